@@ -1,0 +1,75 @@
+#include "analysis/quern-calls.h"
+
+/* The vectors that follow a QuernCall while it is summed. */
+enum {
+    PLAIN,
+    INTO_OUTERMOST,
+    FROM_OUTERMOST,
+    N_VECTORS,
+};
+
+static void add_call(const QuernGraph *graph, const QuernChosenPart *chosen, guint32 index,
+                     QuernCall *sum)
+{
+    const QuernPart *part = chosen->part;
+    const QuernPartCall *call = &part->calls[index];
+    const gint64 *costs = part->call_costs + (gsize)index * part->header.width;
+    sum->count = quern_add_saturated(sum->count, call->count);
+    if (graph->split || chosen->rule != QUERN_RULE_LEVELS) {
+        quern_part_add_costs(part, costs, sum->costs);
+        sum->recursive = FALSE;
+        return;
+    }
+    if (quern_profile_get_variant_of_node(graph->profile, call->callee)->level == 1) {
+        quern_part_add_costs(part, costs, sum->costs + (gsize)INTO_OUTERMOST * graph->n_events);
+        sum->recursive = FALSE;
+    }
+    if (quern_profile_get_variant_of_node(graph->profile, call->caller)->level == 1) {
+        quern_part_add_costs(part, costs, sum->costs + (gsize)FROM_OUTERMOST * graph->n_events);
+        sum->recursive = FALSE;
+    }
+}
+
+static void settle(const QuernGraph *graph, guint32 row, QuernCall *call)
+{
+    gboolean in_cycle = quern_graph_share_cycle(graph, row, call->row);
+    call->recursive |= row == call->row || in_cycle;
+    for (guint event = 0; event < graph->n_events; event++) {
+        gint64 cost = quern_add_saturated(
+            call->costs[event], MAX(call->costs[INTO_OUTERMOST * graph->n_events + event],
+                                    call->costs[FROM_OUTERMOST * graph->n_events + event]));
+        gint64 limit = MIN(quern_graph_get_inclusive(graph, row)[event],
+                           quern_graph_get_inclusive(graph, call->row)[event]);
+        call->costs[event] = graph->signed_events >> event & 1 ? cost : MIN(cost, limit);
+        if (in_cycle || quern_figures_disagree(cost, call->costs[event]))
+            call->approximate |= (guint64)1 << event;
+    }
+}
+
+GPtrArray *quern_calls_list(const QuernGraph *graph, guint32 row, QuernDirection direction)
+{
+    GPtrArray *calls = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) by_row = g_hash_table_new(NULL, NULL);
+    for (const QuernChosenPart *chosen = graph->parts; chosen < graph->parts + graph->n_parts;
+         chosen++) {
+        for (guint32 i = 0; i < chosen->part->n_calls; i++) {
+            const QuernPartCall *call = &chosen->part->calls[i];
+            if (graph->row_of_node[direction == QUERN_CALLERS ? call->callee : call->caller] != row)
+                continue;
+            guint32 other =
+                graph->row_of_node[direction == QUERN_CALLERS ? call->caller : call->callee];
+            QuernCall *sum = g_hash_table_lookup(by_row, GUINT_TO_POINTER(other));
+            if (!sum) {
+                sum = g_malloc0(sizeof(QuernCall) + sizeof(gint64) * N_VECTORS * graph->n_events);
+                sum->row = other;
+                sum->recursive = TRUE;
+                g_hash_table_insert(by_row, GUINT_TO_POINTER(other), sum);
+                g_ptr_array_add(calls, sum);
+            }
+            add_call(graph, chosen, i, sum);
+        }
+    }
+    for (guint i = 0; i < calls->len; i++)
+        settle(graph, row, g_ptr_array_index(calls, i));
+    return calls;
+}

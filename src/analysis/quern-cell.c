@@ -1,0 +1,135 @@
+#include "analysis/quern-cell.h"
+
+#include "analysis/quern-describe.h"
+#include "analysis/quern-format.h"
+#include "analysis/quern-text.h"
+
+enum {
+    MAX_TOOLTIP_CHARACTERS = 2000
+};
+
+void quern_cell_clear(QuernCell *self)
+{
+    g_free(self->label);
+    g_free(self->remark);
+    *self = (QuernCell){0};
+}
+
+void quern_cell_set_text(QuernCell *self, QuernCellKind kind, const char *text)
+{
+    self->kind = text ? kind : QUERN_CELL_EMPTY;
+    self->text = text;
+}
+
+void quern_cell_set_number(QuernCell *self, QuernCellKind kind, gint64 number)
+{
+    self->kind = kind;
+    self->figure.value = number;
+}
+
+void quern_cell_set_cost(QuernCell *self, const QuernScope *scope, const QuernMeasure *measure,
+                         const gint64 *costs, guint64 approximate)
+{
+    self->kind = QUERN_CELL_COST;
+    self->measure = measure;
+    self->figure = quern_measure_apply(measure, costs, approximate);
+    self->has_share = quern_scope_get_share(scope, measure, self->figure, &self->share);
+    if (!self->has_share && !measure->is_ratio && scope->relative_to != QUERN_NONE &&
+        self->figure.value != 0)
+        self->note = _("This is more than the selected function, which percentages are of.");
+}
+
+static char *format_average(const QuernCell *self)
+{
+    g_autofree char *average = quern_format_short(
+        (double)self->figure.value / (double)self->figure.divisor, self->measure->unit);
+    return g_strconcat(self->figure.approximate ? "≈" : "", average, NULL);
+}
+
+char *quern_cell_dup_label(const QuernCell *self, gboolean in_full)
+{
+    if (self->label && !(in_full && self->text))
+        return g_strdup(self->label);
+    switch (self->kind) {
+    case QUERN_CELL_TEXT:
+        return quern_text_printable(self->text);
+    case QUERN_CELL_NAME:
+        return in_full && *self->text ? quern_text_printable(self->text)
+                                      : quern_name_shorten(self->text);
+    case QUERN_CELL_LOCATION:
+        return quern_describe_location(&(QuernFunction){.file = self->text, .object = self->object},
+                                       FALSE);
+    case QUERN_CELL_NUMBER:
+        return quern_cell_dup_raw(self);
+    case QUERN_CELL_COUNT:
+    case QUERN_CELL_CALLS:
+        return in_full ? quern_format_integer(self->figure.value)
+                       : quern_format_short((double)self->figure.value,
+                                            (QuernUnit){QUERN_UNIT_COUNT, 1});
+    case QUERN_CELL_COST:
+        return (in_full ? quern_measure_format_long : quern_measure_format_short)(self->measure,
+                                                                                  self->figure);
+    case QUERN_CELL_AVERAGE:
+        return format_average(self);
+    case QUERN_CELL_RECURSIVE:
+        return g_strdup(_("recursive"));
+    case QUERN_CELL_EMPTY:
+        break;
+    }
+    return g_strdup("");
+}
+
+char *quern_cell_dup_percent(const QuernCell *self)
+{
+    return self->has_share ? quern_format_percent(self->share) : NULL;
+}
+
+static char *describe_value(const QuernCell *self)
+{
+    if (self->kind == QUERN_CELL_LOCATION)
+        return quern_describe_location(&(QuernFunction){.file = self->text, .object = self->object},
+                                       TRUE);
+    if (self->kind == QUERN_CELL_CALLS)
+        return quern_format_calls(self->figure.value);
+    if (self->kind == QUERN_CELL_RECURSIVE)
+        return g_strdup(
+            _("A recursive call: its cost is already counted in the call further out."));
+    if (self->kind == QUERN_CELL_AVERAGE) {
+        g_autofree char *cost = quern_measure_format_words(self->measure, self->figure);
+        g_autofree char *calls = quern_format_calls(self->figure.divisor);
+        /* Translators: a cost, then a number of calls */
+        return g_strdup_printf(_("%s in %s"), cost, calls);
+    }
+    if (self->kind != QUERN_CELL_COST)
+        return quern_cell_dup_label(self, TRUE);
+    g_autofree char *words = quern_measure_format_words(self->measure, self->figure);
+    g_autofree char *percent = quern_cell_dup_percent(self);
+    return g_strjoin(" · ", words, percent, NULL);
+}
+
+char *quern_cell_dup_tooltip(const QuernCell *self)
+{
+    g_autofree char *value = describe_value(self);
+    gboolean is_long = g_utf8_strlen(value, -1) > MAX_TOOLTIP_CHARACTERS;
+    if (is_long)
+        *g_utf8_offset_to_pointer(value, MAX_TOOLTIP_CHARACTERS) = '\0';
+    GString *text = g_string_append(g_string_new(value), is_long ? "…" : "");
+    const char *additions[] = {self->remark, self->note};
+    for (gsize i = 0; i < G_N_ELEMENTS(additions); i++)
+        if (additions[i])
+            g_string_append_printf(text, text->len > 0 ? "\n%s" : "%s", additions[i]);
+    return g_string_free(text, text->len == 0);
+}
+
+char *quern_cell_dup_raw(const QuernCell *self)
+{
+    if (self->kind <= QUERN_CELL_LOCATION)
+        return quern_text_printable(self->text ? self->text : "");
+    if (self->kind != QUERN_CELL_AVERAGE && !(self->measure && self->measure->is_ratio))
+        return g_strdup_printf("%" G_GINT64_FORMAT, self->figure.value);
+    char buffer[G_ASCII_DTOSTR_BUF_SIZE] = "";
+    if (self->figure.divisor != 0)
+        g_ascii_formatd(buffer, sizeof buffer, "%.10g",
+                        (double)self->figure.value / (double)self->figure.divisor);
+    return g_strdup(buffer);
+}

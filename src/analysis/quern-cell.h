@@ -1,0 +1,49 @@
+/* One value of a table, and the ways to write it. Filling a cell is cheap; text is made on demand.
+ */
+#pragma once
+
+#include "analysis/quern-scope.h"
+
+typedef enum {
+    QUERN_CELL_EMPTY,
+    QUERN_CELL_TEXT,
+    QUERN_CELL_NAME,     /* of a function: shortened for display */
+    QUERN_CELL_LOCATION, /* @text is a file and @object an object; either may be NULL */
+    QUERN_CELL_NUMBER,   /* that identifies something, so its digits are not grouped */
+    QUERN_CELL_COUNT,
+    QUERN_CELL_CALLS,
+    QUERN_CELL_COST,
+    QUERN_CELL_AVERAGE,   /* @figure.value over @figure.divisor */
+    QUERN_CELL_RECURSIVE, /* a cost that is counted further out */
+} QuernCellKind;
+
+typedef struct {
+    QuernCellKind kind;
+    const char *text; /* raw */
+    const char *object;
+    char *label;      /* printable; shown in place of @text if set */
+    char *remark;     /* printable; added to the tooltip */
+    const char *note; /* the same, but static */
+    const QuernMeasure *measure;
+    QuernFigure figure;
+    gboolean has_share;
+    double share;
+} QuernCell;
+
+void quern_cell_clear(QuernCell *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QuernCell, quern_cell_clear)
+
+void quern_cell_set_text(QuernCell *self, QuernCellKind kind, const char *text);
+void quern_cell_set_number(QuernCell *self, QuernCellKind kind, gint64 number);
+void quern_cell_set_cost(QuernCell *self, const QuernScope *scope, const QuernMeasure *measure,
+                         const gint64 *costs, guint64 approximate);
+
+/* Printable. With @in_full, names are whole and counts have every digit. */
+char *quern_cell_dup_label(const QuernCell *self, gboolean in_full);
+/* "41.2%", or NULL if the cell has no share. */
+char *quern_cell_dup_percent(const QuernCell *self);
+/* May be NULL. */
+char *quern_cell_dup_tooltip(const QuernCell *self);
+/* For scripts: printable, and the same in every locale. */
+char *quern_cell_dup_raw(const QuernCell *self);

@@ -1,0 +1,7 @@
+/* The colour of a function, the same in every view and from run to run. */
+#pragma once
+
+#include "profile/quern-profile.h"
+
+/* 0xRRGGBB, by the function's object or, where there is none, by its file. */
+guint32 quern_color_of_function(const QuernFunction *function);

@@ -1,0 +1,195 @@
+#include "analysis/quern-describe.h"
+
+#include "analysis/quern-format.h"
+#include "analysis/quern-text.h"
+#include "profile/quern-suffix.h"
+
+static char *describe_callers(const char *context)
+{
+    g_autoptr(GString) chain = g_string_new(NULL);
+    while (*context) {
+        gsize length = quern_suffix_measure_name(context);
+        g_autofree char *caller = g_strndup(context, length);
+        g_autofree char *label = quern_name_shorten(caller);
+        g_string_append_printf(chain, chain->len > 0 ? " ← %s" : "%s", label);
+        context += length + (context[length] != '\0');
+    }
+    return g_strdup_printf(_("from %s"), chain->str);
+}
+
+char *quern_describe_variant(const QuernGraph *graph, const QuernVariant *variant)
+{
+    g_autofree char *callers = variant->context ? describe_callers(variant->context) : NULL;
+    if (variant->level == 1)
+        return callers ? g_steal_pointer(&callers) : g_strdup(_("outermost calls (depth 1)"));
+    g_autofree char *depth = g_strdup_printf(
+        variant->level >= graph->deepest_level ? _("depth %u and deeper") : _("depth %u"),
+        variant->level);
+    return g_strjoin(", ", depth, callers, NULL);
+}
+
+char *quern_describe_location(const QuernFunction *function, gboolean in_full)
+{
+    const char *paths[] = {function->file, function->object};
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(paths); i++)
+        if (paths[i])
+            g_string_append_printf(text, text->len > 0 ? " · %s" : "%s",
+                                   in_full ? paths[i] : quern_path_get_name(paths[i]));
+    return quern_text_printable(text->str);
+}
+
+const char *quern_describe_approximation(const QuernGraph *graph, guint32 row)
+{
+    if (graph->cycle_of_row[row] != QUERN_NONE)
+        return _(
+            "Approximate: this function is in a cycle of functions that call each other, and the "
+            "profile does not say how they share the cost. Calls inside the cycle are left out.");
+    if (graph->profile->partial)
+        return _("Approximate: not all of this function’s calls have been read yet.");
+    return _("Approximate: the calls into this function, its own costs and the total do not agree "
+             "in the profile. The larger figure is shown, up to the total.");
+}
+
+gboolean quern_profile_counts_calls(const QuernProfile *profile)
+{
+    gboolean has_calls = FALSE;
+    for (guint i = 0; i < profile->n_parts; i++)
+        has_calls |= profile->parts[i]->n_calls > 0;
+    return has_calls && !(quern_profile_get_habits(profile) & QUERN_HABIT_NO_CALL_COUNTS);
+}
+
+/* "41.2% (8.30 M)" */
+static char *describe_share(const QuernScope *scope, QuernFigure figure)
+{
+    g_autofree char *value = quern_measure_format_short(scope->shown[0], figure);
+    double share;
+    if (!quern_scope_get_share(scope, scope->shown[0], figure, &share))
+        return g_steal_pointer(&value);
+    g_autofree char *percent = quern_format_percent(share);
+    return g_strdup_printf("%s%s (%s)", figure.approximate ? "≈" : "", percent, value);
+}
+
+char *quern_describe_figures(const QuernScope *scope, guint32 row)
+{
+    const QuernGraph *graph = scope->graph;
+    const QuernMeasure *measure = scope->shown[0];
+    QuernFigure figure = quern_measure_apply(measure, quern_graph_get_inclusive(graph, row),
+                                             graph->approximate[row]);
+    g_autofree char *inclusive = describe_share(scope, figure);
+    g_autofree char *self =
+        describe_share(scope, quern_measure_apply(measure, quern_graph_get_self(graph, row), 0));
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, _("%s inclusive · %s in itself"), inclusive, self);
+    if (graph->calls[row] > 0 && quern_profile_counts_calls(graph->profile)) {
+        g_autofree char *calls = quern_format_calls(graph->calls[row]);
+        g_autofree char *average =
+            quern_format_short((double)figure.value / (double)graph->calls[row], measure->unit);
+        g_string_append_printf(text, " · %s", calls);
+        if (!measure->is_ratio && graph->calls[row] > 1) {
+            g_string_append(text, figure.approximate ? " · ≈" : " · ");
+            g_string_append_printf(text, _("%s per call"), average);
+        }
+    }
+    if (graph->flags[row] & QUERN_ROW_RECURSES)
+        g_string_append_printf(text, " · %s", _("recursive"));
+    return g_string_free(text, FALSE);
+}
+
+char *quern_describe_cycle(const QuernScope *scope, const QuernGroups *cycles, guint32 row)
+{
+    if (scope->graph->cycle_of_row[row] == QUERN_NONE)
+        return NULL;
+    guint32 cycle = cycles->group_of_row[row];
+    g_autofree char *label = quern_groups_dup_label(cycles, cycle);
+    g_autofree char *share = describe_share(
+        scope, quern_measure_apply(scope->shown[0], quern_groups_get_inclusive(cycles, cycle),
+                                   cycles->groups[cycle].approximate));
+    return g_strdup_printf(_("In the cycle %s, which as a whole costs %s"), label, share);
+}
+
+char *quern_describe_base(const QuernScope *scope)
+{
+    const QuernGraph *graph = scope->graph;
+    const QuernMeasure *measure = scope->shown[0];
+    QuernFigure base = quern_scope_get_base(scope, measure);
+    g_autofree char *amount = measure->unit.kind == QUERN_UNIT_COUNT
+                                  ? quern_measure_format_words(measure, base)
+                                  : quern_measure_format_short(measure, base);
+    if (measure->is_ratio)
+        return g_strdup_printf(_("%s is %s overall"), measure->title, amount);
+    if (scope->relative_to != QUERN_NONE) {
+        g_autofree char *name = quern_name_shorten(quern_graph_get_name(graph, scope->relative_to));
+        return g_strdup_printf(_("percentages are of %s, %s"), name, amount);
+    }
+    if (base.value != quern_measure_apply(measure, graph->totals, 0).value)
+        return g_strdup_printf(_("percentages are of the total that the file’s header states, %s"),
+                               amount);
+    if (graph->n_parts < graph->profile->n_parts)
+        return g_strdup_printf(_("percentages are of %u of the %u parts, %s"), graph->n_parts,
+                               graph->profile->n_parts, amount);
+    return g_strdup_printf(graph->profile->partial ? _("percentages are of what has been read, %s")
+                                                   : _("percentages are of the total, %s"),
+                           amount);
+}
+
+char *quern_describe_row_count(const QuernGraph *graph)
+{
+    g_autofree char *count = quern_format_integer(graph->n_present);
+    return g_strdup_printf(graph->split ? ngettext("%s row", "%s rows", graph->n_present)
+                                        : ngettext("%s function", "%s functions", graph->n_present),
+                           count);
+}
+
+char *quern_describe_producers(const QuernProfile *profile)
+{
+    enum {
+        MAX_NAMES = 8
+    };
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    for (guint i = 0; i < profile->n_parts && names->len < MAX_NAMES; i++) {
+        const QuernPartHeader *header = &profile->parts[i]->header;
+        g_autofree char *name = header->creator ? quern_text_printable(header->creator)
+                                : header->producer->name
+                                    ? g_strdup_printf(_("probably %s"), header->producer->name)
+                                    : g_strdup(_("not stated"));
+        if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+            g_ptr_array_add(names, g_steal_pointer(&name));
+    }
+    return g_strjoinv(", ", (char **)names->pdata);
+}
+
+const char *quern_profile_get_command(const QuernProfile *profile)
+{
+    for (guint i = 0; i < profile->n_parts; i++)
+        if (profile->parts[i]->header.command)
+            return profile->parts[i]->header.command;
+    return NULL;
+}
+
+char *quern_describe_added_dumps(const QuernProfile *profile)
+{
+    if (profile->n_run_sources == 0)
+        return NULL;
+    return g_strdup_printf(ngettext("Also opened %u other file of this run",
+                                    "Also opened %u other files of this run",
+                                    profile->n_run_sources),
+                           profile->n_run_sources);
+}
+
+char *quern_describe_warning(const QuernWarning *warning)
+{
+    g_autoptr(GString) text = g_string_new(warning->source);
+    if (warning->line > 0)
+        g_string_append_printf(text, ":%" G_GUINT64_FORMAT, warning->line);
+    g_string_append_printf(text, ": %s", warning->message);
+    if (warning->count > 1) {
+        g_autofree char *more = quern_format_integer((gint64)warning->count - 1);
+        g_string_append_c(text, ' ');
+        g_string_append_printf(text,
+                               ngettext("(and %s more like it)", "(and %s more like it)",
+                                        quern_plural((gint64)warning->count - 1)),
+                               more);
+    }
+    return quern_text_printable(text->str);
+}

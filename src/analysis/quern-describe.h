@@ -1,0 +1,42 @@
+/* Sentences about a profile and its rows, the same in every front end. All are printable. */
+#pragma once
+
+#include "analysis/quern-groups.h"
+#include "analysis/quern-scope.h"
+
+/* "depth 2 and deeper, from g ← h" */
+char *quern_describe_variant(const QuernGraph *graph, const QuernVariant *variant);
+
+/* "http.cpp · server", with whole paths if @in_full; or "". */
+char *quern_describe_location(const QuernFunction *function, gboolean in_full);
+
+/* Why a row's inclusive cost is approximate. */
+const char *quern_describe_approximation(const QuernGraph *graph, guint32 row);
+
+/* "41.2% inclusive · 6.0% in itself · 36,217 calls · 1,204 per call" */
+char *quern_describe_figures(const QuernScope *scope, guint32 row);
+
+/* The cycle that keeps a row from being exact, with its own figure; or NULL. @cycles are the
+ * graph's groups by cycle. */
+char *quern_describe_cycle(const QuernScope *scope, const QuernGroups *cycles, guint32 row);
+
+/* "percentages are of the total, 20,131,001 instructions" */
+char *quern_describe_base(const QuernScope *scope);
+
+/* "1,207 functions" */
+char *quern_describe_row_count(const QuernGraph *graph);
+
+/* "callgrind-3.19.0", "probably pprof", or several of these. */
+char *quern_describe_producers(const QuernProfile *profile);
+
+/* The command of the first part that has one, or NULL. Raw. */
+const char *quern_profile_get_command(const QuernProfile *profile);
+
+/* That other dumps were added to the file that was named; or NULL. */
+char *quern_describe_added_dumps(const QuernProfile *profile);
+
+/* "a.out:12: cause (3 times)" */
+char *quern_describe_warning(const QuernWarning *warning);
+
+/* Whether the counts on calls are what they seem; sampling profilers put weights there. */
+gboolean quern_profile_counts_calls(const QuernProfile *profile);

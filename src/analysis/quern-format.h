@@ -1,0 +1,24 @@
+/* Numbers as people read them. Each function returns a new string. */
+#pragma once
+
+#include "profile/quern-producer.h"
+
+/* "36,217": grouped as the locale does, or with commas if it does not. */
+char *quern_format_integer(gint64 value);
+/* "36.2 M", "1.00 s" or "3.50 MiB". Counts stay whole below a million. */
+char *quern_format_short(double value, QuernUnit unit);
+/* Every digit: "36,217,004" or "1,000,000,010 ns". */
+char *quern_format_exact(gint64 value, QuernUnit unit);
+/* "41.2%". Only nothing is 0%, and only all is 100%. */
+char *quern_format_percent(double fraction);
+/* "0.25" or "1,204". */
+char *quern_format_decimal(double value);
+/* "36,217 calls". */
+char *quern_format_calls(gint64 count);
+
+/* The number that picks the plural form for @count in ngettext(). */
+static inline gulong quern_plural(gint64 count)
+{
+    guint64 magnitude = quern_magnitude(count);
+    return magnitude < 1000000 ? magnitude : magnitude % 1000000 + 1000000;
+}

@@ -1,0 +1,28 @@
+/* The columns that say which function a row is, shared by the tables that list functions. */
+#pragma once
+
+#include "analysis/quern-table.h"
+
+/* A table numbers its own fields from QUERN_N_FUNCTION_FIELDS. */
+enum {
+    QUERN_FIELD_NAME,
+    QUERN_FIELD_LOCATION,
+    QUERN_FIELD_FILE,
+    QUERN_FIELD_OBJECT,
+    QUERN_N_FUNCTION_FIELDS,
+};
+
+/* For CSV, where they come first. */
+void quern_function_columns_add_exported(QuernTable *table);
+void quern_function_columns_add_name(QuernTable *table, const char *title, const char *tooltip);
+void quern_function_columns_add_location(QuernTable *table);
+
+void quern_function_columns_fill(const QuernGraph *graph, guint32 row, int field, QuernCell *cell);
+/* Explains the level and callers in the name of a split row. */
+void quern_function_columns_describe(const QuernGraph *graph, guint32 row, int field,
+                                     QuernCell *cell);
+
+/* "true" or "false", for CSV. */
+void quern_cell_set_truth(QuernCell *cell, gboolean truth);
+/* Whether the inclusive cost of any shown event is among @approximate. */
+gboolean quern_scope_is_approximate(const QuernScope *scope, guint64 approximate);

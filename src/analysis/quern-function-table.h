@@ -1,0 +1,32 @@
+/* The list of functions: sorted, filtered, grouped, and opened into levels and contexts. */
+#pragma once
+
+#include "analysis/quern-groups.h"
+#include "analysis/quern-lookup.h"
+#include "analysis/quern-table.h"
+
+#define QUERN_TYPE_FUNCTION_TABLE (quern_function_table_get_type())
+G_DECLARE_FINAL_TYPE(QuernFunctionTable, quern_function_table, QUERN, FUNCTION_TABLE, QuernTable)
+
+typedef struct {
+    QuernSort sort;      /* by "inclusive", "self", "calls", "name" or "location" */
+    QuernFilter *filter; /* may be NULL, like all the pointers */
+    QuernGrouping grouping;
+    /* Groups are closed, or open while there is a filter; these are the other way round. A group
+     * without a name is "". */
+    GHashTable *toggled_groups;
+    gboolean groups_only;      /* none is open, even with a filter */
+    const QuernKey *reveal;    /* a function whose group is to be open */
+    GPtrArray *open_functions; /* QuernKey */
+    QuernGraph *split_graph;   /* for their variants; made here if it is needed and NULL */
+} QuernFunctionQuery;
+
+QuernFunctionTable *quern_function_table_new(const QuernScope *scope,
+                                             const QuernFunctionQuery *query);
+
+/* The functions that match the filter, shown or inside a closed group. */
+guint quern_function_table_get_n_matches(QuernFunctionTable *self);
+/* NULL if not grouped. The item of a heading row is its group. */
+const QuernGroups *quern_function_table_get_groups(QuernFunctionTable *self);
+/* NULL if none was needed. */
+QuernGraph *quern_function_table_get_split_graph(QuernFunctionTable *self);

@@ -1,0 +1,314 @@
+#include "analysis/quern-graph.h"
+
+#include "analysis/quern-circles.h"
+
+G_DEFINE_FINAL_TYPE(QuernGraph, quern_graph, G_TYPE_OBJECT)
+
+/* The second figure for inclusive cost: what the calls into each row add up to. */
+typedef struct {
+    gint64 *costs;
+    guint8 *is_known;
+} Incoming;
+
+static void quern_graph_finalize(GObject *object)
+{
+    QuernGraph *self = QUERN_GRAPH(object);
+    g_clear_object(&self->profile);
+    g_free(self->parts);
+    g_free(self->all_parts);
+    g_free(self->row_of_node);
+    g_free(self->flags);
+    g_free(self->calls);
+    g_free(self->self_costs);
+    g_free(self->inclusive_costs);
+    g_free(self->approximate);
+    g_free(self->cycle_of_row);
+    G_OBJECT_CLASS(quern_graph_parent_class)->finalize(object);
+}
+
+static void quern_graph_class_init(QuernGraphClass *klass)
+{
+    G_OBJECT_CLASS(klass)->finalize = quern_graph_finalize;
+}
+
+static void quern_graph_init(QuernGraph *self)
+{
+}
+
+static guint32 level_of(const QuernGraph *self, guint32 node)
+{
+    return quern_profile_get_variant_of_node(self->profile, node)->level;
+}
+
+static guint32 find_deepest_level(const QuernGraph *self, const QuernPart *part)
+{
+    guint32 deepest = 1;
+    if (!(part->header.producer->habits & QUERN_HABIT_NAME_SUFFIXES))
+        return deepest;
+    for (guint32 i = 0; i < part->n_blocks; i++)
+        deepest = MAX(deepest, level_of(self, part->block_nodes[i]));
+    for (guint32 i = 0; i < part->n_calls; i++)
+        deepest = MAX(deepest, level_of(self, part->calls[i].callee));
+    return deepest;
+}
+
+static guint hash_run(gconstpointer header)
+{
+    return g_int64_hash(&((const QuernPartHeader *)header)->pid);
+}
+
+static gboolean is_same_run(gconstpointer a_data, gconstpointer b_data)
+{
+    const QuernPartHeader *a = a_data;
+    const QuernPartHeader *b = b_data;
+    return a->pid == b->pid && a->command == b->command && a->producer == b->producer;
+}
+
+/* No header says whether Valgrind kept levels apart; a level in any part of the run shows it. */
+static void choose_parts(QuernGraph *self, const gboolean *chosen)
+{
+    const QuernProfile *profile = self->profile;
+    g_autoptr(GHashTable) levels = g_hash_table_new(hash_run, is_same_run);
+    for (guint i = 0; i < profile->n_parts; i++) {
+        QuernPartHeader *run = &profile->parts[i]->header;
+        guint32 level = find_deepest_level(self, profile->parts[i]);
+        if (level > GPOINTER_TO_UINT(g_hash_table_lookup(levels, run)))
+            g_hash_table_insert(levels, run, GUINT_TO_POINTER(level));
+    }
+    self->parts = g_new(QuernChosenPart, profile->n_parts + 1);
+    self->all_parts = g_new(QuernChosenPart, profile->n_parts + 1);
+    for (guint i = 0; i < profile->n_parts; i++) {
+        const QuernPart *part = profile->parts[i];
+        guint32 level = GPOINTER_TO_UINT(g_hash_table_lookup(levels, &part->header));
+        QuernRule rule = part->inclusive_costs ? QUERN_RULE_CALL_TREE
+                         : level > 1           ? QUERN_RULE_LEVELS
+                                               : QUERN_RULE_CYCLES;
+        self->all_parts[i] = (QuernChosenPart){part, i, rule, level};
+        if (!chosen || chosen[i])
+            self->parts[self->n_parts++] = self->all_parts[i];
+        self->deepest_level = MAX(self->deepest_level, level);
+    }
+}
+
+static void note_negative_costs(QuernGraph *self, const QuernPart *part, const gint64 *vectors,
+                                gsize n_vectors)
+{
+    gint64 any = 0;
+    gsize width = part->header.width;
+    for (gsize i = 0; i < n_vectors * width; i++)
+        any |= vectors[i];
+    for (gsize i = 0; any < 0 && i < n_vectors * width; i++)
+        if (vectors[i] < 0)
+            self->signed_events |= (guint64)1 << part->header.events[i % width];
+}
+
+static void add_totals(QuernGraph *self, const QuernPart *part)
+{
+    gint64 bases[QUERN_MAX_EVENTS];
+    for (guint i = 0; i < part->header.width; i++)
+        bases[i] = part->incomplete && part->summary[i] > 0 ? MAX(part->summary[i], part->totals[i])
+                                                            : part->totals[i];
+    quern_part_add_costs(part, part->totals, self->totals);
+    quern_part_add_costs(part, bases, self->bases);
+    self->incomplete |= part->incomplete;
+    note_negative_costs(self, part, part->self_costs, part->n_blocks);
+    note_negative_costs(self, part, part->call_costs, part->n_calls);
+}
+
+/* Whether a row can be entered while it is on the stack, with nothing to tell the two apart. */
+static gboolean can_reenter(const QuernGraph *self, const QuernChosenPart *chosen, guint32 node)
+{
+    if (chosen->rule == QUERN_RULE_LEVELS)
+        return self->split && level_of(self, node) == chosen->deepest_level;
+    return chosen->rule == QUERN_RULE_CYCLES;
+}
+
+static void find_cycles(QuernGraph *self)
+{
+    g_autoptr(GArray) arcs = g_array_new(FALSE, FALSE, sizeof(QuernArc));
+    for (const QuernChosenPart *chosen = self->parts; chosen < self->parts + self->n_parts;
+         chosen++) {
+        for (guint32 i = 0; i < chosen->part->n_calls; i++) {
+            const QuernPartCall *call = &chosen->part->calls[i];
+            QuernArc arc = {self->row_of_node[call->caller], self->row_of_node[call->callee]};
+            if (can_reenter(self, chosen, call->caller) && can_reenter(self, chosen, call->callee))
+                g_array_append_val(arcs, arc);
+        }
+    }
+    self->cycle_of_row = quern_find_circles(self->n_rows, arcs, &self->n_cycles);
+}
+
+static guint32 note_node(QuernGraph *self, guint32 node)
+{
+    const QuernVariant *variant = quern_profile_get_variant_of_node(self->profile, node);
+    guint32 row = self->row_of_node[node];
+    self->flags[row] |= QUERN_ROW_PRESENT;
+    if (!self->split && variant->level > 1)
+        self->flags[row] |= QUERN_ROW_HAS_VARIANTS | QUERN_ROW_RECURSES;
+    else if (!self->split && variant->context)
+        self->flags[row] |= QUERN_ROW_HAS_VARIANTS;
+    return row;
+}
+
+/* Under merged levels, deeper ones lie inside the calls of level 1. */
+static gboolean is_outermost(const QuernGraph *self, const QuernChosenPart *chosen, guint32 node)
+{
+    return self->split || chosen->rule != QUERN_RULE_LEVELS || level_of(self, node) == 1;
+}
+
+static void add_blocks(QuernGraph *self, const QuernChosenPart *chosen, const Incoming *incoming)
+{
+    const QuernPart *part = chosen->part;
+    for (guint32 block = 0; block < part->n_blocks; block++) {
+        guint32 node = part->block_nodes[block];
+        gsize from = (gsize)block * part->header.width;
+        gsize to = (gsize)note_node(self, node) * self->n_events;
+        quern_part_add_costs(part, part->self_costs + from, self->self_costs + to);
+        if (chosen->rule == QUERN_RULE_CALL_TREE) {
+            quern_part_add_costs(part, part->inclusive_costs + from, self->inclusive_costs + to);
+            quern_part_add_costs(part, part->inclusive_costs + from, incoming->costs + to);
+        } else if (is_outermost(self, chosen, node)) {
+            quern_part_add_costs(part, part->self_costs + from, self->inclusive_costs + to);
+        }
+    }
+}
+
+typedef enum {
+    COUNTS_FOR_CALLER = 1 << 0,
+    COUNTS_FOR_CALLEE = 1 << 1,
+} CallShare;
+
+/* Whose inclusive cost a call is part of. */
+static CallShare judge_call(const QuernGraph *self, const QuernChosenPart *chosen,
+                            const QuernPartCall *call)
+{
+    if (chosen->rule == QUERN_RULE_CALL_TREE)
+        return 0;
+    guint32 caller = self->row_of_node[call->caller];
+    guint32 callee = self->row_of_node[call->callee];
+    gboolean from_outermost = is_outermost(self, chosen, call->caller);
+    gboolean to_outermost = is_outermost(self, chosen, call->callee);
+    if (from_outermost && to_outermost &&
+        (caller == callee || (can_reenter(self, chosen, call->callee) &&
+                              quern_graph_share_cycle(self, caller, callee))))
+        return 0;
+    return (from_outermost ? COUNTS_FOR_CALLER : 0) | (to_outermost ? COUNTS_FOR_CALLEE : 0);
+}
+
+static void add_calls(QuernGraph *self, const QuernChosenPart *chosen, const Incoming *incoming)
+{
+    const QuernPart *part = chosen->part;
+    for (guint32 i = 0; i < part->n_calls; i++) {
+        const QuernPartCall *call = &part->calls[i];
+        const gint64 *costs = part->call_costs + (gsize)i * part->header.width;
+        guint32 caller = self->row_of_node[call->caller];
+        guint32 callee = note_node(self, call->callee);
+        self->calls[callee] = quern_add_saturated(self->calls[callee], call->count);
+        if (caller == callee)
+            self->flags[callee] |= QUERN_ROW_RECURSES;
+        CallShare share = judge_call(self, chosen, call);
+        if (share & COUNTS_FOR_CALLER)
+            quern_part_add_costs(part, costs,
+                                 self->inclusive_costs + (gsize)caller * self->n_events);
+        if (share & COUNTS_FOR_CALLEE) {
+            quern_part_add_costs(part, costs, incoming->costs + (gsize)callee * self->n_events);
+            incoming->is_known[callee] = TRUE;
+        }
+    }
+}
+
+/* Makes one figure of @costs and @incoming, which may be NULL. Returns the approximate events. */
+static guint64 reconcile(const QuernGraph *self, guint32 row, gint64 *costs, const gint64 *incoming,
+                         const gint64 *totals)
+{
+    guint64 approximate = 0;
+    for (guint event = 0; event < self->n_events; event++) {
+        gint64 own = costs[event];
+        gint64 second = incoming ? incoming[event] : own;
+        gint64 larger = MAX(own, second);
+        costs[event] = quern_graph_is_bounded(self, event) ? MIN(larger, totals[event]) : larger;
+        if (self->cycle_of_row[row] != QUERN_NONE || quern_figures_disagree(own, second) ||
+            quern_figures_disagree(larger, costs[event]))
+            approximate |= (guint64)1 << event;
+    }
+    return approximate;
+}
+
+QuernGraph *quern_graph_new(QuernProfile *profile, const gboolean *chosen_parts, gboolean split)
+{
+    QuernGraph *self = g_object_new(QUERN_TYPE_GRAPH, NULL);
+    self->profile = g_object_ref(profile);
+    self->split = split;
+    self->n_events = profile->n_events;
+    self->n_rows = split ? profile->n_variants : profile->n_functions;
+    self->row_of_node = g_new(guint32, profile->n_nodes + 1);
+    for (guint32 node = 0; node < profile->n_nodes; node++)
+        self->row_of_node[node] = split
+                                      ? profile->nodes[node].variant
+                                      : quern_profile_get_variant_of_node(profile, node)->function;
+
+    gsize n_costs = (gsize)self->n_rows * self->n_events + 1;
+    self->flags = g_new0(guint8, self->n_rows + 1);
+    self->calls = g_new0(gint64, self->n_rows + 1);
+    self->approximate = g_new0(guint64, self->n_rows + 1);
+    self->self_costs = g_new0(gint64, n_costs);
+    self->inclusive_costs = g_new0(gint64, n_costs);
+    g_autofree gint64 *incoming_costs = g_new0(gint64, n_costs);
+    g_autofree guint8 *is_called = g_new0(guint8, self->n_rows + 1);
+    Incoming incoming = {incoming_costs, is_called};
+
+    choose_parts(self, chosen_parts);
+    find_cycles(self);
+    for (const QuernChosenPart *chosen = self->parts; chosen < self->parts + self->n_parts;
+         chosen++) {
+        add_totals(self, chosen->part);
+        add_blocks(self, chosen, &incoming);
+        add_calls(self, chosen, &incoming);
+    }
+    for (guint32 row = 0; row < self->n_rows; row++) {
+        self->n_present += self->flags[row] & QUERN_ROW_PRESENT;
+        gsize vector = (gsize)row * self->n_events;
+        self->approximate[row] =
+            reconcile(self, row, self->inclusive_costs + vector,
+                      is_called[row] ? incoming_costs + vector : NULL, self->totals);
+    }
+    return self;
+}
+
+QuernGraph *quern_graph_new_split(QuernGraph *self)
+{
+    g_autofree gboolean *chosen = g_new0(gboolean, self->profile->n_parts + 1);
+    for (guint i = 0; i < self->n_parts; i++)
+        chosen[self->parts[i].index] = TRUE;
+    return quern_graph_new(self->profile, chosen, TRUE);
+}
+
+guint64 quern_graph_measure_in_part(const QuernGraph *self, guint32 row, guint part_index,
+                                    gint64 *costs)
+{
+    const QuernChosenPart *chosen = &self->all_parts[part_index];
+    const QuernPart *part = chosen->part;
+    const gint64 *block_costs = part->inclusive_costs ? part->inclusive_costs : part->self_costs;
+    gint64 incoming[QUERN_MAX_EVENTS] = {0};
+    gint64 totals[QUERN_MAX_EVENTS] = {0};
+    gboolean is_called = FALSE;
+    memset(costs, 0, self->n_events * sizeof *costs);
+    for (guint32 block = 0; block < part->n_blocks; block++)
+        if (self->row_of_node[part->block_nodes[block]] == row &&
+            is_outermost(self, chosen, part->block_nodes[block]))
+            quern_part_add_costs(part, block_costs + (gsize)block * part->header.width, costs);
+    for (guint32 i = 0; i < part->n_calls; i++) {
+        const QuernPartCall *call = &part->calls[i];
+        const gint64 *call_costs = part->call_costs + (gsize)i * part->header.width;
+        if (self->row_of_node[call->caller] == row &&
+            judge_call(self, chosen, call) & COUNTS_FOR_CALLER)
+            quern_part_add_costs(part, call_costs, costs);
+        if (self->row_of_node[call->callee] == row &&
+            judge_call(self, chosen, call) & COUNTS_FOR_CALLEE) {
+            quern_part_add_costs(part, call_costs, incoming);
+            is_called = TRUE;
+        }
+    }
+    quern_part_add_costs(part, part->totals, totals);
+    return reconcile(self, row, costs, is_called ? incoming : NULL, totals);
+}

@@ -1,0 +1,161 @@
+#include "analysis/quern-lookup.h"
+
+struct QuernFilter {
+    char *text;
+    GRegex *regex;
+};
+
+QuernKey *quern_key_copy(const QuernKey *self)
+{
+    QuernKey copy = {g_strdup(self->name), g_strdup(self->function), g_strdup(self->file),
+                     g_strdup(self->object)};
+    return g_memdup2(&copy, sizeof copy);
+}
+
+QuernKey *quern_key_new(const QuernGraph *graph, guint32 row)
+{
+    const QuernFunction *function = quern_graph_get_function(graph, row);
+    return quern_key_copy(&(QuernKey){(char *)quern_graph_get_name(graph, row),
+                                      (char *)function->name, (char *)function->file,
+                                      (char *)function->object});
+}
+
+void quern_key_free(QuernKey *self)
+{
+    g_free(self->name);
+    g_free(self->function);
+    g_free(self->file);
+    g_free(self->object);
+    g_free(self);
+}
+
+static gboolean is_costlier(const QuernGraph *graph, guint32 row, guint32 other)
+{
+    return other == QUERN_NONE ||
+           quern_graph_get_inclusive(graph, row)[0] > quern_graph_get_inclusive(graph, other)[0];
+}
+
+guint32 quern_key_find(const QuernKey *self, const QuernGraph *graph)
+{
+    guint32 best = QUERN_NONE;
+    guint32 namesake = QUERN_NONE;
+    guint n_namesakes = 0;
+    for (guint32 row = 0; row < graph->n_rows; row++) {
+        const QuernFunction *function = quern_graph_get_function(graph, row);
+        if (!(graph->flags[row] & QUERN_ROW_PRESENT) ||
+            !g_str_equal(function->name, self->function))
+            continue;
+        namesake = row;
+        n_namesakes++;
+        if (g_strcmp0(function->file, self->file) != 0 ||
+            g_strcmp0(function->object, self->object) != 0)
+            continue;
+        if (g_str_equal(quern_graph_get_name(graph, row), self->name))
+            return row;
+        best = is_costlier(graph, row, best) ? row : best;
+    }
+    /* While a profile loads, a function's file may still turn out to be another. */
+    return best == QUERN_NONE && n_namesakes == 1 ? namesake : best;
+}
+
+static gboolean path_ends_with(const char *path, const char *ending, gsize length)
+{
+    gsize path_length = path ? strlen(path) : 0;
+    if (length == 0 || path_length < length ||
+        memcmp(path + path_length - length, ending, length) != 0)
+        return FALSE;
+    return path_length == length || strchr("/\\", path[path_length - length - 1]);
+}
+
+static gboolean is_exact(const QuernGraph *graph, guint32 row, const char *wanted)
+{
+    return g_str_equal(quern_graph_get_name(graph, row), wanted);
+}
+
+static gboolean is_placed(const QuernGraph *graph, guint32 row, const char *wanted)
+{
+    const char *name = quern_graph_get_name(graph, row);
+    const QuernFunction *function = quern_graph_get_function(graph, row);
+    if (strlen(wanted) <= strlen(name) || !g_str_has_suffix(wanted, name))
+        return FALSE;
+    gsize length = strlen(wanted) - strlen(name) - 1;
+    return wanted[length] == ':' && (path_ends_with(function->file, wanted, length) ||
+                                     path_ends_with(function->object, wanted, length));
+}
+
+static gboolean is_part(const QuernGraph *graph, guint32 row, const char *wanted)
+{
+    return strstr(quern_graph_get_name(graph, row), wanted) != NULL;
+}
+
+GArray *quern_lookup_name(const QuernGraph *graph, const char *name)
+{
+    gboolean (*const tests[])(const QuernGraph *, guint32, const char *) = {is_exact, is_placed,
+                                                                            is_part};
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(guint32));
+    for (gsize test = 0; test < G_N_ELEMENTS(tests) && rows->len == 0; test++)
+        for (guint32 row = 0; row < graph->n_rows; row++)
+            if (graph->flags[row] & QUERN_ROW_PRESENT && tests[test](graph, row, name))
+                g_array_append_val(rows, row);
+    return rows;
+}
+
+guint32 quern_lookup_entry_point(const QuernGraph *graph)
+{
+    static const char *const entry_names[] = {"main",   "{main}", "main.main",
+                                              "MAIN__", "<main>", NULL};
+    guint32 entry = QUERN_NONE;
+    guint32 costliest = QUERN_NONE;
+    for (guint32 row = 0; row < graph->n_rows; row++) {
+        if (!(graph->flags[row] & QUERN_ROW_PRESENT))
+            continue;
+        if (is_costlier(graph, row, costliest))
+            costliest = row;
+        if (is_costlier(graph, row, entry) &&
+            g_strv_contains(entry_names, quern_graph_get_function(graph, row)->name))
+            entry = row;
+    }
+    /* Without calls, or in a worker thread's profile, main may be next to nothing. */
+    if (entry != QUERN_NONE && quern_graph_get_inclusive(graph, entry)[0] >=
+                                   quern_graph_get_inclusive(graph, costliest)[0] / 50)
+        return entry;
+    return costliest;
+}
+
+QuernFilter *quern_filter_new(const char *text, gboolean is_regex, GError **error)
+{
+    g_autoptr(QuernFilter) self = g_atomic_rc_box_new0(QuernFilter);
+    if (!is_regex && g_str_is_ascii(text)) {
+        self->text = g_strdup(text);
+        return g_steal_pointer(&self);
+    }
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autofree char *escaped = is_regex ? NULL : g_regex_escape_string(valid, -1);
+    self->regex = g_regex_new(is_regex ? valid : escaped, G_REGEX_CASELESS, 0, error);
+    return self->regex ? g_steal_pointer(&self) : NULL;
+}
+
+QuernFilter *quern_filter_ref(QuernFilter *self)
+{
+    return g_atomic_rc_box_acquire(self);
+}
+
+static void clear_filter(gpointer data)
+{
+    QuernFilter *self = data;
+    g_free(self->text);
+    g_clear_pointer(&self->regex, g_regex_unref);
+}
+
+void quern_filter_unref(QuernFilter *self)
+{
+    g_atomic_rc_box_release_full(self, clear_filter);
+}
+
+gboolean quern_filter_matches(const QuernFilter *self, const char *name)
+{
+    if (self->text)
+        return strcasestr(name, self->text) != NULL;
+    g_autofree char *valid = g_utf8_validate(name, -1, NULL) ? NULL : g_utf8_make_valid(name, -1);
+    return g_regex_match(self->regex, valid ? valid : name, 0, NULL);
+}

@@ -1,0 +1,339 @@
+#include "analysis/quern-measures.h"
+
+#include "analysis/quern-format.h"
+#include "analysis/quern-formula.h"
+#include "analysis/quern-known-events.h"
+#include "analysis/quern-text.h"
+
+struct _QuernMeasures {
+    GObject parent_instance;
+    GPtrArray *measures;
+};
+
+G_DEFINE_FINAL_TYPE(QuernMeasures, quern_measures, G_TYPE_OBJECT)
+
+static const QuernUnit plain_count = {QUERN_UNIT_COUNT, 1};
+
+static void free_measure(QuernMeasure *measure)
+{
+    g_free(measure->name);
+    g_free(measure->title);
+    g_free(measure->explanation);
+    g_free(measure->formula);
+    g_free(measure);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernMeasure, free_measure)
+
+static void quern_measures_finalize(GObject *object)
+{
+    g_ptr_array_unref(QUERN_MEASURES(object)->measures);
+    G_OBJECT_CLASS(quern_measures_parent_class)->finalize(object);
+}
+
+static void quern_measures_class_init(QuernMeasuresClass *klass)
+{
+    G_OBJECT_CLASS(klass)->finalize = quern_measures_finalize;
+}
+
+static void quern_measures_init(QuernMeasures *self)
+{
+    self->measures = g_ptr_array_new_with_free_func((GDestroyNotify)free_measure);
+}
+
+guint quern_measures_get_count(QuernMeasures *self)
+{
+    return self->measures->len;
+}
+
+const QuernMeasure *quern_measures_get(QuernMeasures *self, guint index)
+{
+    return g_ptr_array_index(self->measures, index);
+}
+
+static guint find_exact(QuernMeasures *self, const char *name)
+{
+    for (guint i = 0; i < self->measures->len; i++)
+        if (g_str_equal(quern_measures_get(self, i)->name, name))
+            return i;
+    return QUERN_NONE;
+}
+
+guint quern_measures_find(QuernMeasures *self, const char *name)
+{
+    guint found = find_exact(self, name);
+    for (guint i = 0; found == QUERN_NONE && i < self->measures->len; i++) {
+        const QuernMeasure *measure = quern_measures_get(self, i);
+        if (g_ascii_strcasecmp(measure->name, name) == 0 ||
+            g_ascii_strcasecmp(measure->title, name) == 0)
+            found = i;
+    }
+    return found;
+}
+
+static gboolean add_term(QuernMeasure *measure, const QuernTerm *term, const QuernMeasure *input,
+                         GError **error)
+{
+    if (input->is_ratio) {
+        g_set_error(error, QUERN_FORMULA_ERROR, QUERN_FORMULA_ERROR_MEANING,
+                    _("%s is a ratio, and ratios cannot be added up"), term->event);
+        return FALSE;
+    }
+    gint64 *weights = term->divides ? measure->divisor_weights : measure->weights;
+    for (guint event = 0; event < QUERN_MAX_EVENTS; event++) {
+        gint64 weight;
+        if (__builtin_mul_overflow(input->weights[event], term->factor, &weight) ||
+            __builtin_add_overflow(weights[event], weight, &weights[event])) {
+            g_set_error_literal(error, QUERN_FORMULA_ERROR, QUERN_FORMULA_ERROR_MEANING,
+                                _("The factors are too large"));
+            return FALSE;
+        }
+    }
+    /* A sum keeps the unit that all its terms share. Over anything but a count, it has none. */
+    QuernUnit expected = term->divides ? plain_count : measure->unit;
+    if (measure->events == 0)
+        measure->unit = input->unit;
+    else if (expected.kind != input->unit.kind || expected.scale != input->unit.scale)
+        measure->unit = plain_count;
+    measure->events |= input->events;
+    measure->is_ratio |= term->divides;
+    return TRUE;
+}
+
+typedef enum {
+    NEEDS_ALL_TERMS,
+    NEEDS_FIRST_AND_ANOTHER,
+    NEEDS_ANY_TERM,
+} Needs;
+
+static QuernMeasure *derive(QuernMeasures *self, const char *name, const char *formula, Needs needs,
+                            GError **error)
+{
+    g_autoptr(GArray) terms = quern_formula_parse(formula, error);
+    if (!terms)
+        return NULL;
+    g_autoptr(QuernMeasure) measure = g_new0(QuernMeasure, 1);
+    const char *missing = NULL;
+    gboolean is_complete_enough = TRUE;
+    guint n_found[2] = {0};
+    for (guint i = 0; i < terms->len; i++) {
+        const QuernTerm *term = &g_array_index(terms, QuernTerm, i);
+        guint input = find_exact(self, term->event);
+        if (input == QUERN_NONE) {
+            missing = missing ? missing : term->event;
+            is_complete_enough &=
+                needs == NEEDS_ANY_TERM || (needs == NEEDS_FIRST_AND_ANOTHER && i > 0);
+        } else if (add_term(measure, term, quern_measures_get(self, input), error)) {
+            n_found[term->divides]++;
+        } else {
+            return NULL;
+        }
+    }
+    gboolean has_divisor = g_array_index(terms, QuernTerm, terms->len - 1).divides;
+    if (missing &&
+        (!is_complete_enough || n_found[0] < (needs == NEEDS_FIRST_AND_ANOTHER ? 2U : 1U) ||
+         (has_divisor && n_found[1] == 0))) {
+        g_set_error(error, QUERN_FORMULA_ERROR, QUERN_FORMULA_ERROR_UNKNOWN_EVENT,
+                    _("This profile has no event %s"), missing);
+        return NULL;
+    }
+    measure->name = g_strdup(name);
+    measure->formula = quern_text_printable(formula);
+    return g_steal_pointer(&measure);
+}
+
+static void add_recorded(QuernMeasures *self, const QuernEvent *event)
+{
+    const QuernKnownEvent *known = quern_known_event_find(event->name);
+    const char *title = quern_producer_get_event_title(event->producer, event->name);
+    if (!title)
+        title = known ? _(known->title) : event->long_name ? event->long_name : event->name;
+    QuernMeasure *measure = g_new0(QuernMeasure, 1);
+    measure->name = g_strdup(event->name);
+    measure->title = quern_text_printable(title);
+    measure->explanation = known ? g_strdup(_(known->explanation)) : NULL;
+    measure->unit = quern_producer_get_unit(event->producer, event->name, event->long_name);
+    measure->events = (guint64)1 << self->measures->len;
+    measure->weights[self->measures->len] = 1;
+    g_ptr_array_add(self->measures, measure);
+}
+
+static void add_known(QuernMeasures *self, QuernProfile *profile, const QuernKnownEvent *known)
+{
+    guint place = find_exact(self, known->name);
+    QuernMeasure *measure =
+        derive(self, known->name, known->formula,
+               known->has_optional_terms ? NEEDS_FIRST_AND_ANOTHER : NEEDS_ALL_TERMS, NULL);
+    if (!measure)
+        return;
+    measure->title = g_strdup(_(known->title));
+    measure->explanation = g_strdup(_(known->explanation));
+    measure->is_rate = measure->is_ratio && measure->unit.kind == QUERN_UNIT_COUNT;
+    if (place == QUERN_NONE) {
+        g_ptr_array_add(self->measures, measure);
+        return;
+    }
+    /* The file's own event of that name wins, unless it is a ratio recorded line by line. */
+    if (place < profile->n_events && measure->is_ratio) {
+        free_measure(self->measures->pdata[place]);
+        self->measures->pdata[place] = measure;
+    } else {
+        free_measure(measure);
+    }
+}
+
+static void add_formula(QuernMeasures *self, const char *name, const char *title,
+                        const char *formula, Needs needs)
+{
+    QuernMeasure *measure =
+        find_exact(self, name) == QUERN_NONE ? derive(self, name, formula, needs, NULL) : NULL;
+    if (!measure)
+        return;
+    measure->title = quern_text_printable(title ? title : name);
+    g_ptr_array_add(self->measures, measure);
+}
+
+/* A formula may use one that comes after it, so each list is gone through until nothing changes. */
+static void add_formulas(QuernMeasures *self, QuernProfile *profile, GVariant *user_formulas,
+                         Needs file_needs)
+{
+    for (guint n_before = 0; n_before != self->measures->len;) {
+        n_before = self->measures->len;
+        for (guint i = 0; i < profile->n_formulas; i++)
+            add_formula(self, profile->formulas[i].name, profile->formulas[i].long_name,
+                        profile->formulas[i].formula, file_needs);
+        for (gsize i = 0; user_formulas && i < g_variant_n_children(user_formulas); i++) {
+            const char *name;
+            const char *formula;
+            g_variant_get_child(user_formulas, i, "(&s&s)", &name, &formula);
+            add_formula(self, name, NULL, formula, NEEDS_ALL_TERMS);
+        }
+    }
+}
+
+QuernMeasures *quern_measures_new(QuernProfile *profile, GVariant *user_formulas)
+{
+    QuernMeasures *self = g_object_new(QUERN_TYPE_MEASURES, NULL);
+    for (guint i = 0; i < profile->n_events; i++)
+        add_recorded(self, &profile->events[i]);
+    add_formulas(self, profile, NULL, NEEDS_ALL_TERMS);
+    for (const QuernKnownEvent *known = quern_known_events; known->name; known++)
+        if (known->formula)
+            add_known(self, profile, known);
+    add_formulas(self, profile, NULL, NEEDS_ALL_TERMS);
+    add_formulas(self, profile, user_formulas, NEEDS_ANY_TERM);
+    return self;
+}
+
+gboolean quern_measures_check(QuernMeasures *self, const char *name, const char *formula,
+                              GError **error)
+{
+    g_autoptr(GArray) terms =
+        quern_formula_check_name(name, error) ? quern_formula_parse(formula, error) : NULL;
+    if (!terms)
+        return FALSE;
+    for (guint i = 0; i < terms->len; i++) {
+        if (g_str_equal(g_array_index(terms, QuernTerm, i).event, name)) {
+            g_set_error_literal(error, QUERN_FORMULA_ERROR, QUERN_FORMULA_ERROR_MEANING,
+                                _("A formula cannot use its own name"));
+            return FALSE;
+        }
+    }
+    if (!self)
+        return TRUE;
+    if (find_exact(self, name) != QUERN_NONE) {
+        g_set_error(error, QUERN_FORMULA_ERROR, QUERN_FORMULA_ERROR_NAME,
+                    _("There is already an event called %s"), name);
+        return FALSE;
+    }
+    g_autoptr(QuernMeasure) measure = derive(self, name, formula, NEEDS_ALL_TERMS, error);
+    return measure != NULL;
+}
+
+/* A weighted sum that does not fit is held at the limit, and is then not exact. */
+static gint64 weigh(const gint64 *weights, const gint64 *costs, guint64 events, gboolean *clipped)
+{
+    gint64 sum = 0;
+    for (; events; events &= events - 1) {
+        int event = __builtin_ctzll(events);
+        gint64 term;
+        if (__builtin_mul_overflow(weights[event], costs[event], &term) ||
+            __builtin_add_overflow(sum, term, &sum)) {
+            *clipped = TRUE;
+            return (weights[event] < 0) != (costs[event] < 0) ? G_MININT64 : G_MAXINT64;
+        }
+    }
+    return sum;
+}
+
+QuernFigure quern_measure_apply(const QuernMeasure *self, const gint64 *costs, guint64 approximate)
+{
+    QuernFigure figure = {.approximate = (approximate & self->events) != 0};
+    figure.value = weigh(self->weights, costs, self->events, &figure.approximate);
+    if (self->is_ratio)
+        figure.divisor = weigh(self->divisor_weights, costs, self->events, &figure.approximate);
+    return figure;
+}
+
+static char *mark(QuernFigure figure, char *text)
+{
+    g_autofree char *plain = text;
+    return g_strconcat(figure.approximate ? "≈" : "", plain, NULL);
+}
+
+char *quern_measure_format_short(const QuernMeasure *self, QuernFigure figure)
+{
+    if (!self->is_ratio)
+        return mark(figure, quern_format_short((double)figure.value, self->unit));
+    if (figure.divisor == 0)
+        return g_strdup("–");
+    double ratio = (double)figure.value / (double)figure.divisor;
+    return mark(figure, self->is_rate ? quern_format_percent(ratio)
+                                      : quern_format_short(ratio, self->unit));
+}
+
+char *quern_measure_format_long(const QuernMeasure *self, QuernFigure figure)
+{
+    if (self->is_ratio || self->unit.kind != QUERN_UNIT_COUNT)
+        return quern_measure_format_short(self, figure);
+    return mark(figure, quern_format_integer(figure.value));
+}
+
+/* English titles become nouns in mid-sentence; names and translations keep their case. */
+static char *dup_noun(const QuernMeasure *self)
+{
+    char *noun = g_strdup(self->title);
+    const QuernKnownEvent *known = quern_known_event_find(self->name);
+    if (known && g_str_equal(known->title, noun) && g_ascii_islower(noun[1]))
+        noun[0] = g_ascii_tolower(noun[0]);
+    return noun;
+}
+
+char *quern_measure_format_words(const QuernMeasure *self, QuernFigure figure)
+{
+    g_autofree char *text = quern_measure_format_long(self, figure);
+    if (self->is_ratio) {
+        g_autofree char *top = quern_format_exact(figure.value, self->unit);
+        g_autofree char *bottom = quern_format_integer(figure.divisor);
+        return g_strdup_printf("%s (%s / %s)", text, top, bottom);
+    }
+    if (self->unit.kind == QUERN_UNIT_COUNT) {
+        g_autofree char *noun = dup_noun(self);
+        /* Translators: a number and what it counts */
+        return g_strdup_printf(C_("amount", "%s %s"), text, noun);
+    }
+    g_autofree char *exact = quern_format_exact(figure.value, self->unit);
+    return g_str_has_suffix(text, exact) ? g_steal_pointer(&text)
+                                         : g_strdup_printf("%s (%s)", text, exact);
+}
+
+char *quern_measure_describe(const QuernMeasure *self)
+{
+    g_autofree char *name = quern_text_printable(self->name);
+    GString *text = g_string_new(name);
+    if (self->formula)
+        g_string_append_printf(text, " = %s", self->formula);
+    if (self->explanation)
+        g_string_append_printf(text, self->formula ? "\n%s" : ": %s", self->explanation);
+    return g_string_free(text, FALSE);
+}

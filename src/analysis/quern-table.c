@@ -1,0 +1,213 @@
+#include "analysis/quern-table.h"
+
+#include "analysis/quern-text.h"
+
+typedef struct {
+    QuernScope scope;
+    GStringChunk *strings;
+    GArray *columns;
+    GArray *rows;
+    gboolean is_outline;
+} QuernTablePrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(QuernTable, quern_table, G_TYPE_OBJECT)
+
+#define PRIVATE(self) ((QuernTablePrivate *)quern_table_get_instance_private(self))
+
+static void quern_table_finalize(GObject *object)
+{
+    QuernTablePrivate *priv = PRIVATE(QUERN_TABLE(object));
+    quern_scope_clear(&priv->scope);
+    g_string_chunk_free(priv->strings);
+    g_array_unref(priv->columns);
+    g_array_unref(priv->rows);
+    G_OBJECT_CLASS(quern_table_parent_class)->finalize(object);
+}
+
+static void quern_table_class_init(QuernTableClass *klass)
+{
+    G_OBJECT_CLASS(klass)->finalize = quern_table_finalize;
+}
+
+static void quern_table_init(QuernTable *self)
+{
+    PRIVATE(self)->strings = g_string_chunk_new(1024);
+    PRIVATE(self)->columns = g_array_new(FALSE, FALSE, sizeof(QuernColumn));
+    PRIVATE(self)->rows = g_array_new(FALSE, FALSE, sizeof(QuernTableRow));
+}
+
+gpointer quern_table_new(GType type, const QuernScope *scope)
+{
+    QuernTable *self = g_object_new(type, NULL);
+    quern_scope_copy(&PRIVATE(self)->scope, scope);
+    return self;
+}
+
+const QuernScope *quern_table_get_scope(QuernTable *self)
+{
+    return &PRIVATE(self)->scope;
+}
+
+guint quern_table_get_n_columns(QuernTable *self)
+{
+    return PRIVATE(self)->columns->len;
+}
+
+const QuernColumn *quern_table_get_column(QuernTable *self, guint index)
+{
+    return &g_array_index(PRIVATE(self)->columns, QuernColumn, index);
+}
+
+guint quern_table_get_n_rows(QuernTable *self)
+{
+    return PRIVATE(self)->rows->len;
+}
+
+const QuernTableRow *quern_table_get_row(QuernTable *self, guint index)
+{
+    return &g_array_index(PRIVATE(self)->rows, QuernTableRow, index);
+}
+
+gboolean quern_table_is_outline(QuernTable *self)
+{
+    return PRIVATE(self)->is_outline;
+}
+
+void quern_table_get_cell(QuernTable *self, guint row, guint column, QuernCell *cell)
+{
+    QuernTableClass *klass = QUERN_TABLE_GET_CLASS(self);
+    klass->fill_cell(self, quern_table_get_row(self, row), quern_table_get_column(self, column),
+                     cell);
+    if (klass->describe_cell)
+        klass->describe_cell(self, quern_table_get_row(self, row),
+                             quern_table_get_column(self, column), cell);
+}
+
+guint quern_table_find_function(QuernTable *self, guint32 function)
+{
+    const GArray *rows = PRIVATE(self)->rows;
+    for (guint i = 0; function != QUERN_NONE && i < rows->len; i++)
+        if (g_array_index(rows, QuernTableRow, i).function == function)
+            return i;
+    return QUERN_NONE;
+}
+
+static const char *keep(QuernTable *self, const char *text)
+{
+    return text ? g_string_chunk_insert(PRIVATE(self)->strings, text) : NULL;
+}
+
+void quern_table_add_column(QuernTable *self, QuernColumn column)
+{
+    column.id = g_intern_string(column.id);
+    column.title = keep(self, column.title);
+    column.tooltip = keep(self, column.tooltip);
+    column.csv_name = keep(self, column.csv_name);
+    g_array_append_val(PRIVATE(self)->columns, column);
+}
+
+void quern_table_add_cost_column(QuernTable *self, QuernColumn column, guint index)
+{
+    const QuernScope *scope = quern_table_get_scope(self);
+    const QuernMeasure *measure = scope->shown[index];
+    g_autofree char *event = quern_text_printable(measure->name);
+    g_autofree char *named_id = g_strdup_printf("%s %s", column.id, event);
+    /* Translators: a column such as "Self", then an event such as "Ir" */
+    g_autofree char *named_title = g_strdup_printf(C_("column", "%s %s"), column.title, event);
+    g_autofree char *tooltip = g_strdup_printf("%s: %s", measure->title, column.tooltip);
+    column.id = index == 0 ? column.id : named_id;
+    column.title = scope->n_shown == 1 ? column.title : named_title;
+    column.tooltip = tooltip;
+    column.csv_name = named_id;
+    column.measure = measure;
+    if (measure->is_ratio)
+        column.style = QUERN_COLUMN_NUMBER;
+    quern_table_add_column(self, column);
+}
+
+void quern_table_add_rows(QuernTable *self, const QuernTableRow *rows, guint n_rows)
+{
+    g_array_append_vals(PRIVATE(self)->rows, rows, n_rows);
+    for (guint i = 0; i < n_rows; i++)
+        PRIVATE(self)->is_outline |=
+            rows[i].depth > 0 || rows[i].flags & QUERN_TABLE_ROW_EXPANDABLE;
+}
+
+typedef struct {
+    gboolean is_blank; /* sorts last in either direction */
+    gint64 number;
+    double fraction;
+    const char *text;
+    const char *second_text;
+    QuernTableRow row;
+} SortKey;
+
+static SortKey make_key(const QuernCell *cell, QuernTableRow row)
+{
+    SortKey key = {.row = row, .text = cell->text, .second_text = cell->object};
+    if (cell->kind == QUERN_CELL_LOCATION) {
+        key.text = quern_path_get_name(cell->text ? cell->text : cell->object ? cell->object : "");
+        key.is_blank = *key.text == '\0';
+    } else if (cell->kind == QUERN_CELL_EMPTY || cell->kind == QUERN_CELL_RECURSIVE) {
+        key.is_blank = TRUE;
+    } else if (cell->kind == QUERN_CELL_AVERAGE || (cell->measure && cell->measure->is_ratio)) {
+        key.is_blank = cell->figure.divisor == 0;
+        key.fraction = key.is_blank ? 0 : (double)cell->figure.value / (double)cell->figure.divisor;
+    } else {
+        key.number = cell->figure.value;
+    }
+    return key;
+}
+
+static int compare_texts(const char *a, const char *b)
+{
+    return a == b ? 0 : g_ascii_strcasecmp(a ? a : "", b ? b : "");
+}
+
+/* The sort is stable, so equal rows keep the order of the file. */
+static int compare_keys(gconstpointer a_data, gconstpointer b_data, gpointer ascending)
+{
+    const SortKey *a = a_data;
+    const SortKey *b = b_data;
+    if (a->is_blank != b->is_blank)
+        return a->is_blank - b->is_blank;
+    int order = a->number != b->number ? QUERN_COMPARE(a->number, b->number)
+                                       : QUERN_COMPARE(a->fraction, b->fraction);
+    if (order == 0)
+        order = compare_texts(a->text, b->text);
+    if (order == 0)
+        order = compare_texts(a->second_text, b->second_text);
+    return ascending ? order : -order;
+}
+
+void quern_table_sort_rows(QuernTable *self, QuernTableRow *rows, guint n_rows, QuernSort sort)
+{
+    const QuernColumn *column = NULL;
+    for (guint i = 0; sort.column && i < quern_table_get_n_columns(self); i++)
+        if (g_strcmp0(quern_table_get_column(self, i)->id, sort.column) == 0)
+            column = quern_table_get_column(self, i);
+    if (!column || n_rows < 2)
+        return;
+
+    QuernTableClass *klass = QUERN_TABLE_GET_CLASS(self);
+    g_autofree SortKey *keys = g_new(SortKey, n_rows);
+    for (guint i = 0; i < n_rows; i++) {
+        QuernCell cell = {0};
+        klass->fill_cell(self, &rows[i], column, &cell);
+        keys[i] = make_key(&cell, rows[i]);
+    }
+    g_qsort_with_data(keys, (int)n_rows, sizeof(SortKey), compare_keys,
+                      GINT_TO_POINTER(sort.ascending));
+    for (guint i = 0; i < n_rows; i++)
+        rows[i] = keys[i].row;
+}
+
+void quern_table_add_items(QuernTable *self, guint n_items, const guint32 *functions,
+                           QuernSort sort)
+{
+    g_autofree QuernTableRow *rows = g_new(QuernTableRow, n_items + 1);
+    for (guint i = 0; i < n_items; i++)
+        rows[i] = (QuernTableRow){.item = i, .function = functions ? functions[i] : QUERN_NONE};
+    quern_table_sort_rows(self, rows, n_items, sort);
+    quern_table_add_rows(self, rows, n_items);
+}

@@ -1,0 +1,20 @@
+/* Text from a profile, made safe and readable. */
+#pragma once
+
+#include "profile/quern-basics.h"
+
+/* Valid UTF-8 on one line: stray bytes, control characters and direction overrides are written
+ * out, as in \x1b. */
+char *quern_text_printable(const char *raw);
+
+/* Terminal cells of printable text. */
+guint quern_text_width(const char *text);
+
+/* Printable. A long name loses its template arguments, and then its parameters. */
+char *quern_name_shorten(const char *name);
+
+/* The class or namespace within @name, or NULL. */
+const char *quern_name_find_scope(const char *name, gsize *length);
+
+/* The last component of a Unix or Windows path. */
+const char *quern_path_get_name(const char *path);

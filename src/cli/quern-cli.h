@@ -1,0 +1,65 @@
+/* What the commands of quern-cli share. */
+#pragma once
+
+#include "analysis/quern-groups.h"
+#include "analysis/quern-lookup.h"
+#include "analysis/quern-part-choice.h"
+#include "analysis/quern-scope.h"
+
+typedef enum {
+    QUERN_EXIT_DONE = 0,
+    QUERN_EXIT_BAD_INPUT = 1,
+    QUERN_EXIT_USAGE = 2,
+} QuernExit;
+
+typedef enum {
+    QUERN_FORMAT_TEXT,
+    QUERN_FORMAT_JSON,
+    QUERN_FORMAT_CSV,
+} QuernFormat;
+
+typedef struct {
+    GStrv profiles;
+    QuernFormat format;
+    GStrv events; /* may be NULL */
+    QuernPartChoice parts;
+    gboolean split;
+    gboolean alone;
+    const char *sort;
+    guint limit; /* G_MAXUINT for all */
+    QuernFilter *filter;
+    QuernGrouping grouping;
+    char *function;
+    gboolean relative;
+} QuernOptions;
+
+typedef enum {
+    QUERN_TAKES_LIST_OPTIONS = 1 << 0,
+    QUERN_NEEDS_FUNCTION = 1 << 1,
+} QuernCommandFlags;
+
+typedef struct {
+    const char *name;
+    const char *summary; /* untranslated */
+    QuernCommandFlags flags;
+    QuernExit (*run)(const QuernOptions *options, QuernScope *scope);
+} QuernCommand;
+
+/* Ends with a NULL name. */
+extern const QuernCommand quern_commands[];
+
+/* Takes the command line apart. Returns NULL, with @status set, if there is nothing more to do. */
+const QuernCommand *quern_options_parse(QuernOptions *self, char **argv, QuernExit *status);
+void quern_options_clear(QuernOptions *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QuernOptions, quern_options_clear)
+
+/* Loads the profiles and applies the options. Reports warnings, and any failure. */
+QuernExit quern_cli_open(const QuernOptions *options, QuernScope *scope);
+
+/* Reports a failure itself. */
+QuernExit quern_cli_find_function(const QuernGraph *graph, const char *name, guint32 *row);
+
+QuernExit quern_run_info(const QuernOptions *options, QuernScope *scope);
+QuernExit quern_run_top(const QuernOptions *options, QuernScope *scope);
+QuernExit quern_run_calls(const QuernOptions *options, QuernScope *scope);

@@ -1,0 +1,99 @@
+#include "analysis/quern-describe.h"
+#include "analysis/quern-event-table.h"
+#include "analysis/quern-format.h"
+#include "analysis/quern-part-table.h"
+#include "analysis/quern-text.h"
+#include "cli/quern-cli.h"
+#include "cli/quern-json.h"
+#include "cli/quern-output.h"
+
+static json_t *number_or_null(guint64 number)
+{
+    return number > 0 ? json_integer((json_int_t)number) : json_null();
+}
+
+static json_t *make_part(guint index, gpointer data)
+{
+    const QuernScope *scope = data;
+    const QuernChosenPart *chosen = &scope->graph->parts[index];
+    const QuernPartHeader *header = &chosen->part->header;
+    gint64 totals[QUERN_MAX_EVENTS] = {0};
+    quern_part_add_costs(chosen->part, chosen->part->totals, totals);
+    return json_pack("{sI so so so so so sb so}", "part",
+                     (json_int_t)quern_part_get_number(scope->graph->profile, chosen->index),
+                     "thread", number_or_null(header->thread), "pid", number_or_null(header->pid),
+                     "trigger", quern_json_text(header->trigger), "command",
+                     quern_json_text(header->command), "file", quern_json_text(header->source),
+                     "complete", !chosen->part->incomplete, "totals",
+                     quern_json_costs(scope, totals));
+}
+
+static json_t *make_event(guint index, gpointer measures)
+{
+    static const char *const units[] = {[QUERN_UNIT_NANOSECONDS] = "ns", [QUERN_UNIT_BYTES] = "B"};
+    const QuernMeasure *measure = quern_measures_get(measures, index);
+    return json_pack("{so so so sI}", "name", quern_json_text(measure->name), "formula",
+                     quern_json_text(measure->formula), "unit",
+                     quern_json_text(units[measure->unit.kind]), "scale",
+                     (json_int_t)measure->unit.scale);
+}
+
+static void write_json(QuernScope *scope)
+{
+    const QuernProfile *profile = scope->graph->profile;
+    const QuernPartHeader *first = &profile->parts[0]->header;
+    quern_json_begin(scope);
+    quern_json_add("producer", quern_json_text(first->producer->name));
+    quern_json_add("creator", quern_json_text(first->creator));
+    quern_json_add("command", quern_json_text(quern_profile_get_command(profile)));
+    quern_json_add("function_count", json_integer(scope->graph->n_present));
+    quern_json_add_list("parts", scope->graph->n_parts, make_part, scope);
+    quern_json_add_list("event_details", quern_measures_get_count(scope->measures), make_event,
+                        scope->measures);
+    quern_json_end();
+}
+
+static void write_fact(const char *label, const char *raw)
+{
+    enum {
+        LABEL_WIDTH = 11
+    };
+    g_autofree char *value = raw ? quern_text_printable(raw) : NULL;
+    if (value)
+        quern_print("%s%*s %s\n", label,
+                    (int)(LABEL_WIDTH - MIN(LABEL_WIDTH, quern_text_width(label))), "", value);
+}
+
+static void write_text(const QuernScope *scope, QuernTable *events)
+{
+    const QuernProfile *profile = scope->graph->profile;
+    g_autofree char *producers = quern_describe_producers(profile);
+    g_autofree char *n_functions = quern_format_integer(scope->graph->n_present);
+    g_autofree char *n_parts = quern_format_integer(profile->n_parts);
+    g_autoptr(QuernPartTable) parts = quern_part_table_new(scope, QUERN_NONE, (QuernSort){0});
+    write_fact(_("Producer:"), producers);
+    write_fact(_("Command:"), quern_profile_get_command(profile));
+    write_fact(_("Functions:"), n_functions);
+    write_fact(_("Parts:"), n_parts);
+    write_fact(_("Warnings:"), profile->n_warnings == 0 ? _("none") : "");
+    for (guint i = 0; i < profile->n_warnings; i++) {
+        g_autofree char *warning = quern_describe_warning(&profile->warnings[i]);
+        quern_print("  %s\n", warning);
+    }
+    quern_print("\n");
+    quern_print_table(events, G_MAXUINT);
+    quern_print("\n");
+    quern_print_table(QUERN_TABLE(parts), G_MAXUINT);
+}
+
+QuernExit quern_run_info(const QuernOptions *options, QuernScope *scope)
+{
+    g_autoptr(QuernEventTable) events = quern_event_table_new(scope, QUERN_NONE, (QuernSort){0});
+    if (options->format == QUERN_FORMAT_JSON)
+        write_json(scope);
+    else if (options->format == QUERN_FORMAT_CSV)
+        quern_print_csv(QUERN_TABLE(events), G_MAXUINT, TRUE);
+    else
+        write_text(scope, QUERN_TABLE(events));
+    return QUERN_EXIT_DONE;
+}

@@ -1,0 +1,114 @@
+#include "cli/quern-json.h"
+
+#include "analysis/quern-function-columns.h"
+
+/* ASCII keeps every control character, C1 included, away from a terminal. */
+static void write_value(json_t *value)
+{
+    char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
+    (void)fputs(text, stdout);
+    free(text);
+    json_decref(value);
+}
+
+json_t *quern_json_text(const char *raw)
+{
+    g_autofree char *valid = raw ? g_utf8_make_valid(raw, -1) : NULL;
+    return valid ? json_string(valid) : json_null();
+}
+
+static void set_by_event(json_t *object, const char *event, json_t *value)
+{
+    g_autofree char *key = g_utf8_make_valid(event, -1);
+    json_object_set_new(object, key, value);
+}
+
+json_t *quern_json_costs(const QuernScope *scope, const gint64 *costs)
+{
+    const QuernProfile *profile = scope->graph->profile;
+    json_t *object = json_object();
+    for (guint event = 0; event < profile->n_events; event++)
+        set_by_event(object, profile->events[event].name, json_integer(costs[event]));
+    for (guint i = 0; i < scope->n_shown; i++) {
+        const QuernMeasure *measure = scope->shown[i];
+        if (!measure->formula || json_object_get(object, measure->name))
+            continue;
+        QuernFigure figure = quern_measure_apply(measure, costs, 0);
+        set_by_event(object, measure->name,
+                     !measure->is_ratio ? json_integer(figure.value)
+                     : figure.divisor == 0
+                         ? json_null()
+                         : json_real((double)figure.value / (double)figure.divisor));
+    }
+    return object;
+}
+
+json_t *quern_json_identity(const QuernGraph *graph, guint32 row)
+{
+    const QuernFunction *function = quern_graph_get_function(graph, row);
+    return json_pack("{so so so}", "name", quern_json_text(quern_graph_get_name(graph, row)),
+                     "file", quern_json_text(function->file), "object",
+                     quern_json_text(function->object));
+}
+
+json_t *quern_json_with_figures(json_t *object, const QuernScope *scope, gint64 calls,
+                                const gint64 *self, const gint64 *inclusive, guint64 approximate)
+{
+    json_object_set_new(object, "calls", json_integer(calls));
+    json_object_set_new(object, "self", quern_json_costs(scope, self));
+    json_object_set_new(object, "inclusive", quern_json_costs(scope, inclusive));
+    json_object_set_new(object, "approximate",
+                        json_boolean(quern_scope_is_approximate(scope, approximate)));
+    return object;
+}
+
+json_t *quern_json_function(const QuernScope *scope, guint32 row)
+{
+    const QuernGraph *graph = scope->graph;
+    return quern_json_with_figures(quern_json_identity(graph, row), scope, graph->calls[row],
+                                   quern_graph_get_self(graph, row),
+                                   quern_graph_get_inclusive(graph, row), graph->approximate[row]);
+}
+
+static json_t *make_warning(guint index, gpointer profile)
+{
+    const QuernWarning *warning = &((QuernProfile *)profile)->warnings[index];
+    return json_pack("{so so so sI}", "file", quern_json_text(warning->source), "line",
+                     warning->line > 0 ? json_integer((json_int_t)warning->line) : json_null(),
+                     "message", quern_json_text(warning->message), "count",
+                     (json_int_t)warning->count);
+}
+
+void quern_json_begin(const QuernScope *scope)
+{
+    QuernProfile *profile = scope->graph->profile;
+    json_t *events = json_array();
+    for (guint event = 0; event < profile->n_events; event++)
+        json_array_append_new(events, quern_json_text(profile->events[event].name));
+    printf("{\"events\": ");
+    write_value(events);
+    quern_json_add("totals", quern_json_costs(scope, scope->graph->totals));
+    quern_json_add_list("warnings", profile->n_warnings, make_warning, profile);
+}
+
+void quern_json_add(const char *key, json_t *value)
+{
+    printf(",\n \"%s\": ", key);
+    write_value(value);
+}
+
+void quern_json_add_list(const char *key, guint n_items, QuernJsonItemFunc make_item,
+                         gpointer user_data)
+{
+    printf(",\n \"%s\": [", key);
+    for (guint i = 0; i < n_items; i++) {
+        printf("%s\n  ", i > 0 ? "," : "");
+        write_value(make_item(i, user_data));
+    }
+    printf("]");
+}
+
+void quern_json_end(void)
+{
+    printf("}\n");
+}

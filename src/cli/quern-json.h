@@ -1,0 +1,27 @@
+/* JSON documents on standard output. Lists are written item by item, so that a million functions
+ * need no tree in memory. Functions that take a json_t take its reference. */
+#pragma once
+
+#include "analysis/quern-scope.h"
+
+#include <jansson.h>
+
+/* Opens the document with its events, totals and warnings. */
+void quern_json_begin(const QuernScope *scope);
+void quern_json_add(const char *key, json_t *value);
+
+typedef json_t *(*QuernJsonItemFunc)(guint index, gpointer user_data);
+void quern_json_add_list(const char *key, guint n_items, QuernJsonItemFunc make_item,
+                         gpointer user_data);
+void quern_json_end(void);
+
+/* Null for NULL. Bytes that are not UTF-8 become U+FFFD. */
+json_t *quern_json_text(const char *raw);
+/* Every recorded event, and the derived ones that are shown. */
+json_t *quern_json_costs(const QuernScope *scope, const gint64 *costs);
+/* An object with the name, file and object of a row. */
+json_t *quern_json_identity(const QuernGraph *graph, guint32 row);
+/* Adds calls, self, inclusive and approximate to @object, and returns it. */
+json_t *quern_json_with_figures(json_t *object, const QuernScope *scope, gint64 calls,
+                                const gint64 *self, const gint64 *inclusive, guint64 approximate);
+json_t *quern_json_function(const QuernScope *scope, guint32 row);

@@ -1,0 +1,119 @@
+/* From the options to the figures that a command shows. */
+#include "analysis/quern-describe.h"
+#include "analysis/quern-text.h"
+#include "cli/quern-cli.h"
+#include "cli/quern-output.h"
+#include "load/quern-loader.h"
+#include "settings/quern-settings.h"
+
+#include <unistd.h>
+
+enum {
+    QUIET_US = 500 * 1000,
+    MAX_LISTED_MATCHES = 20,
+};
+
+typedef struct {
+    gint64 start_time;
+    gboolean is_shown;
+} ProgressLine;
+
+static void show_progress(const QuernProgress *progress, gpointer data)
+{
+    ProgressLine *line = data;
+    if (g_get_monotonic_time() - line->start_time < QUIET_US)
+        return;
+    g_autofree char *words = quern_progress_describe(progress);
+    quern_print_note("\r%s\033[K", words);
+    line->is_shown = TRUE;
+}
+
+static QuernProfile *load(const QuernOptions *options)
+{
+    ProgressLine line = {.start_time = g_get_monotonic_time()};
+    gboolean can_redraw = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    QuernLoadRequest request = {.locations = (const char *const *)options->profiles,
+                                .alone = options->alone,
+                                .on_progress = can_redraw ? show_progress : NULL,
+                                .user_data = &line};
+    g_autoptr(GError) error = NULL;
+    QuernProfile *profile = quern_load(&request, NULL, &error);
+    if (line.is_shown)
+        quern_print_note("\r\033[K");
+    if (!profile)
+        quern_complain("%s", error->message);
+    return profile;
+}
+
+static void report_findings(const QuernProfile *profile)
+{
+    g_autofree char *added = quern_describe_added_dumps(profile);
+    if (added)
+        quern_complain(_("%s; --alone leaves them out"), added);
+    if (profile->run_of_dump)
+        quern_complain(_("this is one dump of a run; for all of the run, open %s"),
+                       profile->run_of_dump);
+    for (guint i = 0; i < profile->n_warnings; i++) {
+        g_autofree char *warning = quern_describe_warning(&profile->warnings[i]);
+        quern_complain(_("warning: %s"), warning);
+    }
+}
+
+static void complain_of_event(QuernMeasures *measures, const char *name)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < quern_measures_get_count(measures); i++)
+        g_string_append_printf(names, i > 0 ? ", %s" : "%s", quern_measures_get(measures, i)->name);
+    quern_complain(_("there is no event “%s”; this profile has %s"), name, names->str);
+}
+
+QuernExit quern_cli_open(const QuernOptions *options, QuernScope *scope)
+{
+    g_autoptr(QuernProfile) profile = load(options);
+    if (!profile)
+        return QUERN_EXIT_BAD_INPUT;
+    report_findings(profile);
+    g_autoptr(GError) error = NULL;
+    g_autofree gboolean *chosen = quern_part_choice_apply(&options->parts, profile, &error);
+    if (!chosen) {
+        quern_complain(_("%s; “quern-cli info” lists the parts"), error->message);
+        return QUERN_EXIT_USAGE;
+    }
+
+    g_autoptr(GSettings) settings = quern_settings_new();
+    g_autoptr(GVariant) formulas = quern_settings_dup_formulas(settings);
+    g_autoptr(QuernMeasures) measures = quern_measures_new(profile, formulas);
+    g_autoptr(QuernGraph) graph = quern_graph_new(profile, chosen, options->split);
+    quern_scope_init(scope, graph, measures);
+    const char *unknown =
+        options->events ? quern_scope_show(scope, (const char *const *)options->events) : NULL;
+    if (unknown)
+        complain_of_event(measures, unknown);
+    return unknown ? QUERN_EXIT_USAGE : QUERN_EXIT_DONE;
+}
+
+QuernExit quern_cli_find_function(const QuernGraph *graph, const char *name, guint32 *row)
+{
+    g_autoptr(GArray) rows = quern_lookup_name(graph, name);
+    if (rows->len == 1) {
+        *row = g_array_index(rows, guint32, 0);
+        return QUERN_EXIT_DONE;
+    }
+    if (rows->len == 0)
+        quern_complain(_("no function has “%s” in its name"), name);
+    else
+        quern_complain(
+            ngettext("“%s” fits %u function; give a whole name, or FILE:NAME:",
+                     "“%s” fits %u functions; give a whole name, or FILE:NAME:", rows->len),
+            name, rows->len);
+    for (guint i = 0; i < MIN(rows->len, MAX_LISTED_MATCHES); i++) {
+        guint32 match = g_array_index(rows, guint32, i);
+        g_autofree char *label = quern_text_printable(quern_graph_get_name(graph, match));
+        g_autofree char *location =
+            quern_describe_location(quern_graph_get_function(graph, match), TRUE);
+        quern_print_note(*location ? "  %s  (%s)\n" : "  %s%s\n", label, location);
+    }
+    if (rows->len > MAX_LISTED_MATCHES)
+        quern_print_note("  …\n");
+    return QUERN_EXIT_USAGE;
+}

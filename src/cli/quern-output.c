@@ -1,0 +1,159 @@
+#include "cli/quern-output.h"
+
+#include "analysis/quern-csv.h"
+#include "analysis/quern-text.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* Wider names push their own row's columns along, rather than those of all rows. */
+enum {
+    MAX_NAME_WIDTH = 56
+};
+
+static void write_text(FILE *stream, const char *format, va_list arguments)
+{
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    const char *charset;
+    /* The C locale, common on servers and in CI, says nothing about what the reader can show. */
+    gboolean keep = g_get_charset(&charset) || g_str_equal(setlocale(LC_CTYPE, NULL), "C");
+    g_autofree char *target = keep ? NULL : g_strconcat(charset, "//TRANSLIT", NULL);
+    g_autofree char *converted =
+        keep ? NULL : g_convert(text, -1, target, "UTF-8", NULL, NULL, NULL);
+    (void)fputs(converted ? converted : text, stream);
+}
+
+void quern_print(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    write_text(stdout, format, arguments);
+    va_end(arguments);
+}
+
+void quern_print_note(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    write_text(stderr, format, arguments);
+    va_end(arguments);
+}
+
+void quern_complain(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *raw = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *message = quern_text_printable(raw);
+    quern_print_note("%s: %s\n", g_get_prgname(), message);
+}
+
+void quern_print_heading(const char *text)
+{
+    const char *no_color = g_getenv("NO_COLOR");
+    gboolean is_bold = isatty(STDOUT_FILENO) && !(no_color && *no_color) &&
+                       g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    quern_print(is_bold ? "\033[1m%s\033[0m\n" : "%s\n", text);
+}
+
+/* A column of the printed text. A share takes two: its value and its percentage. */
+typedef struct {
+    guint column;
+    gboolean is_percent;
+    gboolean is_text;
+    guint width;
+} Field;
+
+/* Figures come first, so that no long name stands between them. */
+static GArray *list_fields(QuernTable *table)
+{
+    GArray *fields = g_array_new(FALSE, FALSE, sizeof(Field));
+    for (gboolean is_text = FALSE; is_text <= TRUE; is_text++) {
+        for (guint i = 0; i < quern_table_get_n_columns(table); i++) {
+            const QuernColumn *column = quern_table_get_column(table, i);
+            if (!column->title || is_text != (column->style <= QUERN_COLUMN_TEXT))
+                continue;
+            g_array_append_vals(fields, &(Field){.column = i, .is_text = is_text}, 1);
+            if (column->style == QUERN_COLUMN_SHARE)
+                g_array_append_vals(fields, &(Field){.column = i, .is_percent = TRUE}, 1);
+        }
+    }
+    return fields;
+}
+
+/* QUERN_NONE is the header. */
+static char *dup_field(QuernTable *table, guint row, const Field *field, gboolean *is_approximate)
+{
+    if (row == QUERN_NONE)
+        return g_strdup(field->is_percent ? "%"
+                                          : quern_table_get_column(table, field->column)->title);
+    g_auto(QuernCell) cell = {0};
+    quern_table_get_cell(table, row, field->column, &cell);
+    *is_approximate |= cell.figure.approximate && cell.kind != QUERN_CELL_RECURSIVE;
+    if (field->is_percent)
+        return cell.has_share ? quern_cell_dup_percent(&cell) : g_strdup("");
+    /* A pipe gets whole names, for grep. */
+    static int is_terminal = -1;
+    if (is_terminal < 0)
+        is_terminal = isatty(STDOUT_FILENO);
+    return quern_cell_dup_label(&cell, cell.kind != QUERN_CELL_NAME || !is_terminal);
+}
+
+static char *dup_line(QuernTable *table, guint row, const GArray *fields, gboolean *is_approximate)
+{
+    GString *line = g_string_new(NULL);
+    for (guint i = 0; i < fields->len; i++) {
+        const Field *field = &g_array_index(fields, Field, i);
+        g_autofree char *text = dup_field(table, row, field, is_approximate);
+        int padding = (int)(field->width - MIN(field->width, quern_text_width(text)));
+        g_string_append(line, i == 0 ? "" : field->is_percent ? " " : "  ");
+        g_string_append_printf(line, "%*s%s%*s", field->is_text ? 0 : padding, "", text,
+                               field->is_text ? padding : 0, "");
+    }
+    return g_strchomp(g_string_free(line, FALSE));
+}
+
+void quern_print_table(QuernTable *table, guint max_rows)
+{
+    g_autoptr(GArray) fields = list_fields(table);
+    guint n_rows = MIN(quern_table_get_n_rows(table), max_rows);
+    gboolean is_approximate = FALSE;
+    for (guint i = 0; i < fields->len; i++) {
+        Field *field = &g_array_index(fields, Field, i);
+        for (guint row = 0; row <= n_rows; row++) {
+            g_autofree char *text =
+                dup_field(table, row < n_rows ? row : QUERN_NONE, field, &is_approximate);
+            field->width = MAX(field->width, MIN(quern_text_width(text), MAX_NAME_WIDTH));
+        }
+    }
+    g_autofree char *header = dup_line(table, QUERN_NONE, fields, &is_approximate);
+    quern_print_heading(header);
+    for (guint row = 0; row < n_rows; row++) {
+        g_autofree char *line = dup_line(table, row, fields, &is_approximate);
+        quern_print("%s\n", line);
+    }
+    if (is_approximate)
+        quern_print(
+            "%s\n",
+            _("≈ marks a figure that the profile does not give exactly, as in a cycle of calls."));
+}
+
+void quern_print_csv(QuernTable *table, guint max_rows, gboolean with_header)
+{
+    g_autoptr(GString) csv = g_string_new(NULL);
+    if (with_header)
+        quern_csv_append_header(csv, table);
+    quern_csv_append_rows(csv, table, max_rows);
+    (void)fputs(csv->str, stdout);
+}
+
+gboolean quern_output_finish(void)
+{
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return TRUE;
+    quern_complain(_("cannot write the result: %s"), g_strerror(errno));
+    return FALSE;
+}

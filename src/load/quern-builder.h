@@ -1,0 +1,56 @@
+/* Gathers names, nodes, events, parts and warnings from any number of files into a profile. */
+#pragma once
+
+#include "load/quern-part-builder.h"
+#include "load/quern-strings.h"
+#include "profile/quern-profile.h"
+
+typedef struct {
+    QuernArena *arena;
+    QuernStrings strings;
+    GArray *nodes;
+    QuernIndex node_index;
+    GArray *name_splits; /* per node; see quern-identity.h */
+    GArray *events;
+    GArray *formulas;
+    gint64 totals[QUERN_MAX_EVENTS]; /* of the finished parts */
+    GPtrArray *parts;
+    QuernPartBuilder *open_part;
+    QuernSiteWriter writer;
+    GArray *warnings;
+    GPtrArray *sources;
+    guint n_run_sources;
+    char *run_of_dump;
+} QuernBuilder;
+
+/* Starts from all that is in @base, which may be NULL. */
+QuernBuilder *quern_builder_new(QuernProfile *base);
+void quern_builder_free(QuernBuilder *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernBuilder, quern_builder_free)
+
+/* A copy that lives as long as the profile. */
+const char *quern_builder_keep_text(QuernBuilder *self, const char *text, gsize length);
+
+/* Finds or adds the node with the name, file and object of @key, and notes its id and flags. */
+guint32 quern_builder_ensure_node(QuernBuilder *self, const QuernNode *key);
+
+static inline QuernNode *quern_builder_get_node(const QuernBuilder *self, guint32 node)
+{
+    return &g_array_index(self->nodes, QuernNode, node);
+}
+
+/* Strings must be kept ones. Returns QUERN_NONE if there would be too many events. */
+guint32 quern_builder_ensure_event(QuernBuilder *self, const QuernEvent *event);
+void quern_builder_add_formula(QuernBuilder *self, const QuernEvent *formula);
+
+/* Returns the warning's index. @source must be a kept string. */
+guint quern_builder_warn(QuernBuilder *self, const char *source, guint64 line, const char *message);
+
+void quern_builder_open_part(QuernBuilder *self, const QuernPartHeader *header);
+/* The part can still be amended until the next snapshot. */
+QuernPart *quern_builder_close_part(QuernBuilder *self, gboolean was_cut);
+
+QuernProfile *quern_builder_snapshot(QuernBuilder *self);
+/* Only freeing may follow. */
+QuernProfile *quern_builder_finish(QuernBuilder *self);

@@ -1,0 +1,21 @@
+/* Decides which nodes are the same variant, and which variants are the same function. */
+#pragma once
+
+#include "load/quern-strings.h"
+#include "profile/quern-profile.h"
+
+/* How a node's name would split, if its apostrophes prove to be Valgrind's. */
+typedef struct {
+    guint32 base; /* a string */
+    guint32 level;
+    guint32 context_offset; /* into the name; 0 if there are no callers */
+    guint32 nearest_caller; /* a string, or QUERN_NONE */
+} QuernNameSplit;
+
+/* Whether two ids with one spelling are two functions: `go'2` can be a name and also a level. */
+gboolean quern_identity_are_twins(const QuernStrings *strings, const QuernNode *a,
+                                  const QuernNode *b);
+
+/* Fills in the variants and functions of @profile from its nodes and parts. @splits carries the
+ * work on names over from one snapshot to the next. */
+void quern_identity_assign(QuernProfile *profile, QuernStrings *strings, GArray *splits);

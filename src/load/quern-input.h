@@ -1,0 +1,40 @@
+/* Whole lines from a file, pipe or standard input, compressed or not. A thread of its own opens,
+ * reads and decompresses, so that this runs beside parsing, and a source that hangs can be left
+ * behind. */
+#pragma once
+
+#include "profile/quern-basics.h"
+
+#define QUERN_MAX_LINE_MIB 16
+
+typedef struct QuernInput QuernInput;
+
+typedef enum {
+    QUERN_INPUT_LINES,
+    QUERN_INPUT_WAITING, /* nothing came for a moment; ask again */
+    QUERN_INPUT_END,
+    QUERN_INPUT_FAILED,
+    QUERN_INPUT_LINE_TOO_LONG,
+} QuernInputStatus;
+
+typedef struct {
+    /* Valid until the next call. Lines end in a newline; one that is too long has only its start.
+     */
+    const char *text;
+    gsize length;
+    guint64 n_read;    /* bytes of the source so far, before decompression */
+    const char *cause; /* of a failure */
+} QuernInputBlock;
+
+/* @location is a path, a URI or "-". */
+QuernInput *quern_input_open(const char *location);
+QuernInputStatus quern_input_next(QuernInput *self, QuernInputBlock *block);
+/* Returns at once, even if a read is blocked. */
+void quern_input_close(QuernInput *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernInput, quern_input_close)
+
+GFile *quern_location_to_file(const char *location);
+gboolean quern_location_is_stdin(const char *location);
+/* Why a file could not be used, without the path that GIO puts in its messages. */
+const char *quern_location_describe_error(const GError *error);

@@ -1,0 +1,277 @@
+#include "load/quern-ledger.h"
+
+#include "load/quern-spill-stack.h"
+
+/* A tree is folded when it is this much more than twice what its last folding left. */
+enum {
+    FOLD_SLACK = 48
+};
+
+/* The stack holds trees in post-order. An entry is one finished call; or, after folding, the sum
+ * for one function or for one pair of caller and callee, with the other field QUERN_NONE. */
+typedef struct {
+    guint32 block;
+    guint32 call;
+    guint32 n_below; /* its descendants, which lie just under it */
+    guint32 n_folded;
+    gint64 costs[];
+} Entry;
+
+typedef struct {
+    guint32 node;
+    guint32 name;
+} Block;
+
+/* The running sum for one function or call during a walk down the stack. */
+typedef struct {
+    guint64 covered_from; /* plus one; from there up, entries lie inside one already counted */
+    gint64 costs[];
+} Sum;
+
+typedef struct {
+    GArray *sums;
+    GArray *touched; /* the indices of the sums in use */
+} SumSet;
+
+struct QuernLedger {
+    QuernCallSums *calls;
+    guint width;
+    gboolean sound;
+    QuernSpillStack stack;
+    GArray *blocks;
+    SumSet block_sums;
+    SumSet call_sums;
+
+    guint32 open_block;
+    guint64 n_callees;
+    guint64 callee_checksum; /* the list of callees can be as long as the file */
+    gint64 open_costs[QUERN_MAX_EVENTS];
+};
+
+static gsize sum_size(const QuernLedger *self)
+{
+    return sizeof(Sum) + self->width * sizeof(gint64);
+}
+
+static void init_sums(const QuernLedger *self, SumSet *set)
+{
+    set->sums = g_array_new(FALSE, TRUE, (guint)sum_size(self));
+    set->touched = g_array_new(FALSE, FALSE, sizeof(guint32));
+}
+
+static Sum *get_sum(const QuernLedger *self, const SumSet *set, guint32 index)
+{
+    return (gpointer)(set->sums->data + index * sum_size(self));
+}
+
+QuernLedger *quern_ledger_new(QuernCallSums *calls)
+{
+    QuernLedger *self = g_new0(QuernLedger, 1);
+    self->calls = calls;
+    self->width = calls->width;
+    self->sound = TRUE;
+    self->open_block = QUERN_NONE;
+    self->blocks = g_array_new(FALSE, FALSE, sizeof(Block));
+    quern_spill_stack_init(&self->stack, sizeof(Entry) + self->width * sizeof(gint64));
+    init_sums(self, &self->block_sums);
+    init_sums(self, &self->call_sums);
+    return self;
+}
+
+void quern_ledger_free(QuernLedger *self)
+{
+    quern_spill_stack_clear(&self->stack);
+    g_array_unref(self->blocks);
+    g_array_unref(self->block_sums.sums);
+    g_array_unref(self->block_sums.touched);
+    g_array_unref(self->call_sums.sums);
+    g_array_unref(self->call_sums.touched);
+    g_free(self);
+}
+
+QUERN_HOT_INLINE void add_costs(gint64 *sums, const gint64 *costs, guint n_costs)
+{
+    for (guint i = 0; i < n_costs; i++)
+        sums[i] = quern_add_saturated(sums[i], costs[i]);
+}
+
+QUERN_HOT_INLINE void count_outermost(QuernLedger *self, SumSet *set, guint32 index,
+                                      const Entry *entry, guint64 place)
+{
+    if (index == QUERN_NONE)
+        return;
+    if (G_UNLIKELY(index >= set->sums->len))
+        g_array_set_size(set->sums, index + 1);
+    Sum *sum = get_sum(self, set, index);
+    if (sum->covered_from == 0)
+        g_array_append_val(set->touched, index);
+    else if (place + 1 >= sum->covered_from)
+        return;
+    sum->covered_from = place - entry->n_below + 1;
+    add_costs(sum->costs, entry->costs, self->width);
+}
+
+static guint32 find_call(QuernLedger *self, guint32 caller_block, guint32 callee_block)
+{
+    const Block *blocks = (gpointer)self->blocks->data;
+    return quern_call_sums_ensure(self->calls, blocks[caller_block].node,
+                                  blocks[callee_block].node);
+}
+
+/* Sums the trees from @start up. Their roots count as called by @caller, unless that is NONE. */
+static void sum_trees(QuernLedger *self, guint64 start, guint32 caller)
+{
+    guint64 tree_start = self->stack.n_items;
+    for (guint64 place = self->stack.n_items; place-- > start;) {
+        const Entry *entry = quern_spill_stack_get(&self->stack, place);
+        guint32 call = entry->call;
+        if (place < tree_start) {
+            tree_start = place - entry->n_below;
+            if (caller != QUERN_NONE)
+                call = find_call(self, caller, entry->block);
+        }
+        count_outermost(self, &self->block_sums, entry->block, entry, place);
+        count_outermost(self, &self->call_sums, call, entry, place);
+    }
+}
+
+QUERN_HOT_INLINE void push(QuernLedger *self, Entry head, const gint64 *costs)
+{
+    Entry *entry = quern_spill_stack_push(&self->stack);
+    *entry = head;
+    for (guint i = 0; i < self->width; i++)
+        entry->costs[i] = costs[i];
+}
+
+/* Empties @set into @vectors, or onto the stack if that is NULL. */
+static void drain(QuernLedger *self, SumSet *set, gint64 *vectors)
+{
+    gboolean of_calls = set == &self->call_sums;
+    for (guint i = 0; i < set->touched->len; i++) {
+        guint32 index = g_array_index(set->touched, guint32, i);
+        Sum *sum = get_sum(self, set, index);
+        if (vectors)
+            add_costs(vectors + (gsize)index * self->width, sum->costs, self->width);
+        else
+            push(self,
+                 (Entry){.block = of_calls ? QUERN_NONE : index,
+                         .call = of_calls ? index : QUERN_NONE},
+                 sum->costs);
+        memset(sum, 0, sum_size(self));
+    }
+    g_array_set_size(set->touched, 0);
+}
+
+static void fold(QuernLedger *self, guint64 start)
+{
+    sum_trees(self, start, self->open_block);
+    quern_spill_stack_truncate(&self->stack, start);
+    drain(self, &self->block_sums, NULL);
+    drain(self, &self->call_sums, NULL);
+}
+
+static void adopt_roots(QuernLedger *self, guint64 start)
+{
+    for (guint64 end = self->stack.n_items; end > start;) {
+        Entry *root = quern_spill_stack_get(&self->stack, end - 1);
+        root->call = find_call(self, self->open_block, root->block);
+        end -= (guint64)root->n_below + 1;
+    }
+}
+
+static guint64 checksum_of(guint32 name)
+{
+    return quern_hash_pair(name, 0);
+}
+
+/* Returns FALSE, and changes nothing, if the waiting blocks are not the open block's callees. */
+static gboolean close_block(QuernLedger *self)
+{
+    gint64 total[QUERN_MAX_EVENTS];
+    for (guint i = 0; i < self->width; i++)
+        total[i] = self->open_costs[i];
+
+    guint64 start = self->stack.n_items;
+    guint64 checksum = 0;
+    guint32 n_folded = 0;
+    for (guint64 i = 0; i < self->n_callees; i++) {
+        if (start == 0)
+            return FALSE;
+        const Entry *root = quern_spill_stack_get(&self->stack, start - 1);
+        checksum += checksum_of(g_array_index(self->blocks, Block, root->block).name);
+        add_costs(total, root->costs, self->width);
+        n_folded = MAX(n_folded, root->n_folded);
+        start -= (guint64)root->n_below + 1;
+    }
+    if (checksum != self->callee_checksum)
+        return FALSE;
+
+    if (start < self->stack.n_spilled ||
+        self->stack.n_items - start > 2 * (guint64)n_folded + FOLD_SLACK) {
+        fold(self, start);
+        n_folded = (guint32)(self->stack.n_items - start);
+    } else {
+        adopt_roots(self, start);
+    }
+    push(self,
+         (Entry){self->open_block, QUERN_NONE, (guint32)(self->stack.n_items - start), n_folded},
+         total);
+    self->open_block = QUERN_NONE;
+    return TRUE;
+}
+
+void quern_ledger_begin_block(QuernLedger *self, guint32 block, guint32 node, guint32 name)
+{
+    if (self->sound && self->open_block != QUERN_NONE)
+        self->sound = close_block(self);
+    if (block == self->blocks->len)
+        g_array_append_vals(self->blocks, &(Block){node, name}, 1);
+    self->open_block = block;
+    self->n_callees = 0;
+    self->callee_checksum = 0;
+    for (guint i = 0; i < self->width; i++)
+        self->open_costs[i] = 0;
+}
+
+void quern_ledger_add_self(QuernLedger *self, const gint64 *costs, guint n_costs)
+{
+    add_costs(self->open_costs, costs, n_costs);
+}
+
+void quern_ledger_add_call(QuernLedger *self, guint32 callee_name, gint64 count)
+{
+    if (count != 1)
+        self->sound = FALSE;
+    self->n_callees++;
+    self->callee_checksum += checksum_of(callee_name);
+}
+
+gboolean quern_ledger_can_finish(QuernLedger *self)
+{
+    return !self->sound || self->open_block == QUERN_NONE || close_block(self);
+}
+
+void quern_ledger_finish(QuernLedger *self, gboolean was_cut)
+{
+    if (!quern_ledger_can_finish(self) && !was_cut)
+        self->sound = FALSE;
+}
+
+void quern_ledger_report(QuernLedger *self, QuernPart *part)
+{
+    if (!self->sound)
+        return;
+    sum_trees(self, 0, QUERN_NONE);
+    if (self->stack.failed) {
+        self->sound = FALSE;
+        return;
+    }
+    part->inclusive_costs = g_new0(gint64, (gsize)part->n_blocks * self->width + 1);
+    if (part->n_calls > 0)
+        memset(part->call_costs, 0, (gsize)part->n_calls * self->width * sizeof(gint64));
+    drain(self, &self->block_sums, part->inclusive_costs);
+    drain(self, &self->call_sums, part->call_costs);
+    if (self->open_block != QUERN_NONE)
+        add_costs(part->inclusive_costs + (gsize)self->open_block * self->width, self->open_costs,
+                  self->width);
+}

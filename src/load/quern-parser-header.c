@@ -1,0 +1,395 @@
+/* `key: value` lines, and the parts that they open and close. */
+#include "load/quern-parser-private.h"
+
+enum {
+    MAX_DECLARED_EVENTS = 256
+};
+
+typedef struct {
+    const char *start;
+    const char *end;
+} Span;
+
+static Span trim(const char *start, const char *end)
+{
+    while (start < end && quern_is_blank(*start))
+        start++;
+    return (Span){start, quern_trim_end(start, end)};
+}
+
+static gboolean is_word(Span span, const char *word)
+{
+    gsize length = strlen(word);
+    return (gsize)(span.end - span.start) == length && memcmp(span.start, word, length) == 0;
+}
+
+static gboolean take_word(Span *rest, Span *word)
+{
+    *rest = trim(rest->start, rest->end);
+    word->start = rest->start;
+    while (rest->start < rest->end && !quern_is_blank(*rest->start))
+        rest->start++;
+    word->end = rest->start;
+    return word->end > word->start;
+}
+
+/* NULL for no text. */
+static const char *keep(QuernParser *self, Span span)
+{
+    if (span.start == span.end)
+        return NULL;
+    return quern_builder_keep_text(self->builder, span.start, (gsize)(span.end - span.start));
+}
+
+static guint64 to_number(Span span)
+{
+    guint64 number = 0;
+    return quern_scan_any_number(&span.start, &number) == QUERN_SCAN_OK ? number : 0;
+}
+
+static void read_version(QuernParser *self, Span value)
+{
+    /* A full header: nothing carries over from the run before. */
+    if (self->n_parts > 0 && !self->header_is_fresh) {
+        self->clues = (QuernProducerClues){.first_event = self->clues.first_event,
+                                           .n_events = self->clues.n_events};
+        self->header.creator = self->header.command = NULL;
+        self->header.pid = 0;
+        self->header.has_addresses = self->has_basic_blocks = FALSE;
+        self->header.has_lines = TRUE;
+    }
+    self->clues.version = keep(self, value);
+}
+
+static void read_creator(QuernParser *self, Span value)
+{
+    self->header.creator = self->clues.creator = keep(self, value);
+}
+
+static void read_command(QuernParser *self, Span value)
+{
+    self->header.command = keep(self, value);
+    self->clues.has_command = TRUE;
+}
+
+static void read_pid(QuernParser *self, Span value)
+{
+    self->header.pid = to_number(value);
+    if (self->n_parts == 0 && self->refused_pid != 0 && self->header.pid == self->refused_pid)
+        quern_parser_fail(self, QUERN_LOAD_ERROR_OTHER_RUN, "%s",
+                          _("this is the profile of another run"));
+}
+
+static void read_part(QuernParser *self, Span value)
+{
+    self->header.number = to_number(value);
+}
+
+static void read_thread(QuernParser *self, Span value)
+{
+    self->header.thread = to_number(value);
+}
+
+static void read_description(QuernParser *self, Span value)
+{
+    Span type;
+    if (take_word(&value, &type) && is_word(type, "Trigger:"))
+        self->header.trigger = keep(self, trim(value.start, value.end));
+}
+
+static void read_positions(QuernParser *self, Span value)
+{
+    static const char *const order[] = {"instr", "bb", "line"};
+    gboolean *const present[] = {&self->header.has_addresses, &self->has_basic_blocks,
+                                 &self->header.has_lines};
+    Span word;
+    gboolean has_any = take_word(&value, &word);
+    for (gsize i = 0; i < G_N_ELEMENTS(order); i++) {
+        *present[i] = is_word(word, order[i]);
+        if (*present[i])
+            take_word(&value, &word);
+    }
+    self->clues.has_positions = TRUE;
+    if (!has_any || word.end > word.start)
+        quern_parser_fail(self, QUERN_LOAD_ERROR_INVALID, "%s",
+                          _("“positions:” must list some of instr, bb and line, in that order"));
+}
+
+static void fail_too_many_events(QuernParser *self)
+{
+    quern_parser_fail(self, QUERN_LOAD_ERROR_LIMIT, _("there are more events than the limit of %d"),
+                      QUERN_MAX_EVENTS);
+}
+
+static void read_events(QuernParser *self, Span value)
+{
+    guint width = 0;
+    for (Span word; take_word(&value, &word); width++) {
+        if (width == QUERN_MAX_EVENTS) {
+            fail_too_many_events(self);
+            return;
+        }
+        self->event_names[width] = keep(self, word);
+        for (guint i = 0; i < width; i++) {
+            if (self->event_names[i] == self->event_names[width]) {
+                quern_parser_fail(self, QUERN_LOAD_ERROR_INVALID, _("“events:” names %s twice"),
+                                  self->event_names[i]);
+                return;
+            }
+        }
+    }
+    if (width == 0) {
+        quern_parser_fail(
+            self, self->header.width ? QUERN_LOAD_ERROR_INVALID : QUERN_LOAD_ERROR_NOT_A_PROFILE,
+            "%s", _("“events:” names no event"));
+        return;
+    }
+    self->header.width = self->clues.n_events = width;
+    self->clues.first_event = self->event_names[0];
+    quern_parser_report_stray_lines(self);
+}
+
+/* NAME [= FORMULA] [: LONG NAME] */
+static void read_event(QuernParser *self, Span value)
+{
+    const char *colon = memchr(value.start, ':', (gsize)(value.end - value.start));
+    const char *head_end = colon ? colon : value.end;
+    const char *equals = memchr(value.start, '=', (gsize)(head_end - value.start));
+    QuernEvent event = {
+        .name = keep(self, trim(value.start, equals ? equals : head_end)),
+        .formula = equals ? keep(self, trim(equals + 1, head_end)) : NULL,
+        .long_name = colon ? keep(self, trim(colon + 1, value.end)) : NULL,
+        .source = self->header.source,
+        .line = self->line,
+    };
+    for (guint i = 0; i < self->declared_events->len; i++) {
+        QuernEvent *known = &g_array_index(self->declared_events, QuernEvent, i);
+        if (known->name == event.name) {
+            known->formula = event.formula ? event.formula : known->formula;
+            known->long_name = event.long_name ? event.long_name : known->long_name;
+            return;
+        }
+    }
+    if (self->declared_events->len == MAX_DECLARED_EVENTS)
+        quern_parser_fail(self, QUERN_LOAD_ERROR_LIMIT,
+                          _("there are more “event:” lines than the limit of %d"),
+                          MAX_DECLARED_EVENTS);
+    else if (event.name)
+        g_array_append_val(self->declared_events, event);
+}
+
+static void read_stated_costs(QuernParser *self, Span value, QuernStatedCosts *stated)
+{
+    guint n_costs;
+    *stated = (QuernStatedCosts){.line = self->line};
+    /* What cannot be read stays 0, which a checksum will then report. */
+    quern_scan_costs(&value.start, stated->costs, QUERN_MAX_EVENTS, &n_costs);
+}
+
+static void read_summary(QuernParser *self, Span value)
+{
+    read_stated_costs(self, value, &self->summary);
+    self->clues.has_leading_summary = !self->part;
+}
+
+static void read_totals(QuernParser *self, Span value)
+{
+    read_stated_costs(self, value, &self->totals);
+}
+
+typedef enum {
+    NEVER_OPENS,
+    OPENS_AFTER_END, /* only if the part before has had its closing line */
+    OPENS_PART,
+} Opening;
+
+static const struct {
+    const char *key;
+    Opening opening;
+    void (*read)(QuernParser *self, Span value);
+} keys[] = {
+    {"version", OPENS_PART, read_version},
+    {"creator", OPENS_PART, read_creator},
+    {"pid", OPENS_PART, read_pid},
+    {"part", OPENS_PART, read_part},
+    {"thread", OPENS_PART, read_thread},
+    {"positions", OPENS_PART, read_positions},
+    {"events", OPENS_PART, read_events},
+    {"cmd", OPENS_AFTER_END, read_command},
+    {"desc", OPENS_AFTER_END, read_description},
+    {"event", NEVER_OPENS, read_event},
+    {"summary", NEVER_OPENS, read_summary},
+    {"totals", NEVER_OPENS, read_totals},
+};
+
+static gboolean has_closing_summary(const QuernParser *self)
+{
+    return self->summary.line > 0 && !self->clues.has_leading_summary;
+}
+
+static gboolean ends_part(const QuernParser *self, Opening opening)
+{
+    gboolean has_ended = (self->totals.line > 0 && self->header.width > 0 &&
+                          self->header.producer->habits & QUERN_HABIT_ENDS_WITH_TOTALS) ||
+                         (self->part && (self->totals.line > 0 || has_closing_summary(self)));
+    return opening == OPENS_PART ? has_ended || self->part
+                                 : opening == OPENS_AFTER_END && has_ended;
+}
+
+static void detect_producer(QuernParser *self)
+{
+    self->header.producer = quern_producer_detect(&self->clues);
+}
+
+void quern_parser_note_structure(QuernParser *self)
+{
+    self->clues.has_structure = TRUE;
+    detect_producer(self);
+}
+
+static gboolean is_key_character(char c)
+{
+    return g_ascii_isalnum(c) || c == '_' || c == ' ' || c == '(' || c == ')' || c == '-';
+}
+
+const char *quern_parser_read_header(QuernParser *self, const char *line)
+{
+    const char *colon = line;
+    while (is_key_character(*colon))
+        colon++;
+    if (*colon != ':' || !g_ascii_isalpha(*line))
+        return quern_parser_skip_unknown_line(self, line);
+
+    const char *end = quern_find_line_end(colon);
+    for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
+        if (!is_word(trim(line, colon), keys[i].key))
+            continue;
+        if (ends_part(self, keys[i].opening) && !quern_parser_close_part(self, NULL))
+            return NULL;
+        keys[i].read(self, trim(colon + 1, end));
+        self->header_is_fresh |= !self->part && keys[i].opening == OPENS_PART;
+        detect_producer(self);
+        break;
+    }
+    return self->error ? NULL : end;
+}
+
+static QuernEvent describe_event(const QuernParser *self, const char *name)
+{
+    QuernEvent event = {.name = name, .producer = self->header.producer};
+    for (guint i = 0; i < self->declared_events->len; i++)
+        if (g_array_index(self->declared_events, QuernEvent, i).name == name)
+            event.long_name = g_array_index(self->declared_events, QuernEvent, i).long_name;
+    return event;
+}
+
+gboolean quern_parser_open_part(QuernParser *self)
+{
+    for (guint i = 0; i < self->header.width; i++) {
+        QuernEvent event = describe_event(self, self->event_names[i]);
+        guint32 index = quern_builder_ensure_event(self->builder, &event);
+        if (index == QUERN_NONE) {
+            fail_too_many_events(self);
+            return FALSE;
+        }
+        self->header.events[i] = (guint8)index;
+    }
+    quern_builder_open_part(self->builder, &self->header);
+    self->part = self->builder->open_part;
+    return TRUE;
+}
+
+static gboolean has_block_named(const QuernParser *self, const char *name)
+{
+    for (guint i = self->part->block_nodes->len; i-- > 0;) {
+        const QuernNode *node = quern_builder_get_node(
+            self->builder, g_array_index(self->part->block_nodes, guint32, i));
+        if (g_str_equal(quern_strings_get(&self->builder->strings, node->name), name))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Why the part looks cut, or NULL. */
+static const char *find_missing_end(const QuernParser *self)
+{
+    const QuernProducer *producer = self->header.producer;
+    if (producer->habits & QUERN_HABIT_ENDS_WITH_TOTALS && self->totals.line == 0)
+        return _("it ends without its “totals:” line");
+    if (producer->habits & QUERN_HABIT_ENDS_WITH_SUMMARY && self->summary.line == 0 &&
+        self->totals.line == 0)
+        return _("it ends without its “summary:” line");
+    if (self->body.await == QUERN_AWAIT_CALL)
+        return _("it ends in the middle of a call");
+    if (producer->last_function && self->summary.line == 0 &&
+        (!has_block_named(self, producer->last_function) ||
+         (self->part->ledger && !quern_ledger_can_finish(self->part->ledger))))
+        return _("it ends before the script does");
+    return NULL;
+}
+
+static void verify_checksum(QuernParser *self, QuernPart *part)
+{
+    QuernHabits habits = self->header.producer->habits;
+    gboolean by_summary = habits & QUERN_HABIT_ENDS_WITH_SUMMARY && self->totals.line == 0;
+    const QuernStatedCosts *stated = by_summary ? &self->summary : &self->totals;
+    if (stated->line == 0 || habits & QUERN_HABIT_LOOSE_TOTALS)
+        return;
+    for (guint i = 0; i < self->header.width; i++) {
+        if (stated->costs[i] == part->totals[i])
+            continue;
+        quern_parser_warn(
+            self, QUERN_PROBLEM_CHECKSUM, stated->line,
+            _("the file is cut or damaged: “%s” gives %lld for %s, but the costs add up to %lld"),
+            by_summary ? "summary:" : "totals:", (long long)stated->costs[i], self->event_names[i],
+            (long long)part->totals[i]);
+        part->incomplete = TRUE;
+        return;
+    }
+}
+
+static void hand_over_declarations(QuernParser *self, const QuernPart *part)
+{
+    for (guint i = 0; i < self->declared_events->len; i++) {
+        QuernEvent *event = &g_array_index(self->declared_events, QuernEvent, i);
+        event->producer = self->header.producer;
+        if (event->formula)
+            quern_builder_add_formula(self->builder, event);
+    }
+    if (!(self->header.producer->habits & QUERN_HABIT_NAME_IS_FUNCTION))
+        return;
+    for (guint32 block = 0; block < part->n_blocks; block++)
+        quern_builder_get_node(self->builder, part->block_nodes[block])->flags |=
+            QUERN_NODE_NAME_IS_FUNCTION;
+}
+
+gboolean quern_parser_close_part(QuernParser *self, const char *interruption)
+{
+    if (!self->part && !quern_parser_open_part(self))
+        return FALSE;
+    const char *cut = interruption ? interruption : find_missing_end(self);
+    if (cut)
+        quern_parser_warn(self, QUERN_PROBLEM_CUT, self->line,
+                          _("the profile is cut, so costs are missing: %s"), cut);
+
+    gboolean expects_nesting = self->part->ledger != NULL;
+    QuernPart *part = quern_builder_close_part(self->builder, cut != NULL);
+    part->header = self->header;
+    memcpy(part->summary, self->summary.costs, sizeof part->summary);
+    if (expects_nesting && !part->inclusive_costs)
+        quern_parser_warn(self, QUERN_PROBLEM_NOT_NESTED, self->line, "%s",
+                          _("the calls do not nest, so the inclusive cost of recursive functions "
+                            "is approximate"));
+    verify_checksum(self, part);
+    hand_over_declarations(self, part);
+
+    self->part = NULL;
+    self->n_parts++;
+    self->header_is_fresh = FALSE;
+    self->header.number = self->header.thread = 0;
+    self->header.trigger = NULL;
+    self->clues.has_leading_summary = FALSE;
+    self->summary = self->totals = (QuernStatedCosts){0};
+    quern_parser_reset_body(self);
+    return TRUE;
+}

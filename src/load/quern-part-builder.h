@@ -1,0 +1,66 @@
+/* Sums the cost lines of the part that is being read. */
+#pragma once
+
+#include "load/quern-ledger.h"
+#include "load/quern-site-tally.h"
+
+typedef struct {
+    QuernPartHeader header;
+    /* By column, and including the parts before, so that no sum of parts can overflow. */
+    gint64 grand_totals[QUERN_MAX_EVENTS];
+    gint64 earlier_totals[QUERN_MAX_EVENTS];
+
+    GArray *block_nodes;
+    GArray *block_visits;
+    GArray *self_costs;
+    QuernIndex block_index;
+    QuernCallSums calls;
+    QuernSiteWriter *writer; /* borrowed */
+    QuernSiteTally tally;
+    QuernLedger *ledger; /* NULL unless blocks are calls */
+
+    guint32 node; /* of the current block */
+    gint64 *node_costs;
+    gboolean tallying;
+} QuernPartBuilder;
+
+/* @earlier_totals is by event. */
+QuernPartBuilder *quern_part_builder_new(const QuernPartHeader *header,
+                                         const gint64 *earlier_totals, QuernSiteWriter *writer);
+void quern_part_builder_free(QuernPartBuilder *self);
+
+void quern_part_builder_begin_block(QuernPartBuilder *self, guint32 node, guint32 name);
+void quern_part_builder_add_jump(QuernPartBuilder *self, const QuernPosition *at,
+                                 const gint64 *values);
+
+/* A copy of the part so far. */
+QuernPart *quern_part_builder_snapshot(QuernPartBuilder *self);
+/* Gives the sums away; only freeing may follow. */
+QuernPart *quern_part_builder_finish(QuernPartBuilder *self, gboolean was_cut);
+
+/* Returns FALSE on overflow. */
+QUERN_HOT_INLINE gboolean quern_part_builder_add_cost(QuernPartBuilder *self,
+                                                      const QuernPosition *at, const gint64 *costs,
+                                                      guint n_costs)
+{
+    gint64 *sums = self->node_costs;
+    for (guint i = 0; i < n_costs; i++)
+        if (G_UNLIKELY(
+                __builtin_add_overflow(sums[i], costs[i], &sums[i]) ||
+                __builtin_add_overflow(self->grand_totals[i], costs[i], &self->grand_totals[i])))
+            return FALSE;
+
+    if (!self->tallying) {
+        quern_site_writer_add(self->writer, QUERN_SITE_COST, at, costs, n_costs);
+        return TRUE;
+    }
+    QuernTalliedSite site = {at->address, at->line, at->file, self->node, QUERN_NONE};
+    quern_site_tally_add(&self->tally, &site, 0, costs, n_costs);
+    if (self->ledger)
+        quern_ledger_add_self(self->ledger, costs, n_costs);
+    return TRUE;
+}
+
+/* @values are those of a packed call, with @n_costs costs. Returns FALSE on overflow. */
+gboolean quern_part_builder_add_call(QuernPartBuilder *self, const QuernPosition *at,
+                                     const gint64 *values, guint n_costs, guint32 callee_name);

@@ -1,0 +1,65 @@
+#include "profile/quern-arena.h"
+
+enum {
+    BLOCK_SIZE = 256 * 1024
+};
+
+struct QuernArena {
+    QuernArena *parent;
+    GPtrArray *blocks;
+    char *free_space;
+    gsize n_free;
+};
+
+QuernArena *quern_arena_new(QuernArena *parent)
+{
+    QuernArena *self = g_atomic_rc_box_new0(QuernArena);
+    self->parent = parent ? quern_arena_ref(parent) : NULL;
+    self->blocks = g_ptr_array_new_with_free_func(g_free);
+    return self;
+}
+
+QuernArena *quern_arena_ref(QuernArena *self)
+{
+    return g_atomic_rc_box_acquire(self);
+}
+
+static void clear_arena(gpointer data)
+{
+    QuernArena *self = data;
+    g_ptr_array_unref(self->blocks);
+    g_clear_pointer(&self->parent, quern_arena_unref);
+}
+
+void quern_arena_unref(QuernArena *self)
+{
+    g_atomic_rc_box_release_full(self, clear_arena);
+}
+
+static gpointer add_block(QuernArena *self, gsize size)
+{
+    gpointer block = g_malloc(size);
+    g_ptr_array_add(self->blocks, block);
+    return block;
+}
+
+gpointer quern_arena_alloc(QuernArena *self, gsize size)
+{
+    if (size > BLOCK_SIZE / 8)
+        return add_block(self, size);
+    if (size > self->n_free) {
+        self->free_space = add_block(self, BLOCK_SIZE);
+        self->n_free = BLOCK_SIZE;
+    }
+    self->free_space += size;
+    self->n_free -= size;
+    return self->free_space - size;
+}
+
+const char *quern_arena_add_text(QuernArena *self, const char *text, gsize length)
+{
+    char *copy = quern_arena_alloc(self, length + 1);
+    memcpy(copy, text, length);
+    copy[length] = '\0';
+    return copy;
+}

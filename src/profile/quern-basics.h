@@ -1,0 +1,35 @@
+/* Limits and small helpers that every layer shares. */
+#pragma once
+
+#include <gio/gio.h>
+#include <glib/gi18n.h>
+
+/* An absent index. */
+#define QUERN_NONE G_MAXUINT32
+
+/* A set of events fits a guint64. */
+#define QUERN_MAX_EVENTS 64
+
+#define QUERN_HOT_INLINE static inline __attribute__((always_inline))
+
+/* The loader refuses self costs that overflow, but recursive calls can add up to anything. */
+static inline gint64 quern_add_saturated(gint64 a, gint64 b)
+{
+    gint64 sum;
+    if (G_UNLIKELY(__builtin_add_overflow(a, b, &sum)))
+        return a < 0 ? G_MININT64 : G_MAXINT64;
+    return sum;
+}
+
+static inline guint64 quern_magnitude(gint64 value)
+{
+    return value < 0 ? -(guint64)value : (guint64)value;
+}
+
+#define QUERN_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* An array of @n indices, all QUERN_NONE. */
+static inline guint32 *quern_new_indices(gsize n)
+{
+    return memset(g_new(guint32, n + 1), 0xff, (n + 1) * sizeof(guint32));
+}

@@ -1,0 +1,30 @@
+#include "profile/quern-part.h"
+
+QuernPart *quern_part_new(const QuernPartHeader *header)
+{
+    QuernPart *self = g_atomic_rc_box_new0(QuernPart);
+    self->header = *header;
+    return self;
+}
+
+QuernPart *quern_part_ref(QuernPart *self)
+{
+    return g_atomic_rc_box_acquire(self);
+}
+
+static void clear_part(gpointer data)
+{
+    QuernPart *self = data;
+    g_free(self->block_nodes);
+    g_free(self->self_costs);
+    g_free(self->inclusive_costs);
+    g_free(self->calls);
+    g_free(self->call_costs);
+    g_free(self->runs);
+    g_clear_pointer(&self->own_arena, quern_arena_unref);
+}
+
+void quern_part_unref(QuernPart *self)
+{
+    g_atomic_rc_box_release_full(self, clear_part);
+}

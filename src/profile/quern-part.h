@@ -1,0 +1,71 @@
+/* One dump, thread or run: its header and its costs, summed per node. Immutable once built. */
+#pragma once
+
+#include "profile/quern-arena.h"
+#include "profile/quern-producer.h"
+
+/* Strings belong to the profile's arena and may be NULL. Numbers are 0 when not given. */
+typedef struct {
+    const char *source; /* the file it was read from */
+    const char *creator;
+    const char *command;
+    const char *trigger;
+    const QuernProducer *producer;
+    guint64 pid;
+    guint64 number;
+    guint64 thread;
+    gboolean has_addresses;
+    gboolean has_lines;
+    /* A cost vector has @width columns; column c counts the profile's event @events[c]. */
+    guint width;
+    guint8 events[QUERN_MAX_EVENTS];
+} QuernPartHeader;
+
+typedef struct {
+    guint32 caller; /* nodes */
+    guint32 callee;
+    gint64 count;
+} QuernPartCall;
+
+/* A stretch of one node's packed sites; see quern-sites.h. */
+typedef struct {
+    const guint8 *bytes;
+    guint32 length;
+    guint32 node;
+} QuernSiteRun;
+
+typedef struct {
+    QuernPartHeader header;
+    /* Cut, or still being read: its calls may hold cost that no function has yet. */
+    gboolean incomplete;
+    gint64 totals[QUERN_MAX_EVENTS];  /* by column */
+    gint64 summary[QUERN_MAX_EVENTS]; /* by column, as the file claims */
+
+    guint32 n_blocks; /* nodes with a block of their own */
+    guint32 *block_nodes;
+    gint64 *self_costs; /* a vector per block */
+    /* A vector per block where the true call tree was rebuilt, else NULL. If set, @call_costs also
+     * count each moment once, however deep the recursion. */
+    gint64 *inclusive_costs;
+
+    guint32 n_calls;
+    QuernPartCall *calls;
+    gint64 *call_costs; /* a vector per call */
+
+    guint32 n_runs;
+    QuernSiteRun *runs;
+    QuernArena *own_arena; /* for runs that are not in the profile's arena; may be NULL */
+} QuernPart;
+
+QuernPart *quern_part_new(const QuernPartHeader *header);
+QuernPart *quern_part_ref(QuernPart *self);
+void quern_part_unref(QuernPart *self);
+
+/* Adds a vector of this part to @sums, which is indexed by the profile's events. */
+static inline void quern_part_add_costs(const QuernPart *self, const gint64 *vector, gint64 *sums)
+{
+    for (guint column = 0; column < self->header.width; column++) {
+        gint64 *sum = &sums[self->header.events[column]];
+        *sum = quern_add_saturated(*sum, vector[column]);
+    }
+}

@@ -1,0 +1,69 @@
+/* All that Quern knows about particular profilers: how to recognise each, the habits of its files,
+ * and the units of its events. No other code tests for a profiler by name. */
+#pragma once
+
+#include "profile/quern-basics.h"
+
+typedef enum {
+    /* Names end in 'LEVEL and 'CALLER, and an id stands for one function. */
+    QUERN_HABIT_NAME_SUFFIXES = 1 << 0,
+    /* A whole part ends with `totals:`. */
+    QUERN_HABIT_ENDS_WITH_TOTALS = 1 << 1,
+    /* A whole part ends with a `summary:` that is its checksum. */
+    QUERN_HABIT_ENDS_WITH_SUMMARY = 1 << 2,
+    /* `totals:` is not the sum of the costs. */
+    QUERN_HABIT_LOOSE_TOTALS = 1 << 3,
+    /* One block per call, written at its return. */
+    QUERN_HABIT_BLOCK_PER_CALL = 1 << 4,
+    /* Inlined code is filed under another `fl=`, so a name is one function across files. */
+    QUERN_HABIT_NAME_IS_FUNCTION = 1 << 5,
+    /* Callees may end in " [1/2]". */
+    QUERN_HABIT_NUMBERED_CALLEES = 1 << 6,
+    /* The count on a call is a number of samples, or nothing. */
+    QUERN_HABIT_NO_CALL_COUNTS = 1 << 7,
+} QuernHabits;
+
+typedef enum {
+    QUERN_UNIT_COUNT,
+    QUERN_UNIT_NANOSECONDS,
+    QUERN_UNIT_BYTES,
+} QuernUnitKind;
+
+typedef struct {
+    QuernUnitKind kind;
+    gint64 scale; /* nanoseconds or bytes in a cost of 1 */
+} QuernUnit;
+
+typedef struct {
+    const char *name; /* NULL if nothing gives the producer away */
+    QuernHabits habits;
+    /* The function whose block closes a whole run, if there is one. */
+    const char *last_function;
+    /* The event whose name says too little or the wrong thing in this producer's files. */
+    const char *own_event;
+    const char *own_event_title; /* untranslated */
+    QuernUnit own_event_unit;
+} QuernProducer;
+
+/* What a part shows of its producer. Strings may be NULL. */
+typedef struct {
+    const char *creator;
+    const char *version;
+    const char *first_event;
+    guint n_events;
+    gboolean has_command;
+    gboolean has_positions;
+    gboolean has_leading_summary;
+    gboolean has_structure; /* calls, objects or inlined files */
+} QuernProducerClues;
+
+const QuernProducer *quern_producer_detect(const QuernProducerClues *clues);
+
+/* @long_name is the one the file gives, or NULL. */
+QuernUnit quern_producer_get_unit(const QuernProducer *self, const char *event,
+                                  const char *long_name);
+/* A translated title where the event's own name would mislead, else NULL. */
+const char *quern_producer_get_event_title(const QuernProducer *self, const char *event);
+
+/* Whether this is some producer's way of saying "no file" or "no object". */
+gboolean quern_producer_path_is_unknown(const char *path, gsize length);

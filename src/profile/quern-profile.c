@@ -1,0 +1,39 @@
+#include "profile/quern-profile.h"
+
+G_DEFINE_FINAL_TYPE(QuernProfile, quern_profile, G_TYPE_OBJECT)
+
+static void quern_profile_finalize(GObject *object)
+{
+    QuernProfile *self = QUERN_PROFILE(object);
+    for (guint i = 0; i < self->n_parts; i++)
+        quern_part_unref(self->parts[i]);
+    g_free(self->parts);
+    g_free(self->strings);
+    g_free(self->events);
+    g_free(self->formulas);
+    g_free(self->nodes);
+    g_free(self->variants);
+    g_free(self->functions);
+    g_free(self->warnings);
+    g_strfreev(self->sources);
+    g_free(self->run_of_dump);
+    g_clear_pointer(&self->arena, quern_arena_unref);
+    G_OBJECT_CLASS(quern_profile_parent_class)->finalize(object);
+}
+
+static void quern_profile_class_init(QuernProfileClass *klass)
+{
+    G_OBJECT_CLASS(klass)->finalize = quern_profile_finalize;
+}
+
+static void quern_profile_init(QuernProfile *self)
+{
+}
+
+QuernHabits quern_profile_get_habits(const QuernProfile *self)
+{
+    QuernHabits habits = self->n_parts > 0 ? self->parts[0]->header.producer->habits : 0;
+    for (guint i = 1; i < self->n_parts; i++)
+        habits &= self->parts[i]->header.producer->habits;
+    return habits;
+}

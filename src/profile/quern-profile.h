@@ -1,0 +1,102 @@
+/* A loaded profile. It never changes, so threads share it by reference and read its fields
+ * directly. Names are the file's raw bytes.
+ *
+ * Costs refer to nodes. A node is an (object, file, name) as some line spelled it; a variant is a
+ * row of split mode, such as `f'2`; a function is all the variants of `f`. */
+#pragma once
+
+#include "profile/quern-arena.h"
+#include "profile/quern-part.h"
+
+#define QUERN_TYPE_PROFILE (quern_profile_get_type())
+G_DECLARE_FINAL_TYPE(QuernProfile, quern_profile, QUERN, PROFILE, GObject)
+
+typedef struct {
+    const char *name;
+    const char *long_name; /* may be NULL */
+    const char *formula;   /* NULL for a recorded event */
+    const QuernProducer *producer;
+    const char *source; /* where a formula was declared */
+    guint64 line;
+} QuernEvent;
+
+/* Equal strings of one profile are the same pointer. */
+typedef struct {
+    const char *name;
+    const char *file;   /* NULL if unknown */
+    const char *object; /* NULL if unknown */
+} QuernFunction;
+
+typedef struct {
+    const char *name;    /* as the file has it */
+    const char *context; /* "g'h" for a call from g, called from h; or NULL */
+    guint32 function;
+    guint32 level; /* recursion depth, from 1 */
+} QuernVariant;
+
+typedef enum {
+    QUERN_NODE_HAS_BLOCK = 1 << 0,
+    QUERN_NODE_HAS_SUFFIXES = 1 << 1,
+    QUERN_NODE_NAME_IS_FUNCTION = 1 << 2,
+    /* Spelled exactly like an earlier node, but known by its id to be another function. */
+    QUERN_NODE_IS_TWIN = 1 << 3,
+} QuernNodeFlags;
+
+typedef struct {
+    guint32 name; /* into the profile's strings; file and object may be QUERN_NONE */
+    guint32 file;
+    guint32 object;
+    guint32 id;      /* its compression id when last seen, or QUERN_NONE */
+    guint32 id_part; /* the part that used that id */
+    guint32 variant;
+    QuernNodeFlags flags;
+} QuernNode;
+
+typedef struct {
+    const char *source;
+    guint64 line; /* of the first case; 0 if it is about the whole file */
+    const char *message;
+    guint64 count;
+} QuernWarning;
+
+struct _QuernProfile {
+    GObject parent_instance;
+
+    QuernArena *arena;
+    gboolean partial; /* a snapshot of a load in progress */
+
+    guint32 n_strings;
+    const char **strings;
+    guint n_events;
+    QuernEvent *events;
+    guint n_formulas;
+    QuernEvent *formulas;
+    guint32 n_nodes;
+    QuernNode *nodes;
+    guint32 n_variants;
+    QuernVariant *variants;
+    guint32 n_functions;
+    QuernFunction *functions;
+    guint n_parts;
+    QuernPart **parts;
+    guint n_warnings;
+    QuernWarning *warnings;
+
+    GStrv sources;       /* the files that were read */
+    guint n_run_sources; /* how many of them were added as other dumps of a run */
+    char *run_of_dump;   /* if this is one dump of a run: the file that opens all of it */
+};
+
+static inline const QuernVariant *quern_profile_get_variant_of_node(const QuernProfile *self,
+                                                                    guint32 node)
+{
+    return &self->variants[self->nodes[node].variant];
+}
+
+static inline const char *quern_profile_get_string(const QuernProfile *self, guint32 index)
+{
+    return index == QUERN_NONE ? NULL : self->strings[index];
+}
+
+/* The habits that all of its parts have. */
+QuernHabits quern_profile_get_habits(const QuernProfile *self);

@@ -1,0 +1,16 @@
+/* What both programs set up first: the locale, and the user's preferences. */
+#pragma once
+
+#include "profile/quern-basics.h"
+
+void quern_init_locale(void);
+
+/* The preferences, or NULL if their schema is not installed. They are kept in a key file, so that
+ * the window and a terminal without a session bus read and write the same ones. */
+GSettings *quern_settings_new(void);
+
+/* The user's derived events, as a(ss); or NULL if @settings is. */
+GVariant *quern_settings_dup_formulas(GSettings *settings);
+
+/* @name in the folder of the running program. */
+char *quern_build_program_path(const char *name);
