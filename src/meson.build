@@ -65,6 +65,28 @@ cli_sources = files(
 )
 
 window_sources = files(
+  'gtk/quern-application.c',
+  'gtk/quern-cell-view.c',
+  'gtk/quern-detail-view.c',
+  'gtk/quern-dialogs.c',
+  'gtk/quern-event-chooser.c',
+  'gtk/quern-formulas-page.c',
+  'gtk/quern-function-header.c',
+  'gtk/quern-function-list.c',
+  'gtk/quern-history.c',
+  'gtk/quern-opener.c',
+  'gtk/quern-profile-page.c',
+  'gtk/quern-recent.c',
+  'gtk/quern-row-model.c',
+  'gtk/quern-session.c',
+  'gtk/quern-table-view-actions.c',
+  'gtk/quern-table-view-columns.c',
+  'gtk/quern-table-view.c',
+  'gtk/quern-warnings-window.c',
+  'gtk/quern-welcome-page.c',
+  'gtk/quern-window-actions.c',
+  'gtk/quern-window.c',
+  'gtk/quern-worker.c',
 )
 
 core_dependencies = [

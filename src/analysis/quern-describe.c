@@ -96,16 +96,17 @@ char *quern_describe_figures(const QuernScope *scope, guint32 row)
     return g_string_free(text, FALSE);
 }
 
-char *quern_describe_cycle(const QuernScope *scope, const QuernGroups *cycles, guint32 row)
+char *quern_describe_cycle(const QuernScope *scope, guint32 row)
 {
-    if (scope->graph->cycle_of_row[row] == QUERN_NONE)
+    const QuernGraph *graph = scope->graph;
+    guint32 cycle = graph->cycle_of_row[row];
+    if (cycle == QUERN_NONE)
         return NULL;
-    guint32 cycle = cycles->group_of_row[row];
-    g_autofree char *label = quern_groups_dup_label(cycles, cycle);
+    g_autofree char *name = quern_graph_dup_cycle_name(graph, cycle);
     g_autofree char *share = describe_share(
-        scope, quern_measure_apply(scope->shown[0], quern_groups_get_inclusive(cycles, cycle),
-                                   cycles->groups[cycle].approximate));
-    return g_strdup_printf(_("In the cycle %s, which as a whole costs %s"), label, share);
+        scope, quern_measure_apply(scope->shown[0],
+                                   graph->cycle_costs + (gsize)cycle * graph->n_events, 0));
+    return g_strdup_printf(_("In the cycle %s, which as a whole costs %s"), name, share);
 }
 
 char *quern_describe_base(const QuernScope *scope)

@@ -16,9 +16,8 @@ const char *quern_describe_approximation(const QuernGraph *graph, guint32 row);
 /* "41.2% inclusive · 6.0% in itself · 36,217 calls · 1,204 per call" */
 char *quern_describe_figures(const QuernScope *scope, guint32 row);
 
-/* The cycle that keeps a row from being exact, with its own figure; or NULL. @cycles are the
- * graph's groups by cycle. */
-char *quern_describe_cycle(const QuernScope *scope, const QuernGroups *cycles, guint32 row);
+/* The cycle that keeps a row from being exact, with its own figure; or NULL. */
+char *quern_describe_cycle(const QuernScope *scope, guint32 row);
 
 /* "percentages are of the total, 20,131,001 instructions" */
 char *quern_describe_base(const QuernScope *scope);

@@ -251,7 +251,6 @@ static void add_groups(QuernFunctionTable *self, const GArray *matches,
     const QuernGraph *graph = quern_table_get_scope(table)->graph;
     const QuernTableRow *rows = (gconstpointer)matches->data;
     const QuernGroups *groups = self->groups = quern_groups_new(graph, query->grouping);
-    guint32 revealed = query->reveal ? quern_key_find(query->reveal, graph) : QUERN_NONE;
 
     /* Chains the matches of each group, in their order. */
     g_autofree guint32 *first = quern_new_indices(groups->n_groups);
@@ -263,8 +262,7 @@ static void add_groups(QuernFunctionTable *self, const GArray *matches,
     g_autofree QuernTableRow *headings = g_new(QuernTableRow, groups->n_groups + 1);
     guint n_headings = 0;
     for (guint32 group = 0; group < groups->n_groups; group++) {
-        gboolean is_open = is_group_open(self, query, group) ||
-                           (revealed != QUERN_NONE && groups->group_of_row[revealed] == group);
+        gboolean is_open = is_group_open(self, query, group);
         guint flags = QUERN_TABLE_ROW_HEADING | QUERN_TABLE_ROW_EXPANDABLE |
                       (is_open ? QUERN_TABLE_ROW_EXPANDED : 0);
         if (first[group] != QUERN_NONE)

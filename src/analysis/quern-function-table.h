@@ -15,8 +15,8 @@ typedef struct {
     /* Groups are closed, or open while there is a filter; these are the other way round. A group
      * without a name is "". */
     GHashTable *toggled_groups;
-    gboolean groups_only;      /* none is open, even with a filter */
-    const QuernKey *reveal;    /* a function whose group is to be open */
+    gboolean groups_only; /* none is open, even with a filter */
+
     GPtrArray *open_functions; /* QuernKey */
     QuernGraph *split_graph;   /* for their variants; made here if it is needed and NULL */
 } QuernFunctionQuery;

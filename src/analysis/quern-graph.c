@@ -23,6 +23,7 @@ static void quern_graph_finalize(GObject *object)
     g_free(self->inclusive_costs);
     g_free(self->approximate);
     g_free(self->cycle_of_row);
+    g_free(self->cycle_costs);
     G_OBJECT_CLASS(quern_graph_parent_class)->finalize(object);
 }
 
@@ -234,6 +235,23 @@ static guint64 reconcile(const QuernGraph *self, guint32 row, gint64 *costs, con
     return approximate;
 }
 
+/* To be called while inclusive costs are still each row's own figure. */
+static void add_up_cycles(QuernGraph *self)
+{
+    self->cycle_costs = g_new0(gint64, (gsize)self->n_cycles * self->n_events + 1);
+    for (guint32 row = 0; row < self->n_rows; row++) {
+        if (self->cycle_of_row[row] == QUERN_NONE)
+            continue;
+        gint64 *sums = self->cycle_costs + (gsize)self->cycle_of_row[row] * self->n_events;
+        for (guint event = 0; event < self->n_events; event++) {
+            sums[event] =
+                quern_add_saturated(sums[event], quern_graph_get_inclusive(self, row)[event]);
+            if (quern_graph_is_bounded(self, event))
+                sums[event] = MIN(sums[event], self->totals[event]);
+        }
+    }
+}
+
 QuernGraph *quern_graph_new(QuernProfile *profile, const gboolean *chosen_parts, gboolean split)
 {
     QuernGraph *self = g_object_new(QUERN_TYPE_GRAPH, NULL);
@@ -265,6 +283,7 @@ QuernGraph *quern_graph_new(QuernProfile *profile, const gboolean *chosen_parts,
         add_blocks(self, chosen, &incoming);
         add_calls(self, chosen, &incoming);
     }
+    add_up_cycles(self);
     for (guint32 row = 0; row < self->n_rows; row++) {
         self->n_present += self->flags[row] & QUERN_ROW_PRESENT;
         gsize vector = (gsize)row * self->n_events;

@@ -55,6 +55,8 @@ struct _QuernGraph {
     /* Only circles that keep figures from being exact. */
     guint32 n_cycles;
     guint32 *cycle_of_row;
+    gint64
+        *cycle_costs; /* a vector per cycle: its members' self cost and the calls that leave it */
 };
 
 /* @chosen_parts holds a gboolean for each part of @profile; NULL chooses all. */

@@ -103,6 +103,19 @@ static char *name_cycle(const QuernGraph *graph, const guint32 *best, guint32 n_
     return g_string_free(name, FALSE);
 }
 
+char *quern_graph_dup_cycle_name(const QuernGraph *graph, guint32 cycle)
+{
+    g_autofree guint32 *best = quern_new_indices(N_NAMING_MEMBERS);
+    guint32 n_members = 0;
+    for (guint32 row = 0; row < graph->n_rows; row++) {
+        if (graph->cycle_of_row[row] == cycle) {
+            rank_member(graph, best, row);
+            n_members++;
+        }
+    }
+    return name_cycle(graph, best, n_members);
+}
+
 /* All circles count here, also those through which levels or a call tree give exact figures. */
 static void group_by_cycle(QuernGroups *self, const QuernGraph *graph)
 {

@@ -39,6 +39,9 @@ void quern_groups_free(QuernGroups *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernGroups, quern_groups_free)
 
+/* One of the graph's own cycles, named after its costliest members. */
+char *quern_graph_dup_cycle_name(const QuernGraph *graph, guint32 cycle);
+
 /* Printable, and never NULL. */
 char *quern_groups_dup_label(const QuernGroups *self, guint32 group);
 

@@ -1,5 +1,7 @@
 #include "analysis/quern-lookup.h"
 
+#include "analysis/quern-calls.h"
+
 struct QuernFilter {
     char *text;
     GRegex *regex;
@@ -100,6 +102,24 @@ GArray *quern_lookup_name(const QuernGraph *graph, const char *name)
     return rows;
 }
 
+/* In a stripped program, main is what the C library's "(below main)" calls. */
+static guint32 find_nameless_main(const QuernGraph *graph)
+{
+    guint32 best = QUERN_NONE;
+    for (guint32 row = 0; row < graph->n_rows; row++) {
+        if (!g_str_equal(quern_graph_get_function(graph, row)->name, "(below main)"))
+            continue;
+        g_autoptr(GPtrArray) calls = quern_calls_list(graph, row, QUERN_CALLEES);
+        for (guint i = 0; i < calls->len; i++) {
+            guint32 callee = ((const QuernCall *)calls->pdata[i])->row;
+            if (g_str_has_prefix(quern_graph_get_name(graph, callee), "0x") &&
+                is_costlier(graph, callee, best))
+                best = callee;
+        }
+    }
+    return best;
+}
+
 guint32 quern_lookup_entry_point(const QuernGraph *graph)
 {
     static const char *const entry_names[] = {"main",   "{main}", "main.main",
@@ -115,6 +135,8 @@ guint32 quern_lookup_entry_point(const QuernGraph *graph)
             g_strv_contains(entry_names, quern_graph_get_function(graph, row)->name))
             entry = row;
     }
+    if (entry == QUERN_NONE)
+        entry = find_nameless_main(graph);
     /* Without calls, or in a worker thread's profile, main may be next to nothing. */
     if (entry != QUERN_NONE && quern_graph_get_inclusive(graph, entry)[0] >=
                                    quern_graph_get_inclusive(graph, costliest)[0] / 50)

@@ -225,13 +225,39 @@ QuernMeasures *quern_measures_new(QuernProfile *profile, GVariant *user_formulas
     return self;
 }
 
-gboolean quern_measures_check(QuernMeasures *self, const char *name, const char *formula,
-                              GError **error)
+char *quern_measures_list_names(QuernMeasures *self)
 {
-    g_autoptr(GArray) terms =
-        quern_formula_check_name(name, error) ? quern_formula_parse(formula, error) : NULL;
-    if (!terms)
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < self->measures->len; i++)
+        g_string_append_printf(names, i > 0 ? ", %s" : "%s", quern_measures_get(self, i)->name);
+    return quern_text_printable(names->str);
+}
+
+static gboolean is_taken(QuernMeasures *self, GVariant *user_formulas, const char *name)
+{
+    for (gsize i = 0; user_formulas && i < g_variant_n_children(user_formulas); i++) {
+        const char *other;
+        g_variant_get_child(user_formulas, i, "(&s&s)", &other, NULL);
+        if (g_str_equal(other, name))
+            return TRUE;
+    }
+    return self && find_exact(self, name) != QUERN_NONE;
+}
+
+gboolean quern_measures_check(QuernProfile *profile, GVariant *user_formulas, const char *name,
+                              const char *formula, GError **error)
+{
+    g_autoptr(QuernMeasures) self = profile ? quern_measures_new(profile, user_formulas) : NULL;
+    if (!quern_formula_check_name(name, error))
         return FALSE;
+    if (is_taken(self, user_formulas, name)) {
+        g_set_error(error, QUERN_FORMULA_ERROR, QUERN_FORMULA_ERROR_NAME,
+                    _("There is already an event called %s"), name);
+        return FALSE;
+    }
+    g_autoptr(GArray) terms = formula ? quern_formula_parse(formula, error) : NULL;
+    if (!terms)
+        return !formula;
     for (guint i = 0; i < terms->len; i++) {
         if (g_str_equal(g_array_index(terms, QuernTerm, i).event, name)) {
             g_set_error_literal(error, QUERN_FORMULA_ERROR, QUERN_FORMULA_ERROR_MEANING,
@@ -239,15 +265,9 @@ gboolean quern_measures_check(QuernMeasures *self, const char *name, const char 
             return FALSE;
         }
     }
-    if (!self)
-        return TRUE;
-    if (find_exact(self, name) != QUERN_NONE) {
-        g_set_error(error, QUERN_FORMULA_ERROR, QUERN_FORMULA_ERROR_NAME,
-                    _("There is already an event called %s"), name);
-        return FALSE;
-    }
-    g_autoptr(QuernMeasure) measure = derive(self, name, formula, NEEDS_ALL_TERMS, error);
-    return measure != NULL;
+    g_autoptr(QuernMeasure) measure =
+        self ? derive(self, name, formula, NEEDS_ALL_TERMS, error) : NULL;
+    return !self || measure;
 }
 
 /* A weighted sum that does not fit is held at the limit, and is then not exact. */

@@ -35,9 +35,13 @@ const QuernMeasure *quern_measures_get(QuernMeasures *self, guint index);
 /* By exact name, else by name or title in any case. QUERN_NONE if there is none. */
 guint quern_measures_find(QuernMeasures *self, const char *name);
 
-/* Whether a user's formula could be added to @self. With NULL, only its form is checked. */
-gboolean quern_measures_check(QuernMeasures *self, const char *name, const char *formula,
-                              GError **error);
+/* "Ir, Dr, Dw", printable. */
+char *quern_measures_list_names(QuernMeasures *self);
+
+/* Whether a formula could be added to @user_formulas. Without @profile, its events are not
+ * checked; without @formula, only its name is. */
+gboolean quern_measures_check(QuernProfile *profile, GVariant *user_formulas, const char *name,
+                              const char *formula, GError **error);
 
 /* @costs is by recorded event, and @approximate is the set of those that are not exact. */
 QuernFigure quern_measure_apply(const QuernMeasure *self, const gint64 *costs, guint64 approximate);

@@ -22,6 +22,13 @@ void quern_scope_clear(QuernScope *self)
     g_clear_object(&self->measures);
 }
 
+gboolean quern_scope_equal(const QuernScope *self, const QuernScope *other)
+{
+    return self->graph == other->graph && self->measures == other->measures &&
+           self->relative_to == other->relative_to && self->n_shown == other->n_shown &&
+           memcmp(self->shown, other->shown, self->n_shown * sizeof *self->shown) == 0;
+}
+
 const char *quern_scope_show(QuernScope *self, const char *const *names)
 {
     const char *unknown = NULL;

@@ -23,6 +23,8 @@ void quern_scope_clear(QuernScope *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QuernScope, quern_scope_clear)
 
+gboolean quern_scope_equal(const QuernScope *self, const QuernScope *other);
+
 /* Shows the named events, each once. Returns the first name that the profile lacks, or NULL. */
 const char *quern_scope_show(QuernScope *self, const char *const *names);
 

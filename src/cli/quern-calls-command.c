@@ -25,9 +25,8 @@ static void write_summary(const QuernScope *scope, guint32 row)
     g_autofree char *name = quern_text_printable(quern_graph_get_name(graph, row));
     g_autofree char *location = quern_describe_location(quern_graph_get_function(graph, row), TRUE);
     g_autofree char *figures = quern_describe_figures(scope, row);
-    g_autoptr(QuernGroups) cycles =
-        graph->n_cycles > 0 ? quern_groups_new(graph, QUERN_GROUP_CYCLE) : NULL;
-    g_autofree char *cycle = quern_describe_cycle(scope, cycles, row);
+
+    g_autofree char *cycle = quern_describe_cycle(scope, row);
     g_autofree char *base = quern_describe_base(scope);
     const char *lines[] = {location, figures, cycle};
     quern_print_heading(name);

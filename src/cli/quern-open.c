@@ -61,10 +61,8 @@ static void report_findings(const QuernProfile *profile)
 
 static void complain_of_event(QuernMeasures *measures, const char *name)
 {
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (guint i = 0; i < quern_measures_get_count(measures); i++)
-        g_string_append_printf(names, i > 0 ? ", %s" : "%s", quern_measures_get(measures, i)->name);
-    quern_complain(_("there is no event “%s”; this profile has %s"), name, names->str);
+    g_autofree char *names = quern_measures_list_names(measures);
+    quern_complain(_("there is no event “%s”; this profile has %s"), name, names);
 }
 
 QuernExit quern_cli_open(const QuernOptions *options, QuernScope *scope)

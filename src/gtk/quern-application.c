@@ -1,0 +1,130 @@
+#include "gtk/quern-application.h"
+
+#include "config.h"
+#include "gtk/quern-window.h"
+#include "settings/quern-settings.h"
+
+enum {
+    EXIT_USAGE = 2
+};
+
+struct _QuernApplication {
+    AdwApplication parent_instance;
+    GSettings *settings;
+    GStrv profiles;
+    GStrv events;
+    QuernPartChoice parts;
+    gboolean split;
+    gboolean alone;
+};
+
+G_DEFINE_FINAL_TYPE(QuernApplication, quern_application, ADW_TYPE_APPLICATION)
+
+static void quit(GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+    for (GList *windows; (windows = gtk_application_get_windows(application));)
+        gtk_window_destroy(windows->data);
+}
+
+static void quern_application_startup(GApplication *application)
+{
+    static const GActionEntry actions[] = {{.name = "quit", .activate = quit}};
+    static const char *const shortcuts[][2] = {
+        {"app.quit", "<Control>q"},         {"window.close", "<Control>w"},
+        {"win.open", "<Control>o"},         {"win.add", "<Control><Shift>o"},
+        {"win.cancel", "<Control>period"},  {"win.back", "<Alt>Left"},
+        {"win.forward", "<Alt>Right"},      {"win.search", "<Control>f"},
+        {"win.choose-event", "<Control>e"}, {"win.split", "<Control>l"},
+        {"win.relative", "<Control>r"},     {"win.preferences", "<Control>comma"},
+    };
+    G_APPLICATION_CLASS(quern_application_parent_class)->startup(application);
+    QUERN_APPLICATION(application)->settings = quern_settings_new();
+    gtk_window_set_default_icon_name(QUERN_APP_ID);
+    g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions),
+                                    application);
+    for (gsize i = 0; i < G_N_ELEMENTS(shortcuts); i++)
+        gtk_application_set_accels_for_action(GTK_APPLICATION(application), shortcuts[i][0],
+                                              (const char *const[]){shortcuts[i][1], NULL});
+}
+
+static void quern_application_activate(GApplication *application)
+{
+    QuernApplication *self = QUERN_APPLICATION(application);
+    QuernWindow *window = quern_window_new(GTK_APPLICATION(self), self->settings);
+    g_object_set(quern_window_get_session(window), "split", self->split, NULL);
+    quern_window_preset(window, &self->parts, (const char *const *)self->events);
+    if (self->profiles)
+        quern_opener_open(quern_window_get_opener(window), (const char *const *)self->profiles,
+                          self->alone ? QUERN_OPEN_ALONE : QUERN_OPEN_REPLACE);
+    gtk_window_present(GTK_WINDOW(window));
+}
+
+static void quern_application_finalize(GObject *object)
+{
+    QuernApplication *self = QUERN_APPLICATION(object);
+    g_clear_object(&self->settings);
+    g_strfreev(self->profiles);
+    g_strfreev(self->events);
+    quern_part_choice_clear(&self->parts);
+    G_OBJECT_CLASS(quern_application_parent_class)->finalize(object);
+}
+
+static void quern_application_class_init(QuernApplicationClass *klass)
+{
+    G_OBJECT_CLASS(klass)->finalize = quern_application_finalize;
+    G_APPLICATION_CLASS(klass)->startup = quern_application_startup;
+    G_APPLICATION_CLASS(klass)->activate = quern_application_activate;
+}
+
+static void quern_application_init(QuernApplication *self)
+{
+}
+
+/* Each run is a process of its own: another one could not read this one's pipes. */
+QuernApplication *quern_application_new(void)
+{
+    return g_object_new(QUERN_TYPE_APPLICATION, "application-id", QUERN_APP_ID, "flags",
+                        G_APPLICATION_NON_UNIQUE, NULL);
+}
+
+gboolean quern_application_parse(QuernApplication *self, char **argv, int *status)
+{
+    g_auto(GStrv) events = NULL;
+    g_auto(GStrv) parts = NULL;
+    g_auto(GStrv) threads = NULL;
+    gboolean version = FALSE;
+    const GOptionEntry entries[] = {
+        {"event", 'e', 0, G_OPTION_ARG_FILENAME_ARRAY, &events,
+         N_("Events to show; the first one sorts"), N_("E[,E…]")},
+        {"part", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &parts, N_("Only these parts, such as 1,3-5"),
+         N_("LIST")},
+        {"thread", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &threads, N_("Only these threads"),
+         N_("LIST")},
+        {"split", 0, 0, G_OPTION_ARG_NONE, &self->split,
+         N_("Keep recursion levels and caller contexts apart"), NULL},
+        {"alone", 0, 0, G_OPTION_ARG_NONE, &self->alone,
+         N_("Do not add the run’s other dumps and threads"), NULL},
+        {"version", 0, 0, G_OPTION_ARG_NONE, &version, N_("Show the version"), NULL},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->profiles, NULL,
+         N_("[PROFILE…]")},
+        {0},
+    };
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_autoptr(GError) error = NULL;
+    g_auto(GStrv) words = g_strdupv(argv);
+    g_option_context_set_summary(
+        context,
+        _("View callgrind and cachegrind profiles. For the terminal and scripts, see quern-cli."));
+    g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
+    if (!g_option_context_parse_strv(context, &words, &error) ||
+        !quern_part_choice_parse(&self->parts, parts, threads, &error)) {
+        g_printerr("%s: %s\n", g_get_prgname(), error->message);
+        *status = EXIT_USAGE;
+        return FALSE;
+    }
+    if (version)
+        g_print("quern %s\n", QUERN_VERSION);
+    self->events = quern_split_lists(events);
+    *status = EXIT_SUCCESS;
+    return !version;
+}

@@ -1,0 +1,318 @@
+#include "gtk/quern-cell-view.h"
+
+#include "analysis/quern-color.h"
+
+enum {
+    PADDING = 6,
+    VERTICAL_PADDING = 4,
+    INDENT = 16,
+    ARROW_SIZE = 16,
+    DOT_SIZE = 8,
+    BAR_INSET = 3,
+};
+
+#define WIDEST_PERCENT "88.8%"
+#define DIM 0.7F
+
+struct _QuernCellView {
+    GtkWidget parent_instance;
+    QuernRowModel *model;
+    guint column;
+    guint position;
+};
+
+G_DEFINE_FINAL_TYPE(QuernCellView, quern_cell_view, GTK_TYPE_WIDGET)
+
+typedef struct {
+    GtkWidget *widget;
+    GtkSnapshot *snapshot;
+    GdkRGBA ink;
+    int width;
+    int height;
+    gboolean is_bold;
+    PangoEllipsizeMode ellipsize;
+} Canvas;
+
+/* Returns the row, or NULL if the cell is empty. */
+static const QuernTableRow *fetch(QuernCellView *self, QuernCell *cell)
+{
+    QuernTable *table = quern_row_model_get_table(self->model);
+    const QuernTableRow *row = quern_row_model_get_row(self->model, self->position);
+    if (!row || self->column >= quern_table_get_n_columns(table))
+        return NULL;
+    quern_table_get_cell(table, self->position, self->column, cell);
+    return row;
+}
+
+static int measure_text(GtkWidget *widget, const char *text, int *height)
+{
+    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(widget, text);
+    int width;
+    pango_layout_get_pixel_size(layout, &width, height);
+    return width;
+}
+
+/* Measuring is slow, and the same for every cell until the font changes. */
+static void get_metrics(GtkWidget *widget, int *percent_width, int *line_height)
+{
+    static PangoFontDescription *font;
+    static int width;
+    static int height;
+    const PangoFontDescription *current =
+        pango_context_get_font_description(gtk_widget_get_pango_context(widget));
+    if (!font || !pango_font_description_equal(font, current)) {
+        g_clear_pointer(&font, pango_font_description_free);
+        font = pango_font_description_copy(current);
+        width = measure_text(widget, WIDEST_PERCENT, &height);
+    }
+    *percent_width = width;
+    *line_height = height;
+}
+
+static void draw_text(const Canvas *canvas, const char *text, int left, int right,
+                      PangoAlignment alignment, float opacity)
+{
+    if (!text || !*text || right <= left)
+        return;
+    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(canvas->widget, text);
+    g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+    if (canvas->is_bold)
+        pango_attr_list_insert(attributes, pango_attr_weight_new(PANGO_WEIGHT_BOLD));
+    if (alignment == PANGO_ALIGN_RIGHT) {
+        pango_attr_list_insert(attributes, pango_attr_font_features_new("tnum"));
+    } else {
+        pango_layout_set_width(layout, (right - left) * PANGO_SCALE);
+        pango_layout_set_ellipsize(layout, canvas->ellipsize);
+    }
+    pango_layout_set_attributes(layout, attributes);
+    int width;
+    int height;
+    pango_layout_get_pixel_size(layout, &width, &height);
+    int top = (canvas->height - height) / 2;
+    GdkRGBA ink = canvas->ink;
+    ink.alpha *= opacity;
+    gtk_snapshot_save(canvas->snapshot);
+    gtk_snapshot_translate(
+        canvas->snapshot,
+        &GRAPHENE_POINT_INIT((float)(alignment == PANGO_ALIGN_RIGHT ? right - width : left),
+                             (float)top));
+    gtk_snapshot_append_layout(canvas->snapshot, layout, &ink);
+    gtk_snapshot_restore(canvas->snapshot);
+}
+
+static void fill_rounded(const Canvas *canvas, graphene_rect_t area, float radius,
+                         const GdkRGBA *color)
+{
+    GskRoundedRect outline;
+    gsk_rounded_rect_init_from_rect(&outline, &area, MIN(radius, area.size.width / 2));
+    gtk_snapshot_push_rounded_clip(canvas->snapshot, &outline);
+    gtk_snapshot_append_color(canvas->snapshot, color, &area);
+    gtk_snapshot_pop(canvas->snapshot);
+}
+
+static void draw_share(const Canvas *canvas, const QuernCell *cell, const char *value)
+{
+    g_autofree char *percent = quern_cell_dup_percent(cell);
+    float length = (float)MIN(ABS(cell->share), 1) * (float)(canvas->width - 2 * BAR_INSET);
+    GdkRGBA color;
+    if (cell->has_share && length >= 0.5F &&
+        gtk_style_context_lookup_color(gtk_widget_get_style_context(canvas->widget),
+                                       cell->share < 0 ? "success_color" : "accent_color",
+                                       &color)) {
+        color.alpha = 0.24F;
+        fill_rounded(canvas,
+                     GRAPHENE_RECT_INIT(BAR_INSET, BAR_INSET, MAX(length, 2),
+                                        (float)(canvas->height - 2 * BAR_INSET)),
+                     4, &color);
+    }
+    int percent_width;
+    int line_height;
+    get_metrics(canvas->widget, &percent_width, &line_height);
+    draw_text(canvas, percent, 0, 2 * PADDING + percent_width, PANGO_ALIGN_RIGHT,
+              cell->figure.value == 0 ? DIM : 1);
+    draw_text(canvas, value, 0, canvas->width - PADDING, PANGO_ALIGN_RIGHT,
+              percent || cell->kind != QUERN_CELL_COST ? DIM : 1);
+}
+
+static void draw_arrow(const Canvas *canvas, int left, gboolean is_open)
+{
+    GtkIconTheme *theme = gtk_icon_theme_get_for_display(gtk_widget_get_display(canvas->widget));
+    g_autoptr(GtkIconPaintable) icon = gtk_icon_theme_lookup_icon(
+        theme, is_open ? "pan-down-symbolic" : "pan-end-symbolic", NULL, ARROW_SIZE,
+        gtk_widget_get_scale_factor(canvas->widget), GTK_TEXT_DIR_LTR, 0);
+    int top = (canvas->height - ARROW_SIZE) / 2;
+    gtk_snapshot_save(canvas->snapshot);
+    gtk_snapshot_translate(canvas->snapshot, &GRAPHENE_POINT_INIT((float)left, (float)top));
+    gtk_symbolic_paintable_snapshot_symbolic(GTK_SYMBOLIC_PAINTABLE(icon), canvas->snapshot,
+                                             ARROW_SIZE, ARROW_SIZE, &canvas->ink, 1);
+    gtk_snapshot_restore(canvas->snapshot);
+}
+
+static void draw_dot(const Canvas *canvas, int left, guint32 rgb)
+{
+    GdkRGBA color = {(float)(rgb >> 16) / 255, (float)(rgb >> 8 & 0xff) / 255,
+                     (float)(rgb & 0xff) / 255, 1};
+    int top = (canvas->height - DOT_SIZE) / 2;
+    fill_rounded(canvas, GRAPHENE_RECT_INIT((float)left, (float)top, DOT_SIZE, DOT_SIZE), DOT_SIZE,
+                 &color);
+}
+
+static void draw_name(const Canvas *canvas, QuernTable *table, const QuernTableRow *row,
+                      const char *label)
+{
+    int left = PADDING;
+    if (quern_table_is_outline(table)) {
+        left = row->depth * INDENT;
+        if (row->flags & QUERN_TABLE_ROW_EXPANDABLE)
+            draw_arrow(canvas, left + 1, row->flags & QUERN_TABLE_ROW_EXPANDED);
+        left += ARROW_SIZE + 2;
+    }
+    if (row->function != QUERN_NONE && !(row->flags & QUERN_TABLE_ROW_DETAIL)) {
+        draw_dot(canvas, left,
+                 quern_color_of_function(
+                     quern_graph_get_function(quern_table_get_scope(table)->graph, row->function)));
+        left += DOT_SIZE + PADDING;
+    }
+    draw_text(canvas, label, left, canvas->width - PADDING, PANGO_ALIGN_LEFT,
+              row->flags & QUERN_TABLE_ROW_DETAIL ? 0.8F : 1);
+}
+
+char *quern_cell_view_dup_text(QuernCellView *self)
+{
+    g_auto(QuernCell) cell = {0};
+    fetch(self, &cell);
+    g_autofree char *label = quern_cell_dup_label(&cell, FALSE);
+    g_autofree char *percent = quern_cell_dup_percent(&cell);
+    return percent ? g_strconcat(percent, " ", label, NULL) : g_steal_pointer(&label);
+}
+
+static void quern_cell_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+    QuernCellView *self = QUERN_CELL_VIEW(widget);
+    g_auto(QuernCell) cell = {0};
+    const QuernTableRow *row = fetch(self, &cell);
+    if (!row)
+        return;
+    QuernTable *table = quern_row_model_get_table(self->model);
+    g_autofree char *label = quern_cell_dup_label(&cell, FALSE);
+    Canvas canvas = {.widget = widget,
+                     .snapshot = snapshot,
+                     .ellipsize = PANGO_ELLIPSIZE_END,
+                     .width = gtk_widget_get_width(widget),
+                     .height = gtk_widget_get_height(widget)};
+    gtk_style_context_get_color(gtk_widget_get_style_context(widget), &canvas.ink);
+
+    switch (quern_table_get_column(table, self->column)->style) {
+    case QUERN_COLUMN_NAME:
+        /* A qualified name ends with what tells it apart. */
+        canvas.ellipsize =
+            row->flags & QUERN_TABLE_ROW_DETAIL ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_MIDDLE;
+        canvas.is_bold = row->flags & QUERN_TABLE_ROW_HEADING;
+        draw_name(&canvas, table, row, label);
+        break;
+    case QUERN_COLUMN_TEXT:
+        draw_text(&canvas, label, PADDING, canvas.width - PADDING, PANGO_ALIGN_LEFT, DIM);
+        break;
+    case QUERN_COLUMN_NUMBER:
+        draw_text(&canvas, label, 0, canvas.width - PADDING, PANGO_ALIGN_RIGHT,
+                  cell.figure.value == 0 ? DIM : 1);
+        break;
+    case QUERN_COLUMN_SHARE:
+        draw_share(&canvas, &cell, label);
+        break;
+    }
+}
+
+static void quern_cell_view_measure(GtkWidget *widget, GtkOrientation orientation, int for_size,
+                                    int *minimum, int *natural, int *minimum_baseline,
+                                    int *natural_baseline)
+{
+    int percent_width;
+    int line_height;
+    get_metrics(widget, &percent_width, &line_height);
+    *minimum = *natural =
+        orientation == GTK_ORIENTATION_VERTICAL ? line_height + 2 * VERTICAL_PADDING : 0;
+}
+
+static gboolean quern_cell_view_query_tooltip(GtkWidget *widget, int x, int y, gboolean keyboard,
+                                              GtkTooltip *tooltip)
+{
+    g_auto(QuernCell) cell = {0};
+    g_autofree char *text =
+        fetch(QUERN_CELL_VIEW(widget), &cell) ? quern_cell_dup_tooltip(&cell) : NULL;
+    gtk_tooltip_set_text(tooltip, text);
+    return text != NULL;
+}
+
+static void refresh(QuernCellView *self)
+{
+    g_autofree char *text = quern_cell_view_dup_text(self);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, text, -1);
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+static void quern_cell_view_finalize(GObject *object)
+{
+    g_object_unref(QUERN_CELL_VIEW(object)->model);
+    G_OBJECT_CLASS(quern_cell_view_parent_class)->finalize(object);
+}
+
+static void quern_cell_view_class_init(QuernCellViewClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    G_OBJECT_CLASS(klass)->finalize = quern_cell_view_finalize;
+    widget_class->snapshot = quern_cell_view_snapshot;
+    widget_class->measure = quern_cell_view_measure;
+    widget_class->query_tooltip = quern_cell_view_query_tooltip;
+    gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_LABEL);
+}
+
+static void quern_cell_view_init(QuernCellView *self)
+{
+    self->position = GTK_INVALID_LIST_POSITION;
+    gtk_widget_set_has_tooltip(GTK_WIDGET(self), TRUE);
+}
+
+GtkWidget *quern_cell_view_new(QuernRowModel *model, guint column)
+{
+    QuernCellView *self = g_object_new(QUERN_TYPE_CELL_VIEW, NULL);
+    self->model = g_object_ref(model);
+    self->column = column;
+    g_signal_connect_object(model, "replaced", G_CALLBACK(refresh), self, G_CONNECT_SWAPPED);
+    return GTK_WIDGET(self);
+}
+
+void quern_cell_view_set_position(QuernCellView *self, guint position)
+{
+    self->position = position;
+    refresh(self);
+}
+
+guint quern_cell_view_get_position(QuernCellView *self)
+{
+    return self->position;
+}
+
+gboolean quern_cell_view_has_expander_at(QuernCellView *self, double x)
+{
+    g_auto(QuernCell) cell = {0};
+    const QuernTableRow *row = fetch(self, &cell);
+    return row && row->flags & QUERN_TABLE_ROW_EXPANDABLE &&
+           quern_table_get_column(quern_row_model_get_table(self->model), self->column)->style ==
+               QUERN_COLUMN_NAME &&
+           x < row->depth * INDENT + ARROW_SIZE + DOT_SIZE;
+}
+
+int quern_cell_view_suggest_width(GtkWidget *widget, const QuernColumn *column)
+{
+    static const char *const samples[] = {
+        [QUERN_COLUMN_NAME] = "mmmmmmmmmmm",
+        [QUERN_COLUMN_TEXT] = "mmmmmmmmmm",
+        [QUERN_COLUMN_NUMBER] = "888,888",
+        [QUERN_COLUMN_SHARE] = WIDEST_PERCENT " ≈888,888",
+    };
+    int content = measure_text(widget, samples[column->style], NULL) +
+                  (column->style == QUERN_COLUMN_SHARE ? PADDING : 0);
+    return MAX(content, measure_text(widget, column->title, NULL) + ARROW_SIZE / 2) + 2 * PADDING +
+           2;
+}

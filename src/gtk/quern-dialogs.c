@@ -1,0 +1,143 @@
+#include "gtk/quern-dialogs.h"
+
+#include "analysis/quern-csv.h"
+#include "analysis/quern-text.h"
+
+typedef struct {
+    GtkWidget *widget;
+    QuernFilesFunc on_chosen;
+    GObject *user_data;
+} Question;
+
+static void answer(GtkNativeDialog *dialog, int response, Question *question)
+{
+    g_autoptr(GListModel) files = response == GTK_RESPONSE_ACCEPT
+                                      ? gtk_file_chooser_get_files(GTK_FILE_CHOOSER(dialog))
+                                      : NULL;
+    if (files && g_list_model_get_n_items(files) > 0 && gtk_widget_get_root(question->widget))
+        question->on_chosen(files, question->widget, question->user_data);
+    g_object_unref(question->widget);
+    g_clear_object(&question->user_data);
+    g_free(question);
+    g_object_unref(dialog);
+}
+
+void quern_choose_files(GtkWidget *widget, GtkFileChooserAction action, const char *title,
+                        const char *suggested_name, QuernFilesFunc on_chosen, GObject *user_data)
+{
+    GtkFileChooserNative *dialog = gtk_file_chooser_native_new(
+        title, GTK_WINDOW(gtk_widget_get_root(widget)), action, NULL, NULL);
+    Question question = {g_object_ref(widget), on_chosen,
+                         user_data ? g_object_ref(user_data) : NULL};
+    gtk_file_chooser_set_select_multiple(GTK_FILE_CHOOSER(dialog),
+                                         action == GTK_FILE_CHOOSER_ACTION_OPEN);
+    if (suggested_name)
+        gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(dialog), suggested_name);
+    gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(dialog), TRUE);
+    g_signal_connect(dialog, "response", G_CALLBACK(answer), g_memdup2(&question, sizeof question));
+    gtk_native_dialog_show(GTK_NATIVE_DIALOG(dialog));
+}
+
+void quern_show_error(GtkWidget *widget, const char *heading, const char *message)
+{
+    g_autofree char *body = quern_text_printable(message);
+    GtkWidget *dialog =
+        adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(widget)), heading, body);
+    adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
+    adw_message_dialog_set_default_response(ADW_MESSAGE_DIALOG(dialog), "close");
+    gtk_window_present(GTK_WINDOW(dialog));
+}
+
+void quern_show_toast(GtkWidget *widget, const char *message)
+{
+    GtkWidget *overlay = ADW_IS_APPLICATION_WINDOW(widget)
+                             ? adw_application_window_get_content(ADW_APPLICATION_WINDOW(widget))
+                             : gtk_widget_get_ancestor(widget, ADW_TYPE_TOAST_OVERLAY);
+    g_autofree char *text = quern_text_printable(message);
+    g_autofree char *markup = g_markup_escape_text(text, -1);
+    if (overlay)
+        adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(overlay), adw_toast_new(markup));
+}
+
+static void make_csv(GTask *task, gpointer widget, gpointer table, GCancellable *cancellable)
+{
+    g_task_return_pointer(task, quern_csv_from_table(table), (GDestroyNotify)g_bytes_unref);
+}
+
+static void report_save(GObject *file, GAsyncResult *result, gpointer data)
+{
+    g_autoptr(GtkWidget) widget = data;
+    g_autoptr(GError) error = NULL;
+    gboolean is_saved = g_file_replace_contents_finish(G_FILE(file), result, NULL, &error);
+    if (!gtk_widget_get_root(widget))
+        return;
+    if (is_saved)
+        quern_show_toast(widget, _("Table saved"));
+    else
+        quern_show_error(widget, _("Cannot Save the Table"), error->message);
+}
+
+/* To the file, or to the clipboard if there is none. */
+static void deliver_csv(GObject *widget, GAsyncResult *result, gpointer data)
+{
+    g_autoptr(GFile) file = data;
+    g_autoptr(GBytes) csv = g_task_propagate_pointer(G_TASK(result), NULL);
+    if (file) {
+        g_file_replace_contents_bytes_async(file, csv, NULL, FALSE, G_FILE_CREATE_NONE, NULL,
+                                            report_save, g_object_ref(widget));
+        return;
+    }
+    g_autofree char *text = g_strndup(g_bytes_get_data(csv, NULL), g_bytes_get_size(csv));
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(widget)), text);
+    quern_show_toast(GTK_WIDGET(widget), _("Table copied as CSV"));
+}
+
+/* Takes @file. */
+static void export_csv(GtkWidget *widget, QuernTable *table, GFile *file)
+{
+    g_autoptr(GTask) task = g_task_new(widget, NULL, deliver_csv, file);
+    g_task_set_task_data(task, g_object_ref(table), g_object_unref);
+    g_task_run_in_thread(task, make_csv);
+}
+
+void quern_copy_table(GtkWidget *widget, QuernTable *table)
+{
+    export_csv(widget, table, NULL);
+}
+
+static void save_table_to(GListModel *files, GtkWidget *widget, gpointer table)
+{
+    g_autoptr(GFile) file = g_list_model_get_item(files, 0);
+    for (char **source = quern_table_get_scope(table)->graph->profile->sources; *source; source++) {
+        g_autoptr(GFile) profile = g_file_new_for_commandline_arg(*source);
+        if (g_file_equal(file, profile)) {
+            quern_show_error(
+                widget, _("Cannot Save the Table"),
+                _("That file is the open profile, and Quern never changes a profile."));
+            return;
+        }
+    }
+    export_csv(widget, table, g_steal_pointer(&file));
+}
+
+void quern_save_table(GtkWidget *widget, QuernTable *table)
+{
+    /* Translators: a file name */
+    quern_choose_files(widget, GTK_FILE_CHOOSER_ACTION_SAVE, _("Save Table as CSV"), _("table.csv"),
+                       save_table_to, G_OBJECT(table));
+}
+
+void quern_menu_append_text(GMenu *menu, const char *text, const char *action, GVariant *target)
+{
+    g_autoptr(GString) label = g_string_new(text);
+    g_string_replace(label, "_", "__", 0);
+    g_autoptr(GMenuItem) item = g_menu_item_new(label->str, NULL);
+    g_menu_item_set_action_and_target_value(item, action, target);
+    g_menu_append_item(menu, item);
+}
+
+char *quern_file_dup_location(GFile *file)
+{
+    char *path = g_file_get_path(file);
+    return path ? path : g_file_get_uri(file);
+}

@@ -1,0 +1,26 @@
+/* Asking for files and telling the user things, from any widget of a window. */
+#pragma once
+
+#include "analysis/quern-table.h"
+
+#include <adwaita.h>
+
+typedef void (*QuernFilesFunc)(GListModel *files, GtkWidget *widget, gpointer user_data);
+
+/* Shows every file, whatever its name. @on_chosen is not called if the user cancels. */
+void quern_choose_files(GtkWidget *widget, GtkFileChooserAction action, const char *title,
+                        const char *suggested_name, QuernFilesFunc on_chosen, GObject *user_data);
+
+/* Both may hold raw text from a profile. */
+void quern_show_error(GtkWidget *widget, const char *heading, const char *message);
+void quern_show_toast(GtkWidget *widget, const char *message);
+
+/* As CSV, which is made off the UI thread. */
+void quern_copy_table(GtkWidget *widget, QuernTable *table);
+void quern_save_table(GtkWidget *widget, QuernTable *table);
+
+/* An item whose label has no mnemonic, whatever underscores it holds. */
+void quern_menu_append_text(GMenu *menu, const char *text, const char *action, GVariant *target);
+
+/* A path if the file has one, else its URI. */
+char *quern_file_dup_location(GFile *file);

@@ -1,0 +1,11 @@
+/* The name, place and main figures of the selected function. */
+#pragma once
+
+#include "gtk/quern-session.h"
+
+#include <adwaita.h>
+
+#define QUERN_TYPE_FUNCTION_HEADER (quern_function_header_get_type())
+G_DECLARE_FINAL_TYPE(QuernFunctionHeader, quern_function_header, QUERN, FUNCTION_HEADER, GtkBox)
+
+void quern_function_header_set_session(QuernFunctionHeader *self, QuernSession *session);

@@ -1,0 +1,16 @@
+/* The functions that were selected, for Back and Forward. */
+#pragma once
+
+#include "analysis/quern-lookup.h"
+
+typedef struct QuernHistory QuernHistory;
+
+QuernHistory *quern_history_new(void);
+QuernHistory *quern_history_copy(const QuernHistory *self);
+void quern_history_free(QuernHistory *self);
+
+/* Takes @key, and forgets the way forward. */
+void quern_history_push(QuernHistory *self, QuernKey *key);
+/* The entry @steps from the current one, or NULL. */
+const QuernKey *quern_history_peek(const QuernHistory *self, int steps);
+void quern_history_move(QuernHistory *self, int steps);

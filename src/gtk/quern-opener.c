@@ -1,0 +1,155 @@
+#include "gtk/quern-opener.h"
+
+#include "analysis/quern-text.h"
+#include "load/quern-load-job.h"
+
+struct _QuernOpener {
+    GObject parent_instance;
+    QuernSession *session;
+    GStrv open_locations;
+
+    QuernLoadJob *job;
+    GStrv loading_locations;
+    QuernProgress progress;
+    gboolean is_adding;
+    gboolean is_showing;
+};
+
+G_DEFINE_FINAL_TYPE(QuernOpener, quern_opener, G_TYPE_OBJECT)
+
+static guint changed_signal;
+static guint opened_signal;
+static guint failed_signal;
+
+static void quern_opener_finalize(GObject *object)
+{
+    QuernOpener *self = QUERN_OPENER(object);
+    g_clear_pointer(&self->job, quern_load_job_free);
+    g_strfreev(self->open_locations);
+    g_strfreev(self->loading_locations);
+    g_object_unref(self->session);
+    G_OBJECT_CLASS(quern_opener_parent_class)->finalize(object);
+}
+
+static void quern_opener_class_init(QuernOpenerClass *klass)
+{
+    G_OBJECT_CLASS(klass)->finalize = quern_opener_finalize;
+    changed_signal = g_signal_new("changed", QUERN_TYPE_OPENER, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                  NULL, G_TYPE_NONE, 0);
+    opened_signal = g_signal_new("opened", QUERN_TYPE_OPENER, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 1, QUERN_TYPE_PROFILE);
+    failed_signal = g_signal_new("failed", QUERN_TYPE_OPENER, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+}
+
+static void quern_opener_init(QuernOpener *self)
+{
+}
+
+QuernOpener *quern_opener_new(QuernSession *session)
+{
+    QuernOpener *self = g_object_new(QUERN_TYPE_OPENER, NULL);
+    self->session = g_object_ref(session);
+    return self;
+}
+
+static void take_progress(const QuernProgress *progress, gpointer data)
+{
+    QuernOpener *self = data;
+    self->progress = *progress;
+    g_signal_emit(self, changed_signal, 0);
+}
+
+static void show_profile(QuernProfile *profile, gpointer data)
+{
+    QuernOpener *self = data;
+    if (self->is_showing)
+        quern_session_update_profile(self->session, profile);
+    else
+        quern_session_begin_trial(self->session, profile, self->is_adding);
+    self->is_showing = TRUE;
+}
+
+static void end_load(QuernOpener *self, gboolean keep)
+{
+    gboolean was_showing = self->is_showing;
+    g_clear_pointer(&self->job, quern_load_job_free);
+    self->is_showing = FALSE;
+    if (keep) {
+        g_strfreev(self->open_locations);
+        self->open_locations = g_steal_pointer(&self->loading_locations);
+    }
+    g_clear_pointer(&self->loading_locations, g_strfreev);
+    if (was_showing)
+        quern_session_end_trial(self->session, keep);
+    g_signal_emit(self, changed_signal, 0);
+}
+
+static void finish_load(QuernProfile *profile, const GError *error, gpointer data)
+{
+    QuernOpener *self = data;
+    if (profile)
+        show_profile(profile, self);
+    end_load(self, profile != NULL);
+    if (profile)
+        g_signal_emit(self, opened_signal, 0, profile);
+    else
+        g_signal_emit(self, failed_signal, 0, error->message);
+}
+
+void quern_opener_cancel(QuernOpener *self)
+{
+    if (self->job)
+        end_load(self, FALSE);
+}
+
+void quern_opener_open(QuernOpener *self, const char *const *locations, QuernOpenFlags flags)
+{
+    g_auto(GStrv) wanted = g_strdupv((char **)locations);
+    quern_opener_cancel(self);
+    QuernLoadRequest request = {
+        .locations = (const char *const *)wanted,
+        .alone = (flags & QUERN_OPEN_ALONE) != 0,
+        .base = flags & QUERN_OPEN_ADD ? quern_session_get_profile(self->session) : NULL,
+        .on_progress = take_progress,
+        .on_snapshot = show_profile,
+        .user_data = self,
+    };
+    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+    if (request.base)
+        g_strv_builder_addv(all, (const char **)self->open_locations);
+    g_strv_builder_addv(all, (const char **)wanted);
+    self->loading_locations = g_strv_builder_end(all);
+    self->is_adding = request.base != NULL;
+    self->progress = (QuernProgress){.seconds_left = -1};
+    self->job = quern_load_job_start(&request, finish_load);
+    g_signal_emit(self, changed_signal, 0);
+}
+
+const QuernProgress *quern_opener_get_progress(QuernOpener *self)
+{
+    return self->job ? &self->progress : NULL;
+}
+
+gboolean quern_opener_is_showing(QuernOpener *self)
+{
+    return self->is_showing;
+}
+
+const char *const *quern_opener_get_locations(QuernOpener *self)
+{
+    return (const char *const *)(self->job ? self->loading_locations : self->open_locations);
+}
+
+char *quern_opener_dup_name(QuernOpener *self)
+{
+    const char *const *locations = quern_opener_get_locations(self);
+    if (!locations)
+        return NULL;
+    g_autofree char *name =
+        quern_text_printable(quern_path_get_name(quern_location_get_label(locations[0])));
+    guint n_others = g_strv_length((char **)locations) - 1;
+    if (n_others == 0)
+        return g_steal_pointer(&name);
+    return g_strdup_printf(ngettext("%s and %u more", "%s and %u more", n_others), name, n_others);
+}

@@ -1,0 +1,33 @@
+/* Loads profiles into a session. Snapshots are shown on trial, so that a load that fails or is
+ * cancelled leaves what was open.
+ *
+ * Signals: "changed" when a load starts, advances or ends; "opened" (QuernProfile) and "failed"
+ * (a message) when it ends. */
+#pragma once
+
+#include "gtk/quern-session.h"
+#include "load/quern-loader.h"
+
+#define QUERN_TYPE_OPENER (quern_opener_get_type())
+G_DECLARE_FINAL_TYPE(QuernOpener, quern_opener, QUERN, OPENER, GObject)
+
+typedef enum {
+    QUERN_OPEN_REPLACE = 0,
+    QUERN_OPEN_ADD = 1 << 0,
+    QUERN_OPEN_ALONE = 1 << 1,
+} QuernOpenFlags;
+
+QuernOpener *quern_opener_new(QuernSession *session);
+
+/* Cancels any load in progress. */
+void quern_opener_open(QuernOpener *self, const char *const *locations, QuernOpenFlags flags);
+void quern_opener_cancel(QuernOpener *self);
+
+/* NULL unless a load is in progress. */
+const QuernProgress *quern_opener_get_progress(QuernOpener *self);
+/* Whether the session shows snapshots of that load. */
+gboolean quern_opener_is_showing(QuernOpener *self);
+/* What the user named for the load in progress, or else for the open profile; or NULL. */
+const char *const *quern_opener_get_locations(QuernOpener *self);
+/* A printable name for those. */
+char *quern_opener_dup_name(QuernOpener *self);

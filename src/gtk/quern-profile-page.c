@@ -1,0 +1,157 @@
+#include "gtk/quern-profile-page.h"
+
+#include "analysis/quern-describe.h"
+#include "analysis/quern-part-choice.h"
+#include "gtk/quern-detail-view.h"
+#include "gtk/quern-function-header.h"
+
+struct _QuernProfilePage {
+    GtkBox parent_instance;
+    GtkPaned *upper_paned;
+    GtkPaned *lower_paned;
+    GtkPaned *outer_paned;
+    QuernFunctionList *function_list;
+    QuernFunctionHeader *function_header;
+    AdwViewStack *views;
+    AdwViewStackPage *parts_page;
+    QuernDetailView *events_view;
+    QuernDetailView *parts_view;
+    QuernDetailView *callers_view;
+    QuernDetailView *callees_view;
+    GtkWidget *thread_button;
+    GtkLabel *status_label;
+    GtkWidget *warnings_button;
+    AdwButtonContent *warnings_content;
+    QuernSession *session;
+    gboolean has_placed_dividers;
+};
+
+G_DEFINE_FINAL_TYPE(QuernProfilePage, quern_profile_page, GTK_TYPE_BOX)
+
+static void update_status(QuernProfilePage *self)
+{
+    const QuernScope *scope = self->session ? quern_session_get_scope(self->session) : NULL;
+    if (!scope)
+        return;
+    const QuernProfile *profile = scope->graph->profile;
+    g_autofree char *count = quern_function_list_dup_count(self->function_list);
+    g_autofree char *base = quern_describe_base(scope);
+    g_autofree char *status =
+        g_strdup_printf(profile->partial ? _("Partial: %s so far · %s") : "%s · %s", count, base);
+    g_autofree char *warnings = g_strdup_printf(
+        ngettext("%u warning", "%u warnings", profile->n_warnings), profile->n_warnings);
+    gtk_label_set_text(self->status_label, status);
+    adw_button_content_set_label(self->warnings_content, warnings);
+    gtk_widget_set_visible(self->warnings_button, profile->n_warnings > 0);
+
+    gboolean has_threads = FALSE;
+    for (guint i = 0; i < profile->n_parts; i++)
+        has_threads |= quern_part_get_thread(profile, i) != quern_part_get_thread(profile, 0);
+    gtk_widget_set_visible(self->thread_button, has_threads);
+    adw_view_stack_page_set_visible(self->parts_page, profile->n_parts > 1);
+}
+
+static void choose_all_parts(QuernProfilePage *self)
+{
+    quern_session_choose_parts(self->session, NULL, 0);
+}
+
+/* Chooses the highlighted part alone, or with all others of its thread. */
+static void choose_highlighted(QuernProfilePage *self, GtkWidget *button)
+{
+    QuernTableView *view = quern_detail_view_get_table_view(self->parts_view);
+    QuernTable *table = quern_table_view_get_table(view);
+    guint position = quern_table_view_get_selected(view);
+    if (!table)
+        return;
+    const QuernProfile *profile = quern_table_get_scope(table)->graph->profile;
+    guint part = quern_table_get_row(table, position == QUERN_NONE ? 0 : position)->item;
+    g_autofree gboolean *chosen = g_new(gboolean, profile->n_parts);
+    for (guint i = 0; i < profile->n_parts; i++)
+        chosen[i] = button == self->thread_button
+                        ? quern_part_get_thread(profile, i) == quern_part_get_thread(profile, part)
+                        : i == part;
+    quern_session_choose_parts(self->session, chosen, profile->n_parts);
+}
+
+static void quern_profile_page_dispose(GObject *object)
+{
+    g_clear_object(&QUERN_PROFILE_PAGE(object)->session);
+    gtk_widget_dispose_template(GTK_WIDGET(object), QUERN_TYPE_PROFILE_PAGE);
+    G_OBJECT_CLASS(quern_profile_page_parent_class)->dispose(object);
+}
+
+/* GtkPaned takes pixels, so the first shares are worked out from the window. */
+static void quern_profile_page_map(GtkWidget *widget)
+{
+    QuernProfilePage *self = QUERN_PROFILE_PAGE(widget);
+    GtkWindow *window = GTK_WINDOW(gtk_widget_get_root(widget));
+    int width = gtk_widget_get_width(GTK_WIDGET(window));
+    int height = gtk_widget_get_height(GTK_WIDGET(window));
+    if (width == 0)
+        gtk_window_get_default_size(window, &width, &height);
+    if (!self->has_placed_dividers) {
+        gtk_paned_set_position(self->upper_paned, width * 56 / 100);
+        gtk_paned_set_position(self->lower_paned, width / 2);
+        gtk_paned_set_position(self->outer_paned, height * 63 / 100);
+    }
+    self->has_placed_dividers = TRUE;
+    GTK_WIDGET_CLASS(quern_profile_page_parent_class)->map(widget);
+}
+
+static void quern_profile_page_class_init(QuernProfilePageClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    G_OBJECT_CLASS(klass)->dispose = quern_profile_page_dispose;
+    widget_class->map = quern_profile_page_map;
+    g_type_ensure(QUERN_TYPE_FUNCTION_LIST);
+    g_type_ensure(QUERN_TYPE_FUNCTION_HEADER);
+    g_type_ensure(QUERN_TYPE_DETAIL_VIEW);
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                "/org/quern/Quern/quern-profile-page.ui");
+    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, upper_paned);
+    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, lower_paned);
+    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, outer_paned);
+    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, function_list);
+    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, function_header);
+    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, views);
+    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, parts_page);
+    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, events_view);
+    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, parts_view);
+    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, callers_view);
+    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, callees_view);
+    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, thread_button);
+    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, status_label);
+    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, warnings_button);
+    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, warnings_content);
+    gtk_widget_class_bind_template_callback(widget_class, update_status);
+    gtk_widget_class_bind_template_callback(widget_class, choose_all_parts);
+    gtk_widget_class_bind_template_callback(widget_class, choose_highlighted);
+}
+
+static void quern_profile_page_init(QuernProfilePage *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}
+
+void quern_profile_page_set_session(QuernProfilePage *self, QuernSession *session)
+{
+    self->session = g_object_ref(session);
+    quern_function_list_set_session(self->function_list, session);
+    quern_function_header_set_session(self->function_header, session);
+    quern_detail_view_set_up(self->events_view, session, QUERN_DETAIL_EVENTS);
+    quern_detail_view_set_up(self->parts_view, session, QUERN_DETAIL_PARTS);
+    quern_detail_view_set_up(self->callers_view, session, QUERN_DETAIL_CALLERS);
+    quern_detail_view_set_up(self->callees_view, session, QUERN_DETAIL_CALLEES);
+}
+
+QuernFunctionList *quern_profile_page_get_function_list(QuernProfilePage *self)
+{
+    return self->function_list;
+}
+
+void quern_profile_page_show_view(QuernProfilePage *self, const char *name)
+{
+    adw_view_stack_set_visible_child_name(self->views, name);
+    gtk_widget_child_focus(adw_view_stack_get_visible_child(self->views), GTK_DIR_TAB_FORWARD);
+}

@@ -1,0 +1,13 @@
+/* What a window shows of an open profile: the function list, the views of the selected function,
+ * and the status line. */
+#pragma once
+
+#include "gtk/quern-function-list.h"
+
+#define QUERN_TYPE_PROFILE_PAGE (quern_profile_page_get_type())
+G_DECLARE_FINAL_TYPE(QuernProfilePage, quern_profile_page, QUERN, PROFILE_PAGE, GtkBox)
+
+void quern_profile_page_set_session(QuernProfilePage *self, QuernSession *session);
+QuernFunctionList *quern_profile_page_get_function_list(QuernProfilePage *self);
+/* "events" or "parts" */
+void quern_profile_page_show_view(QuernProfilePage *self, const char *name);

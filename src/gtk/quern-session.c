@@ -1,0 +1,346 @@
+#include "gtk/quern-session.h"
+
+#include "gtk/quern-history.h"
+#include "gtk/quern-worker.h"
+#include "settings/quern-settings.h"
+
+/* What belongs to one profile. */
+typedef struct {
+    QuernProfile *profile;
+    GArray *chosen_parts; /* gboolean; parts past its end are chosen */
+    QuernHistory *history;
+    gboolean user_has_selected;
+} Visit;
+
+struct _QuernSession {
+    GObject parent_instance;
+    GSettings *settings;
+    QuernWorker *worker;
+    Visit visit;
+    Visit set_aside; /* during a trial */
+    QuernScope scope;
+    guint32 selected;
+    GStrv events;
+    gboolean split;
+    gboolean relative;
+};
+
+G_DEFINE_FINAL_TYPE(QuernSession, quern_session, G_TYPE_OBJECT)
+
+enum {
+    PROP_SPLIT = 1,
+    PROP_RELATIVE,
+};
+
+static guint changed_signal;
+static guint navigated_signal;
+static guint replaced_signal;
+
+typedef struct {
+    QuernProfile *profile;
+    gboolean *chosen_parts;
+    gboolean split;
+} GraphRequest;
+
+static Visit new_visit(void)
+{
+    return (Visit){.chosen_parts = g_array_new(FALSE, FALSE, sizeof(gboolean)),
+                   .history = quern_history_new()};
+}
+
+static void clear_visit(Visit *visit)
+{
+    g_clear_object(&visit->profile);
+    g_clear_pointer(&visit->chosen_parts, g_array_unref);
+    g_clear_pointer(&visit->history, quern_history_free);
+}
+
+static void announce(QuernSession *self)
+{
+    if (self->scope.graph) {
+        self->scope.n_shown = 1;
+        self->scope.shown[0] = quern_measures_get(self->scope.measures, 0);
+        quern_scope_show(&self->scope, (const char *const *)self->events);
+        self->scope.relative_to = self->relative ? self->selected : QUERN_NONE;
+    }
+    g_signal_emit(self, changed_signal, 0);
+}
+
+/* Until the user picks a function, each snapshot may know a better one to start from. */
+static void restore_selection(QuernSession *self)
+{
+    const QuernGraph *graph = self->scope.graph;
+    if (self->visit.user_has_selected) {
+        self->selected = quern_key_find(quern_history_peek(self->visit.history, 0), graph);
+        return;
+    }
+    self->selected = quern_lookup_entry_point(graph);
+    quern_history_free(self->visit.history);
+    self->visit.history = quern_history_new();
+    if (self->selected == QUERN_NONE)
+        return;
+    quern_history_push(self->visit.history, quern_key_new(graph, self->selected));
+    self->visit.user_has_selected = !graph->profile->partial;
+}
+
+static QuernMeasures *make_measures(QuernSession *self, QuernProfile *profile)
+{
+    g_autoptr(GVariant) formulas = quern_settings_dup_formulas(self->settings);
+    return quern_measures_new(profile, formulas);
+}
+
+static void take_graph(gpointer result, gpointer owner)
+{
+    QuernSession *self = owner;
+    QuernGraph *graph = result;
+    g_autoptr(QuernMeasures) measures = make_measures(self, graph->profile);
+    quern_scope_clear(&self->scope);
+    quern_scope_init(&self->scope, graph, measures);
+    restore_selection(self);
+    announce(self);
+}
+
+static void take_formulas(QuernSession *self)
+{
+    if (!self->scope.graph)
+        return;
+    g_object_unref(self->scope.measures);
+    self->scope.measures = make_measures(self, self->scope.graph->profile);
+    announce(self);
+}
+
+static gpointer make_graph(gpointer data)
+{
+    GraphRequest *request = data;
+    return quern_graph_new(request->profile, request->chosen_parts, request->split);
+}
+
+static void free_graph_request(gpointer data)
+{
+    GraphRequest *request = data;
+    g_object_unref(request->profile);
+    g_free(request->chosen_parts);
+    g_free(request);
+}
+
+static void request_graph(QuernSession *self)
+{
+    QuernProfile *profile = self->visit.profile;
+    if (!profile) {
+        quern_worker_cancel(self->worker);
+        quern_scope_clear(&self->scope);
+        self->selected = QUERN_NONE;
+        announce(self);
+        return;
+    }
+    GraphRequest *request = g_new(GraphRequest, 1);
+    *request =
+        (GraphRequest){g_object_ref(profile), g_new(gboolean, profile->n_parts), self->split};
+    for (guint part = 0; part < profile->n_parts; part++)
+        request->chosen_parts[part] = quern_session_is_part_chosen(self, part);
+    quern_worker_run(self->worker, make_graph, request, free_graph_request);
+}
+
+static void quern_session_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+    QuernSession *self = QUERN_SESSION(object);
+    g_value_set_boolean(value, id == PROP_SPLIT ? self->split : self->relative);
+}
+
+static void quern_session_set_property(GObject *object, guint id, const GValue *value,
+                                       GParamSpec *spec)
+{
+    QuernSession *self = QUERN_SESSION(object);
+    if (id == PROP_SPLIT) {
+        self->split = g_value_get_boolean(value);
+        request_graph(self);
+    } else {
+        self->relative = g_value_get_boolean(value);
+        announce(self);
+    }
+}
+
+static void quern_session_finalize(GObject *object)
+{
+    QuernSession *self = QUERN_SESSION(object);
+    quern_worker_free(self->worker);
+    clear_visit(&self->visit);
+    clear_visit(&self->set_aside);
+    quern_scope_clear(&self->scope);
+    g_strfreev(self->events);
+    g_clear_object(&self->settings);
+    G_OBJECT_CLASS(quern_session_parent_class)->finalize(object);
+}
+
+static void quern_session_class_init(QuernSessionClass *klass)
+{
+    GObjectClass *object_class = G_OBJECT_CLASS(klass);
+    object_class->get_property = quern_session_get_property;
+    object_class->set_property = quern_session_set_property;
+    object_class->finalize = quern_session_finalize;
+    g_object_class_install_property(
+        object_class, PROP_SPLIT,
+        g_param_spec_boolean("split", NULL, NULL, FALSE, G_PARAM_READWRITE));
+    g_object_class_install_property(
+        object_class, PROP_RELATIVE,
+        g_param_spec_boolean("relative", NULL, NULL, FALSE, G_PARAM_READWRITE));
+    changed_signal = g_signal_new("changed", QUERN_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                  NULL, G_TYPE_NONE, 0);
+    replaced_signal = g_signal_new("replaced", QUERN_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                   NULL, G_TYPE_NONE, 0);
+    navigated_signal = g_signal_new("navigated", QUERN_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL,
+                                    NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void quern_session_init(QuernSession *self)
+{
+    self->worker = quern_worker_new(take_graph, self);
+    self->visit = new_visit();
+    self->selected = QUERN_NONE;
+    self->events = g_new0(char *, 1);
+}
+
+QuernSession *quern_session_new(GSettings *settings)
+{
+    QuernSession *self = g_object_new(QUERN_TYPE_SESSION, NULL);
+    if (g_set_object(&self->settings, settings))
+        g_signal_connect_object(settings, "changed::formulas", G_CALLBACK(take_formulas), self,
+                                G_CONNECT_SWAPPED);
+    return self;
+}
+
+void quern_session_close(QuernSession *self)
+{
+    quern_worker_cancel(self->worker);
+    if (self->settings)
+        g_signal_handlers_disconnect_by_data(self->settings, self);
+}
+
+const QuernScope *quern_session_get_scope(QuernSession *self)
+{
+    return self->scope.graph ? &self->scope : NULL;
+}
+
+QuernProfile *quern_session_get_profile(QuernSession *self)
+{
+    return self->visit.profile;
+}
+
+void quern_session_begin_trial(QuernSession *self, QuernProfile *profile, gboolean is_extension)
+{
+    Visit old = self->set_aside = self->visit;
+    self->visit = is_extension ? (Visit){NULL, g_array_copy(old.chosen_parts),
+                                         quern_history_copy(old.history), old.user_has_selected}
+                               : new_visit();
+    if (!is_extension)
+        g_signal_emit(self, replaced_signal, 0);
+    quern_session_update_profile(self, profile);
+}
+
+void quern_session_update_profile(QuernSession *self, QuernProfile *profile)
+{
+    g_set_object(&self->visit.profile, profile);
+    request_graph(self);
+}
+
+void quern_session_end_trial(QuernSession *self, gboolean keep)
+{
+    clear_visit(keep ? &self->set_aside : &self->visit);
+    if (keep)
+        return;
+    self->visit = self->set_aside;
+    self->set_aside = (Visit){0};
+    request_graph(self);
+}
+
+guint32 quern_session_get_selected(QuernSession *self)
+{
+    return self->selected;
+}
+
+guint32 quern_session_find_selected(QuernSession *self, const QuernGraph *graph)
+{
+    const QuernKey *key = quern_history_peek(self->visit.history, 0);
+    return graph == self->scope.graph ? self->selected
+           : key                      ? quern_key_find(key, graph)
+                                      : QUERN_NONE;
+}
+
+static void arrive(QuernSession *self, guint32 row)
+{
+    self->selected = row;
+    self->visit.user_has_selected = TRUE;
+    announce(self);
+    g_signal_emit(self, navigated_signal, 0);
+}
+
+void quern_session_select(QuernSession *self, const QuernGraph *graph, guint32 row)
+{
+    g_autoptr(QuernKey) key = quern_key_new(graph, row);
+    if (graph != self->scope.graph)
+        row = self->scope.graph ? quern_key_find(key, self->scope.graph) : QUERN_NONE;
+    if (row == QUERN_NONE)
+        return;
+    if (row != self->selected || !quern_history_peek(self->visit.history, 0))
+        quern_history_push(self->visit.history, g_steal_pointer(&key));
+    arrive(self, row);
+}
+
+gboolean quern_session_can_go(QuernSession *self, int direction)
+{
+    return self->scope.graph && quern_history_peek(self->visit.history, direction);
+}
+
+void quern_session_go(QuernSession *self, int direction)
+{
+    if (!quern_session_can_go(self, direction))
+        return;
+    quern_history_move(self->visit.history, direction);
+    arrive(self, quern_key_find(quern_history_peek(self->visit.history, 0), self->scope.graph));
+}
+
+void quern_session_set_events(QuernSession *self, const char *const *names)
+{
+    GStrv copy = g_strdupv((char **)names);
+    g_strfreev(self->events);
+    self->events = copy;
+    announce(self);
+}
+
+/* @first, then the further columns without @dropped, then @added. Any may be NULL. */
+static void rearrange_events(QuernSession *self, const char *first, const char *dropped,
+                             const char *added)
+{
+    const char *names[QUERN_MAX_SHOWN + 2] = {first ? first : self->scope.shown[0]->name};
+    guint n_names = 1;
+    for (guint i = 1; i < self->scope.n_shown; i++)
+        if (g_strcmp0(self->scope.shown[i]->name, dropped) != 0)
+            names[n_names++] = self->scope.shown[i]->name;
+    names[n_names] = added;
+    quern_session_set_events(self, names);
+}
+
+void quern_session_choose_event(QuernSession *self, const char *name)
+{
+    if (self->scope.graph)
+        rearrange_events(self, name, NULL, NULL);
+}
+
+void quern_session_show_event_column(QuernSession *self, const char *name, gboolean shown)
+{
+    if (self->scope.graph)
+        rearrange_events(self, NULL, name, shown ? name : NULL);
+}
+
+gboolean quern_session_is_part_chosen(QuernSession *self, guint part)
+{
+    return part >= self->visit.chosen_parts->len ||
+           g_array_index(self->visit.chosen_parts, gboolean, part);
+}
+
+void quern_session_choose_parts(QuernSession *self, const gboolean *chosen, guint n_parts)
+{
+    g_array_set_size(self->visit.chosen_parts, 0);
+    g_array_append_vals(self->visit.chosen_parts, chosen, n_parts);
+    request_graph(self);
+}

@@ -1,0 +1,51 @@
+/* What a window is looking at: a profile, the choices made about it, and the selected function.
+ * Every view follows it, and changes it only through these calls.
+ *
+ * Signals: "changed" when the scope or the selection has; "navigated" after that, if the user went
+ * to another function; "replaced" when another profile is about to be shown.
+ * Properties: "split" and "relative". */
+#pragma once
+
+#include "analysis/quern-lookup.h"
+#include "analysis/quern-scope.h"
+
+#define QUERN_TYPE_SESSION (quern_session_get_type())
+G_DECLARE_FINAL_TYPE(QuernSession, quern_session, QUERN, SESSION, GObject)
+
+/* @settings may be NULL. */
+QuernSession *quern_session_new(GSettings *settings);
+
+/* No signal follows unless it is changed again. */
+void quern_session_close(QuernSession *self);
+
+/* NULL until the figures of a profile are ready. */
+const QuernScope *quern_session_get_scope(QuernSession *self);
+/* The latest profile, whose figures may not be ready yet; or NULL. */
+QuernProfile *quern_session_get_profile(QuernSession *self);
+
+/* Puts the open profile aside and shows @profile on trial. With @is_extension the selection and
+ * the choice of parts carry over. */
+void quern_session_begin_trial(QuernSession *self, QuernProfile *profile, gboolean is_extension);
+/* A later snapshot of the profile on trial. */
+void quern_session_update_profile(QuernSession *self, QuernProfile *profile);
+/* Unless @keep, goes back to what was open before, exactly as it was. */
+void quern_session_end_trial(QuernSession *self, gboolean keep);
+
+/* A row of the scope's graph, or QUERN_NONE. */
+guint32 quern_session_get_selected(QuernSession *self);
+/* The same for a view whose graph may be out of date. */
+guint32 quern_session_find_selected(QuernSession *self, const QuernGraph *graph);
+void quern_session_select(QuernSession *self, const QuernGraph *graph, guint32 row);
+/* @direction is -1 for Back and 1 for Forward. */
+gboolean quern_session_can_go(QuernSession *self, int direction);
+void quern_session_go(QuernSession *self, int direction);
+
+/* The first one sorts. Those that a profile lacks are passed over. */
+void quern_session_set_events(QuernSession *self, const char *const *names);
+/* Makes @name the first event, in place of the one that was. */
+void quern_session_choose_event(QuernSession *self, const char *name);
+void quern_session_show_event_column(QuernSession *self, const char *name, gboolean shown);
+
+gboolean quern_session_is_part_chosen(QuernSession *self, guint part);
+/* @chosen has a gboolean for each of the first @n_parts parts; the rest are chosen. */
+void quern_session_choose_parts(QuernSession *self, const gboolean *chosen, guint n_parts);

@@ -1,0 +1,147 @@
+#include "gtk/quern-dialogs.h"
+#include "gtk/quern-formulas-page.h"
+#include "gtk/quern-warnings-window.h"
+#include "gtk/quern-window-private.h"
+
+void quern_window_open_files(QuernWindow *self, GListModel *files, QuernOpenFlags flags)
+{
+    guint n_files = g_list_model_get_n_items(files);
+    g_auto(GStrv) locations = g_new0(char *, n_files + 1);
+    for (guint i = 0; i < n_files; i++) {
+        g_autoptr(GFile) file = g_list_model_get_item(files, i);
+        locations[i] = quern_file_dup_location(file);
+    }
+    quern_opener_open(self->opener, (const char *const *)locations, flags);
+}
+
+static void open_chosen(GListModel *files, GtkWidget *window, gpointer unused)
+{
+    quern_window_open_files(QUERN_WINDOW(window), files, QUERN_OPEN_REPLACE);
+}
+
+static void add_chosen(GListModel *files, GtkWidget *window, gpointer unused)
+{
+    quern_window_open_files(QUERN_WINDOW(window), files, QUERN_OPEN_ADD);
+}
+
+static void open_files(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_choose_files(window, GTK_FILE_CHOOSER_ACTION_OPEN, _("Open Profile"), NULL, open_chosen,
+                       NULL);
+}
+
+static void open_folder(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_choose_files(window, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                       _("Open All Profiles in a Folder"), NULL, open_chosen, NULL);
+}
+
+static void add_files(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_choose_files(window, GTK_FILE_CHOOSER_ACTION_OPEN, _("Add to Profile"), NULL, add_chosen,
+                       NULL);
+}
+
+static void open_location(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_opener_open(QUERN_WINDOW(window)->opener,
+                      (const char *const[]){g_variant_get_bytestring(parameter), NULL},
+                      QUERN_OPEN_REPLACE);
+}
+
+static void cancel_load(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_opener_cancel(QUERN_WINDOW(window)->opener);
+}
+
+static void go_back(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_session_go(QUERN_WINDOW(window)->session, -1);
+}
+
+static void go_forward(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_session_go(QUERN_WINDOW(window)->session, 1);
+}
+
+static void search(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_function_list_focus_search(
+        quern_profile_page_get_function_list(QUERN_WINDOW(window)->profile_page));
+}
+
+static void choose_event(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_event_chooser_pop_up(QUERN_WINDOW(window)->event_chooser);
+}
+
+static void show_view(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_profile_page_show_view(QUERN_WINDOW(window)->profile_page,
+                                 g_variant_get_string(parameter, NULL));
+}
+
+static void show_warnings(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    gtk_window_present(
+        quern_warnings_window_new(window, quern_session_get_scope(QUERN_WINDOW(window)->session)));
+}
+
+static void show_preferences(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    QuernWindow *self = window;
+    AdwPreferencesWindow *preferences =
+        g_object_new(ADW_TYPE_PREFERENCES_WINDOW, "transient-for", self, "destroy-with-parent",
+                     TRUE, "search-enabled", FALSE, NULL);
+    adw_preferences_window_add(preferences, quern_formulas_page_new(self->settings, self->session));
+    gtk_window_present(GTK_WINDOW(preferences));
+}
+
+void quern_window_add_actions(QuernWindow *self)
+{
+    static const GActionEntry entries[] = {
+        {.name = "open", .activate = open_files},
+        {.name = "open-folder", .activate = open_folder},
+        {.name = "open-location", .activate = open_location, .parameter_type = "ay"},
+        {.name = "add", .activate = add_files},
+        {.name = "cancel", .activate = cancel_load},
+        {.name = "back", .activate = go_back},
+        {.name = "forward", .activate = go_forward},
+        {.name = "search", .activate = search},
+        {.name = "choose-event", .activate = choose_event},
+        {.name = "show-view", .activate = show_view, .parameter_type = "s"},
+        {.name = "warnings", .activate = show_warnings},
+        {.name = "preferences", .activate = show_preferences},
+    };
+    static const char *const properties[] = {"split", "relative"};
+    g_action_map_add_action_entries(G_ACTION_MAP(self), entries, G_N_ELEMENTS(entries), self);
+    for (gsize i = 0; i < G_N_ELEMENTS(properties); i++) {
+        g_autoptr(GPropertyAction) action =
+            g_property_action_new(properties[i], self->session, properties[i]);
+        g_action_map_add_action(G_ACTION_MAP(self), G_ACTION(action));
+    }
+}
+
+void quern_window_update_actions(QuernWindow *self)
+{
+    const QuernScope *scope = quern_session_get_scope(self->session);
+    gboolean is_loading = quern_opener_get_progress(self->opener) != NULL;
+    const struct {
+        const char *name;
+        gboolean is_enabled;
+    } states[] = {
+        {"add", scope && !is_loading},
+        {"cancel", is_loading},
+        {"back", quern_session_can_go(self->session, -1)},
+        {"forward", quern_session_can_go(self->session, 1)},
+        {"search", scope != NULL},
+        {"choose-event", scope != NULL},
+        {"show-view", scope != NULL},
+        {"warnings", scope && scope->graph->profile->n_warnings > 0},
+        {"preferences", self->settings != NULL},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(states); i++)
+        g_simple_action_set_enabled(
+            G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), states[i].name)),
+            states[i].is_enabled);
+}

@@ -1,0 +1,83 @@
+#include "gtk/quern-worker.h"
+
+typedef struct {
+    QuernWorkFunc work;
+    gpointer request;
+    GDestroyNotify free_request;
+} Job;
+
+struct QuernWorker {
+    QuernResultFunc on_result;
+    gpointer owner;
+    GCancellable *running;
+    Job *waiting;
+};
+
+static void free_job(gpointer data)
+{
+    Job *job = data;
+    job->free_request(job->request);
+    g_free(job);
+}
+
+static void run_job(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+    Job *job = data;
+    g_task_return_pointer(task, job->work(job->request), g_object_unref);
+}
+
+static void finish_job(GObject *source, GAsyncResult *task, gpointer data);
+
+static void start_waiting_job(QuernWorker *self)
+{
+    if (self->running || !self->waiting)
+        return;
+    self->running = g_cancellable_new();
+    g_autoptr(GTask) task = g_task_new(NULL, self->running, finish_job, g_rc_box_acquire(self));
+    g_task_set_task_data(task, g_steal_pointer(&self->waiting), free_job);
+    g_task_run_in_thread(task, run_job);
+}
+
+static void finish_job(GObject *source, GAsyncResult *task, gpointer data)
+{
+    QuernWorker *self = data;
+    g_autoptr(GObject) result = g_task_propagate_pointer(G_TASK(task), NULL);
+    g_clear_object(&self->running);
+    start_waiting_job(self);
+    if (result)
+        self->on_result(result, self->owner);
+    g_rc_box_release(self);
+}
+
+QuernWorker *quern_worker_new(QuernResultFunc on_result, gpointer owner)
+{
+    QuernWorker *self = g_rc_box_new0(QuernWorker);
+    self->on_result = on_result;
+    self->owner = owner;
+    return self;
+}
+
+void quern_worker_cancel(QuernWorker *self)
+{
+    g_clear_pointer(&self->waiting, free_job);
+    g_cancellable_cancel(self->running);
+}
+
+void quern_worker_free(QuernWorker *self)
+{
+    quern_worker_cancel(self);
+    g_rc_box_release(self);
+}
+
+void quern_worker_run(QuernWorker *self, QuernWorkFunc work, gpointer request,
+                      GDestroyNotify free_request)
+{
+    quern_worker_cancel(self);
+    self->waiting = g_memdup2(&(Job){work, request, free_request}, sizeof(Job));
+    start_waiting_job(self);
+}
+
+gboolean quern_worker_is_busy(const QuernWorker *self)
+{
+    return self->waiting || (self->running && !g_cancellable_is_cancelled(self->running));
+}

@@ -1,0 +1,16 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/quern/Quern">
+    <file>quern-event-chooser.ui</file>
+    <file>quern-formulas-page.ui</file>
+    <file>quern-function-header.ui</file>
+    <file>quern-function-list.ui</file>
+    <file>quern-profile-page.ui</file>
+    <file>quern-table-view.ui</file>
+    <file>quern-warnings-window.ui</file>
+    <file>quern-welcome-page.ui</file>
+    <file>quern-window.ui</file>
+    <file>style.css</file>
+    <file alias="icons/scalable/apps/org.quern.Quern.svg">org.quern.Quern.svg</file>
+  </gresource>
+</gresources>
