@@ -21,6 +21,7 @@ core_sources = files(
   'load/quern-parser-problems.c',
   'load/quern-parser.c',
   'load/quern-part-builder.c',
+  'load/quern-plain-costs.c',
   'load/quern-scan.c',
   'load/quern-site-tally.c',
   'load/quern-site-writer.c',

@@ -59,37 +59,48 @@ gboolean quern_profile_counts_calls(const QuernProfile *profile)
     return has_calls && !(quern_profile_get_habits(profile) & QUERN_HABIT_NO_CALL_COUNTS);
 }
 
-/* "41.2% (8.30 M)" */
-static char *describe_share(const QuernScope *scope, QuernFigure figure)
+/* @format places the share; the value follows in brackets. */
+static char *describe_share(const QuernScope *scope, const char *format, QuernFigure figure)
 {
-    g_autofree char *value = quern_measure_format_short(scope->shown[0], figure);
+    g_autofree char *value = quern_measure_format_long(scope->shown[0], figure);
     double share;
     if (!quern_scope_get_share(scope, scope->shown[0], figure, &share))
-        return g_steal_pointer(&value);
+        return g_strdup_printf(format, value);
     g_autofree char *percent = quern_format_percent(share);
-    return g_strdup_printf("%s%s (%s)", figure.approximate ? "≈" : "", percent, value);
+    g_autofree char *marked = g_strconcat(figure.approximate ? "≈" : "", percent, NULL);
+    g_autofree char *words = g_strdup_printf(format, marked);
+    return g_strdup_printf("%s (%s)", words, value);
 }
 
-char *quern_describe_figures(const QuernScope *scope, guint32 row)
+static QuernFigure get_inclusive(const QuernScope *scope, guint32 row)
+{
+    return quern_measure_apply(scope->shown[0], quern_graph_get_inclusive(scope->graph, row),
+                               scope->graph->approximate[row]);
+}
+
+char *quern_describe_costs(const QuernScope *scope, guint32 row)
+{
+    g_autofree char *inclusive =
+        describe_share(scope, _("%s inclusive"), get_inclusive(scope, row));
+    g_autofree char *self = describe_share(
+        scope, _("%s in itself"),
+        quern_measure_apply(scope->shown[0], quern_graph_get_self(scope->graph, row), 0));
+    return g_strjoin(" · ", inclusive, self, NULL);
+}
+
+char *quern_describe_calls(const QuernScope *scope, guint32 row)
 {
     const QuernGraph *graph = scope->graph;
-    const QuernMeasure *measure = scope->shown[0];
-    QuernFigure figure = quern_measure_apply(measure, quern_graph_get_inclusive(graph, row),
-                                             graph->approximate[row]);
-    g_autofree char *inclusive = describe_share(scope, figure);
-    g_autofree char *self =
-        describe_share(scope, quern_measure_apply(measure, quern_graph_get_self(graph, row), 0));
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, _("%s inclusive · %s in itself"), inclusive, self);
-    if (graph->calls[row] > 0 && quern_profile_counts_calls(graph->profile)) {
-        g_autofree char *calls = quern_format_calls(graph->calls[row]);
-        g_autofree char *average =
-            quern_format_short((double)figure.value / (double)graph->calls[row], measure->unit);
-        g_string_append_printf(text, " · %s", calls);
-        if (!measure->is_ratio && graph->calls[row] > 1) {
-            g_string_append(text, figure.approximate ? " · ≈" : " · ");
-            g_string_append_printf(text, _("%s per call"), average);
-        }
+    if (!quern_profile_counts_calls(graph->profile))
+        return g_strdup(_("This profile does not count calls"));
+    g_autofree char *calls = quern_format_calls(graph->calls[row]);
+    GString *text = g_string_new(calls);
+    if (!scope->shown[0]->is_ratio && graph->calls[row] > 1) {
+        QuernFigure figure = get_inclusive(scope, row);
+        g_autofree char *average = quern_format_short(
+            (double)figure.value / (double)graph->calls[row], scope->shown[0]->unit);
+        g_string_append(text, figure.approximate ? " · ≈" : " · ");
+        g_string_append_printf(text, _("%s per call"), average);
     }
     if (graph->flags[row] & QUERN_ROW_RECURSES)
         g_string_append_printf(text, " · %s", _("recursive"));
@@ -103,9 +114,10 @@ char *quern_describe_cycle(const QuernScope *scope, guint32 row)
     if (cycle == QUERN_NONE)
         return NULL;
     g_autofree char *name = quern_graph_dup_cycle_name(graph, cycle);
-    g_autofree char *share = describe_share(
-        scope, quern_measure_apply(scope->shown[0],
-                                   graph->cycle_costs + (gsize)cycle * graph->n_events, 0));
+    g_autofree char *share =
+        describe_share(scope, "%s",
+                       quern_measure_apply(scope->shown[0],
+                                           graph->cycle_costs + (gsize)cycle * graph->n_events, 0));
     return g_strdup_printf(_("In the cycle %s, which as a whole costs %s"), name, share);
 }
 

@@ -13,8 +13,11 @@ char *quern_describe_location(const QuernFunction *function, gboolean in_full);
 /* Why a row's inclusive cost is approximate. */
 const char *quern_describe_approximation(const QuernGraph *graph, guint32 row);
 
-/* "41.2% inclusive · 6.0% in itself · 36,217 calls · 1,204 per call" */
-char *quern_describe_figures(const QuernScope *scope, guint32 row);
+/* "41.2% inclusive (8,294,003) · 6.0% in itself (1,207,860)" */
+char *quern_describe_costs(const QuernScope *scope, guint32 row);
+
+/* "36,217 calls · 1,204 per call · recursive" */
+char *quern_describe_calls(const QuernScope *scope, guint32 row);
 
 /* The cycle that keeps a row from being exact, with its own figure; or NULL. */
 char *quern_describe_cycle(const QuernScope *scope, guint32 row);

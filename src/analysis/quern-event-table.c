@@ -115,7 +115,7 @@ QuernEventTable *quern_event_table_new(const QuernScope *scope, guint32 function
           .style = QUERN_COLUMN_NUMBER,
           .field = FIELD_TOTAL,
           .tooltip = _("In all functions of the chosen parts")}},
-        {TRUE,
+        {!of_function,
          {.id = "name",
           .title = _("Short Name"),
           .tooltip = _("The name in formulas and on the command line"),

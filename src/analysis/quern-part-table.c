@@ -114,14 +114,14 @@ static void add_columns(QuernTable *table, gboolean of_function)
     quern_table_add_column(table, (QuernColumn){.id = "part",
                                                 .title = _("Part"),
                                                 .csv_name = "part",
-                                                .style = QUERN_COLUMN_NUMBER,
+                                                .style = QUERN_COLUMN_SERIAL,
                                                 .tooltip = _("The number of the dump or run"),
                                                 .field = FIELD_NUMBER});
     quern_table_add_column(table, (QuernColumn){.id = "thread",
                                                 .title = has_threads ? _("Thread") : NULL,
                                                 .csv_name = "thread",
                                                 .tooltip = _("Valgrind’s number for the thread"),
-                                                .style = QUERN_COLUMN_NUMBER,
+                                                .style = QUERN_COLUMN_SERIAL,
                                                 .field = FIELD_THREAD});
     quern_table_add_cost_column(
         table,

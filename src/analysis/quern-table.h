@@ -10,6 +10,7 @@ G_DECLARE_DERIVABLE_TYPE(QuernTable, quern_table, QUERN, TABLE, GObject)
 typedef enum {
     QUERN_COLUMN_NAME, /* takes the spare room */
     QUERN_COLUMN_TEXT,
+    QUERN_COLUMN_SERIAL, /* a small number that identifies the row */
     QUERN_COLUMN_NUMBER,
     QUERN_COLUMN_SHARE, /* bar, percent and value */
 } QuernColumnStyle;

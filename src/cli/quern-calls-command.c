@@ -24,11 +24,12 @@ static void write_summary(const QuernScope *scope, guint32 row)
     const QuernGraph *graph = scope->graph;
     g_autofree char *name = quern_text_printable(quern_graph_get_name(graph, row));
     g_autofree char *location = quern_describe_location(quern_graph_get_function(graph, row), TRUE);
-    g_autofree char *figures = quern_describe_figures(scope, row);
+    g_autofree char *costs = quern_describe_costs(scope, row);
+    g_autofree char *calls = quern_describe_calls(scope, row);
 
     g_autofree char *cycle = quern_describe_cycle(scope, row);
     g_autofree char *base = quern_describe_base(scope);
-    const char *lines[] = {location, figures, cycle};
+    const char *lines[] = {location, costs, calls, cycle};
     quern_print_heading(name);
     for (gsize i = 0; i < G_N_ELEMENTS(lines); i++)
         if (lines[i] && *lines[i])

@@ -70,7 +70,8 @@ static void write_text(const QuernScope *scope, QuernTable *events)
     g_autofree char *producers = quern_describe_producers(profile);
     g_autofree char *n_functions = quern_format_integer(scope->graph->n_present);
     g_autofree char *n_parts = quern_format_integer(profile->n_parts);
-    g_autoptr(QuernPartTable) parts = quern_part_table_new(scope, QUERN_NONE, (QuernSort){0});
+    g_autoptr(QuernPartTable) parts =
+        quern_part_table_new(scope, QUERN_NONE, (QuernSort){"part", TRUE});
     write_fact(_("Producer:"), producers);
     write_fact(_("Command:"), quern_profile_get_command(profile));
     write_fact(_("Functions:"), n_functions);

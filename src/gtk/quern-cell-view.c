@@ -213,6 +213,7 @@ static void quern_cell_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     case QUERN_COLUMN_TEXT:
         draw_text(&canvas, label, PADDING, canvas.width - PADDING, PANGO_ALIGN_LEFT, DIM);
         break;
+    case QUERN_COLUMN_SERIAL:
     case QUERN_COLUMN_NUMBER:
         draw_text(&canvas, label, 0, canvas.width - PADDING, PANGO_ALIGN_RIGHT,
                   cell.figure.value == 0 ? DIM : 1);
@@ -308,6 +309,7 @@ int quern_cell_view_suggest_width(GtkWidget *widget, const QuernColumn *column)
     static const char *const samples[] = {
         [QUERN_COLUMN_NAME] = "mmmmmmmmmmm",
         [QUERN_COLUMN_TEXT] = "mmmmmmmmmm",
+        [QUERN_COLUMN_SERIAL] = "888",
         [QUERN_COLUMN_NUMBER] = "888,888",
         [QUERN_COLUMN_SHARE] = WIDEST_PERCENT " ≈888,888",
     };

@@ -125,6 +125,7 @@ static void choose_part(QuernDetailView *self, guint position, gboolean alone)
 
 static void check_row(QuernDetailView *self, guint position)
 {
+    quern_table_view_set_selected(self->table_view, position);
     choose_part(self, position, FALSE);
 }
 
@@ -171,9 +172,11 @@ void quern_detail_view_set_up(QuernDetailView *self, QuernSession *session, Quer
     self->detail = detail;
     if (lists_calls(detail))
         quern_table_view_set_sort(self->table_view, (QuernSort){.column = "cost"});
-    if (detail == QUERN_DETAIL_PARTS)
+    if (detail == QUERN_DETAIL_PARTS) {
         quern_table_view_add_checks(self->table_view, _("Count this part"), is_part_chosen,
                                     session);
+        quern_table_view_set_sort(self->table_view, (QuernSort){"part", TRUE});
+    }
     self->session = g_object_ref(session);
     g_signal_connect_object(session, "changed", G_CALLBACK(request_table), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "navigated", G_CALLBACK(note_navigation), self,

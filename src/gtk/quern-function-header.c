@@ -11,6 +11,7 @@ struct _QuernFunctionHeader {
     GtkWidget *copy_button;
     GtkLabel *location_label;
     GtkLabel *figures_label;
+    GtkLabel *calls_label;
     GtkLabel *remark_label;
     QuernSession *session;
 };
@@ -35,7 +36,8 @@ static void show_function(QuernFunctionHeader *self, const QuernScope *scope, gu
     g_autofree char *location =
         quern_describe_location(quern_graph_get_function(graph, row), FALSE);
     g_autofree char *paths = quern_describe_location(quern_graph_get_function(graph, row), TRUE);
-    g_autofree char *figures = quern_describe_figures(scope, row);
+    g_autofree char *figures = quern_describe_costs(scope, row);
+    g_autofree char *calls = quern_describe_calls(scope, row);
     g_autofree char *cycle = quern_describe_cycle(scope, row);
     const char *doubt = graph->approximate[row] & scope->shown[0]->events
                             ? quern_describe_approximation(graph, row)
@@ -46,6 +48,9 @@ static void show_function(QuernFunctionHeader *self, const QuernScope *scope, gu
               doubt ? doubt
                     : _("Inclusive cost is that of the function and all that it calls; “in itself” "
                         "is its own code alone."));
+    show_text(self->calls_label, calls,
+              _("Recursive calls are counted too. The cost per call is the inclusive cost over all "
+                "calls."));
     show_text(self->remark_label, cycle ? cycle : name.remark, cycle ? doubt : NULL);
 }
 
@@ -61,6 +66,7 @@ static void follow_session(QuernFunctionHeader *self)
     show_text(self->location_label, NULL, NULL);
     show_text(self->figures_label,
               _("Pick one from the list; the last one may not be in the chosen parts."), NULL);
+    show_text(self->calls_label, NULL, NULL);
     show_text(self->remark_label, NULL, NULL);
 }
 
@@ -90,6 +96,7 @@ static void quern_function_header_class_init(QuernFunctionHeaderClass *klass)
     gtk_widget_class_bind_template_child(widget_class, QuernFunctionHeader, copy_button);
     gtk_widget_class_bind_template_child(widget_class, QuernFunctionHeader, location_label);
     gtk_widget_class_bind_template_child(widget_class, QuernFunctionHeader, figures_label);
+    gtk_widget_class_bind_template_child(widget_class, QuernFunctionHeader, calls_label);
     gtk_widget_class_bind_template_child(widget_class, QuernFunctionHeader, remark_label);
     gtk_widget_class_bind_template_callback(widget_class, copy_name);
 }

@@ -65,7 +65,7 @@ void quern_table_view_sort_by(QuernTableView *self, const char *id)
         if (g_strcmp0(column->id, id) != 0)
             continue;
         gboolean ascending = column->id == self->sort.column ? !self->sort.ascending
-                                                             : column->style <= QUERN_COLUMN_TEXT;
+                                                             : column->style <= QUERN_COLUMN_SERIAL;
         quern_table_view_set_sort(self, (QuernSort){column->id, ascending});
         return;
     }

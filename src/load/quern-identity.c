@@ -44,8 +44,9 @@ static QuernNameSplit split_name(QuernStrings *strings, const QuernNode *node)
     split.level = quern_suffix_read_level(name + length + 1, &context);
     if (context) {
         split.context_offset = (guint32)(context - name);
-        split.nearest_caller =
-            quern_strings_intern(strings, context, quern_suffix_measure_name(context));
+        if (split.level == 1)
+            split.nearest_caller =
+                quern_strings_intern(strings, context, quern_suffix_measure_name(context));
     }
     return split;
 }

@@ -9,7 +9,7 @@ typedef struct {
     guint32 base; /* a string */
     guint32 level;
     guint32 context_offset; /* into the name; 0 if there are no callers */
-    guint32 nearest_caller; /* a string, or QUERN_NONE */
+    guint32 nearest_caller; /* a string; QUERN_NONE if there is none, or a level comes first */
 } QuernNameSplit;
 
 /* Whether two ids with one spelling are two functions: `go'2` can be a name and also a level. */

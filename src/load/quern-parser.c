@@ -2,6 +2,7 @@
 #include "load/quern-foreign.h"
 #include "load/quern-input.h"
 #include "load/quern-parser-private.h"
+#include "load/quern-plain-costs.h"
 
 void quern_parser_reset_body(QuernParser *self)
 {
@@ -438,6 +439,9 @@ gboolean quern_parser_feed(QuernParser *self, const char *text, gsize length, GE
         if (G_UNLIKELY(!place))
             return propagate_error(self, error);
         text = quern_find_line_end(place) + 1;
+        if (self->body.await == QUERN_AWAIT_SELF && !self->part->tallying &&
+            !self->has_basic_blocks)
+            text = quern_plain_costs_read(self->part, &self->body.at, text, end, &self->line);
     }
     return TRUE;
 }

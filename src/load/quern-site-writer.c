@@ -1,7 +1,7 @@
 #include "load/quern-site-writer.h"
 
 enum {
-    BLOCK_SIZE = 128 * 1024
+    BLOCK_SIZE = 32 * 1024
 };
 
 void quern_site_writer_init(QuernSiteWriter *self, QuernArena *arena)

@@ -36,6 +36,20 @@ QUERN_HOT_INLINE guint8 *quern_write_varint(guint8 *out, guint64 value)
     return out;
 }
 
+QUERN_HOT_INLINE guint8 quern_make_site_head(QuernSiteKind kind, guint64 line_step, guint n_values)
+{
+    return (guint8)(kind | (line_step ? QUERN_SITE_LINE_MOVES : 0) |
+                    MIN(n_values, QUERN_SITE_LONG_COUNT) << QUERN_SITE_COUNT_SHIFT);
+}
+
+QUERN_HOT_INLINE guint8 *quern_write_steps(guint8 *out, gboolean has_addresses,
+                                           guint64 address_step, guint64 line_step)
+{
+    if (has_addresses)
+        out = quern_write_varint(out, quern_zigzag(address_step));
+    return line_step ? quern_write_varint(out, quern_zigzag(line_step)) : out;
+}
+
 QUERN_HOT_INLINE void quern_site_writer_add(QuernSiteWriter *self, QuernSiteKind kind,
                                             const QuernPosition *at, const gint64 *values,
                                             guint n_values)
@@ -50,14 +64,10 @@ QUERN_HOT_INLINE void quern_site_writer_add(QuernSiteWriter *self, QuernSiteKind
     self->at.address = at->address;
     self->at.line = at->line;
 
-    *out++ = (guint8)(kind | (line_step ? QUERN_SITE_LINE_MOVES : 0) |
-                      MIN(n_values, QUERN_SITE_LONG_COUNT) << QUERN_SITE_COUNT_SHIFT);
+    *out++ = quern_make_site_head(kind, line_step, n_values);
     if (G_UNLIKELY(n_values >= QUERN_SITE_LONG_COUNT))
         *out++ = (guint8)n_values;
-    if (has_addresses)
-        out = quern_write_varint(out, quern_zigzag(address_step));
-    if (line_step)
-        out = quern_write_varint(out, quern_zigzag(line_step));
+    out = quern_write_steps(out, has_addresses, address_step, line_step);
     for (guint i = 0; i < n_values; i++)
         out = quern_write_varint(out, (guint64)values[i]);
     self->cursor = out;
