@@ -1,0 +1,63 @@
+is_sanitized = get_option('b_sanitize') != 'none'
+test_environment = {
+  'G_SLICE': 'always-malloc',
+  'G_TEST_SRCDIR': meson.current_source_dir(),
+  'LC_ALL': 'C.UTF-8',
+  'LANGUAGE': '',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+  'ASAN_OPTIONS': 'exitcode=99',
+  'PYTHONDONTWRITEBYTECODE': '1',
+  'QUERN_CLI': quern_cli.full_path(),
+  'QUERN_SANITIZED': is_sanitized ? '1' : '',
+}
+
+foreach name : ['parser', 'graph', 'tables', 'text', 'random-runs']
+  test(name,
+    executable('test-' + name, 'test-' + name + '.c', 'support.c', dependencies: core),
+    env: test_environment,
+    protocol: 'tap',
+    timeout: 180,
+  )
+endforeach
+
+if get_option('fuzzer')
+  executable('fuzz-profile', 'fuzz/fuzz-profile.c',
+    dependencies: core,
+    link_args: '-fsanitize=fuzzer',
+  )
+endif
+test('fuzz-finds',
+  executable('test-fuzz-finds', 'fuzz/test-finds.c', 'fuzz/fuzz-profile.c', dependencies: core),
+  env: test_environment,
+  protocol: 'tap',
+  timeout: 180,
+)
+
+python = find_program('python3')
+foreach name : ['commands', 'inputs', 'damage', 'recordings']
+  test(name, python,
+    args: files('test_' + name + '.py'),
+    depends: [quern_cli, schemas],
+    env: test_environment,
+    timeout: 300,
+  )
+endforeach
+
+if get_option('gui')
+  with_display = find_program('with-display')
+  test('window', with_display,
+    args: executable('test-window', 'test-window.c', 'window-driver.c', dependencies: window),
+    depends: schemas,
+    env: test_environment,
+    is_parallel: false,
+    timeout: 600,
+  )
+  test('launch', with_display,
+    args: [python.full_path(), files('test_launch.py')],
+    depends: [quern, quern_cli, schemas],
+    env: test_environment + {'QUERN': quern.full_path()},
+    is_parallel: false,
+    timeout: 180,
+  )
+endif

@@ -47,6 +47,9 @@ const char *quern_describe_approximation(const QuernGraph *graph, guint32 row)
             "profile does not say how they share the cost. Calls inside the cycle are left out.");
     if (graph->profile->partial)
         return _("Approximate: not all of this function’s calls have been read yet.");
+    if (graph->incomplete)
+        return _("Approximate: the profile is cut, and some of this function’s costs or calls are "
+                 "missing.");
     return _("Approximate: the calls into this function, its own costs and the total do not agree "
              "in the profile. The larger figure is shown, up to the total.");
 }

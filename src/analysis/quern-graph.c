@@ -282,12 +282,14 @@ QuernGraph *quern_graph_new(QuernProfile *profile, const gboolean *chosen_parts,
         add_totals(self, chosen->part);
         add_blocks(self, chosen, &incoming);
         add_calls(self, chosen, &incoming);
+        if (chosen->part->unfinished_node != QUERN_NONE)
+            self->approximate[self->row_of_node[chosen->part->unfinished_node]] = G_MAXUINT64;
     }
     add_up_cycles(self);
     for (guint32 row = 0; row < self->n_rows; row++) {
         self->n_present += self->flags[row] & QUERN_ROW_PRESENT;
         gsize vector = (gsize)row * self->n_events;
-        self->approximate[row] =
+        self->approximate[row] |=
             reconcile(self, row, self->inclusive_costs + vector,
                       is_called[row] ? incoming_costs + vector : NULL, self->totals);
     }

@@ -99,7 +99,7 @@ static gboolean opens_arguments(const char *name, const char *at)
 /* "(anonymous namespace)", "(below main)" and Go's "(*T)" are no parameters. */
 static gboolean opens_parameters(const char *name, const char *at)
 {
-    return *at == '(' && at > name && !strchr(" :.'<", at[-1]);
+    return *at == '(' && at > name && !strchr(" :.'", at[-1]);
 }
 
 static char *collapse(const char *name, gboolean (*opens)(const char *name, const char *at))

@@ -75,6 +75,8 @@ static void follow_session(QuernEventChooser *self)
 
 static void quern_event_chooser_dispose(GObject *object)
 {
+    /* First, or the bin would keep a pointer to the button that the template frees. */
+    adw_bin_set_child(ADW_BIN(object), NULL);
     gtk_widget_dispose_template(GTK_WIDGET(object), QUERN_TYPE_EVENT_CHOOSER);
     g_clear_object(&QUERN_EVENT_CHOOSER(object)->session);
     G_OBJECT_CLASS(quern_event_chooser_parent_class)->dispose(object);

@@ -212,8 +212,10 @@ QuernSession *quern_session_new(GSettings *settings)
 void quern_session_close(QuernSession *self)
 {
     quern_worker_cancel(self->worker);
-    if (self->settings)
-        g_signal_handlers_disconnect_by_data(self->settings, self);
+    g_clear_object(&self->visit.profile);
+    g_clear_object(&self->set_aside.profile);
+    quern_scope_clear(&self->scope);
+    self->selected = QUERN_NONE;
 }
 
 const QuernScope *quern_session_get_scope(QuernSession *self)

@@ -15,7 +15,7 @@ G_DECLARE_FINAL_TYPE(QuernSession, quern_session, QUERN, SESSION, GObject)
 /* @settings may be NULL. */
 QuernSession *quern_session_new(GSettings *settings);
 
-/* No signal follows unless it is changed again. */
+/* Lets go of the profile, with no signal. */
 void quern_session_close(QuernSession *self);
 
 /* NULL until the figures of a profile are ready. */

@@ -164,21 +164,24 @@ static gboolean take_drop(QuernWindow *self, const GValue *value)
     return dropped != NULL;
 }
 
-static void press_button(QuernWindow *self, int n_presses, double x, double y,
-                         GtkGestureSingle *gesture)
+/* Stops these buttons here: once GTK 4.8's gestures have seen one, they lose the next click. */
+static gboolean press_button(QuernWindow *self, GdkEvent *event)
 {
-    guint button = gtk_gesture_single_get_current_button(gesture);
-    gboolean navigates = button == BUTTON_BACK || button == BUTTON_FORWARD;
-    gtk_gesture_set_state(GTK_GESTURE(gesture),
-                          navigates ? GTK_EVENT_SEQUENCE_CLAIMED : GTK_EVENT_SEQUENCE_DENIED);
-    if (navigates)
+    GdkEventType type = gdk_event_get_event_type(event);
+    guint button = type == GDK_BUTTON_PRESS || type == GDK_BUTTON_RELEASE
+                       ? gdk_button_event_get_button(event)
+                       : 0;
+    if (button != BUTTON_BACK && button != BUTTON_FORWARD)
+        return GDK_EVENT_PROPAGATE;
+    if (type == GDK_BUTTON_PRESS)
         quern_session_go(self->session, button == BUTTON_BACK ? -1 : 1);
+    return GDK_EVENT_STOP;
 }
 
 static void quern_window_dispose(GObject *object)
 {
     QuernWindow *self = QUERN_WINDOW(object);
-    /* An export or an open dialog can keep the session alive for longer than its views. */
+    /* Actions and dialogs can keep the session alive for longer than its window. */
     if (self->session)
         quern_session_close(self->session);
     g_clear_object(&self->opener);

@@ -46,6 +46,7 @@ struct QuernLedger {
     guint64 n_callees;
     guint64 callee_checksum; /* the list of callees can be as long as the file */
     gint64 open_costs[QUERN_MAX_EVENTS];
+    gint64 open_call_costs[QUERN_MAX_EVENTS]; /* as its lines state them */
 };
 
 static gsize sum_size(const QuernLedger *self)
@@ -192,12 +193,14 @@ static gboolean close_block(QuernLedger *self)
         total[i] = self->open_costs[i];
 
     guint64 start = self->stack.n_items;
+    guint64 lowest_root = start;
     guint64 checksum = 0;
     guint32 n_folded = 0;
     for (guint64 i = 0; i < self->n_callees; i++) {
         if (start == 0)
             return FALSE;
-        const Entry *root = quern_spill_stack_get(&self->stack, start - 1);
+        lowest_root = start - 1;
+        const Entry *root = quern_spill_stack_get(&self->stack, lowest_root);
         checksum += checksum_of(g_array_index(self->blocks, Block, root->block).name);
         add_costs(total, root->costs, self->width);
         n_folded = MAX(n_folded, root->n_folded);
@@ -206,7 +209,8 @@ static gboolean close_block(QuernLedger *self)
     if (checksum != self->callee_checksum)
         return FALSE;
 
-    if (start < self->stack.n_spilled ||
+    /* A root that has gone to disk cannot be told its caller in place. */
+    if (lowest_root < self->stack.n_spilled ||
         self->stack.n_items - start > 2 * (guint64)n_folded + FOLD_SLACK) {
         fold(self, start);
         n_folded = (guint32)(self->stack.n_items - start);
@@ -230,7 +234,7 @@ void quern_ledger_begin_block(QuernLedger *self, guint32 block, guint32 node, gu
     self->n_callees = 0;
     self->callee_checksum = 0;
     for (guint i = 0; i < self->width; i++)
-        self->open_costs[i] = 0;
+        self->open_costs[i] = self->open_call_costs[i] = 0;
 }
 
 void quern_ledger_add_self(QuernLedger *self, const gint64 *costs, guint n_costs)
@@ -238,8 +242,10 @@ void quern_ledger_add_self(QuernLedger *self, const gint64 *costs, guint n_costs
     add_costs(self->open_costs, costs, n_costs);
 }
 
-void quern_ledger_add_call(QuernLedger *self, guint32 callee_name, gint64 count)
+void quern_ledger_add_call(QuernLedger *self, guint32 callee_name, gint64 count,
+                           const gint64 *costs, guint n_costs)
 {
+    add_costs(self->open_call_costs, costs, n_costs);
     if (count != 1)
         self->sound = FALSE;
     self->n_callees++;
@@ -267,11 +273,19 @@ void quern_ledger_report(QuernLedger *self, QuernPart *part)
         return;
     }
     part->inclusive_costs = g_new0(gint64, (gsize)part->n_blocks * self->width + 1);
-    if (part->n_calls > 0)
-        memset(part->call_costs, 0, (gsize)part->n_calls * self->width * sizeof(gint64));
+    if (self->open_block != QUERN_NONE) {
+        /* Its callees are not known, so its call lines have to be believed. */
+        gint64 *costs = part->inclusive_costs + (gsize)self->open_block * self->width;
+        add_costs(costs, self->open_costs, self->width);
+        add_costs(costs, self->open_call_costs, self->width);
+        part->unfinished_node = part->block_nodes[self->open_block];
+    }
+    for (guint32 call = 0; call < part->n_calls; call++) {
+        gboolean is_summed = call < self->call_sums.sums->len &&
+                             get_sum(self, &self->call_sums, call)->covered_from > 0;
+        if (is_summed || part->calls[call].caller != part->unfinished_node)
+            memset(part->call_costs + (gsize)call * self->width, 0, self->width * sizeof(gint64));
+    }
     drain(self, &self->block_sums, part->inclusive_costs);
     drain(self, &self->call_sums, part->call_costs);
-    if (self->open_block != QUERN_NONE)
-        add_costs(part->inclusive_costs + (gsize)self->open_block * self->width, self->open_costs,
-                  self->width);
 }

@@ -16,7 +16,8 @@ void quern_ledger_free(QuernLedger *self);
 /* Finishes the block before. @block numbers the part's functions from 0, in order of arrival. */
 void quern_ledger_begin_block(QuernLedger *self, guint32 block, guint32 node, guint32 name);
 void quern_ledger_add_self(QuernLedger *self, const gint64 *costs, guint n_costs);
-void quern_ledger_add_call(QuernLedger *self, guint32 callee_name, gint64 count);
+void quern_ledger_add_call(QuernLedger *self, guint32 callee_name, gint64 count,
+                           const gint64 *costs, guint n_costs);
 
 /* Finishes the last block if it can. FALSE means that this block alone does not fit, as when the
  * input was cut among its calls. */

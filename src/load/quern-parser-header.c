@@ -283,6 +283,14 @@ static QuernEvent describe_event(const QuernParser *self, const char *name)
     return event;
 }
 
+/* An event of no known unit is taken to be in the other's. */
+static gboolean have_same_unit(const QuernEvent *a, const QuernEvent *b)
+{
+    QuernUnit first = quern_producer_get_unit(a->producer, a->name, a->long_name);
+    QuernUnit second = quern_producer_get_unit(b->producer, b->name, b->long_name);
+    return first.kind != second.kind || first.scale == second.scale;
+}
+
 gboolean quern_parser_open_part(QuernParser *self)
 {
     for (guint i = 0; i < self->header.width; i++) {
@@ -290,6 +298,13 @@ gboolean quern_parser_open_part(QuernParser *self)
         guint32 index = quern_builder_ensure_event(self->builder, &event);
         if (index == QUERN_NONE) {
             fail_too_many_events(self);
+            return FALSE;
+        }
+        if (!have_same_unit(&event, &g_array_index(self->builder->events, QuernEvent, index))) {
+            quern_parser_fail(self, QUERN_LOAD_ERROR_INVALID,
+                              _("%s is in another unit here than in the parts before, so they "
+                                "cannot be added up"),
+                              event.name);
             return FALSE;
         }
         self->header.events[i] = (guint8)index;

@@ -1,5 +1,9 @@
-#include "load/quern-input.h"
 #include "load/quern-parser-private.h"
+
+/* Each name may double the one before, so a short file could ask for any amount. */
+enum {
+    MAX_EXPANDED_MIB = 256
+};
 
 /* Reads `(digits)`. Returns the place after it, or NULL if there is no such thing at @at. */
 static const char *scan_id(const char *at, guint64 *id)
@@ -39,8 +43,16 @@ static GString *expand_references(QuernParser *self, const char *text, const cha
             after && id <= QUERN_MAX_ID
                 ? quern_id_table_find(&self->ids[QUERN_NAMES_FUNCTION], (guint32)id)
                 : NULL;
-        if (entry && name->len < QUERN_MAX_LINE_MIB << 16) {
-            g_string_append(name, quern_strings_get(&self->builder->strings, entry->string));
+        if (entry) {
+            const char *piece = quern_strings_get(&self->builder->strings, entry->string);
+            self->n_expanded_bytes += strlen(piece);
+            if (self->n_expanded_bytes > MAX_EXPANDED_MIB << 20) {
+                quern_parser_fail(self, QUERN_LOAD_ERROR_LIMIT,
+                                  _("the names made of other names exceed the limit of %d MiB"),
+                                  MAX_EXPANDED_MIB);
+                return NULL;
+            }
+            g_string_append(name, piece);
             at = after;
         } else if (*at == '\'' || quern_is_digit(*at)) {
             g_string_append_c(name, *at++);
@@ -97,7 +109,7 @@ const char *quern_parser_read_any_name(QuernParser *self, QuernNameTable table, 
     const char *after_id = scan_id(text, &id);
     if (!after_id) {
         *name = (QuernName){intern_name(self, table, text, end), QUERN_NONE};
-        return line_end;
+        return self->error ? NULL : line_end;
     }
     if (id > QUERN_MAX_ID)
         return quern_parser_fail(self, QUERN_LOAD_ERROR_LIMIT,
@@ -111,5 +123,5 @@ const char *quern_parser_read_any_name(QuernParser *self, QuernNameTable table, 
     else if (!entry)
         entry = quern_id_table_define(ids, (guint32)id, make_placeholder(self, (guint32)id));
     *name = (QuernName){entry->string, (guint32)id};
-    return line_end;
+    return self->error ? NULL : line_end;
 }

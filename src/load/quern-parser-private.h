@@ -82,6 +82,7 @@ struct QuernParser {
     GError *error;
     QuernBodyState body;
     QuernIdTable ids[QUERN_N_NAME_TABLES];
+    gsize n_expanded_bytes;
 
     QuernPartHeader header;
     gboolean has_basic_blocks;

@@ -91,7 +91,7 @@ gboolean quern_part_builder_add_call(QuernPartBuilder *self, const QuernPosition
                               QUERN_CALL_COSTS + n_costs);
     }
     if (self->ledger)
-        quern_ledger_add_call(self->ledger, callee_name, count);
+        quern_ledger_add_call(self->ledger, callee_name, count, costs, n_costs);
     return TRUE;
 }
 

@@ -4,6 +4,7 @@ QuernPart *quern_part_new(const QuernPartHeader *header)
 {
     QuernPart *self = g_atomic_rc_box_new0(QuernPart);
     self->header = *header;
+    self->unfinished_node = QUERN_NONE;
     return self;
 }
 

@@ -47,6 +47,7 @@ typedef struct {
     /* A vector per block where the true call tree was rebuilt, else NULL. If set, @call_costs also
      * count each moment once, however deep the recursion. */
     gint64 *inclusive_costs;
+    guint32 unfinished_node; /* whose last block is cut off from that tree, or QUERN_NONE */
 
     guint32 n_calls;
     QuernPartCall *calls;

@@ -1,0 +1,63 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2034  # The variables are for the scripts that source this file.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+cli_packages=(gcc libc6-dev meson ninja-build pkg-config gettext libglib2.0-dev libarchive-dev
+  libjansson-dev)
+window_packages=(libgtk-4-dev libadwaita-1-dev adwaita-icon-theme librsvg2-common fonts-cantarell)
+
+# What stands for a Debian package on other systems: a command, or a pkg-config module.
+declare -A stand_ins=(
+  [gcc]=cc [libc6-dev]=cc [ninja-build]=ninja [gettext]=msgfmt [libglib2.0-dev]=gio-unix-2.0
+  [libarchive-dev]=libarchive [libjansson-dev]=jansson [libgtk-4-dev]=gtk4
+  [libadwaita-1-dev]=libadwaita-1 [xvfb]=Xvfb [xz-utils]=xz [php-cli]=php [php-xdebug]=php
+  [libclang-rt-dev]=clang [adwaita-icon-theme]=true [librsvg2-common]=true [fonts-cantarell]=true
+  [locales]=localedef
+)
+
+is_debian() {
+  command -v apt-get >/dev/null && command -v dpkg-query >/dev/null
+}
+
+has_package() {
+  if is_debian; then
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed* ]]
+  else
+    local name=${stand_ins[$1]:-$1}
+    command -v "$name" >/dev/null || pkg-config --exists "$name" 2>/dev/null
+  fi
+}
+
+# Installs those of the Debian packages that are missing; elsewhere, lists them and fails.
+need_packages() {
+  local package missing=() as_root=()
+  for package; do
+    has_package "$package" || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ! is_debian; then
+    echo "Please install these, under your system's names for them:" >&2
+    for package in "${missing[@]}"; do
+      echo "  ${stand_ins[$package]:-$package} (Debian's $package)" >&2
+    done
+    return 1
+  fi
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq </dev/null >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
+}
+
+# configure FOLDER [OPTION…] sets up a build folder, or changes its options.
+configure() {
+  local folder=$1 log command=(setup "$1" "$root")
+  shift
+  [[ -f $folder/build.ninja ]] && command=(configure "$folder")
+  [[ ${command[0]} == configure && $# == 0 ]] && return 0
+  log=$(meson "${command[@]}" "$@" 2>&1) || {
+    echo "$log" >&2
+    return 1
+  }
+}

@@ -1,0 +1,112 @@
+#include "fuzz-profile.h"
+
+#include "analysis/quern-call-table.h"
+#include "analysis/quern-describe.h"
+#include "analysis/quern-event-table.h"
+#include "analysis/quern-function-table.h"
+#include "analysis/quern-part-table.h"
+#include "analysis/quern-warning-table.h"
+#include "load/quern-parser.h"
+#include "profile/quern-sites.h"
+
+enum {
+    MAX_ROWS = 6
+};
+
+/* Takes @text. */
+static void check_printable(char *text)
+{
+    g_assert_true(!text || (g_utf8_validate(text, -1, NULL) && !strchr(text, '\033')));
+    g_free(text);
+}
+
+/* Takes @table. */
+static void read_table(gpointer table)
+{
+    for (guint row = 0; row < MIN(quern_table_get_n_rows(table), MAX_ROWS); row++) {
+        for (guint column = 0; column < quern_table_get_n_columns(table); column++) {
+            g_auto(QuernCell) cell = {0};
+            quern_table_get_cell(table, row, column, &cell);
+            g_assert_true(cell.share <= 1 || quern_table_get_scope(table)->graph->signed_events ||
+                          cell.measure->formula);
+            check_printable(quern_cell_dup_label(&cell, FALSE));
+            check_printable(quern_cell_dup_tooltip(&cell));
+            check_printable(quern_cell_dup_raw(&cell));
+        }
+    }
+    g_object_unref(table);
+}
+
+static void add_site(const QuernPart *part, const QuernSite *site, gpointer sum)
+{
+    if (site->kind == QUERN_SITE_COST)
+        *(guint64 *)sum += (guint64)site->costs[0];
+}
+
+static void check_sites(const QuernProfile *profile)
+{
+    for (guint i = 0; i < profile->n_parts; i++) {
+        const QuernPart *part = profile->parts[i];
+        guint64 sum = 0;
+        for (guint32 run = 0; run < part->n_runs; run++)
+            quern_site_run_unpack(&part->runs[run], part, add_site, &sum);
+        g_assert_cmpint((gint64)sum, ==, part->totals[0]);
+    }
+}
+
+/* @variety picks among the ways to look, so that each input stays quick. */
+static void explore(QuernProfile *profile, gsize variety)
+{
+    g_autoptr(QuernGraph) graph = quern_graph_new(profile, NULL, variety % 2 == 1);
+    g_autoptr(QuernMeasures) measures = quern_measures_new(profile, NULL);
+    g_auto(QuernScope) scope = {0};
+    quern_scope_init(&scope, graph, measures);
+    scope.shown[0] =
+        quern_measures_get(measures, (guint)(variety / 2 % quern_measures_get_count(measures)));
+    check_sites(profile);
+    check_printable(quern_describe_base(&scope));
+    check_printable(quern_describe_producers(profile));
+    read_table(quern_warning_table_new(&scope, (QuernSort){0}));
+
+    guint32 row = quern_lookup_entry_point(graph);
+    g_autoptr(GPtrArray) open = g_ptr_array_new_with_free_func((GDestroyNotify)quern_key_free);
+    if (row != QUERN_NONE) {
+        g_ptr_array_add(open, quern_key_new(graph, row));
+        check_printable(quern_describe_costs(&scope, row));
+        check_printable(quern_describe_calls(&scope, row));
+        check_printable(quern_describe_cycle(&scope, row));
+        read_table(
+            quern_call_table_new(&scope, row, QUERN_CALLEES, (QuernSort){.column = "per call"}));
+    }
+    read_table(quern_function_table_new(
+        &scope, &(QuernFunctionQuery){.sort = {"inclusive", FALSE},
+                                      .grouping = variety % QUERN_N_GROUPINGS,
+                                      .open_functions = open}));
+    read_table(quern_event_table_new(&scope, row, (QuernSort){0}));
+    read_table(quern_part_table_new(&scope, row, (QuernSort){0}));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    /* No byte follows the newline, so that ASan sees any read past it. */
+    g_autofree char *text = g_malloc(size + 1);
+    memcpy(text, data, size);
+    text[size] = '\n';
+    gsize half = (gsize)((char *)memchr(text + size / 2, '\n', size + 1 - size / 2) + 1 - text);
+
+    g_autoptr(QuernBuilder) builder = quern_builder_new(NULL);
+    g_autoptr(QuernParser) parser = quern_parser_new(builder, "fuzz.out");
+    if (!quern_parser_feed(parser, text, half, NULL))
+        return 0;
+    if (builder->nodes->len > 0 && size % 3 == 0) {
+        g_autoptr(QuernProfile) snapshot = quern_builder_snapshot(builder);
+        explore(snapshot, size);
+    }
+    if (quern_parser_feed(parser, text + half, size + 1 - half, NULL) &&
+        quern_parser_finish(parser, NULL, NULL)) {
+        g_autoptr(QuernProfile) profile = quern_builder_finish(builder);
+        g_assert_cmpuint(profile->n_parts, >, 0);
+        explore(profile, size);
+    }
+    return 0;
+}

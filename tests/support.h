@@ -1,0 +1,34 @@
+/* Loading and reading profiles in tests. */
+#pragma once
+
+#include "analysis/quern-calls.h"
+#include "load/quern-loader.h"
+
+/* Parses @text, which ends in a newline, as the file "test.out". */
+QuernProfile *try_parse(const char *text, GError **error);
+QuernProfile *parse(const char *text);
+/* A file in tests/profiles. */
+QuernProfile *load_sample(const char *name);
+
+/* Takes @profile. */
+QuernGraph *graph_of(QuernProfile *profile);
+/* The one row with this name, or "FILE:NAME". */
+guint32 row_of(const QuernGraph *graph, const char *name);
+gint64 self_of(const QuernGraph *graph, const char *name);
+gint64 inclusive_of(const QuernGraph *graph, const char *name);
+gint64 calls_of(const QuernGraph *graph, const char *name);
+gboolean is_approximate(const QuernGraph *graph, const char *name);
+/* To be freed. */
+QuernCall *call_of(const QuernGraph *graph, const char *caller, const char *callee);
+
+#define assert_text(expression, expected)                                                          \
+    do {                                                                                           \
+        g_autofree char *text_ = (expression);                                                     \
+        g_assert_cmpstr(text_, ==, expected);                                                      \
+    } while (0)
+
+#define assert_contains(text, piece)                                                               \
+    do {                                                                                           \
+        if (!strstr(text, piece))                                                                  \
+            g_error("“%s” lacks “%s”", text, piece);                                               \
+    } while (0)

@@ -1,0 +1,40 @@
+/* Works a real window as a user does, with xdotool, and reads back what is on screen. */
+#pragma once
+
+#include "gtk/quern-table-view.h"
+#include "gtk/quern-window.h"
+
+/* Runs the main loop until @condition holds. The limit is there to end a failing test. */
+#define wait_until(condition)                                                                      \
+    for (gint64 deadline_ = g_get_monotonic_time() + 8 * G_TIME_SPAN_SECOND; !(condition);         \
+         run_briefly())                                                                            \
+        if (g_get_monotonic_time() > deadline_)                                                    \
+    fail_with_screen(#condition, __LINE__)
+
+void run_briefly(void);
+G_GNUC_NORETURN void fail_with_screen(const char *condition, int line);
+
+/* Waits until @window is up, and gives it the keyboard. */
+void focus_window(gpointer window);
+/* Another toplevel of this type that is on screen, or NULL. */
+gpointer find_window(GType type);
+
+/* Words for xdotool, such as "key ctrl+f". */
+void xdotool(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void click_at(GtkWidget *widget, int x, int n_clicks);
+void click(GtkWidget *widget);
+
+/* The widget with this id in a template. */
+gpointer find_by_id(gpointer root, const char *id);
+/* A label or table cell on screen whose text has @text in it, or NULL. */
+GtkWidget *find_text(gpointer root, const char *text);
+/* The same for a text that is exactly @text, once it is there. */
+GtkWidget *await_exactly(gpointer root, const char *text);
+
+QuernTableView *find_table(gpointer root, const char *id);
+/* Whether the cells of a row, joined by " | ", start with @text. */
+gboolean row_starts(QuernTableView *view, guint position, const char *text);
+guint count_rows(QuernTableView *view);
+
+/* Whether the clipboard has text with @text in it. */
+gboolean clipboard_has(const char *text);
