@@ -12,7 +12,7 @@ FRONT_ENDS = {"gtk": ["gtk"], "cli": ["cli", "tui"], "tui": ["cli", "tui"]}
 
 def layer_faults(path: Path) -> Iterator[str]:
     layer = path.parent.name
-    allowed = CORE + FRONT_ENDS[layer] if layer in FRONT_ENDS else CORE[:CORE.index(layer) + 1]
+    allowed = CORE + FRONT_ENDS[layer] if layer in FRONT_ENDS else CORE[: CORE.index(layer) + 1]
     text = path.read_text(encoding="utf-8")
     for other in re.findall(r'#include "(\w+)/', text):
         if other not in allowed:
@@ -22,8 +22,11 @@ def layer_faults(path: Path) -> Iterator[str]:
 
 
 def main() -> int:
-    faults = [f"{path}: {fault}" for path in sorted(ROOT.glob("src/*/*.[ch]"))
-              for fault in layer_faults(path)]
+    faults = [
+        f"{path}: {fault}"
+        for path in sorted(ROOT.glob("src/*/*.[ch]"))
+        for fault in layer_faults(path)
+    ]
     listed = (ROOT / "po/POTFILES").read_text(encoding="utf-8").split()
     for path in sorted([*ROOT.glob("src/*/*.[ch]"), *ROOT.glob("ui/*.ui")]):
         has_text = re.search(r'_\("|ngettext\("|translatable=', path.read_text(encoding="utf-8"))

@@ -24,8 +24,12 @@ class CliTest(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
-        self.env = {**os.environ, "HOME": folder.name, "XDG_CONFIG_HOME": folder.name + "/.config",
-                    "G_DEBUG": "fatal-warnings"}
+        self.env = {
+            **os.environ,
+            "HOME": folder.name,
+            "XDG_CONFIG_HOME": folder.name + "/.config",
+            "G_DEBUG": "fatal-warnings",
+        }
 
     def write(self, name, content):
         path = self.folder / name
@@ -34,8 +38,14 @@ class CliTest(unittest.TestCase):
         return path
 
     def cli(self, *arguments, status=0, **options):
-        run = subprocess.run([CLI, *arguments], capture_output=True, cwd=self.folder, env=self.env,
-                             timeout=120, **options)
+        run = subprocess.run(
+            [CLI, *arguments],
+            capture_output=True,
+            cwd=self.folder,
+            env=self.env,
+            timeout=120,
+            **options
+        )
         run.stdout, run.stderr = run.stdout.decode(), run.stderr.decode()
         self.assertEqual(run.returncode, status, run.stderr)
         return run

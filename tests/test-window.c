@@ -257,7 +257,7 @@ static int open_pipe(const char *name)
     g_assert_cmpint(mkfifo(path, 0600), ==, 0);
     start_opening(path, QUERN_OPEN_REPLACE);
     int pipe = open(path, O_WRONLY | O_CLOEXEC);
-    g_assert_cmpint(dprintf(pipe, "events: Ir\n"), >, 0);
+    g_assert_cmpint(dprintf(pipe, "events: Ir\nsummary: 180300\n"), >, 0);
     return pipe;
 }
 
@@ -274,6 +274,8 @@ static void test_browsing_while_loading(void)
     feed_functions(pipe, 1, 500);
     wait_until(count_rows(list) == 500 && find_text(window, "these figures are partial"));
     g_assert_true(has_title("Loading slow…"));
+    wait_until(find_text(window, "Partial: 500 functions so far · percentages are of the total "
+                                 "that the file’s header states, 180,300"));
     click(await_exactly(list, "f497"));
     wait_until(is_selected("f497"));
     GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(find_by_id(list, "column_view"));
@@ -312,7 +314,7 @@ static void test_failed_loads_leave_the_open_profile(void)
     wait_until(count_rows(list) == 50);
     g_assert_cmpint(dprintf(pipe, "1 99999999999999999999999\n"), >, 0);
     wait_until(find_window(ADW_TYPE_MESSAGE_DIALOG));
-    g_assert_nonnull(find_text(find_window(ADW_TYPE_MESSAGE_DIALOG), "broken:102: overflow"));
+    g_assert_nonnull(find_text(find_window(ADW_TYPE_MESSAGE_DIALOG), "broken:103: overflow"));
     gtk_window_destroy(find_window(ADW_TYPE_MESSAGE_DIALOG));
     wait_until(has_title("relative-positions.out — Quern") && count_rows(list) == 2 &&
                is_selected("f"));

@@ -9,8 +9,10 @@ import unittest
 from support import CLI, PROFILES, SQLITE, CliTest, by_name
 
 SMALL = PROFILES / "relative-positions.out"
-CACHE = ("events: Ir Dr Dw I1mr D1mr D1mw\n"
-         "fn=busy\n1 1000 90 10 0 1 0\nfn=missing\n1 10 5 5 1 4 1\nfn=idle\n1 1\n")
+CACHE = (
+    "events: Ir Dr Dw I1mr D1mr D1mw\n"
+    "fn=busy\n1 1000 90 10 0 1 0\nfn=missing\n1 10 5 5 1 4 1\nfn=idle\n1 1\n"
+)
 
 
 class Top(CliTest):
@@ -18,21 +20,46 @@ class Top(CliTest):
         return [row["name"] for row in self.json("top", *arguments)["functions"]]
 
     def test_json(self):
-        self.assertEqual(self.top(SMALL), {
-            "events": ["Ir"], "totals": {"Ir": 15}, "warnings": [],
-            "functions": [
-                {"name": "main", "file": "a.c", "object": None, "calls": 0,
-                 "self": {"Ir": 8}, "inclusive": {"Ir": 15}, "approximate": False},
-                {"name": "f", "file": "a.c", "object": None, "calls": 1,
-                 "self": {"Ir": 7}, "inclusive": {"Ir": 7}, "approximate": False}]})
+        self.assertEqual(
+            self.top(SMALL),
+            {
+                "events": ["Ir"],
+                "totals": {"Ir": 15},
+                "warnings": [],
+                "functions": [
+                    {
+                        "name": "main",
+                        "file": "a.c",
+                        "object": None,
+                        "calls": 0,
+                        "self": {"Ir": 8},
+                        "inclusive": {"Ir": 15},
+                        "approximate": False,
+                    },
+                    {
+                        "name": "f",
+                        "file": "a.c",
+                        "object": None,
+                        "calls": 1,
+                        "self": {"Ir": 7},
+                        "inclusive": {"Ir": 7},
+                        "approximate": False,
+                    },
+                ],
+            },
+        )
 
     def test_text_is_the_default_command(self):
-        self.assertEqual(self.cli(SMALL).stdout.splitlines(), [
-            "2 functions · percentages are of the total, 15 instructions",
-            "",
-            "Inclusive     %  Self     %  Calls  Function  Location",
-            "       15  100%     8 53.3%      0  main      a.c",
-            "        7 46.7%     7 46.7%      1  f         a.c"])
+        self.assertEqual(
+            self.cli(SMALL).stdout.splitlines(),
+            [
+                "2 functions · percentages are of the total, 15 instructions",
+                "",
+                "Inclusive     %  Self     %  Calls  Function  Location",
+                "       15  100%     8 53.3%      0  main      a.c",
+                "        7 46.7%     7 46.7%      1  f         a.c",
+            ],
+        )
         self.assertRegex(self.cli(SQLITE, "--filter", "sqlite3_step").stdout, r"17,246,719 85\.7%")
 
     def test_csv(self):
@@ -45,48 +72,68 @@ class Top(CliTest):
         self.assertEqual(self.names(SQLITE, "--limit", "1"), ["sqlite3VdbeExec"])
         self.assertEqual(self.names(SMALL, "--sort", "calls"), ["f", "main"])
         self.assertEqual(self.names(SMALL, "--sort", "name"), ["f", "main"])
-        self.assertEqual(self.names(SQLITE, "--sort", "inclusive", "--regex", "--filter",
-                                    "^sqlite3(_step|VdbeExec)$"), ["sqlite3_step", "sqlite3VdbeExec"])
+        self.assertEqual(
+            self.names(
+                SQLITE, "--sort", "inclusive", "--regex", "--filter", "^sqlite3(_step|VdbeExec)$"
+            ),
+            ["sqlite3_step", "sqlite3VdbeExec"],
+        )
 
     def test_split(self):
         self.assertEqual(self.names(SQLITE, "--filter", "3_STEP"), ["sqlite3_step"])
-        self.assertCountEqual(self.names(SQLITE, "--filter", "3_STEP", "--split"),
-                              ["sqlite3_step", "sqlite3_step'2"])
+        self.assertCountEqual(
+            self.names(SQLITE, "--filter", "3_STEP", "--split"), ["sqlite3_step", "sqlite3_step'2"]
+        )
 
     def test_groups_add_up(self):
         for kind in ["object", "file", "class", "cycle"]:
             document = self.top(SQLITE, "--group", kind)
             self.assertEqual(sum(row["self"]["Ir"] for row in document["groups"]), 20131001)
-            self.assertLessEqual(max(row["inclusive"]["Ir"] for row in document["groups"]), 20131001)
+            self.assertLessEqual(
+                max(row["inclusive"]["Ir"] for row in document["groups"]), 20131001
+            )
 
     def test_derived_events(self):
         path = self.write("cache.out", CACHE)
         rows = self.top(path, "--event", "D1rate,L1m")["functions"]
-        self.assertEqual([(row["name"], row["self"]["D1rate"], row["self"]["L1m"]) for row in rows],
-                         [("missing", 0.5, 6), ("busy", 0.01, 1), ("idle", None, 0)])
+        self.assertEqual(
+            [(row["name"], row["self"]["D1rate"], row["self"]["L1m"]) for row in rows],
+            [("missing", 0.5, 6), ("busy", 0.01, 1), ("idle", None, 0)],
+        )
         self.assertNotIn("L1m", self.top(path)["totals"])
 
     def test_formulas_from_the_preferences(self):
         self.write(".config/quern/settings.ini", "[Quern]\nformulas=[('Data', 'Dr + 2 Dw')]\n")
-        self.assertEqual(self.top(self.write("cache.out", CACHE), "-e", "Data")["totals"]["Data"], 125)
+        self.assertEqual(
+            self.top(self.write("cache.out", CACHE), "-e", "Data")["totals"]["Data"], 125
+        )
 
     def test_locale_changes_text_alone(self):
-        subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", self.folder / "de_DE.UTF-8"], check=True)
+        subprocess.run(
+            ["localedef", "-i", "de_DE", "-f", "UTF-8", self.folder / "de_DE.UTF-8"], check=True
+        )
         arguments = ["top", self.write("cache.out", CACHE), "--event", "D1rate,Ir", "--format"]
         plain = [self.cli(*arguments, kind).stdout for kind in ["json", "csv"]]
-        self.env.update(LOCPATH=str(self.folder), LC_ALL="de_DE.UTF-8", ASAN_OPTIONS="detect_leaks=0")
+        self.env.update(
+            LOCPATH=str(self.folder), LC_ALL="de_DE.UTF-8", ASAN_OPTIONS="detect_leaks=0"
+        )
         self.assertEqual([self.cli(*arguments, kind).stdout for kind in ["json", "csv"]], plain)
         self.assertRegex(self.cli(*arguments, "text").stdout, r"1,0% .* 1\.000 ")
 
     def test_bold_only_on_a_terminal(self):
         def on_terminal(**env):
             reader, writer = pty.openpty()
-            subprocess.run([CLI, "top", SMALL], stdout=writer, check=True,
-                           env={**self.env, "TERM": "xterm", "NO_COLOR": "", **env})
+            subprocess.run(
+                [CLI, "top", SMALL],
+                stdout=writer,
+                check=True,
+                env={**self.env, "TERM": "xterm", "NO_COLOR": "", **env},
+            )
             text = os.read(reader, 4096)
             os.close(reader)
             os.close(writer)
             return text
+
         self.assertIn(b"\033[1m", on_terminal())
         self.assertNotIn(b"\033", on_terminal(NO_COLOR="1"))
 
@@ -95,10 +142,21 @@ class Calls(CliTest):
     def test_json(self):
         document = self.json("calls", PROFILES / "recursion.out", "--function", "f")
         self.assertEqual(document["function"]["inclusive"], {"Time": 30})
-        self.assertEqual(document["callers"][0], {
-            "name": "{main}", "file": "a.php", "object": None, "calls": 1, "cost": {"Time": 30},
-            "recursive": False, "approximate": False})
-        self.assertEqual([(row["calls"], row["recursive"]) for row in document["callees"]], [(2, True)])
+        self.assertEqual(
+            document["callers"][0],
+            {
+                "name": "{main}",
+                "file": "a.php",
+                "object": None,
+                "calls": 1,
+                "cost": {"Time": 30},
+                "recursive": False,
+                "approximate": False,
+            },
+        )
+        self.assertEqual(
+            [(row["calls"], row["recursive"]) for row in document["callees"]], [(2, True)]
+        )
 
     def test_text_names_the_cycle(self):
         text = self.cli("calls", PROFILES / "callgrind327-recs1.out", "--function", "odd").stdout
@@ -106,46 +164,76 @@ class Calls(CliTest):
         self.assertRegex(text, r"recursive +20 +even")
 
     def test_csv_and_relative(self):
-        self.assertEqual(self.cli("calls", SMALL, "-f", "f", "--format", "csv").stdout.splitlines(), [
-            "direction,name,file,object,cost Ir,calls,recursive,approximate",
-            "caller,main,a.c,,7,1,false,false"])
-        self.assertIn("percentages are of f, 7", self.cli("calls", SMALL, "-f", "f", "--relative").stdout)
+        self.assertEqual(
+            self.cli("calls", SMALL, "-f", "f", "--format", "csv").stdout.splitlines(),
+            [
+                "direction,name,file,object,cost Ir,calls,recursive,approximate",
+                "caller,main,a.c,,7,1,false,false",
+            ],
+        )
+        self.assertIn(
+            "percentages are of f, 7", self.cli("calls", SMALL, "-f", "f", "--relative").stdout
+        )
 
     def test_naming_a_function(self):
-        path = self.write("a.out", "events: A\nfl=a.c\nfn=run\n1 1\nfn=run_all\n1 2\nfn=help\n1 4\n"
-                                   "fl=b.c\nfn=help\n1 8\n")
+        path = self.write(
+            "a.out",
+            "events: A\nfl=a.c\nfn=run\n1 1\nfn=run_all\n1 2\nfn=help\n1 4\n"
+            "fl=b.c\nfn=help\n1 8\n",
+        )
         for name, cost in [("run", 1), ("_al", 2), ("b.c:help", 8)]:
-            self.assertEqual(self.json("calls", path, "--function", name)["function"]["self"]["A"], cost)
-        self.assertRegex(self.refusal("calls", path, "-f", "help", status=2), r"help  \(a.c\)\n.*\(b.c\)")
+            self.assertEqual(
+                self.json("calls", path, "--function", name)["function"]["self"]["A"], cost
+            )
+        self.assertRegex(
+            self.refusal("calls", path, "-f", "help", status=2), r"help  \(a.c\)\n.*\(b.c\)"
+        )
         self.assertIn("no function", self.refusal("calls", path, "-f", "walk", status=2))
 
 
 class Info(CliTest):
     def test_producers(self):
         for name, producer in {
-                "callgrind327-recs1": "Callgrind", "xdebug32-plain": "Xdebug", "yappi14": "yappi",
-                "gopprof-cpu": "pprof", "gperftools210-cpu": "gperftools", "nytprof612": "NYTProf",
-                "pprofile21-deterministic": "pprofile", "rubyprof14-wall": "ruby-prof",
-                "stackprof02": "stackprof", "comment-lines": None}.items():
+            "callgrind327-recs1": "Callgrind",
+            "xdebug32-plain": "Xdebug",
+            "yappi14": "yappi",
+            "gopprof-cpu": "pprof",
+            "gperftools210-cpu": "gperftools",
+            "nytprof612": "NYTProf",
+            "pprofile21-deterministic": "pprofile",
+            "rubyprof14-wall": "ruby-prof",
+            "stackprof02": "stackprof",
+            "comment-lines": None,
+        }.items():
             document = self.json("info", PROFILES / f"{name}.out")
             self.assertEqual((document["producer"], document["warnings"]), (producer, []))
 
     def test_formats(self):
         path = PROFILES / "ten-nanoseconds.out"
-        self.assertRegex(self.cli("info", path).stdout, r"(?s)xdebug 3\.2\.0.*Warnings: +none.*1\.00 s")
+        self.assertRegex(
+            self.cli("info", path).stdout, r"(?s)xdebug 3\.2\.0.*Warnings: +none.*1\.00 s"
+        )
         self.assertIn("Time_(10ns),100000000,", self.cli("info", path, "--format", "csv").stdout)
-        self.assertEqual(by_name(self.json("info", path), "event_details")["Time_(10ns)"]["scale"], 10)
+        self.assertEqual(
+            by_name(self.json("info", path), "event_details")["Time_(10ns)"]["scale"], 10
+        )
 
 
 class Usage(CliTest):
     def test_wrong_usage_is_status_2(self):
         for arguments, cause in [
-                ([], "name a profile"), (["tpo", SMALL], "neither a command"),
-                (["calls", SMALL], "needs --function"), (["info", SMALL, "--sort", "self"], "no --sort"),
-                ([SMALL, "--sort", "size"], "self, inclusive"), ([SMALL, "--limit", "-1"], "--limit"),
-                ([SMALL, "--wat"], "--wat"), ([SMALL, "--event", "Dr"], "this profile has Ir"),
-                ([SMALL, "--part", "2"], "no part 2"), ([SMALL, "--thread", "x"], "--thread"),
-                ([SMALL, "--regex", "--filter", "("], "regular expression")]:
+            ([], "name a profile"),
+            (["tpo", SMALL], "neither a command"),
+            (["calls", SMALL], "needs --function"),
+            (["info", SMALL, "--sort", "self"], "no --sort"),
+            ([SMALL, "--sort", "size"], "self, inclusive"),
+            ([SMALL, "--limit", "-1"], "--limit"),
+            ([SMALL, "--wat"], "--wat"),
+            ([SMALL, "--event", "Dr"], "this profile has Ir"),
+            ([SMALL, "--part", "2"], "no part 2"),
+            ([SMALL, "--thread", "x"], "--thread"),
+            ([SMALL, "--regex", "--filter", "("], "regular expression"),
+        ]:
             self.assertIn(cause, self.refusal(*arguments, status=2))
 
     def test_help(self):

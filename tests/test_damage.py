@@ -37,15 +37,23 @@ class Damaged(Limited):
     def test_warnings_go_to_standard_error_and_are_counted(self):
         self.write("a.out", "events: A\nfn=f\n1 1\n" + "oops\n" * 100000)
         run = self.cli("a.out")
-        self.assertRegex(run.stderr, r"^quern-cli: warning: a.out:4: .*“oops” \(and 99,999 more like it\)\n$")
+        self.assertRegex(
+            run.stderr, r"^quern-cli: warning: a.out:4: .*“oops” \(and 99,999 more like it\)\n$"
+        )
         self.assertNotIn("oops", run.stdout)
 
     def test_file_shrinks_while_it_is_read(self):
         # The profile's size is known before the pipe in front of it lets the reading go on.
         os.mkfifo(self.folder / "gate")
         path = self.write("a.out", "events: A\nfn=f\n" + "1 1\n" * 1000)
-        process = subprocess.Popen([CLI, "gate", "a.out"], cwd=self.folder, env=self.env, text=True,
-                                   stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        process = subprocess.Popen(
+            [CLI, "gate", "a.out"],
+            cwd=self.folder,
+            env=self.env,
+            text=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+        )
         with open(self.folder / "gate", "w") as gate:
             os.truncate(path, 415)
             gate.write("events: A\n")
@@ -60,17 +68,24 @@ class Foreign(Limited):
         profiler = cProfile.Profile()
         profiler.runcall(sorted, [2, 1])
         profiler.dump_stats(self.folder / "python.prof")
-        subprocess.run(["valgrind", "-q", "--tool=massif", "--massif-out-file=massif.out", "true"],
-                       cwd=self.folder, check=True)
+        subprocess.run(
+            ["valgrind", "-q", "--tool=massif", "--massif-out-file=massif.out", "true"],
+            cwd=self.folder,
+            check=True,
+        )
         pprof = gzip.compress(b"\x48\x80\x80\x01\x0a\x04\x08\x01\x10\x02\x0a\x04\x08\x03\x10\x04")
         for path, advice in [
-                ("python.prof", "pyprof2calltree"), ("massif.out", "ms_print"), (CLI, "ELF"),
-                (self.write("perf.data", b"PERFILE2" + bytes(96)), "Linux perf"),
-                (self.write("cpu.pprof", pprof), "go tool pprof"),
-                (self.write("wide", "events: A\n".encode("utf-16")), "UTF-16"),
-                (self.write("empty", ""), "empty"), ("/dev/zero", "binary"),
-                (self.write("story", "Once upon a time\n"), "story:1: this is not a callgrind"),
-                ("absent.out", "absent.out: there is no such file")]:
+            ("python.prof", "pyprof2calltree"),
+            ("massif.out", "ms_print"),
+            (CLI, "ELF"),
+            (self.write("perf.data", b"PERFILE2" + bytes(96)), "Linux perf"),
+            (self.write("cpu.pprof", pprof), "go tool pprof"),
+            (self.write("wide", "events: A\n".encode("utf-16")), "UTF-16"),
+            (self.write("empty", ""), "empty"),
+            ("/dev/zero", "binary"),
+            (self.write("story", "Once upon a time\n"), "story:1: this is not a callgrind"),
+            ("absent.out", "absent.out: there is no such file"),
+        ]:
             self.assertIn(advice, self.refusal("top", path))
 
 
@@ -80,7 +95,9 @@ class Hostile(Limited):
         self.assertEqual((document["totals"], document["warnings"][0]["line"]), ({"A": 5}, 2))
 
     def test_huge_cost(self):
-        self.assertIn("a.out:3: overflow", self.refusal(self.write("a.out", "events: A\nfn=f\n1 " + "9" * 23)))
+        self.assertIn(
+            "a.out:3: overflow", self.refusal(self.write("a.out", "events: A\nfn=f\n1 " + "9" * 23))
+        )
 
     def test_long_lines(self):
         name = "f<" + "x" * 5_000_000 + ">"
@@ -90,27 +107,44 @@ class Hostile(Limited):
 
     def test_cycle_of_300000_functions(self):
         n = 300_000
-        path = self.write("a.out", "events: A\n" + "".join(
-            f"fn=f{i}\n1 1\ncfn=f{(i + 1) % n}\ncalls=1 1\n1 {n}\n" for i in range(n)))
+        path = self.write(
+            "a.out",
+            "events: A\n"
+            + "".join(f"fn=f{i}\n1 1\ncfn=f{(i + 1) % n}\ncalls=1 1\n1 {n}\n" for i in range(n)),
+        )
         document = self.json("top", path, "--group", "cycle")
-        self.assertEqual([(row["functions"], row["inclusive"]["A"], row["approximate"])
-                          for row in document["groups"]], [(n, n, False)])
+        self.assertEqual(
+            [
+                (row["functions"], row["inclusive"]["A"], row["approximate"])
+                for row in document["groups"]
+            ],
+            [(n, n, False)],
+        )
         self.assertTrue(document["functions"][0]["approximate"])
 
     def test_xdebug_stack_of_300000_functions(self):
         n = 300_000
-        path = self.write("a.out", "creator: xdebug 3\nevents: A\nfn=f0\n1 1\n" + "".join(
-            f"fn=f{i}\n1 1\ncfn=f{i - 1}\ncalls=1 0 0\n1 {i}\n" for i in range(1, n)) + "summary: 1\n")
-        self.assertEqual(self.json("top", path, "--sort", "inclusive")["functions"][0]["inclusive"]["A"], n)
+        path = self.write(
+            "a.out",
+            "creator: xdebug 3\nevents: A\nfn=f0\n1 1\n"
+            + "".join(f"fn=f{i}\n1 1\ncfn=f{i - 1}\ncalls=1 0 0\n1 {i}\n" for i in range(1, n))
+            + "summary: 1\n",
+        )
+        self.assertEqual(
+            self.json("top", path, "--sort", "inclusive")["functions"][0]["inclusive"]["A"], n
+        )
 
     def test_names_that_multiply(self):
         text = "creator: callgrind-3\nevents: A\nfn=(0) xxxxxxxx\n" + "".join(
-            f"fn=({i + 1}) ({min(i, 17)})'({min(i, 17)})'{i}\n" for i in range(20000))
+            f"fn=({i + 1}) ({min(i, 17)})'({min(i, 17)})'{i}\n" for i in range(20000)
+        )
         self.assertIn("limit", self.refusal("-", input=text.encode()))
 
     def test_names_stay_text(self):
         evil = b"\x1b]0;x\x07\xff\xc2\x9b\x1f"
-        path = self.write("a.out", b"cmd: %s\nevents: A%s\nob=%s\nfl=%s\nfn=f%s\n1 1\n%s\n" % ((evil,) * 6))
+        path = self.write(
+            "a.out", b"cmd: %s\nevents: A%s\nob=%s\nfl=%s\nfn=f%s\n1 1\n%s\n" % ((evil,) * 6)
+        )
         for command in [["top"], ["info"], ["calls", "-f", "f"], ["top", "--group", "file"]]:
             for kind in ["text", "csv", "json"]:
                 run = self.cli(*command, path, "--format", kind)

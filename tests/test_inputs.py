@@ -9,9 +9,11 @@ from support import PROFILES, SQLITE, CliTest, by_name
 
 
 def dump(cost, part=1, thread=None, pid=123, events="Ir"):
-    return (f"creator: callgrind-3.19.0\npid: {pid}\npart: {part}\n"
-            + (f"thread: {thread}\n" if thread else "")
-            + f"events: {events}\nfn=(1) work\n1 {cost}\ntotals: {cost}\n")
+    return (
+        f"creator: callgrind-3.19.0\npid: {pid}\npart: {part}\n"
+        + (f"thread: {thread}\n" if thread else "")
+        + f"events: {events}\nfn=(1) work\n1 {cost}\ntotals: {cost}\n"
+    )
 
 
 class Forms(CliTest):
@@ -43,9 +45,11 @@ class Forms(CliTest):
             "no last newline": lambda text: text.rstrip(),
         }
         for path in sorted(PROFILES.glob("*.out")):
+
             def figures(text):
                 document = self.top("-", input=text)
                 return {**document, "warnings": [each["message"] for each in document["warnings"]]}
+
             clean = figures(path.read_bytes())
             for name, change in changes.items():
                 self.assertEqual(figures(change(path.read_bytes())), clean, f"{path.name}: {name}")
@@ -80,7 +84,9 @@ class Runs(CliTest):
     def test_one_dump_offers_the_rest(self):
         for name, cost in [(".1", 1), ("-01", 2), (".2-03", 4)]:
             self.assertEqual(self.total("run/callgrind.out.123" + name), cost)
-            self.assertIn("open run/callgrind.out.123\n", self.cli("run/callgrind.out.123" + name).stderr)
+            self.assertIn(
+                "open run/callgrind.out.123\n", self.cli("run/callgrind.out.123" + name).stderr
+            )
         self.assertEqual(self.cli("run/callgrind.out.1234").stderr, "")
 
     def test_a_glob_counts_no_dump_twice(self):
@@ -94,7 +100,9 @@ class Runs(CliTest):
 
     def test_dumps_of_an_earlier_run_are_pointed_out(self):
         self.write("run/callgrind.out.123.1", dump(1, pid=77))
-        self.assertIn("another process", self.top("run/callgrind.out.123")["warnings"][0]["message"])
+        self.assertIn(
+            "another process", self.top("run/callgrind.out.123")["warnings"][0]["message"]
+        )
 
     def test_compressed_dumps(self):
         self.write("z/out.5.gz", gzip.compress(dump(1, 2).encode()))
@@ -105,7 +113,9 @@ class Runs(CliTest):
         self.assertEqual(self.total("run/callgrind.out.123", "--part", "2-3"), 6)
         self.assertEqual(self.total("run/callgrind.out.123", "--thread", "1"), 3)
         self.assertEqual(self.total("run/callgrind.out.123", "--thread", "1", "--part", "1,2"), 1)
-        self.assertEqual(self.total("run/callgrind.out.1234", "run/callgrind.out.123.1", "--part", "2"), 1)
+        self.assertEqual(
+            self.total("run/callgrind.out.1234", "run/callgrind.out.123.1", "--part", "2"), 1
+        )
 
     def test_folder(self):
         self.assertEqual(self.total("run"), 31)
@@ -113,13 +123,19 @@ class Runs(CliTest):
         self.assertIn("no profile in this folder", self.refusal("other"))
 
     def test_events_are_matched_by_name(self):
-        document = self.top(self.write("a", dump("1 2", events="Ir Dr")),
-                            self.write("b", dump("10 20", events="Dw Ir")))
+        document = self.top(
+            self.write("a", dump("1 2", events="Ir Dr")),
+            self.write("b", dump("10 20", events="Dw Ir")),
+        )
         self.assertEqual(by_name(document)["work"]["self"], {"Ir": 21, "Dr": 2, "Dw": 10})
 
     def test_times_in_other_units_are_not_added(self):
-        paths = [self.write(unit, f"event: sysTime : sysTime (elapsed {unit})\n" + dump(1, events="sysTime"))
-                 for unit in ["ms", "ns"]]
+        paths = [
+            self.write(
+                unit, f"event: sysTime : sysTime (elapsed {unit})\n" + dump(1, events="sysTime")
+            )
+            for unit in ["ms", "ns"]
+        ]
         self.assertIn("another unit", self.refusal(*paths))
 
     def test_500_ranks(self):

@@ -13,8 +13,11 @@ class Launch(CliTest):
     def wait_for_title(self, process, pattern):
         deadline = time.monotonic() + 60
         while time.monotonic() < deadline and process.poll() is None:
-            found = subprocess.run(["xdotool", "search", "--onlyvisible", "--name", pattern],
-                                   capture_output=True, text=True).stdout.split()
+            found = subprocess.run(
+                ["xdotool", "search", "--onlyvisible", "--name", pattern],
+                capture_output=True,
+                text=True,
+            ).stdout.split()
             if found:
                 return found[0]
             time.sleep(0.05)
@@ -44,7 +47,9 @@ class Launch(CliTest):
 
     def test_without_a_display_it_runs_the_twin(self):
         del self.env["DISPLAY"]
-        run = subprocess.run([QUERN, SQLITE, "--limit", "1"], env=self.env, capture_output=True, text=True)
+        run = subprocess.run(
+            [QUERN, SQLITE, "--limit", "1"], env=self.env, capture_output=True, text=True
+        )
         self.assertEqual(run.returncode, 0)
         self.assertIn("no display", run.stderr)
         self.assertIn("sqlite3VdbeExec", run.stdout)

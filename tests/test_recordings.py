@@ -33,11 +33,25 @@ expr(8);
 
 class Valgrind(CliTest):
     def compile(self, source):
-        subprocess.run(["cc", "-g", "-O0", "-pthread", "-o", "program", source], cwd=self.folder, check=True)
+        subprocess.run(
+            ["cc", "-g", "-O0", "-pthread", "-o", "program", source], cwd=self.folder, check=True
+        )
 
     def record(self, name, *options, arguments=(), tool="callgrind"):
-        subprocess.run(["valgrind", "-q", f"--tool={tool}", f"--{tool}-out-file={name}", *options,
-                        "./program", *arguments], cwd=self.folder, check=True, capture_output=True)
+        subprocess.run(
+            [
+                "valgrind",
+                "-q",
+                f"--tool={tool}",
+                f"--{tool}-out-file={name}",
+                *options,
+                "./program",
+                *arguments,
+            ],
+            cwd=self.folder,
+            check=True,
+            capture_output=True,
+        )
         return self.folder / name
 
     def stated(self, path, key="totals"):
@@ -45,35 +59,51 @@ class Valgrind(CliTest):
 
     def test_inclusive_cost_is_what_toggle_collect_counts(self):
         self.compile(self.write("mutual.c", MUTUAL))
-        truth = {name: self.stated(self.record("toggled", "--collect-atstart=no",
-                                               f"--toggle-collect={name}"))[0]
-                 for name in ["even", "odd", "fib", "leaf", "main"]}
-        for options in [[], ["--separate-callers=2", "--separate-recs=4"],
-                        ["--dump-instr=yes", "--collect-jumps=yes", "--compress-strings=no"],
-                        ["--dump-every-bb=3000", "--combine-dumps=yes"]]:
+        truth = {
+            name: self.stated(
+                self.record("toggled", "--collect-atstart=no", f"--toggle-collect={name}")
+            )[0]
+            for name in ["even", "odd", "fib", "leaf", "main"]
+        }
+        for options in [
+            [],
+            ["--separate-callers=2", "--separate-recs=4"],
+            ["--dump-instr=yes", "--collect-jumps=yes", "--compress-strings=no"],
+            ["--dump-every-bb=3000", "--combine-dumps=yes"],
+        ]:
             document = self.top(self.record("whole", *options))
             rows = by_name(document)
             self.assertEqual(document["warnings"], [])
-            self.assertEqual({name: rows[name]["inclusive"]["Ir"] for name in truth}, truth, options)
+            self.assertEqual(
+                {name: rows[name]["inclusive"]["Ir"] for name in truth}, truth, options
+            )
             self.assertFalse(any(rows[name]["approximate"] for name in truth))
             self.assertEqual(rows["fib"]["calls"], 465)
 
     def test_totals_of_the_example(self):
         self.compile(TESTS.parent / "data/example/wordcount.c")
-        for tool, key, options in [("callgrind", "totals", ["--dump-instr=yes", "--collect-jumps=yes"]),
-                                   ("cachegrind", "summary", [])]:
+        for tool, key, options in [
+            ("callgrind", "totals", ["--dump-instr=yes", "--collect-jumps=yes"]),
+            ("cachegrind", "summary", []),
+        ]:
             path = self.record(tool, "--cache-sim=yes", "--branch-sim=yes", *options, tool=tool)
             document = self.top(path)
             self.assertEqual(list(document["totals"].values()), self.stated(path, key))
             self.assertEqual(document["warnings"], [])
-            self.assertEqual(by_name(document)["main"]["file"], str(TESTS.parent / "data/example/wordcount.c"))
+            self.assertEqual(
+                by_name(document)["main"]["file"], str(TESTS.parent / "data/example/wordcount.c")
+            )
 
     def test_threads_and_dumps(self):
         self.compile(self.write("mutual.c", MUTUAL))
-        base = self.record("run", "--separate-threads=yes", "--dump-after=leaf", arguments=["thread"])
+        base = self.record(
+            "run", "--separate-threads=yes", "--dump-after=leaf", arguments=["thread"]
+        )
         dumps = list(self.folder.glob("run?*"))
         self.assertGreater(len(dumps), 10)
-        self.assertEqual(self.top(base)["totals"]["Ir"], sum(self.stated(path)[0] for path in dumps))
+        self.assertEqual(
+            self.top(base)["totals"]["Ir"], sum(self.stated(path)[0] for path in dumps)
+        )
         second = by_name(self.top(base, "--thread", "2"))
         self.assertEqual(second["fib"]["calls"], 109)
         self.assertNotIn("main", second)
@@ -81,9 +111,22 @@ class Valgrind(CliTest):
 
 class Xdebug(CliTest):
     def record(self, name, n_loops):
-        subprocess.run(["php", "-d", "xdebug.mode=profile", "-d", f"xdebug.output_dir={self.folder}",
-                        "-d", "xdebug.use_compression=0", "-d", f"xdebug.profiler_output_name={name}",
-                        self.write("script.php", SCRIPT), str(n_loops)], check=True)
+        subprocess.run(
+            [
+                "php",
+                "-d",
+                "xdebug.mode=profile",
+                "-d",
+                f"xdebug.output_dir={self.folder}",
+                "-d",
+                "xdebug.use_compression=0",
+                "-d",
+                f"xdebug.profiler_output_name={name}",
+                self.write("script.php", SCRIPT),
+                str(n_loops),
+            ],
+            check=True,
+        )
         return self.folder / name
 
     def test_mutual_recursion_is_exact(self):
@@ -91,17 +134,24 @@ class Xdebug(CliTest):
         rows = by_name(document)
         event = document["events"][0]
         self.assertEqual(document["warnings"], [])
-        self.assertEqual(rows["expr"]["inclusive"][event],
-                         document["totals"][event] - rows["{main}"]["self"][event])
+        self.assertEqual(
+            rows["expr"]["inclusive"][event],
+            document["totals"][event] - rows["{main}"]["self"][event],
+        )
         self.assertEqual((rows["expr"]["calls"], rows["expr"]["approximate"]), (511, False))
 
     @unittest.skipIf(SANITIZED, "ASan holds on to freed memory")
     def test_memory_does_not_follow_the_length(self):
         def peak_kib(path):
-            run = subprocess.run(["time", "-f", "%M", CLI, path], capture_output=True, check=True, env=self.env)
+            run = subprocess.run(
+                ["time", "-f", "%M", CLI, path], capture_output=True, check=True, env=self.env
+            )
             return int(run.stderr)
-        self.assertLess(peak_kib(self.record("long.out", 800_000)),
-                        peak_kib(self.record("short.out", 100_000)) + 4096)
+
+        self.assertLess(
+            peak_kib(self.record("long.out", 800_000)),
+            peak_kib(self.record("short.out", 100_000)) + 4096,
+        )
 
 
 if __name__ == "__main__":

@@ -121,8 +121,8 @@ void click_at(GtkWidget *widget, int x, int n_clicks)
     gtk_widget_translate_coordinates(widget, GTK_WIDGET(native), x,
                                      gtk_widget_get_height(widget) / 2.0, &left, &top);
     gtk_native_get_surface_transform(native, &inset_x, &inset_y);
-    xdotool("mousemove --window %lu %d %d click --repeat %d --delay 30 1", get_x_window(widget),
-            (int)(left + inset_x), (int)(top + inset_y), n_clicks);
+    xdotool("mousemove --window %lu %d %d sleep 0.1 click --repeat %d --delay 30 1",
+            get_x_window(widget), (int)(left + inset_x), (int)(top + inset_y), n_clicks);
 }
 
 void click(GtkWidget *widget)

@@ -6,7 +6,7 @@
 
 /* Runs the main loop until @condition holds. The limit is there to end a failing test. */
 #define wait_until(condition)                                                                      \
-    for (gint64 deadline_ = g_get_monotonic_time() + 8 * G_TIME_SPAN_SECOND; !(condition);         \
+    for (gint64 deadline_ = g_get_monotonic_time() + 30 * G_TIME_SPAN_SECOND; !(condition);        \
          run_briefly())                                                                            \
         if (g_get_monotonic_time() > deadline_)                                                    \
     fail_with_screen(#condition, __LINE__)

@@ -307,8 +307,8 @@ gboolean quern_cell_view_has_expander_at(QuernCellView *self, double x)
 int quern_cell_view_suggest_width(GtkWidget *widget, const QuernColumn *column)
 {
     static const char *const samples[] = {
-        [QUERN_COLUMN_NAME] = "mmmmmmmmmmm",
-        [QUERN_COLUMN_TEXT] = "mmmmmmmmmm",
+        [QUERN_COLUMN_NAME] = "mmmmmmmmmmmmmm",
+        [QUERN_COLUMN_TEXT] = "mmmmmmmmmmm",
         [QUERN_COLUMN_SERIAL] = "888",
         [QUERN_COLUMN_NUMBER] = "888,888",
         [QUERN_COLUMN_SHARE] = WIDEST_PERCENT " ≈888,888",

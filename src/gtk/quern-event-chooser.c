@@ -70,6 +70,8 @@ static void follow_session(QuernEventChooser *self)
     g_autofree char *description = quern_measure_describe(scope->shown[0]);
     g_autofree char *tooltip = g_strdup_printf("%s\n%s", _("Choose Event"), description);
     gtk_label_set_text(self->label, scope->shown[0]->title);
+    /* A long command in the title must not squeeze it to nothing. */
+    gtk_label_set_width_chars(self->label, (int)MIN(g_utf8_strlen(scope->shown[0]->title, -1), 14));
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->label), tooltip);
 }
 

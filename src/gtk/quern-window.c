@@ -164,7 +164,17 @@ static gboolean take_drop(QuernWindow *self, const GValue *value)
     return dropped != NULL;
 }
 
-/* Stops these buttons here: once GTK 4.8's gestures have seen one, they lose the next click. */
+/* GTK 4.8 does not end the pointer grab of a side button, so the next click would go to the widget
+ * that was under it. A widget loses the grab when it turns insensitive. */
+static void end_pointer_grab(QuernWindow *self)
+{
+    GtkWidget *content = adw_application_window_get_content(ADW_APPLICATION_WINDOW(self));
+    GtkWidget *focus = gtk_root_get_focus(GTK_ROOT(self));
+    gtk_widget_set_sensitive(content, FALSE);
+    gtk_widget_set_sensitive(content, TRUE);
+    gtk_root_set_focus(GTK_ROOT(self), focus);
+}
+
 static gboolean press_button(QuernWindow *self, GdkEvent *event)
 {
     GdkEventType type = gdk_event_get_event_type(event);
@@ -173,8 +183,10 @@ static gboolean press_button(QuernWindow *self, GdkEvent *event)
                        : 0;
     if (button != BUTTON_BACK && button != BUTTON_FORWARD)
         return GDK_EVENT_PROPAGATE;
-    if (type == GDK_BUTTON_PRESS)
+    if (type == GDK_BUTTON_PRESS) {
+        end_pointer_grab(self);
         quern_session_go(self->session, button == BUTTON_BACK ? -1 : 1);
+    }
     return GDK_EVENT_STOP;
 }
 

@@ -49,6 +49,8 @@ static const struct {
      N_("this is an Xdebug trace. For a profile, run PHP with xdebug.mode=profile")},
     {{MAGIC(0, "PK\3\4"), MAGIC(257, "ustar")},
      N_("this is an archive of files. Unpack it, and open the profile or the folder")},
+    {{MAGIC(ANYWHERE, "\revents:")},
+     N_("its lines end in a carriage return alone. Convert it with “mac2unix FILE”")},
     {{MAGIC(0, "\377\376"), MAGIC(0, "\376\377")},
      N_("this is UTF-16 text. Convert it with “iconv -f UTF-16 -t UTF-8 FILE > callgrind.out”")},
 };

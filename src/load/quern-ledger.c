@@ -136,10 +136,10 @@ static void sum_trees(QuernLedger *self, guint64 start, guint32 caller)
     }
 }
 
-QUERN_HOT_INLINE void push(QuernLedger *self, Entry head, const gint64 *costs)
+QUERN_HOT_INLINE void push(QuernLedger *self, const Entry *head, const gint64 *costs)
 {
     Entry *entry = quern_spill_stack_push(&self->stack);
-    *entry = head;
+    *entry = *head;
     for (guint i = 0; i < self->width; i++)
         entry->costs[i] = costs[i];
 }
@@ -155,8 +155,8 @@ static void drain(QuernLedger *self, SumSet *set, gint64 *vectors)
             add_costs(vectors + (gsize)index * self->width, sum->costs, self->width);
         else
             push(self,
-                 (Entry){.block = of_calls ? QUERN_NONE : index,
-                         .call = of_calls ? index : QUERN_NONE},
+                 &(Entry){.block = of_calls ? QUERN_NONE : index,
+                          .call = of_calls ? index : QUERN_NONE},
                  sum->costs);
         memset(sum, 0, sum_size(self));
     }
@@ -218,7 +218,7 @@ static gboolean close_block(QuernLedger *self)
         adopt_roots(self, start);
     }
     push(self,
-         (Entry){self->open_block, QUERN_NONE, (guint32)(self->stack.n_items - start), n_folded},
+         &(Entry){self->open_block, QUERN_NONE, (guint32)(self->stack.n_items - start), n_folded},
          total);
     self->open_block = QUERN_NONE;
     return TRUE;

@@ -311,6 +311,7 @@ gboolean quern_parser_open_part(QuernParser *self)
     }
     quern_builder_open_part(self->builder, &self->header);
     self->part = self->builder->open_part;
+    memcpy(self->part->summary, self->summary.costs, sizeof self->part->summary);
     return TRUE;
 }
 

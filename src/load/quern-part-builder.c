@@ -143,6 +143,7 @@ QuernPart *quern_part_builder_snapshot(QuernPartBuilder *self)
 {
     QuernPart *part = make_part(self, copy_items);
     part->incomplete = TRUE;
+    memcpy(part->summary, self->summary, sizeof part->summary);
 
     /* The tally will change, so this packing of it must not stay in the shared arena. */
     QuernSiteWriter writer;

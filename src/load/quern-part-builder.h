@@ -9,6 +9,7 @@ typedef struct {
     /* By column, and including the parts before, so that no sum of parts can overflow. */
     gint64 grand_totals[QUERN_MAX_EVENTS];
     gint64 earlier_totals[QUERN_MAX_EVENTS];
+    gint64 summary[QUERN_MAX_EVENTS]; /* as the header claims */
 
     GArray *block_nodes;
     GArray *block_visits;
