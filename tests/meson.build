@@ -4,7 +4,6 @@ test_environment = {
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'LC_ALL': 'C.UTF-8',
   'LANGUAGE': '',
-  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
   'ASAN_OPTIONS': 'exitcode=99',
   'PYTHONDONTWRITEBYTECODE': '1',
@@ -46,6 +45,9 @@ endforeach
 
 if get_option('gui')
   with_display = find_program('with-display')
+  # GTK leaks in its file chooser and recent files, and has no frame pointers to tell those leaks
+  # by. The window test checks instead that closing frees the window and the profile.
+  test_environment += {'ASAN_OPTIONS': 'exitcode=99:detect_leaks=0'}
   test('window', with_display,
     args: executable('test-window', 'test-window.c', 'window-driver.c', dependencies: window),
     depends: schemas,

@@ -273,7 +273,8 @@ static void subtract_site(const QuernPart *part, const QuernSite *site, gpointer
 {
     const Unpacking *unpacking = data;
     guint file = 0;
-    while (!g_str_equal(files[file], unpacking->profile->strings[site->at.file]))
+    while (file + 1 < N_FILES &&
+           !g_str_equal(files[file], unpacking->profile->strings[site->at.file]))
         file++;
     g_assert_cmpuint(site->at.line, <, N_LINES);
     g_assert_cmpuint(site->at.address, ==,

@@ -72,8 +72,9 @@ static void close_window(void)
     gpointer profile = quern_session_get_profile(quern_window_get_session(window));
     if (profile)
         g_object_add_weak_pointer(profile, &profile);
+    g_object_add_weak_pointer(G_OBJECT(window), (gpointer *)&window);
     gtk_window_destroy(GTK_WINDOW(window));
-    wait_until(profile == NULL);
+    wait_until(profile == NULL && window == NULL);
 }
 
 static void test_browsing(void)

@@ -34,8 +34,10 @@ static gboolean print_text(GtkWidget *widget, gconstpointer unused)
     return FALSE;
 }
 
-void fail_with_screen(const char *condition, int line)
+gboolean keep_waiting(gint64 deadline, const char *condition, int line)
 {
+    if (g_get_monotonic_time() < deadline)
+        return TRUE;
     g_autoptr(GList) windows = gtk_window_list_toplevels();
     for (GList *window = windows; window; window = window->next)
         search(window->data, print_text, NULL);

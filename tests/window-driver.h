@@ -6,13 +6,15 @@
 
 /* Runs the main loop until @condition holds. The limit is there to end a failing test. */
 #define wait_until(condition)                                                                      \
-    for (gint64 deadline_ = g_get_monotonic_time() + 30 * G_TIME_SPAN_SECOND; !(condition);        \
-         run_briefly())                                                                            \
-        if (g_get_monotonic_time() > deadline_)                                                    \
-    fail_with_screen(#condition, __LINE__)
+    do {                                                                                           \
+        gint64 deadline_ = g_get_monotonic_time() + 30 * G_TIME_SPAN_SECOND;                       \
+        while (!(condition) && keep_waiting(deadline_, #condition, __LINE__))                      \
+            run_briefly();                                                                         \
+    } while (0)
 
 void run_briefly(void);
-G_GNUC_NORETURN void fail_with_screen(const char *condition, int line);
+/* Past the deadline, prints what is on screen and aborts. */
+gboolean keep_waiting(gint64 deadline, const char *condition, int line);
 
 /* Waits until @window is up, and gives it the keyboard. */
 void focus_window(gpointer window);

@@ -76,7 +76,7 @@ static void choose_parts(QuernGraph *self, const gboolean *chosen)
         if (level > GPOINTER_TO_UINT(g_hash_table_lookup(levels, run)))
             g_hash_table_insert(levels, run, GUINT_TO_POINTER(level));
     }
-    self->parts = g_new(QuernChosenPart, profile->n_parts + 1);
+    self->parts = g_new0(QuernChosenPart, profile->n_parts + 1);
     self->all_parts = g_new(QuernChosenPart, profile->n_parts + 1);
     for (guint i = 0; i < profile->n_parts; i++) {
         const QuernPart *part = profile->parts[i];

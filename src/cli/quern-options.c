@@ -126,7 +126,7 @@ static gboolean choose(const char *option, const char *value, const char *const 
 static gboolean check_fit(const QuernCommand *command, const Arguments *typed,
                           const QuernOptions *self, GError **error)
 {
-    gboolean lists = command->flags & QUERN_TAKES_LIST_OPTIONS;
+    gboolean lists = (command->flags & QUERN_TAKES_LIST_OPTIONS) != 0;
     gboolean has_function = (command->flags & QUERN_NEEDS_FUNCTION) != 0;
     const struct {
         const char *name;

@@ -311,7 +311,7 @@ int quern_cell_view_suggest_width(GtkWidget *widget, const QuernColumn *column)
         [QUERN_COLUMN_TEXT] = "mmmmmmmmmmm",
         [QUERN_COLUMN_SERIAL] = "888",
         [QUERN_COLUMN_NUMBER] = "888,888",
-        [QUERN_COLUMN_SHARE] = WIDEST_PERCENT " ≈888,888",
+        [QUERN_COLUMN_SHARE] = (WIDEST_PERCENT " ≈888,888"),
     };
     int content = measure_text(widget, samples[column->style], NULL) +
                   (column->style == QUERN_COLUMN_SHARE ? PADDING : 0);
