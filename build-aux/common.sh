@@ -4,8 +4,9 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 cli_packages=(gcc libc6-dev meson ninja-build pkg-config gettext libglib2.0-dev libarchive-dev
-  libjansson-dev)
-window_packages=(libgtk-4-dev libadwaita-1-dev adwaita-icon-theme librsvg2-common fonts-cantarell)
+  libjansson-dev libcapstone-dev libelf-dev)
+window_packages=(libgtk-4-dev libadwaita-1-dev libgtksourceview-5-dev adwaita-icon-theme
+  librsvg2-common fonts-cantarell)
 
 # What stands for a Debian package on other systems: a command, or a pkg-config module.
 declare -A stand_ins=(
@@ -13,7 +14,8 @@ declare -A stand_ins=(
   [libarchive-dev]=libarchive [libjansson-dev]=jansson [libgtk-4-dev]=gtk4
   [libadwaita-1-dev]=libadwaita-1 [xvfb]=Xvfb [xz-utils]=xz [php-cli]=php [php-xdebug]=php
   [libclang-rt-dev]=clang [adwaita-icon-theme]=true [librsvg2-common]=true [fonts-cantarell]=true
-  [locales]=localedef
+  [locales]=localedef [libcapstone-dev]=capstone [libelf-dev]=libelf
+  [libgtksourceview-5-dev]=gtksourceview-5 [binutils]=objdump
 )
 
 is_debian() {

@@ -51,14 +51,26 @@ core_sources = files(
   'analysis/quern-table.c',
   'analysis/quern-text.c',
   'analysis/quern-warning-table.c',
+  'code/quern-assembly-listing.c',
+  'code/quern-binary.c',
+  'code/quern-finder.c',
+  'code/quern-listing.c',
+  'code/quern-local-file.c',
+  'code/quern-path.c',
+  'code/quern-source-listing.c',
+  'code/quern-spots.c',
+  'settings/quern-place-options.c',
   'settings/quern-settings.c',
 )
 
 cli_sources = files(
   'cli/main.c',
+  'cli/quern-annotate-command.c',
   'cli/quern-calls-command.c',
   'cli/quern-info-command.c',
   'cli/quern-json.c',
+  'cli/quern-listing-data.c',
+  'cli/quern-listing-text.c',
   'cli/quern-open.c',
   'cli/quern-options.c',
   'cli/quern-output.c',
@@ -93,6 +105,8 @@ window_sources = files(
 core_dependencies = [
   dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system'),
   dependency('libarchive', include_type: 'system'),
+  dependency('capstone', include_type: 'system'),
+  dependency('libelf', include_type: 'system'),
   cc.find_library('m'),
 ]
 core = declare_dependency(
@@ -109,6 +123,7 @@ if get_option('gui')
     core,
     dependency('gtk4', version: '>= 4.8', include_type: 'system'),
     dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
+    dependency('gtksourceview-5', version: '>= 5.6', include_type: 'system'),
   ]
   # Whole, because nothing refers to the resources by name.
   window = declare_dependency(

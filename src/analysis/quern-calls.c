@@ -8,12 +8,18 @@ enum {
     N_VECTORS,
 };
 
-static void add_call(const QuernGraph *graph, const QuernChosenPart *chosen, guint32 index,
-                     QuernCall *sum)
+QuernCall *quern_call_new(const QuernGraph *graph, guint32 other_row)
+{
+    QuernCall *call = g_malloc0(sizeof(QuernCall) + sizeof(gint64) * N_VECTORS * graph->n_events);
+    call->row = other_row;
+    call->recursive = TRUE;
+    return call;
+}
+
+void quern_call_add(QuernCall *sum, const QuernGraph *graph, const QuernChosenPart *chosen,
+                    const QuernPartCall *call, const gint64 *costs)
 {
     const QuernPart *part = chosen->part;
-    const QuernPartCall *call = &part->calls[index];
-    const gint64 *costs = part->call_costs + (gsize)index * part->header.width;
     sum->count = quern_add_saturated(sum->count, call->count);
     if (graph->split || chosen->rule != QUERN_RULE_LEVELS) {
         quern_part_add_costs(part, costs, sum->costs);
@@ -30,7 +36,7 @@ static void add_call(const QuernGraph *graph, const QuernChosenPart *chosen, gui
     }
 }
 
-static void settle(const QuernGraph *graph, guint32 row, QuernCall *call)
+void quern_call_settle(QuernCall *call, const QuernGraph *graph, guint32 row)
 {
     gboolean in_cycle = quern_graph_share_cycle(graph, row, call->row);
     call->recursive |= row == call->row || in_cycle;
@@ -60,16 +66,15 @@ GPtrArray *quern_calls_list(const QuernGraph *graph, guint32 row, QuernDirection
                 graph->row_of_node[direction == QUERN_CALLERS ? call->caller : call->callee];
             QuernCall *sum = g_hash_table_lookup(by_row, GUINT_TO_POINTER(other));
             if (!sum) {
-                sum = g_malloc0(sizeof(QuernCall) + sizeof(gint64) * N_VECTORS * graph->n_events);
-                sum->row = other;
-                sum->recursive = TRUE;
+                sum = quern_call_new(graph, other);
                 g_hash_table_insert(by_row, GUINT_TO_POINTER(other), sum);
                 g_ptr_array_add(calls, sum);
             }
-            add_call(graph, chosen, i, sum);
+            quern_call_add(sum, graph, chosen, call,
+                           chosen->part->call_costs + (gsize)i * chosen->part->header.width);
         }
     }
     for (guint i = 0; i < calls->len; i++)
-        settle(graph, row, g_ptr_array_index(calls, i));
+        quern_call_settle(g_ptr_array_index(calls, i), graph, row);
     return calls;
 }

@@ -18,3 +18,9 @@ typedef struct {
 
 /* An array of QuernCall, in no order. */
 GPtrArray *quern_calls_list(const QuernGraph *graph, guint32 row, QuernDirection direction);
+
+/* To sum any set of calls between two rows: make one, add to it, then settle it. */
+QuernCall *quern_call_new(const QuernGraph *graph, guint32 other_row);
+void quern_call_add(QuernCall *sum, const QuernGraph *graph, const QuernChosenPart *chosen,
+                    const QuernPartCall *call, const gint64 *costs);
+void quern_call_settle(QuernCall *call, const QuernGraph *graph, guint32 row);

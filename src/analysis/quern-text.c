@@ -2,6 +2,7 @@
 
 enum {
     SHORT_NAME = 40,
+    MAX_CODE_BYTES = 2000,
     MAX_SHORTENED = 400, /* no cell is wider, and Pango is slow on megabytes */
 };
 
@@ -10,10 +11,16 @@ static gboolean is_harmful(gunichar c)
     return g_unichar_iscntrl(c) || (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
 }
 
-char *quern_text_printable(const char *raw)
+static char *make_printable(const char *raw, gboolean is_code)
 {
-    GString *text = g_string_sized_new(strlen(raw));
+    GString *text = g_string_new(NULL);
     while (*raw) {
+        if (is_code && text->len > MAX_CODE_BYTES)
+            return g_string_free(g_string_append(text, "…"), FALSE);
+        if (is_code && *raw == '\t') {
+            g_string_append_c(text, *raw++);
+            continue;
+        }
         gunichar c = g_utf8_get_char_validated(raw, -1);
         if (c >= (gunichar)-2 || (c < 0x80 && is_harmful(c))) {
             g_string_append_printf(text, "\\x%02x", (guint8)*raw++);
@@ -26,6 +33,16 @@ char *quern_text_printable(const char *raw)
         raw = g_utf8_next_char(raw);
     }
     return g_string_free(text, FALSE);
+}
+
+char *quern_text_printable(const char *raw)
+{
+    return make_printable(raw, FALSE);
+}
+
+char *quern_text_printable_code(const char *raw)
+{
+    return make_printable(raw, TRUE);
 }
 
 guint quern_text_width(const char *text)

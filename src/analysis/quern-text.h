@@ -7,6 +7,9 @@
  * out, as in \x1b. */
 char *quern_text_printable(const char *raw);
 
+/* The same for a line of code: tabs stay, and a line of megabytes is cut short. */
+char *quern_text_printable_code(const char *raw);
+
 /* Terminal cells of printable text. */
 guint quern_text_width(const char *text);
 

@@ -7,6 +7,8 @@ const QuernCommand quern_commands[] = {
      quern_run_top},
     {"calls", N_("List the callers and callees of a function"), QUERN_NEEDS_FUNCTION,
      quern_run_calls},
+    {"annotate", N_("List source lines or instructions with their costs"), QUERN_LISTS_CODE,
+     quern_run_annotate},
     {"info", N_("Show the producer, command, parts, events, totals and warnings"), 0,
      quern_run_info},
     {0},

@@ -8,15 +8,7 @@
 
 static json_t *make_call(guint index, gpointer table)
 {
-    const QuernScope *scope = quern_table_get_scope(table);
-    const QuernCall *call = quern_call_table_get_call(table, index);
-    json_t *object = quern_json_identity(scope->graph, call->row);
-    json_object_set_new(object, "calls", json_integer(call->count));
-    json_object_set_new(object, "cost", quern_json_costs(scope, call->costs));
-    json_object_set_new(object, "recursive", json_boolean(call->recursive));
-    json_object_set_new(object, "approximate",
-                        json_boolean(quern_scope_is_approximate(scope, call->approximate)));
-    return object;
+    return quern_json_call(quern_table_get_scope(table), quern_call_table_get_call(table, index));
 }
 
 static void write_summary(const QuernScope *scope, guint32 row)
@@ -60,7 +52,7 @@ QuernExit quern_run_calls(const QuernOptions *options, QuernScope *scope)
         quern_call_table_new(scope, row, QUERN_CALLEES, (QuernSort){.column = "cost"});
 
     if (options->format == QUERN_FORMAT_JSON) {
-        quern_json_begin(scope);
+        quern_json_begin(scope, NULL);
         quern_json_add("function", quern_json_function(scope, row));
         quern_json_add_list("callers", quern_table_get_n_rows(QUERN_TABLE(callers)), make_call,
                             callers);

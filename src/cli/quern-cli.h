@@ -4,7 +4,7 @@
 #include "analysis/quern-groups.h"
 #include "analysis/quern-lookup.h"
 #include "analysis/quern-part-choice.h"
-#include "analysis/quern-scope.h"
+#include "code/quern-listing.h"
 
 typedef enum {
     QUERN_EXIT_DONE = 0,
@@ -31,11 +31,15 @@ typedef struct {
     QuernGrouping grouping;
     char *function;
     gboolean relative;
+    gboolean assembly;
+    QuernListingOptions listing;
+    QuernPlaces places;
 } QuernOptions;
 
 typedef enum {
     QUERN_TAKES_LIST_OPTIONS = 1 << 0,
     QUERN_NEEDS_FUNCTION = 1 << 1,
+    QUERN_LISTS_CODE = 1 << 2,
 } QuernCommandFlags;
 
 typedef struct {
@@ -63,3 +67,4 @@ QuernExit quern_cli_find_function(const QuernGraph *graph, const char *name, gui
 QuernExit quern_run_info(const QuernOptions *options, QuernScope *scope);
 QuernExit quern_run_top(const QuernOptions *options, QuernScope *scope);
 QuernExit quern_run_calls(const QuernOptions *options, QuernScope *scope);
+QuernExit quern_run_annotate(const QuernOptions *options, QuernScope *scope);

@@ -42,7 +42,7 @@ static void write_json(QuernScope *scope)
 {
     const QuernProfile *profile = scope->graph->profile;
     const QuernPartHeader *first = &profile->parts[0]->header;
-    quern_json_begin(scope);
+    quern_json_begin(scope, NULL);
     quern_json_add("producer", quern_json_text(first->producer->name));
     quern_json_add("creator", quern_json_text(first->creator));
     quern_json_add("command", quern_json_text(quern_profile_get_command(profile)));

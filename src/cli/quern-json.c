@@ -70,16 +70,27 @@ json_t *quern_json_function(const QuernScope *scope, guint32 row)
                                    quern_graph_get_inclusive(graph, row), graph->approximate[row]);
 }
 
-static json_t *make_warning(guint index, gpointer profile)
+json_t *quern_json_call(const QuernScope *scope, const QuernCall *call)
 {
-    const QuernWarning *warning = &((QuernProfile *)profile)->warnings[index];
+    json_t *object = quern_json_identity(scope->graph, call->row);
+    json_object_set_new(object, "calls", json_integer(call->count));
+    json_object_set_new(object, "cost", quern_json_costs(scope, call->costs));
+    json_object_set_new(object, "recursive", json_boolean(call->recursive));
+    json_object_set_new(object, "approximate",
+                        json_boolean(quern_scope_is_approximate(scope, call->approximate)));
+    return object;
+}
+
+static json_t *make_warning(guint index, gpointer warnings)
+{
+    const QuernWarning *warning = &g_array_index((GArray *)warnings, QuernWarning, index);
     return json_pack("{so so so sI}", "file", quern_json_text(warning->source), "line",
                      warning->line > 0 ? json_integer((json_int_t)warning->line) : json_null(),
                      "message", quern_json_text(warning->message), "count",
                      (json_int_t)warning->count);
 }
 
-void quern_json_begin(const QuernScope *scope)
+void quern_json_begin(const QuernScope *scope, const GArray *more_warnings)
 {
     QuernProfile *profile = scope->graph->profile;
     json_t *events = json_array();
@@ -88,7 +99,11 @@ void quern_json_begin(const QuernScope *scope)
     printf("{\"events\": ");
     write_value(events);
     quern_json_add("totals", quern_json_costs(scope, scope->graph->totals));
-    quern_json_add_list("warnings", profile->n_warnings, make_warning, profile);
+    g_autoptr(GArray) warnings = g_array_new(FALSE, FALSE, sizeof(QuernWarning));
+    g_array_append_vals(warnings, profile->warnings, profile->n_warnings);
+    if (more_warnings)
+        g_array_append_vals(warnings, more_warnings->data, more_warnings->len);
+    quern_json_add_list("warnings", warnings->len, make_warning, warnings);
 }
 
 void quern_json_add(const char *key, json_t *value)

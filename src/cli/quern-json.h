@@ -2,12 +2,14 @@
  * need no tree in memory. Functions that take a json_t take its reference. */
 #pragma once
 
+#include "analysis/quern-calls.h"
 #include "analysis/quern-scope.h"
 
 #include <jansson.h>
 
-/* Opens the document with its events, totals and warnings. */
-void quern_json_begin(const QuernScope *scope);
+/* Opens the document with its events, totals and warnings. @more_warnings is an array of
+ * QuernWarning, or NULL. */
+void quern_json_begin(const QuernScope *scope, const GArray *more_warnings);
 void quern_json_add(const char *key, json_t *value);
 
 typedef json_t *(*QuernJsonItemFunc)(guint index, gpointer user_data);
@@ -25,3 +27,4 @@ json_t *quern_json_identity(const QuernGraph *graph, guint32 row);
 json_t *quern_json_with_figures(json_t *object, const QuernScope *scope, gint64 calls,
                                 const gint64 *self, const gint64 *inclusive, guint64 approximate);
 json_t *quern_json_function(const QuernScope *scope, guint32 row);
+json_t *quern_json_call(const QuernScope *scope, const QuernCall *call);

@@ -1,9 +1,12 @@
 #include "cli/quern-cli.h"
 #include "cli/quern-output.h"
 #include "config.h"
+#include "settings/quern-place-options.h"
 
 enum {
-    DEFAULT_LIMIT = 25
+    DEFAULT_LIMIT = 25,
+    DEFAULT_LISTINGS = 5,
+    DEFAULT_CONTEXT = 3,
 };
 
 /* The options as typed. Text is taken as bytes, so that any name works in any locale. */
@@ -17,6 +20,8 @@ typedef struct {
     char *limit;
     char *filter;
     char *group;
+    char *context;
+    char *syntax;
     gboolean regex;
     gboolean version;
 } Arguments;
@@ -32,6 +37,8 @@ static void clear_arguments(Arguments *self)
     g_free(self->limit);
     g_free(self->filter);
     g_free(self->group);
+    g_free(self->context);
+    g_free(self->syntax);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, clear_arguments)
@@ -43,6 +50,7 @@ void quern_options_clear(QuernOptions *self)
     quern_part_choice_clear(&self->parts);
     g_clear_pointer(&self->filter, quern_filter_unref);
     g_free(self->function);
+    quern_places_clear(&self->places);
 }
 
 static char *list_commands(void)
@@ -72,7 +80,7 @@ static gboolean read_arguments(Arguments *typed, QuernOptions *self, char **argv
         {"sort", 0, 0, G_OPTION_ARG_FILENAME, &typed->sort,
          N_("top: by self (the default), inclusive, calls or name"), N_("COLUMN")},
         {"limit", 'n', 0, G_OPTION_ARG_FILENAME, &typed->limit,
-         N_("top: how many rows (25; 0 is all)"), "N"},
+         N_("top, annotate: how many functions (25, 5; 0 is all)"), "N"},
         {"filter", 0, 0, G_OPTION_ARG_FILENAME, &typed->filter,
          N_("top: only names that contain TEXT, in any case"), N_("TEXT")},
         {"regex", 0, 0, G_OPTION_ARG_NONE, &typed->regex,
@@ -80,9 +88,17 @@ static gboolean read_arguments(Arguments *typed, QuernOptions *self, char **argv
         {"group", 0, 0, G_OPTION_ARG_FILENAME, &typed->group,
          N_("top: add up by object, file, class or cycle"), N_("KIND")},
         {"function", 'f', 0, G_OPTION_ARG_FILENAME, &self->function,
-         N_("calls: a name, a unique piece of one, or FILE:NAME"), N_("NAME")},
+         N_("calls, annotate: a name, a unique piece of one, or FILE:NAME"), N_("NAME")},
         {"relative", 0, 0, G_OPTION_ARG_NONE, &self->relative,
-         N_("calls: percentages are of the function, not of the total"), NULL},
+         N_("calls, annotate: percentages are of the function, not of the total"), NULL},
+        {"asm", 0, 0, G_OPTION_ARG_NONE, &self->assembly,
+         N_("annotate: instructions, not source lines"), NULL},
+        {"context", 0, 0, G_OPTION_ARG_FILENAME, &typed->context,
+         N_("annotate: lines around those with cost (3)"), "N"},
+        {"syntax", 0, 0, G_OPTION_ARG_FILENAME, &typed->syntax, N_("annotate: of x86 instructions"),
+         "intel|att"},
+        {"bytes", 0, 0, G_OPTION_ARG_NONE, &self->listing.with_bytes,
+         N_("annotate: show the bytes of each instruction"), NULL},
         {"version", 0, 0, G_OPTION_ARG_NONE, &typed->version, N_("Show the version"), NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &typed->words, NULL,
          N_("[COMMAND] PROFILE…")},
@@ -95,6 +111,8 @@ static gboolean read_arguments(Arguments *typed, QuernOptions *self, char **argv
     g_option_context_set_description(context,
                                      _("A PROFILE is a file, a folder, or - for standard input, "
                                        "plain or compressed.\nSeveral are added up as parts."));
+    quern_places_init(&self->places);
+    quern_place_options_add(context, &self->places);
     g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
     return g_option_context_parse_strv(context, &words, error);
 }
@@ -128,17 +146,22 @@ static gboolean check_fit(const QuernCommand *command, const Arguments *typed,
 {
     gboolean lists = (command->flags & QUERN_TAKES_LIST_OPTIONS) != 0;
     gboolean has_function = (command->flags & QUERN_NEEDS_FUNCTION) != 0;
+    gboolean has_code = (command->flags & QUERN_LISTS_CODE) != 0;
     const struct {
         const char *name;
         gboolean is_misplaced;
     } options[] = {
         {"sort", typed->sort && !lists},
-        {"limit", typed->limit && !lists},
+        {"limit", typed->limit && !lists && !has_code},
         {"filter", typed->filter && !lists},
         {"regex", typed->regex && !lists},
         {"group", typed->group && !lists},
-        {"function", self->function && !has_function},
-        {"relative", self->relative && !has_function},
+        {"function", self->function && !has_function && !has_code},
+        {"relative", self->relative && !has_function && !has_code},
+        {"asm", self->assembly && !has_code},
+        {"context", typed->context && !has_code},
+        {"syntax", typed->syntax && !has_code},
+        {"bytes", self->listing.with_bytes && !has_code},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(options); i++)
         if (options[i].is_misplaced)
@@ -148,7 +171,25 @@ static gboolean check_fit(const QuernCommand *command, const Arguments *typed,
     return self->profiles[0] || refuse(error, "%s", _("name a profile, or - for standard input"));
 }
 
-static gboolean read_values(const Arguments *typed, QuernOptions *self, GError **error)
+static gboolean read_listing_values(const Arguments *typed, QuernListingOptions *listing,
+                                    GError **error)
+{
+    static const char *const syntaxes[] = {"intel", "att", NULL};
+    guint syntax = 0;
+    guint64 context = DEFAULT_CONTEXT;
+    if (!choose("syntax", typed->syntax, syntaxes, &syntax, error))
+        return FALSE;
+    if (typed->context &&
+        !g_ascii_string_to_unsigned(typed->context, 10, 0, G_MAXUINT, &context, NULL))
+        return refuse(error, _("--context takes a number of lines, not “%s”"), typed->context);
+    listing->file = QUERN_HOTTEST_FILE;
+    listing->context = (guint)context;
+    listing->att_syntax = syntax == 1;
+    return TRUE;
+}
+
+static gboolean read_values(const QuernCommand *command, const Arguments *typed, QuernOptions *self,
+                            GError **error)
 {
     static const char *const formats[] = {"text", "json", "csv", NULL};
     static const char *const sorts[] = {"self", "inclusive", "calls", "name", NULL};
@@ -156,7 +197,7 @@ static gboolean read_values(const Arguments *typed, QuernOptions *self, GError *
     guint format = QUERN_FORMAT_TEXT;
     guint sort = 0;
     guint group = 0;
-    guint64 limit = DEFAULT_LIMIT;
+    guint64 limit = command->flags & QUERN_LISTS_CODE ? DEFAULT_LISTINGS : DEFAULT_LIMIT;
     if (!choose("format", typed->format, formats, &format, error) ||
         !choose("sort", typed->sort, sorts, &sort, error) ||
         !choose("group", typed->group, groups, &group, error) ||
@@ -206,7 +247,8 @@ const QuernCommand *quern_options_parse(QuernOptions *self, char **argv, QuernEx
         }
         const QuernCommand *command = take_command(typed.words, self);
         if (check_command(typed.words, self, &error) && check_fit(command, &typed, self, &error) &&
-            read_values(&typed, self, &error))
+            read_values(command, &typed, self, &error) &&
+            read_listing_values(&typed, &self->listing, &error))
             return command;
     }
     quern_complain("%s", error->message);

@@ -38,7 +38,7 @@ static void write_json(const QuernOptions *options, const QuernScope *scope, Que
     gboolean is_grouped = options->grouping != QUERN_GROUP_NONE;
     g_autoptr(QuernTable) functions =
         is_grouped ? make_table(options, scope, QUERN_GROUP_NONE) : g_object_ref(table);
-    quern_json_begin(scope);
+    quern_json_begin(scope, NULL);
     quern_json_add_list("functions", MIN(quern_table_get_n_rows(functions), options->limit),
                         make_function, functions);
     if (is_grouped)

@@ -11,6 +11,8 @@ static void take_over(QuernBuilder *self, QuernProfile *base)
 {
     for (guint32 i = 0; i < base->n_strings; i++)
         quern_strings_adopt(&self->strings, base->strings[i]);
+    for (guint32 i = 0; i < base->n_paths; i++)
+        g_hash_table_add(self->paths, GUINT_TO_POINTER(base->paths[i]));
     g_array_append_vals(self->nodes, base->nodes, base->n_nodes);
     for (guint32 i = 0; i < base->n_nodes; i++)
         quern_index_add(&self->node_index, hash_node(&base->nodes[i]), i);
@@ -30,6 +32,7 @@ QuernBuilder *quern_builder_new(QuernProfile *base)
     QuernBuilder *self = g_new0(QuernBuilder, 1);
     self->arena = quern_arena_new(base ? base->arena : NULL);
     quern_strings_init(&self->strings, self->arena);
+    self->paths = g_hash_table_new(NULL, NULL);
     self->nodes = g_array_new(FALSE, FALSE, sizeof(QuernNode));
     quern_index_init(&self->node_index);
     self->name_splits = g_array_new(FALSE, FALSE, sizeof(QuernNameSplit));
@@ -48,6 +51,7 @@ void quern_builder_free(QuernBuilder *self)
 {
     g_clear_pointer(&self->open_part, quern_part_builder_free);
     quern_strings_clear(&self->strings);
+    g_hash_table_unref(self->paths);
     g_array_unref(self->nodes);
     quern_index_clear(&self->node_index);
     g_array_unref(self->name_splits);
@@ -171,6 +175,11 @@ static QuernProfile *make_profile(QuernBuilder *self, gboolean partial)
     profile->sources = g_strdupv((char **)self->sources->pdata);
     profile->n_run_sources = self->n_run_sources;
     profile->run_of_dump = g_strdup(self->run_of_dump);
+
+    g_autofree gpointer *paths = g_hash_table_get_keys_as_array(self->paths, &profile->n_paths);
+    profile->paths = g_new(guint32, profile->n_paths + 1);
+    for (guint32 i = 0; i < profile->n_paths; i++)
+        profile->paths[i] = GPOINTER_TO_UINT(paths[i]);
 
     profile->parts = g_new(QuernPart *, self->parts->len + 1);
     for (guint i = 0; i < self->parts->len; i++)

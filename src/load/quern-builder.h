@@ -8,6 +8,7 @@
 typedef struct {
     QuernArena *arena;
     QuernStrings strings;
+    GHashTable *paths; /* the set of strings that are files or objects */
     GArray *nodes;
     QuernIndex node_index;
     GArray *name_splits; /* per node; see quern-identity.h */

@@ -71,7 +71,11 @@ static guint32 intern_name(QuernParser *self, QuernNameTable table, const char *
     if (table != QUERN_NAMES_FUNCTION) {
         if (quern_producer_path_is_unknown(text, (gsize)(end - text)))
             return QUERN_NONE;
-    } else if (habits & QUERN_HABIT_NUMBERED_CALLEES) {
+        guint32 path = quern_strings_intern(strings, text, (gsize)(end - text));
+        g_hash_table_add(self->builder->paths, GUINT_TO_POINTER(path));
+        return path;
+    }
+    if (habits & QUERN_HABIT_NUMBERED_CALLEES) {
         end = trim_numbering(text, end);
     } else if (habits & QUERN_HABIT_NAME_SUFFIXES && text[0] == '(' && quern_is_digit(text[1])) {
         g_autoptr(GString) name = expand_references(self, text, end);

@@ -9,6 +9,7 @@ static void quern_profile_finalize(GObject *object)
         quern_part_unref(self->parts[i]);
     g_free(self->parts);
     g_free(self->strings);
+    g_free(self->paths);
     g_free(self->events);
     g_free(self->formulas);
     g_free(self->nodes);

@@ -67,6 +67,8 @@ struct _QuernProfile {
 
     guint32 n_strings;
     const char **strings;
+    guint32 n_paths;
+    guint32 *paths; /* the strings that are files or objects */
     guint n_events;
     QuernEvent *events;
     guint n_formulas;

@@ -1,5 +1,6 @@
 #include "settings/quern-settings.h"
 
+#include "code/quern-path.h"
 #include "config.h"
 
 #define G_SETTINGS_ENABLE_BACKEND
@@ -53,4 +54,57 @@ GSettings *quern_settings_new(void)
 GVariant *quern_settings_dup_formulas(GSettings *settings)
 {
     return settings ? g_settings_get_value(settings, "formulas") : NULL;
+}
+
+static void add_stored_places(QuernPlaces *places, GSettings *settings)
+{
+    g_autoptr(GVariant) substitutions = g_settings_get_value(settings, "source-map");
+    g_auto(GStrv) folders = g_settings_get_strv(settings, "source-folders");
+    for (gsize i = 0; i < g_variant_n_children(substitutions); i++) {
+        const char *from;
+        const char *to;
+        g_variant_get_child(substitutions, i, "(&s&s)", &from, &to);
+        quern_places_add_substitution(places, from, to);
+    }
+    for (char **folder = folders; *folder; folder++)
+        quern_places_add_folder(places, *folder);
+    g_ptr_array_add(places->sysroots, g_settings_get_string(settings, "sysroot"));
+}
+
+QuernFinder *quern_settings_make_finder(GSettings *settings, const QuernPlaces *first,
+                                        QuernProfile *profile)
+{
+    g_auto(QuernPlaces) places = {0};
+    quern_places_init(&places);
+    if (first) {
+        for (guint i = 0; i < first->substitutions->len; i += 2)
+            quern_places_add_substitution(&places, first->substitutions->pdata[i],
+                                          first->substitutions->pdata[i + 1]);
+        for (guint i = 0; i < first->folders->len; i++)
+            quern_places_add_folder(&places, first->folders->pdata[i]);
+        for (guint i = 0; i < first->sysroots->len; i++)
+            g_ptr_array_add(places.sysroots, g_strdup(first->sysroots->pdata[i]));
+    }
+    if (settings)
+        add_stored_places(&places, settings);
+    return quern_finder_new(profile, &places);
+}
+
+void quern_settings_learn_place(GSettings *settings, const char *recorded, const char *local)
+{
+    g_autofree char *raw_from = NULL;
+    g_autofree char *raw_to = NULL;
+    quern_path_infer_substitution(recorded, local, &raw_from, &raw_to);
+    g_autofree char *from = g_utf8_make_valid(raw_from, -1);
+    g_autofree char *to = g_utf8_make_valid(raw_to, -1);
+    g_autoptr(GVariant) learned = g_variant_ref_sink(g_variant_new("(ss)", from, to));
+    g_autoptr(GVariant) stored = g_settings_get_value(settings, "source-map");
+    g_auto(GVariantBuilder) list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ss)"));
+    g_variant_builder_add_value(&list, learned);
+    for (gsize i = 0; i < g_variant_n_children(stored); i++) {
+        g_autoptr(GVariant) entry = g_variant_get_child_value(stored, i);
+        if (!g_variant_equal(entry, learned))
+            g_variant_builder_add_value(&list, entry);
+    }
+    g_settings_set_value(settings, "source-map", g_variant_builder_end(&list));
 }

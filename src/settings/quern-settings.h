@@ -1,7 +1,7 @@
 /* What both programs set up first: the locale, and the user's preferences. */
 #pragma once
 
-#include "profile/quern-basics.h"
+#include "code/quern-finder.h"
 
 void quern_init_locale(void);
 
@@ -11,6 +11,13 @@ GSettings *quern_settings_new(void);
 
 /* The user's derived events, as a(ss); or NULL if @settings is. */
 GVariant *quern_settings_dup_formulas(GSettings *settings);
+
+/* A finder that tries @first, and then the places in @settings. Either may be NULL. */
+QuernFinder *quern_settings_make_finder(GSettings *settings, const QuernPlaces *first,
+                                        QuernProfile *profile);
+
+/* Stores, ahead of the others, the substitution that finds @recorded at @local. */
+void quern_settings_learn_place(GSettings *settings, const char *recorded, const char *local);
 
 /* @name in the folder of the running program. */
 char *quern_build_program_path(const char *name);

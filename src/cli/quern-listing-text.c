@@ -1,0 +1,129 @@
+/* Listings for people. */
+#include "analysis/quern-describe.h"
+#include "analysis/quern-text.h"
+#include "cli/quern-listing-output.h"
+#include "cli/quern-output.h"
+
+enum {
+    TAB_WIDTH = 8
+};
+
+/* The lanes of jump arrows beside one row, outermost first, and then the arrowhead. */
+static void append_arrows(GString *line, const QuernListing *listing, guint32 row)
+{
+    const char *marks[QUERN_MAX_LANES] = {0};
+    gboolean is_target = FALSE;
+    for (guint i = 0; i < listing->arrows->len; i++) {
+        const QuernArrow *arrow = &g_array_index(listing->arrows, QuernArrow, i);
+        guint32 top = MIN(arrow->from, arrow->to);
+        guint32 bottom = MAX(arrow->from, arrow->to);
+        if (row >= top && row <= bottom)
+            marks[arrow->lane] = row == top ? "┌" : row == bottom ? "└" : "│";
+        is_target |= row == arrow->to;
+    }
+    gboolean has_turned = FALSE;
+    for (guint lane = listing->n_lanes; lane-- > 0;) {
+        g_string_append(line, marks[lane] ? marks[lane] : has_turned ? "─" : " ");
+        has_turned |= marks[lane] && !g_str_equal(marks[lane], "│");
+    }
+    if (listing->n_lanes > 0)
+        g_string_append(line, is_target ? "> " : has_turned ? "─ " : "  ");
+}
+
+static void append_code(GString *line, const char *code)
+{
+    g_auto(GStrv) pieces = g_strsplit(code, "\t", -1);
+    guint column = 0;
+    for (char **piece = pieces; *piece; piece++) {
+        column += quern_text_width(*piece);
+        guint padding = piece[1] ? TAB_WIDTH - column % TAB_WIDTH : 0;
+        g_string_append_printf(line, "%s%*s", *piece, (int)padding, "");
+        column += padding;
+    }
+}
+
+/* Each shown event has a value and a percentage; the place comes last. QUERN_NONE is the header. */
+static char *dup_field(const QuernListing *listing, guint row, guint field)
+{
+    gboolean is_place = field == 2 * listing->scope.n_shown;
+    if (row == QUERN_NONE)
+        return quern_text_printable(is_place    ? (listing->is_assembly ? _("Address") : _("Line"))
+                                    : field % 2 ? "%"
+                                                : listing->scope.shown[field / 2]->name);
+    if (is_place)
+        return quern_listing_dup_place(listing, row);
+    g_auto(QuernCell) cell = {0};
+    quern_listing_get_cost(listing, row, field / 2, &cell);
+    return field % 2 == 0   ? quern_cell_dup_label(&cell, TRUE)
+           : cell.has_share ? quern_cell_dup_percent(&cell)
+                            : g_strdup("");
+}
+
+static void write_rows(const QuernListing *listing)
+{
+    guint n_fields = 2 * listing->scope.n_shown + 1;
+    g_autofree guint *widths = g_new0(guint, n_fields);
+    /* From QUERN_NONE, the header, round to the rows. */
+    for (guint row = QUERN_NONE; row != listing->rows->len; row++) {
+        for (guint field = 0; field < n_fields; field++) {
+            g_autofree char *text = dup_field(listing, row, field);
+            widths[field] = MAX(widths[field], quern_text_width(text));
+        }
+    }
+    for (guint row = QUERN_NONE; row != listing->rows->len; row++) {
+        g_autoptr(GString) line = g_string_new(NULL);
+        for (guint field = 0; field < n_fields; field++) {
+            g_autofree char *text = dup_field(listing, row, field);
+            g_string_append_printf(line, "%*s%s  ", (int)(widths[field] - quern_text_width(text)),
+                                   "", text);
+        }
+        if (row != QUERN_NONE) {
+            const QuernListingRow *item = quern_listing_get_row(listing, row);
+            append_arrows(line, listing, row);
+            g_string_append(line, item->call || item->jump ? "    "
+                                  : listing->is_assembly && item->kind == QUERN_LISTING_CODE ? "  "
+                                                                                             : "");
+            append_code(line, item->label);
+        }
+        quern_print("%s\n", g_strchomp(line->str));
+    }
+}
+
+static void write_file_heading(const QuernListing *listing)
+{
+    g_autofree char *path =
+        listing->finding.path ? quern_text_printable(listing->finding.path) : NULL;
+    g_autofree char *share = NULL;
+    for (guint i = 0; i < listing->files->len; i++)
+        if (g_array_index(listing->files, QuernFileShare, i).file == listing->file)
+            share = quern_listing_describe_file(listing, i);
+    if (share || path)
+        quern_print("\n%s%s%s\n", share ? share : "", share && path ? " · " : "", path ? path : "");
+    if (listing->notice)
+        quern_print("%s\n", listing->notice);
+    if (listing->recorded && !listing->finding.path)
+        quern_print(
+            "%s\n",
+            _("Say where it is with --source-map FROM=TO, --source-dir DIR or --sysroot DIR."));
+}
+
+void quern_listings_write_text(const QuernScope *scope, const GPtrArray *listings)
+{
+    g_autofree char *base = quern_describe_base(scope);
+    quern_print("(%s)\n", listings->len > 0 ? base : _("The profile holds no costs."));
+    for (guint i = 0; i < listings->len; i++) {
+        const QuernListing *listing = listings->pdata[i];
+        if (i == 0 ||
+            listing->function != ((const QuernListing *)listings->pdata[i - 1])->function) {
+            g_autofree char *name =
+                quern_text_printable(quern_graph_get_name(scope->graph, listing->function));
+            g_autofree char *costs = quern_describe_costs(scope, listing->function);
+            quern_print("\n");
+            quern_print_heading(name);
+            quern_print("%s\n", costs);
+        }
+        write_file_heading(listing);
+        if (listing->rows->len > 0)
+            write_rows(listing);
+    }
+}

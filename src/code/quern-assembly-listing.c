@@ -1,0 +1,232 @@
+/* The listing of a function's instructions. */
+#include "analysis/quern-text.h"
+#include "code/quern-binary.h"
+#include "code/quern-listing.h"
+#include "code/quern-local-file.h"
+
+enum {
+    /* With no symbol to bound the function, code further than this is taken to be another's. */
+    MAX_UNNAMED_GAP = 256,
+    MAX_IDLE_BYTES = 64 * 1024,
+    BYTES_WIDTH = 23,
+};
+
+typedef struct {
+    QuernListing *listing;
+    QuernFinder *finder;
+    const QuernListingOptions *options;
+    QuernBinary *binary;
+    GHashTable *sources; /* by file; NULL for one that is missing */
+    QuernPosition last_line;
+    gboolean is_thumb;
+    guint n_misfits;
+} Lister;
+
+static void free_source(gpointer source)
+{
+    if (source)
+        quern_source_text_free(source);
+}
+
+static const QuernSourceText *get_source(Lister *self, const char *recorded)
+{
+    gpointer source = NULL;
+    if (!g_hash_table_lookup_extended(self->sources, recorded, NULL, &source)) {
+        g_auto(QuernFinding) finding = {0};
+        quern_finder_find(self->finder, recorded, &finding);
+        source = finding.path ? quern_source_text_read(finding.path, NULL) : NULL;
+        g_hash_table_insert(self->sources, (gpointer)recorded, source);
+    }
+    return source;
+}
+
+static void interleave_source(Lister *self, QuernPosition at)
+{
+    const char *file = quern_profile_get_string(self->listing->scope.graph->profile, at.file);
+    if (!file || at.line == 0 ||
+        (at.file == self->last_line.file && at.line == self->last_line.line))
+        return;
+    const char *text = quern_source_text_get_line(get_source(self, file), (guint32)at.line);
+    g_autofree char *name = quern_text_printable(quern_path_get_name(file));
+    g_autofree char *code = g_strstrip(quern_text_printable_code(text ? text : ""));
+    quern_listing_add_row(
+        self->listing,
+        (QuernListingRow){.kind = QUERN_LISTING_SOURCE,
+                          .at = at,
+                          .label = quern_listing_keep(self->listing, "%s:%u%s%s", name,
+                                                      (guint)at.line, *code ? "  " : "", code)});
+    self->last_line = at;
+}
+
+static char *format_bytes(const QuernInstruction *instruction)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < instruction->size; i++)
+        g_string_append_printf(text, i > 0 ? " %02x" : "%02x", instruction->bytes[i]);
+    return g_string_free(text, FALSE);
+}
+
+/* @instruction is NULL without the binary; @spot is NULL for one that did not run. */
+static void add_instruction(Lister *self, guint64 address, const QuernInstruction *instruction,
+                            const QuernSpot *spot)
+{
+    QuernListing *listing = self->listing;
+    QuernListingRow row = {
+        .at = spot ? spot->at : (QuernPosition){address, 0, QUERN_NONE}, .spot = spot, .label = ""};
+    if (instruction && instruction->size > 0) {
+        g_autofree char *bytes = format_bytes(instruction);
+        /* A call that ran has a row of its own, with the profile's name for it. */
+        g_autofree char *target = instruction->target_symbol && !(spot && spot->calls->len > 0)
+                                      ? quern_name_shorten(instruction->target_symbol)
+                                      : NULL;
+        row.bytes = quern_listing_keep(listing, "%s", bytes);
+        row.text = *instruction->text ? quern_listing_keep(listing, "%s", instruction->text)
+                                      : quern_listing_keep(listing, ".byte %s", bytes);
+        row.label = quern_listing_keep(
+            listing, "%-*s%s%s%s%s%s", self->options->with_bytes ? BYTES_WIDTH : 0,
+            self->options->with_bytes ? bytes : "", self->options->with_bytes ? " " : "", row.text,
+            target ? " <" : "", target ? target : "", target ? ">" : "");
+    }
+    if (spot)
+        interleave_source(self, spot->at);
+    quern_listing_add_row(listing, row);
+    if (spot)
+        quern_listing_add_remarks(listing, spot);
+}
+
+static void add_gap(Lister *self)
+{
+    quern_listing_add_row(
+        self->listing,
+        (QuernListingRow){.kind = QUERN_LISTING_GAP, .at.file = QUERN_NONE, .label = "⋯"});
+}
+
+/* Decodes the instruction at @address, which must end by @limit, where a profiled one starts. */
+static void decode(Lister *self, guint64 address, guint64 limit, QuernInstruction *instruction)
+{
+    quern_binary_decode(self->binary, address, self->is_thumb, instruction);
+    if (instruction->size > limit - address) {
+        self->n_misfits += *instruction->text != '\0';
+        instruction->size = (guint)(limit - address);
+        *instruction->text = '\0';
+    }
+}
+
+/* The code from @address to @end, which did not run. After bytes that are no known instruction,
+ * the rest stays bytes: guessing where the next one starts would invent instructions. */
+static void add_idle_code(Lister *self, guint64 address, guint64 end, gboolean is_in_step)
+{
+    if (end > address && end - address > MAX_IDLE_BYTES) {
+        add_gap(self);
+        return;
+    }
+    for (QuernInstruction instruction = {.size = 1}; address < end && instruction.size > 0;
+         address += instruction.size) {
+        if (is_in_step) {
+            decode(self, address, end, &instruction);
+            is_in_step = *instruction.text != '\0';
+        } else {
+            quern_binary_read(self->binary, address, end - address, &instruction);
+        }
+        if (instruction.size > 0)
+            add_instruction(self, address, &instruction, NULL);
+    }
+}
+
+static guint64 start_of(const Lister *self, guint spot)
+{
+    const GPtrArray *spots = self->listing->spots;
+    return spot < spots->len
+               ? quern_binary_get_start(self->binary,
+                                        ((const QuernSpot *)spots->pdata[spot])->at.address)
+               : G_MAXUINT64;
+}
+
+static void add_disassembly(Lister *self)
+{
+    const GPtrArray *spots = self->listing->spots;
+    /* Only Thumb code has addresses that are no multiple of four. */
+    for (guint i = 0; i < spots->len; i++)
+        self->is_thumb |= ((const QuernSpot *)spots->pdata[i])->at.address % 4 != 0;
+
+    for (guint i = 0; i < spots->len;) {
+        guint64 address = start_of(self, i);
+        guint64 end = 0;
+        gboolean has_symbol = quern_binary_find_function(self->binary, address, &address, &end);
+        gboolean is_in_step = TRUE;
+        if (i > 0)
+            add_gap(self);
+        do {
+            QuernInstruction instruction;
+            add_idle_code(self, address, start_of(self, i), is_in_step);
+            address = start_of(self, i);
+            decode(self, address, start_of(self, i + 1), &instruction);
+            add_instruction(self, address, &instruction, spots->pdata[i++]);
+            self->n_misfits += instruction.size == 0;
+            is_in_step = *instruction.text != '\0';
+            address += instruction.size;
+        } while (i < spots->len && (has_symbol ? start_of(self, i) < end
+                                               : start_of(self, i) - address <= MAX_UNNAMED_GAP));
+        add_idle_code(self, address, end, is_in_step);
+    }
+}
+
+static QuernBinary *open_binary(QuernListing *self, QuernFinder *finder, gboolean att_syntax)
+{
+    const char *recorded = quern_graph_get_function(self->scope.graph, self->function)->object;
+    if (!recorded) {
+        self->notice = _("The profile names no program or library for this code, so only its "
+                         "addresses are known.");
+        return NULL;
+    }
+    g_autoptr(GError) error = NULL;
+    const char *path = quern_listing_find(self, finder, recorded);
+    QuernBinary *binary = path ? quern_binary_open(path, att_syntax, &error) : NULL;
+    if (error)
+        quern_listing_note_unreadable(self, error);
+    return binary;
+}
+
+static gboolean has_addresses(const QuernGraph *graph)
+{
+    for (guint i = 0; i < graph->n_parts; i++)
+        if (graph->parts[i].part->header.has_addresses)
+            return TRUE;
+    return FALSE;
+}
+
+QuernListing *quern_listing_of_assembly(const QuernScope *scope, guint32 function,
+                                        QuernFinder *finder, const QuernListingOptions *options)
+{
+    QuernListing *listing = quern_listing_new(scope, function, TRUE);
+    if (!has_addresses(scope->graph) || listing->spots->len == 0) {
+        listing->notice =
+            has_addresses(scope->graph)
+                ? _("The profile has calls to this function, but no costs of its own.")
+                : _("This profile has no costs by instruction. To get them, profile with valgrind "
+                    "--tool=callgrind --dump-instr=yes --collect-jumps=yes.");
+        return listing;
+    }
+    g_autoptr(QuernBinary) binary = open_binary(listing, finder, options->att_syntax);
+    g_autoptr(GHashTable) sources = g_hash_table_new_full(NULL, NULL, NULL, free_source);
+    Lister self = {listing, finder, options, binary, sources, .last_line.file = QUERN_NONE};
+    listing->is_x86 = binary && quern_binary_is_x86(binary);
+    if (binary)
+        add_disassembly(&self);
+    for (guint i = 0; !binary && i < listing->spots->len; i++)
+        add_instruction(&self, 0, NULL, listing->spots->pdata[i]);
+    if (self.n_misfits > 0) {
+        g_autofree char *name = quern_text_printable(listing->finding.path);
+        g_ptr_array_add(listing->warnings,
+                        (gpointer)quern_listing_keep(
+                            listing,
+                            ngettext("%u address of the profile is not at the start of an "
+                                     "instruction in %s: it is not the binary that was profiled",
+                                     "%u addresses of the profile are not at the start of an "
+                                     "instruction in %s: it is not the binary that was profiled",
+                                     self.n_misfits),
+                            self.n_misfits, name));
+    }
+    quern_listing_finish(listing);
+    return listing;
+}

@@ -1,0 +1,298 @@
+#include "code/quern-finder.h"
+
+#include "analysis/quern-text.h"
+#include "code/quern-local-file.h"
+#include "code/quern-path.h"
+
+#include <dirent.h>
+
+enum {
+    MAX_ENTRIES_OF_SOURCE_FOLDER = 300000,
+    /* The profile's folder and the current one may well be a whole home. */
+    MAX_ENTRIES_OF_OTHER_FOLDER = 20000,
+};
+
+struct _QuernFinder {
+    GObject parent_instance;
+    QuernProfile *profile;
+    char *profile_folder;
+    QuernPlaces places; /* expanded and absolute; the folders end with the two that are implied */
+    guint n_user_folders;
+    GHashTable *recorded; /* file name to the profile's tidy paths that have it */
+    gsize is_indexed;
+    GPtrArray *indexes; /* per folder, the same for what lies under it; made on first need */
+};
+
+G_DEFINE_FINAL_TYPE(QuernFinder, quern_finder, G_TYPE_OBJECT)
+
+void quern_places_init(QuernPlaces *self)
+{
+    *self = (QuernPlaces){g_ptr_array_new_with_free_func(g_free),
+                          g_ptr_array_new_with_free_func(g_free),
+                          g_ptr_array_new_with_free_func(g_free)};
+}
+
+void quern_places_clear(QuernPlaces *self)
+{
+    g_clear_pointer(&self->substitutions, g_ptr_array_unref);
+    g_clear_pointer(&self->folders, g_ptr_array_unref);
+    g_clear_pointer(&self->sysroots, g_ptr_array_unref);
+}
+
+void quern_places_add_substitution(QuernPlaces *self, const char *from, const char *to)
+{
+    g_ptr_array_add(self->substitutions, g_strdup(from));
+    g_ptr_array_add(self->substitutions, g_strdup(to));
+}
+
+void quern_places_add_folder(QuernPlaces *self, const char *folder)
+{
+    g_ptr_array_add(self->folders, g_strdup(folder));
+}
+
+void quern_finding_clear(QuernFinding *self)
+{
+    g_clear_pointer(&self->path, g_free);
+    g_clear_pointer(&self->tried, g_ptr_array_unref);
+}
+
+static void quern_finder_finalize(GObject *object)
+{
+    QuernFinder *self = QUERN_FINDER(object);
+    g_object_unref(self->profile);
+    g_free(self->profile_folder);
+    quern_places_clear(&self->places);
+    g_hash_table_unref(self->recorded);
+    g_ptr_array_unref(self->indexes);
+    G_OBJECT_CLASS(quern_finder_parent_class)->finalize(object);
+}
+
+static void quern_finder_class_init(QuernFinderClass *klass)
+{
+    G_OBJECT_CLASS(klass)->finalize = quern_finder_finalize;
+}
+
+static GHashTable *new_index(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+}
+
+/* Takes @path. */
+static void add_to_index(GHashTable *index, char *path)
+{
+    GPtrArray *paths = g_hash_table_lookup(index, quern_path_get_name(path));
+    if (!paths) {
+        paths = g_ptr_array_new_with_free_func(g_free);
+        g_hash_table_insert(index, (gpointer)quern_path_get_name(path), paths);
+    }
+    g_ptr_array_add(paths, path);
+}
+
+static void quern_finder_init(QuernFinder *self)
+{
+    quern_places_init(&self->places);
+    self->recorded = new_index();
+    self->indexes = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
+}
+
+/* NULL for a field that was left empty. */
+static char *resolve(const char *typed, const char *base)
+{
+    g_autofree char *expanded = typed && *typed ? quern_path_expand(typed) : NULL;
+    return expanded ? g_canonicalize_filename(expanded, base) : NULL;
+}
+
+QuernFinder *quern_finder_new(QuernProfile *profile, const QuernPlaces *places)
+{
+    QuernFinder *self = g_object_new(QUERN_TYPE_FINDER, NULL);
+    g_autofree char *folder =
+        g_path_get_dirname(profile->n_parts > 0 ? profile->parts[0]->header.source : ".");
+    self->profile = g_object_ref(profile);
+    self->profile_folder = g_canonicalize_filename(folder, NULL);
+    for (guint i = 0; i < places->substitutions->len; i += 2) {
+        g_autofree char *from = quern_path_expand(places->substitutions->pdata[i]);
+        g_ptr_array_add(self->places.substitutions, *from ? quern_path_tidy(from) : NULL);
+        g_ptr_array_add(self->places.substitutions,
+                        resolve(places->substitutions->pdata[i + 1], self->profile_folder));
+    }
+    for (guint i = 0; i < places->folders->len; i++)
+        g_ptr_array_add(self->places.folders, resolve(places->folders->pdata[i], NULL));
+    self->n_user_folders = places->folders->len;
+    g_autofree char *current = g_get_current_dir();
+    quern_places_add_folder(&self->places, self->profile_folder);
+    if (!g_str_equal(current, self->profile_folder))
+        quern_places_add_folder(&self->places, current);
+    for (guint i = 0; i < places->sysroots->len; i++)
+        g_ptr_array_add(self->places.sysroots, resolve(places->sysroots->pdata[i], NULL));
+    for (guint32 i = 0; i < profile->n_paths; i++)
+        add_to_index(self->recorded, quern_path_tidy(profile->strings[profile->paths[i]]));
+    return self;
+}
+
+QuernProfile *quern_finder_get_profile(QuernFinder *self)
+{
+    return self->profile;
+}
+
+/* Breadth first, so that the limit cuts off the deepest. Links to folders are not followed. */
+static GHashTable *index_folder(const QuernFinder *self, const char *root, guint max_entries)
+{
+    GHashTable *index = new_index();
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
+    if (root)
+        g_ptr_array_add(folders, g_strdup(root));
+    for (guint i = 0; i < folders->len && max_entries > 0; i++) {
+        DIR *folder = opendir(folders->pdata[i]);
+        for (const struct dirent *entry; folder && max_entries > 0 && (entry = readdir(folder));
+             max_entries--) {
+            gboolean may_be_folder =
+                (entry->d_type == DT_DIR || entry->d_type == DT_UNKNOWN) && entry->d_name[0] != '.';
+            if (may_be_folder)
+                g_ptr_array_add(folders, g_build_filename(folders->pdata[i], entry->d_name, NULL));
+            if (entry->d_type != DT_DIR && g_hash_table_contains(self->recorded, entry->d_name))
+                add_to_index(index, g_build_filename(folders->pdata[i], entry->d_name, NULL));
+        }
+        if (folder)
+            closedir(folder);
+    }
+    return index;
+}
+
+static GHashTable *get_index(QuernFinder *self, guint folder)
+{
+    if (g_once_init_enter(&self->is_indexed)) {
+        for (guint i = 0; i < self->places.folders->len; i++)
+            g_ptr_array_add(self->indexes,
+                            index_folder(self, self->places.folders->pdata[i],
+                                         i < self->n_user_folders ? MAX_ENTRIES_OF_SOURCE_FOLDER
+                                                                  : MAX_ENTRIES_OF_OTHER_FOLDER));
+        g_once_init_leave(&self->is_indexed, 1);
+    }
+    return self->indexes->pdata[folder];
+}
+
+/* Takes @path. */
+static gboolean try_path(QuernFinding *finding, char *path)
+{
+    g_autofree char *candidate = path;
+    if (quern_is_regular_file(candidate))
+        finding->path = g_steal_pointer(&candidate);
+    else
+        g_ptr_array_add(finding->tried, quern_text_printable(candidate));
+    return finding->path != NULL;
+}
+
+static gboolean try_substitutions(const QuernFinder *self, const char *wanted,
+                                  QuernFinding *finding)
+{
+    const GPtrArray *pairs = self->places.substitutions;
+    for (guint i = 0; i < pairs->len; i += 2) {
+        const char *rest = pairs->pdata[i] && pairs->pdata[i + 1]
+                               ? quern_path_skip_prefix(wanted, pairs->pdata[i])
+                               : NULL;
+        if (rest && try_path(finding, g_build_filename(pairs->pdata[i + 1], rest, NULL))) {
+            finding->substitution = i / 2;
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+typedef struct {
+    const char *wanted;
+    char *path;
+    guint length; /* of the ending that it shares with the wanted path */
+    guint folder;
+    gboolean is_tied;
+} Best;
+
+/* Whether another file of the profile fits @path at least as well. */
+static gboolean is_claimed(const QuernFinder *self, const char *wanted, const char *path,
+                           guint length)
+{
+    const GPtrArray *namesakes = g_hash_table_lookup(self->recorded, quern_path_get_name(wanted));
+    for (guint i = 0; namesakes && i < namesakes->len; i++)
+        if (!g_str_equal(namesakes->pdata[i], wanted) &&
+            quern_path_count_shared_ending(namesakes->pdata[i], path) >= length)
+            return TRUE;
+    return FALSE;
+}
+
+static void consider(const QuernFinder *self, Best *best, const char *path, guint folder)
+{
+    guint length = quern_path_count_shared_ending(best->wanted, path);
+    if (length < best->length || g_strcmp0(path, best->path) == 0 || !quern_is_regular_file(path) ||
+        is_claimed(self, best->wanted, path, length))
+        return;
+    /* Between folders, their order decides; within one, nothing does. */
+    if (length == best->length) {
+        best->is_tied |= folder == best->folder;
+        return;
+    }
+    g_free(best->path);
+    *best = (Best){best->wanted, g_strdup(path), length, folder, FALSE};
+}
+
+static void search_folders(QuernFinder *self, const char *wanted, QuernFinding *finding)
+{
+    Best best = {.wanted = wanted};
+    for (guint folder = 0; folder < self->places.folders->len; folder++) {
+        const char *root = self->places.folders->pdata[folder];
+        if (!root)
+            continue;
+        /* These need no index, so its limit and the links that it passes over cannot hide them. */
+        for (const char *ending = wanted; ending; ending = strchr(ending + 1, '/')) {
+            g_autofree char *path = g_build_filename(root, ending, NULL);
+            consider(self, &best, path, folder);
+        }
+        const GPtrArray *namesakes =
+            g_hash_table_lookup(get_index(self, folder), quern_path_get_name(wanted));
+        for (guint i = 0; namesakes && i < namesakes->len; i++)
+            consider(self, &best, namesakes->pdata[i], folder);
+        g_autofree char *place = quern_text_printable(root);
+        g_ptr_array_add(finding->tried,
+                        g_strdup_printf(best.is_tied && best.folder == folder
+                                            ? _("under %s, where several files fit equally well")
+                                            : _("under %s"),
+                                        place));
+    }
+    if (best.is_tied)
+        g_clear_pointer(&best.path, g_free);
+    finding->path = best.path;
+    finding->folder = best.path && best.folder < self->n_user_folders ? best.folder : QUERN_NONE;
+}
+
+void quern_finder_find(QuernFinder *self, const char *recorded, QuernFinding *finding)
+{
+    g_autofree char *wanted = quern_path_tidy(recorded);
+
+    *finding = (QuernFinding){NULL, QUERN_NONE, QUERN_NONE, g_ptr_array_new_with_free_func(g_free)};
+    if (try_substitutions(self, wanted, finding))
+        return;
+    /* Sysroots come first: this machine has a libc.so.6 too, but not that one. */
+    for (guint i = 0; *wanted == '/' && i < self->places.sysroots->len; i++) {
+        const char *sysroot = self->places.sysroots->pdata[i];
+        if (sysroot && try_path(finding, g_build_filename(sysroot, wanted, NULL)))
+            return;
+    }
+    if (!try_path(finding, *recorded == '/'
+                               ? g_strdup(recorded)
+                               : g_canonicalize_filename(wanted, self->profile_folder)))
+        search_folders(self, wanted, finding);
+}
+
+GArray *quern_finder_count(QuernFinder *self)
+{
+    guint n_substitutions = self->places.substitutions->len / 2;
+    GArray *counts = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(guint)),
+                                      n_substitutions + self->n_user_folders);
+    for (guint32 i = 0; counts->len > 0 && i < self->profile->n_paths; i++) {
+        g_auto(QuernFinding) finding = {0};
+        quern_finder_find(self, self->profile->strings[self->profile->paths[i]], &finding);
+        if (finding.substitution != QUERN_NONE)
+            g_array_index(counts, guint, finding.substitution)++;
+        else if (finding.folder != QUERN_NONE)
+            g_array_index(counts, guint, n_substitutions + finding.folder)++;
+    }
+    return counts;
+}

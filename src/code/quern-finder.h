@@ -1,0 +1,42 @@
+/* Finds the source files and binaries that a profile names, wherever they lie now. It may block on
+ * the file system, so the window uses it from workers; it is safe to share among them. */
+#pragma once
+
+#include "profile/quern-profile.h"
+
+/* The user's rules, as typed. Those added first are tried first. */
+typedef struct {
+    GPtrArray *substitutions; /* FROM, TO, FROM, TO… */
+    GPtrArray *folders;
+    GPtrArray *sysroots;
+} QuernPlaces;
+
+void quern_places_init(QuernPlaces *self);
+void quern_places_clear(QuernPlaces *self);
+void quern_places_add_substitution(QuernPlaces *self, const char *from, const char *to);
+void quern_places_add_folder(QuernPlaces *self, const char *folder);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QuernPlaces, quern_places_clear)
+
+#define QUERN_TYPE_FINDER (quern_finder_get_type())
+G_DECLARE_FINAL_TYPE(QuernFinder, quern_finder, QUERN, FINDER, GObject)
+
+/* Touches no file. */
+QuernFinder *quern_finder_new(QuernProfile *profile, const QuernPlaces *places);
+QuernProfile *quern_finder_get_profile(QuernFinder *self);
+
+typedef struct {
+    char *path;         /* absolute; NULL if it was not found */
+    guint substitution; /* the one that found it, or QUERN_NONE */
+    guint folder;       /* the same */
+    GPtrArray *tried;   /* printable words on where it was looked for */
+} QuernFinding;
+
+void quern_finder_find(QuernFinder *self, const char *recorded, QuernFinding *finding);
+void quern_finding_clear(QuernFinding *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QuernFinding, quern_finding_clear)
+
+/* An array of guint: for each substitution and then each folder, how many of the profile's files
+ * and binaries it finds. */
+GArray *quern_finder_count(QuernFinder *self);

@@ -1,0 +1,286 @@
+#include "code/quern-listing.h"
+
+#include "analysis/quern-describe.h"
+#include "analysis/quern-format.h"
+#include "analysis/quern-text.h"
+#include "code/quern-local-file.h"
+
+G_DEFINE_FINAL_TYPE(QuernListing, quern_listing, G_TYPE_OBJECT)
+
+static void quern_listing_finalize(GObject *object)
+{
+    QuernListing *self = QUERN_LISTING(object);
+    quern_scope_clear(&self->scope);
+    quern_finding_clear(&self->finding);
+    g_ptr_array_unref(self->warnings);
+    g_array_unref(self->files);
+    g_array_unref(self->rows);
+    g_array_unref(self->arrows);
+    g_ptr_array_unref(self->spots);
+    g_string_chunk_free(self->strings);
+    G_OBJECT_CLASS(quern_listing_parent_class)->finalize(object);
+}
+
+static void quern_listing_class_init(QuernListingClass *klass)
+{
+    G_OBJECT_CLASS(klass)->finalize = quern_listing_finalize;
+}
+
+static void quern_listing_init(QuernListing *self)
+{
+    self->warnings = g_ptr_array_new();
+    self->files = g_array_new(FALSE, TRUE, sizeof(QuernFileShare));
+    self->rows = g_array_new(FALSE, FALSE, sizeof(QuernListingRow));
+    self->arrows = g_array_new(FALSE, FALSE, sizeof(QuernArrow));
+    self->strings = g_string_chunk_new(16384);
+}
+
+QuernListing *quern_listing_new(const QuernScope *scope, guint32 function, gboolean is_assembly)
+{
+    QuernListing *self = g_object_new(QUERN_TYPE_LISTING, NULL);
+    quern_scope_copy(&self->scope, scope);
+    self->function = function;
+    self->is_assembly = is_assembly;
+    self->spots = quern_spots_gather(scope->graph, function, is_assembly);
+    return self;
+}
+
+const char *quern_listing_keep(QuernListing *self, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return g_string_chunk_insert(self->strings, text);
+}
+
+const char *quern_listing_find(QuernListing *self, QuernFinder *finder, const char *recorded)
+{
+    self->recorded = recorded;
+    quern_finder_find(finder, recorded, &self->finding);
+    g_autofree char *name =
+        quern_text_printable(self->finding.path ? self->finding.path : recorded);
+    if (!self->finding.path) {
+        g_ptr_array_add(self->finding.tried, NULL);
+        g_autofree char *places = g_strjoinv("; ", (char **)self->finding.tried->pdata);
+        self->notice = quern_listing_keep(self, _("Cannot find %s.\nLooked at: %s."), name, places);
+    } else if (quern_file_changed_since(self->finding.path, recorded, self->scope.graph->profile)) {
+        g_ptr_array_add(self->warnings, (gpointer)quern_listing_keep(
+                                            self,
+                                            _("%s was changed after the profile was recorded, so "
+                                              "costs may stand in the wrong place"),
+                                            name));
+    }
+    return self->finding.path;
+}
+
+void quern_listing_note_unreadable(QuernListing *self, const GError *error)
+{
+    g_autofree char *name = quern_text_printable(self->finding.path);
+    self->notice = quern_listing_keep(self, _("Cannot show %s: %s."), name, error->message);
+    g_clear_pointer(&self->finding.path, g_free);
+}
+
+void quern_listing_add_row(QuernListing *self, QuernListingRow row)
+{
+    row.target = QUERN_NONE;
+    g_array_append_val(self->rows, row);
+}
+
+static const char *describe_call(QuernListing *self, const QuernCall *call)
+{
+    const QuernGraph *graph = self->scope.graph;
+    g_autofree char *name = quern_name_shorten(quern_graph_get_name(graph, call->row));
+    g_autofree char *count = quern_format_integer(call->count);
+    if (call->count == 0 || !quern_profile_counts_calls(graph->profile))
+        return quern_listing_keep(self, _("→ calls to %s"), name);
+    return quern_listing_keep(
+        self, ngettext("→ %s call to %s", "→ %s calls to %s", quern_plural(call->count)), count,
+        name);
+}
+
+static const char *describe_jump(QuernListing *self, const QuernSpot *spot, const QuernJump *jump)
+{
+    const char *file = quern_profile_get_string(self->scope.graph->profile, jump->target.file);
+    g_autofree char *taken = quern_format_integer(jump->taken);
+    g_autofree char *executed = quern_format_integer(jump->executed);
+    g_autofree char *name = quern_text_printable(file ? quern_path_get_name(file) : "?");
+    g_autofree char *target =
+        self->is_assembly ? g_strdup_printf("0x%" G_GINT64_MODIFIER "x", jump->target.address)
+        : jump->target.file == spot->at.file
+            ? g_strdup_printf(_("line %u"), (guint)jump->target.line)
+            : g_strdup_printf("%s:%u", name, (guint)jump->target.line);
+    if (jump->conditional)
+        return quern_listing_keep(self,
+                                  ngettext("↪ jump to %s, taken %s of %s time",
+                                           "↪ jump to %s, taken %s of %s times",
+                                           quern_plural(jump->executed)),
+                                  target, taken, executed);
+    return quern_listing_keep(
+        self,
+        ngettext("↪ jump to %s, %s time", "↪ jump to %s, %s times", quern_plural(jump->taken)),
+        target, taken);
+}
+
+void quern_listing_add_remarks(QuernListing *self, const QuernSpot *spot)
+{
+    for (guint i = 0; i < spot->calls->len; i++)
+        quern_listing_add_row(
+            self, (QuernListingRow){.kind = QUERN_LISTING_CALL,
+                                    .at = spot->at,
+                                    .call = spot->calls->pdata[i],
+                                    .label = describe_call(self, spot->calls->pdata[i])});
+    for (guint i = 0; i < spot->jumps->len; i++) {
+        const QuernJump *jump = &g_array_index(spot->jumps, QuernJump, i);
+        /* A plain jump within one line tells a reader of the source nothing. */
+        if (self->is_assembly || jump->conditional || jump->target.line != spot->at.line)
+            quern_listing_add_row(self,
+                                  (QuernListingRow){.kind = QUERN_LISTING_JUMP,
+                                                    .at = spot->at,
+                                                    .jump = jump,
+                                                    .label = describe_jump(self, spot, jump)});
+    }
+}
+
+/* Ratios say nothing of where the weight lies, so heat goes by what they count. */
+static gint64 weigh_row(const QuernListing *self, const QuernListingRow *row)
+{
+    const gint64 *costs = row->call && !row->call->recursive ? row->call->costs
+                          : row->spot                        ? row->spot->costs
+                                                             : NULL;
+    return costs ? quern_measure_apply(self->scope.shown[0], costs, 0).value : 0;
+}
+
+static gpointer key_of(const QuernListing *self, const QuernPosition *at)
+{
+    return (gpointer)(self->is_assembly ? &at->address : &at->line);
+}
+
+static int compare_spans(gconstpointer a_data, gconstpointer b_data)
+{
+    const QuernArrow *a = a_data;
+    const QuernArrow *b = b_data;
+    return QUERN_COMPARE(MAX(a->from, a->to) - MIN(a->from, a->to),
+                         MAX(b->from, b->to) - MIN(b->from, b->to));
+}
+
+/* Short arrows go inside long ones. One that finds no lane keeps only its words. */
+static void assign_lanes(QuernListing *self, double most_taken)
+{
+    G_STATIC_ASSERT(QUERN_MAX_LANES <= 8);
+    g_autofree guint8 *busy = g_new0(guint8, self->rows->len + 1);
+    guint n_kept = 0;
+    g_array_sort(self->arrows, compare_spans);
+    for (guint i = 0; i < self->arrows->len; i++) {
+        QuernArrow arrow = g_array_index(self->arrows, QuernArrow, i);
+        guint taken = 0;
+        for (guint32 row = MIN(arrow.from, arrow.to); row <= MAX(arrow.from, arrow.to); row++)
+            taken |= busy[row];
+        arrow.lane = (guint)__builtin_ctz(~taken);
+        if (arrow.lane == QUERN_MAX_LANES)
+            continue;
+        for (guint32 row = MIN(arrow.from, arrow.to); row <= MAX(arrow.from, arrow.to); row++)
+            busy[row] |= (guint8)(1 << arrow.lane);
+        arrow.weight /= most_taken;
+        self->n_lanes = MAX(self->n_lanes, arrow.lane + 1);
+        g_array_index(self->arrows, QuernArrow, n_kept++) = arrow;
+    }
+    g_array_set_size(self->arrows, n_kept);
+}
+
+void quern_listing_finish(QuernListing *self)
+{
+    QuernListingRow *rows = (gpointer)self->rows->data;
+    g_autoptr(GHashTable) code_rows = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (guint i = 0; i < self->rows->len; i++) {
+        self->hottest_cost = MAX(self->hottest_cost, weigh_row(self, &rows[i]));
+        if (rows[i].kind == QUERN_LISTING_CODE)
+            g_hash_table_insert(code_rows, key_of(self, &rows[i].at), GUINT_TO_POINTER(i + 1));
+    }
+    double most_taken = 1;
+    for (guint32 i = 0, code_row = 0; i < self->rows->len; i++) {
+        const QuernJump *jump = rows[i].jump;
+        code_row = rows[i].kind == QUERN_LISTING_CODE ? i : code_row;
+        if (!jump || (!self->is_assembly && jump->target.file != self->file))
+            continue;
+        rows[i].target =
+            GPOINTER_TO_UINT(g_hash_table_lookup(code_rows, key_of(self, &jump->target))) - 1;
+        if (self->is_assembly && rows[i].target != QUERN_NONE && rows[i].target != code_row) {
+            g_array_append_vals(self->arrows,
+                                &(QuernArrow){code_row, rows[i].target, 0, (double)jump->taken}, 1);
+            most_taken = MAX(most_taken, (double)jump->taken);
+        }
+    }
+    assign_lanes(self, most_taken);
+}
+
+void quern_listing_get_cost(const QuernListing *self, guint row, guint shown, QuernCell *cell)
+{
+    const QuernListingRow *item = quern_listing_get_row(self, row);
+    const QuernMeasure *measure = self->scope.shown[shown];
+    if (item->call && item->call->recursive) {
+        cell->kind = QUERN_CELL_RECURSIVE;
+    } else if (item->call) {
+        quern_cell_set_cost(cell, &self->scope, measure, item->call->costs,
+                            item->call->approximate);
+        cell->note = cell->figure.approximate
+                         ? _("Approximate: the profile counts these calls more than once, or gives "
+                             "them more than their functions have.")
+                         : _("The inclusive cost of these calls");
+    } else if (item->spot) {
+        quern_cell_set_cost(cell, &self->scope, measure, item->spot->costs, 0);
+        cell->note = _("The cost of this code itself, without what it calls");
+    }
+}
+
+double quern_listing_get_heat(const QuernListing *self, guint row)
+{
+    gint64 cost = weigh_row(self, quern_listing_get_row(self, row));
+    return cost > 0 ? (double)cost / (double)self->hottest_cost : 0;
+}
+
+char *quern_listing_dup_place(const QuernListing *self, guint row)
+{
+    const QuernListingRow *item = quern_listing_get_row(self, row);
+    if (item->kind != QUERN_LISTING_CODE || (!self->is_assembly && item->at.line == 0))
+        return g_strdup("");
+    return self->is_assembly ? g_strdup_printf("0x%" G_GINT64_MODIFIER "x", item->at.address)
+                             : g_strdup_printf("%u", (guint)item->at.line);
+}
+
+char *quern_listing_describe_file(const QuernListing *self, guint index)
+{
+    const QuernFileShare *share = &g_array_index(self->files, QuernFileShare, index);
+    const char *path = quern_profile_get_string(self->scope.graph->profile, share->file);
+    g_auto(QuernCell) cell = {0};
+    quern_cell_set_cost(&cell, &self->scope, self->scope.shown[0], share->costs, 0);
+    g_autofree char *name =
+        quern_text_printable(path ? quern_path_get_name(path) : _("(unknown file)"));
+    g_autofree char *cost =
+        cell.has_share ? quern_cell_dup_percent(&cell) : quern_cell_dup_label(&cell, FALSE);
+    gboolean is_inlined =
+        path && path != quern_graph_get_function(self->scope.graph, self->function)->file;
+    return g_strdup_printf(is_inlined ? _("%s (inlined) · %s") : "%s · %s", name, cost);
+}
+
+static int compare_heat(gconstpointer a, gconstpointer b, gpointer costs)
+{
+    return QUERN_COMPARE(((gint64 *)costs)[*(const guint32 *)b],
+                         ((gint64 *)costs)[*(const guint32 *)a]);
+}
+
+GArray *quern_listing_rank_rows(const QuernListing *self)
+{
+    GArray *ranking = g_array_new(FALSE, FALSE, sizeof(guint32));
+    g_autofree gint64 *costs = g_new0(gint64, self->rows->len + 1);
+    for (guint32 i = 0, code_row = 0; i < self->rows->len; i++) {
+        code_row = quern_listing_get_row(self, i)->kind == QUERN_LISTING_CODE ? i : code_row;
+        costs[code_row] =
+            quern_add_saturated(costs[code_row], weigh_row(self, quern_listing_get_row(self, i)));
+    }
+    for (guint32 i = 0; i < self->rows->len; i++)
+        if (costs[i] != 0)
+            g_array_append_val(ranking, i);
+    g_array_sort_with_data(ranking, compare_heat, costs);
+    return ranking;
+}

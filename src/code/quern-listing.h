@@ -1,0 +1,114 @@
+/* A function's source or machine code, with its costs, calls and jumps: the rows that the window
+ * and the command line both show. Immutable, with public fields. Making one reads files. */
+#pragma once
+
+#include "analysis/quern-cell.h"
+#include "code/quern-finder.h"
+#include "code/quern-spots.h"
+
+#define QUERN_TYPE_LISTING (quern_listing_get_type())
+G_DECLARE_FINAL_TYPE(QuernListing, quern_listing, QUERN, LISTING, GObject)
+
+typedef enum {
+    QUERN_LISTING_CODE,   /* a line of source, or an instruction */
+    QUERN_LISTING_CALL,   /* made by the code above it */
+    QUERN_LISTING_JUMP,   /* the same */
+    QUERN_LISTING_SOURCE, /* the line that the instructions below it come from */
+    QUERN_LISTING_GAP,
+} QuernListingKind;
+
+typedef struct {
+    QuernListingKind kind;
+    QuernPosition at;
+    const QuernSpot *spot; /* NULL for code that did not run */
+    const QuernCall *call;
+    const QuernJump *jump;
+    const char *text;  /* raw, as in the file or from the disassembler; NULL if that is missing */
+    const char *bytes; /* of an instruction, in hexadecimal; may be NULL */
+    const char *label; /* printable but for tabs: what to show */
+    guint32 target;    /* the row that a jump leads to, or QUERN_NONE */
+} QuernListingRow;
+
+typedef struct {
+    guint32 from; /* rows */
+    guint32 to;
+    guint lane;    /* from 0, nearest the code */
+    double weight; /* its count, over that of the most taken */
+} QuernArrow;
+
+typedef struct {
+    guint32 file; /* a string of the profile, or QUERN_NONE */
+    gint64 costs[QUERN_MAX_EVENTS];
+} QuernFileShare;
+
+enum {
+    QUERN_MAX_LANES = 8
+};
+
+struct _QuernListing {
+    GObject parent_instance;
+    QuernScope scope;
+    guint32 function;
+    gboolean is_assembly;
+    gboolean is_x86;
+
+    const char *recorded; /* the source file or binary; NULL if the profile does not name it */
+    QuernFinding finding;
+    const char *notice;  /* printable: why the code or its costs are missing; or NULL */
+    GPtrArray *warnings; /* printable: how the file does not fit the profile */
+    GArray *files;       /* QuernFileShare: the function's own file first, then the inlined ones */
+    guint32 file;        /* the one that is listed */
+
+    GArray *rows;
+    GArray *arrows;
+    guint n_lanes;
+    gint64 hottest_cost; /* in the first event */
+
+    GPtrArray *spots;
+    GStringChunk *strings;
+};
+
+/* Picks the costliest of the function's files. */
+#define QUERN_HOTTEST_FILE (QUERN_NONE - 1)
+
+typedef struct {
+    guint32 file;  /* a string of the profile, QUERN_NONE for no file, or QUERN_HOTTEST_FILE */
+    guint context; /* lines around those with cost */
+    guint max_whole_lines; /* a file no longer than this is listed whole */
+    gboolean att_syntax;
+    gboolean with_bytes;
+} QuernListingOptions;
+
+QuernListing *quern_listing_of_source(const QuernScope *scope, guint32 function,
+                                      QuernFinder *finder, const QuernListingOptions *options);
+QuernListing *quern_listing_of_assembly(const QuernScope *scope, guint32 function,
+                                        QuernFinder *finder, const QuernListingOptions *options);
+
+static inline const QuernListingRow *quern_listing_get_row(const QuernListing *self, guint row)
+{
+    return &g_array_index(self->rows, QuernListingRow, row);
+}
+
+/* The self cost of code, or the inclusive cost of a call, in a shown event. Otherwise empty. */
+void quern_listing_get_cost(const QuernListing *self, guint row, guint shown, QuernCell *cell);
+/* From 0 to 1: the row's cost in the first event, over that of the hottest row. */
+double quern_listing_get_heat(const QuernListing *self, guint row);
+/* "17" or "0x1139"; empty for a row that is no code. */
+char *quern_listing_dup_place(const QuernListing *self, guint row);
+/* "util.h · 12.5%" */
+char *quern_listing_describe_file(const QuernListing *self, guint index);
+
+/* An array of guint32: the rows of code with cost, calls included, hottest first. */
+GArray *quern_listing_rank_rows(const QuernListing *self);
+
+/* For the two makers. */
+QuernListing *quern_listing_new(const QuernScope *scope, guint32 function, gboolean is_assembly);
+const char *quern_listing_keep(QuernListing *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Looks for @recorded, and sets the notice if it is missing. */
+const char *quern_listing_find(QuernListing *self, QuernFinder *finder, const char *recorded);
+void quern_listing_note_unreadable(QuernListing *self, const GError *error);
+void quern_listing_add_row(QuernListing *self, QuernListingRow row);
+/* Adds a row for each call and jump of @spot. */
+void quern_listing_add_remarks(QuernListing *self, const QuernSpot *spot);
+/* Links jumps to their targets. */
+void quern_listing_finish(QuernListing *self);

@@ -1,0 +1,21 @@
+/* Paths as profiles record them and as users type them. */
+#pragma once
+
+#include "profile/quern-basics.h"
+
+/* With forward slashes, and without "." components, doubled slashes or a closing slash. ".." takes
+ * away the component before it. An empty path becomes ".". */
+char *quern_path_tidy(const char *path);
+
+/* Expands a leading "~", and $NAME and ${NAME}. A variable that is not set stays as it is. */
+char *quern_path_expand(const char *path);
+
+/* The rest of @path after the whole components of @prefix, or NULL. Both are tidy. The prefix "."
+ * stands for every relative path. */
+const char *quern_path_skip_prefix(const char *path, const char *prefix);
+
+/* How many components two tidy paths have in common at their ends. */
+guint quern_path_count_shared_ending(const char *a, const char *b);
+
+/* The substitution that takes @recorded to @local, and the files beside it to theirs. */
+void quern_path_infer_substitution(const char *recorded, const char *local, char **from, char **to);
