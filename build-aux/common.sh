@@ -16,6 +16,7 @@ declare -A stand_ins=(
   [libclang-rt-dev]=clang [adwaita-icon-theme]=true [librsvg2-common]=true [fonts-cantarell]=true
   [locales]=localedef [libcapstone-dev]=capstone [libelf-dev]=libelf
   [libgtksourceview-5-dev]=gtksourceview-5 [binutils]=objdump
+  [gcc-aarch64-linux-gnu]=aarch64-linux-gnu-gcc
 )
 
 is_debian() {

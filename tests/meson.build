@@ -34,7 +34,7 @@ test('fuzz-finds',
 )
 
 python = find_program('python3')
-foreach name : ['commands', 'inputs', 'damage', 'recordings']
+foreach name : ['commands', 'inputs', 'damage', 'recordings', 'annotate']
   test(name, python,
     args: files('test_' + name + '.py'),
     depends: [quern_cli, schemas],
@@ -48,13 +48,17 @@ if get_option('gui')
   # GTK leaks in its file chooser and recent files, and has no frame pointers to tell those leaks
   # by. The window test checks instead that closing frees the window and the profile.
   test_environment += {'ASAN_OPTIONS': 'exitcode=99:detect_leaks=0'}
-  test('window', with_display,
-    args: executable('test-window', 'test-window.c', 'window-driver.c', dependencies: window),
-    depends: schemas,
-    env: test_environment,
-    is_parallel: false,
-    timeout: 600,
-  )
+  foreach name : ['window', 'code-views']
+    test(name, with_display,
+      args: executable('test-' + name, 'test-' + name + '.c', 'window-driver.c', 'window-fixture.c',
+        dependencies: window,
+      ),
+      depends: schemas,
+      env: test_environment,
+      is_parallel: false,
+      timeout: 600,
+    )
+  endforeach
   test('launch', with_display,
     args: [python.full_path(), files('test_launch.py')],
     depends: [quern, quern_cli, schemas],

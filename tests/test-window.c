@@ -1,8 +1,6 @@
 /* The real window on an X server, driven by real keys and clicks, with warnings fatal. */
-#include "gtk/quern-application.h"
 #include "gtk/quern-warnings-window.h"
-#include "settings/quern-settings.h"
-#include "window-driver.h"
+#include "window-fixture.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -10,72 +8,6 @@
 
 #define CACHE                                                                                      \
     "events: Ir Dr Dw I1mr D1mr D1mw\nfn=busy\n1 1000 90 10 0 1 0\nfn=missing\n1 10 5 5 1 4 1\n"
-
-static GtkApplication *application;
-static GSettings *settings;
-static QuernWindow *window;
-static QuernTableView *list;
-
-static const char *sample(const char *name)
-{
-    return g_test_get_filename(G_TEST_DIST, "profiles", name, NULL);
-}
-
-/* The path lives until the test ends. Without @text, nothing is written. */
-static const char *write_file(const char *name, const char *text)
-{
-    char *path = g_build_filename(g_get_home_dir(), name, NULL);
-    g_test_queue_free(path);
-    g_assert_true(!text || g_file_set_contents(path, text, -1, NULL));
-    return path;
-}
-
-static gboolean has_title(const char *title)
-{
-    return g_str_equal(gtk_window_get_title(GTK_WINDOW(window)), title);
-}
-
-static gboolean is_selected(const char *name)
-{
-    return g_str_equal(gtk_label_get_text(find_by_id(window, "name_label")), name);
-}
-
-static void start_opening(const char *path, QuernOpenFlags flags)
-{
-    quern_opener_open(quern_window_get_opener(window), (const char *const[]){path, NULL}, flags);
-}
-
-static void await_profile(const char *path)
-{
-    g_autofree char *name = g_path_get_basename(path);
-    g_autofree char *title = g_strconcat(name, " — Quern", NULL);
-    wait_until(has_title(title));
-}
-
-static void open_profile(const char *path)
-{
-    start_opening(path, QUERN_OPEN_REPLACE);
-    await_profile(path);
-}
-
-static void open_window(void)
-{
-    window = quern_window_new(application, settings);
-    list = find_table(window, "function_list");
-    gtk_window_present(GTK_WINDOW(window));
-    focus_window(window);
-}
-
-/* Closing must let go of the profile. */
-static void close_window(void)
-{
-    gpointer profile = quern_session_get_profile(quern_window_get_session(window));
-    if (profile)
-        g_object_add_weak_pointer(profile, &profile);
-    g_object_add_weak_pointer(G_OBJECT(window), (gpointer *)&window);
-    gtk_window_destroy(GTK_WINDOW(window));
-    wait_until(profile == NULL && window == NULL);
-}
 
 static void test_browsing(void)
 {
@@ -189,6 +121,7 @@ static void test_events_and_formulas(void)
 {
     open_window();
     open_profile(write_file("cache.out", CACHE));
+    xdotool("key alt+3");
     wait_until(find_text(find_table(window, "events_view"), "D1 miss rate"));
     xdotool("key ctrl+e");
     click(await_exactly(find_by_id(window, "event_chooser"), "L1 misses"));
@@ -201,6 +134,7 @@ static void test_events_and_formulas(void)
     wait_until(find_window(ADW_TYPE_PREFERENCES_WINDOW));
     GtkWindow *preferences = find_window(ADW_TYPE_PREFERENCES_WINDOW);
     focus_window(preferences);
+    click(await_exactly(preferences, "Events"));
     click(find_by_id(preferences, "name_row"));
     xdotool("type Data");
     click(find_by_id(preferences, "formula_row"));
@@ -360,11 +294,7 @@ static void test_ways_to_open(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
-    application = GTK_APPLICATION(quern_application_new());
-    g_assert_true(g_application_register(G_APPLICATION(application), NULL, NULL));
-    g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, NULL);
-    settings = quern_settings_new();
+    set_up_application(&argc, &argv);
     g_test_add_func("/window/browsing", test_browsing);
     g_test_add_func("/window/levels-groups-and-search", test_levels_groups_and_search);
     g_test_add_func("/window/names-are-text-and-can-be-copied",

@@ -236,6 +236,10 @@ class Usage(CliTest):
         ]:
             self.assertIn(cause, self.refusal(*arguments, status=2))
 
+    def test_reading_leaves_the_home_alone(self):
+        self.cli("annotate", SMALL)
+        self.assertEqual(list(self.folder.iterdir()), [])
+
     def test_help(self):
         self.assertRegex(self.cli("--help").stdout, r"(?s)top .*calls .*info .*--format")
 

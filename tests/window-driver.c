@@ -112,7 +112,7 @@ gpointer find_window(GType type)
     return NULL;
 }
 
-void click_at(GtkWidget *widget, int x, int n_clicks)
+void click_point(GtkWidget *widget, int x, int y, int n_clicks)
 {
     GtkNative *native = gtk_widget_get_native(widget);
     double left;
@@ -120,11 +120,16 @@ void click_at(GtkWidget *widget, int x, int n_clicks)
     double inset_x;
     double inset_y;
     await_layout(widget);
-    gtk_widget_translate_coordinates(widget, GTK_WIDGET(native), x,
-                                     gtk_widget_get_height(widget) / 2.0, &left, &top);
+    gtk_widget_translate_coordinates(widget, GTK_WIDGET(native), x, y, &left, &top);
     gtk_native_get_surface_transform(native, &inset_x, &inset_y);
     xdotool("mousemove --window %lu %d %d sleep 0.1 click --repeat %d --delay 30 1",
             get_x_window(widget), (int)(left + inset_x), (int)(top + inset_y), n_clicks);
+}
+
+void click_at(GtkWidget *widget, int x, int n_clicks)
+{
+    await_layout(widget);
+    click_point(widget, x, gtk_widget_get_height(widget) / 2, n_clicks);
 }
 
 void click(GtkWidget *widget)

@@ -23,6 +23,7 @@ gpointer find_window(GType type);
 
 /* Words for xdotool, such as "key ctrl+f". */
 void xdotool(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void click_point(GtkWidget *widget, int x, int y, int n_clicks);
 void click_at(GtkWidget *widget, int x, int n_clicks);
 void click(GtkWidget *widget);
 

@@ -1,7 +1,11 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/quern/Quern">
+    <file>quern-code-view.ui</file>
     <file>quern-event-chooser.ui</file>
+    <file>quern-find-bar.ui</file>
+    <file>quern-place-row.ui</file>
+    <file>quern-places-page.ui</file>
     <file>quern-formulas-page.ui</file>
     <file>quern-function-header.ui</file>
     <file>quern-function-list.ui</file>

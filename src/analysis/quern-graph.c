@@ -77,6 +77,7 @@ static void choose_parts(QuernGraph *self, const gboolean *chosen)
             g_hash_table_insert(levels, run, GUINT_TO_POINTER(level));
     }
     self->parts = g_new0(QuernChosenPart, profile->n_parts + 1);
+    self->n_parts = 0;
     self->all_parts = g_new(QuernChosenPart, profile->n_parts + 1);
     for (guint i = 0; i < profile->n_parts; i++) {
         const QuernPart *part = profile->parts[i];
@@ -127,8 +128,8 @@ static gboolean can_reenter(const QuernGraph *self, const QuernChosenPart *chose
 static void find_cycles(QuernGraph *self)
 {
     g_autoptr(GArray) arcs = g_array_new(FALSE, FALSE, sizeof(QuernArc));
-    for (const QuernChosenPart *chosen = self->parts; chosen < self->parts + self->n_parts;
-         chosen++) {
+    for (guint index = 0; index < self->n_parts; index++) {
+        const QuernChosenPart *chosen = &self->parts[index];
         for (guint32 i = 0; i < chosen->part->n_calls; i++) {
             const QuernPartCall *call = &chosen->part->calls[i];
             QuernArc arc = {self->row_of_node[call->caller], self->row_of_node[call->callee]};
@@ -277,8 +278,8 @@ QuernGraph *quern_graph_new(QuernProfile *profile, const gboolean *chosen_parts,
 
     choose_parts(self, chosen_parts);
     find_cycles(self);
-    for (const QuernChosenPart *chosen = self->parts; chosen < self->parts + self->n_parts;
-         chosen++) {
+    for (guint index = 0; index < self->n_parts; index++) {
+        const QuernChosenPart *chosen = &self->parts[index];
         add_totals(self, chosen->part);
         add_blocks(self, chosen, &incoming);
         add_calls(self, chosen, &incoming);

@@ -48,7 +48,7 @@ QuernExit quern_run_annotate(const QuernOptions *options, QuernScope *scope)
     if (options->relative && options->function)
         scope->relative_to = g_array_index(functions, guint32, 0);
 
-    g_autoptr(GSettings) settings = quern_settings_new();
+    g_autoptr(GSettings) settings = quern_settings_new_if_stored();
     g_autoptr(QuernFinder) finder =
         quern_settings_make_finder(settings, &options->places, scope->graph->profile);
     g_autoptr(GPtrArray) listings = g_ptr_array_new_with_free_func(g_object_unref);

@@ -78,7 +78,7 @@ QuernExit quern_cli_open(const QuernOptions *options, QuernScope *scope)
         return QUERN_EXIT_USAGE;
     }
 
-    g_autoptr(GSettings) settings = quern_settings_new();
+    g_autoptr(GSettings) settings = quern_settings_new_if_stored();
     g_autoptr(GVariant) formulas = quern_settings_dup_formulas(settings);
     g_autoptr(QuernMeasures) measures = quern_measures_new(profile, formulas);
     g_autoptr(QuernGraph) graph = quern_graph_new(profile, chosen, options->split);

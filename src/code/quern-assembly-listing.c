@@ -162,7 +162,8 @@ static void add_disassembly(Lister *self)
             address = start_of(self, i);
             decode(self, address, start_of(self, i + 1), &instruction);
             add_instruction(self, address, &instruction, spots->pdata[i++]);
-            self->n_misfits += instruction.size == 0;
+            /* Address 0 holds the cost of parts that were recorded without addresses. */
+            self->n_misfits += instruction.size == 0 && address != 0;
             is_in_step = *instruction.text != '\0';
             address += instruction.size;
         } while (i < spots->len && (has_symbol ? start_of(self, i) < end
@@ -210,7 +211,7 @@ QuernListing *quern_listing_of_assembly(const QuernScope *scope, guint32 functio
     g_autoptr(QuernBinary) binary = open_binary(listing, finder, options->att_syntax);
     g_autoptr(GHashTable) sources = g_hash_table_new_full(NULL, NULL, NULL, free_source);
     Lister self = {listing, finder, options, binary, sources, .last_line.file = QUERN_NONE};
-    listing->is_x86 = binary && quern_binary_is_x86(binary);
+
     if (binary)
         add_disassembly(&self);
     for (guint i = 0; !binary && i < listing->spots->len; i++)

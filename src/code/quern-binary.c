@@ -37,7 +37,7 @@ void quern_binary_free(QuernBinary *self)
     g_free(self);
 }
 
-gboolean quern_binary_is_x86(const QuernBinary *self)
+static gboolean is_x86(const QuernBinary *self)
 {
     return self->header.e_machine == EM_X86_64 || self->header.e_machine == EM_386;
 }
@@ -138,7 +138,7 @@ QuernBinary *quern_binary_open(const char *path, gboolean att_syntax, GError **e
                     self->header.e_machine);
         return NULL;
     }
-    if (att_syntax && quern_binary_is_x86(self))
+    if (att_syntax && is_x86(self))
         cs_option(self->decoder, CS_OPT_SYNTAX, CS_OPT_SYNTAX_ATT);
     read_tables(self);
     return g_steal_pointer(&self);

@@ -22,7 +22,6 @@ void quern_binary_free(QuernBinary *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernBinary, quern_binary_free)
 
-gboolean quern_binary_is_x86(const QuernBinary *self);
 /* Where the instruction at a profile's @address starts: ARM marks Thumb code with an odd one. */
 guint64 quern_binary_get_start(const QuernBinary *self, guint64 address);
 

@@ -50,7 +50,6 @@ struct _QuernListing {
     QuernScope scope;
     guint32 function;
     gboolean is_assembly;
-    gboolean is_x86;
 
     const char *recorded; /* the source file or binary; NULL if the profile does not name it */
     QuernFinding finding;

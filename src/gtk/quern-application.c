@@ -2,6 +2,7 @@
 
 #include "config.h"
 #include "gtk/quern-window.h"
+#include "settings/quern-place-options.h"
 #include "settings/quern-settings.h"
 
 enum {
@@ -14,6 +15,7 @@ struct _QuernApplication {
     GStrv profiles;
     GStrv events;
     QuernPartChoice parts;
+    QuernPlaces places;
     gboolean split;
     gboolean alone;
 };
@@ -30,12 +32,25 @@ static void quern_application_startup(GApplication *application)
 {
     static const GActionEntry actions[] = {{.name = "quit", .activate = quit}};
     static const char *const shortcuts[][2] = {
-        {"app.quit", "<Control>q"},         {"window.close", "<Control>w"},
-        {"win.open", "<Control>o"},         {"win.add", "<Control><Shift>o"},
-        {"win.cancel", "<Control>period"},  {"win.back", "<Alt>Left"},
-        {"win.forward", "<Alt>Right"},      {"win.search", "<Control>f"},
-        {"win.choose-event", "<Control>e"}, {"win.split", "<Control>l"},
-        {"win.relative", "<Control>r"},     {"win.preferences", "<Control>comma"},
+        {"app.quit", "<Control>q"},
+        {"window.close", "<Control>w"},
+        {"win.open", "<Control>o"},
+        {"win.add", "<Control><Shift>o"},
+        {"win.cancel", "<Control>period"},
+        {"win.back", "<Alt>Left"},
+        {"win.forward", "<Alt>Right"},
+        {"win.search", "<Control>f"},
+        {"win.choose-event", "<Control>e"},
+        {"win.show-view::source", "<Alt>1"},
+        {"win.show-view::assembly", "<Alt>2"},
+        {"win.show-view::events", "<Alt>3"},
+        {"win.show-view::parts", "<Alt>4"},
+        {"win.in-code::code.next-hot", "F8"},
+        {"win.in-code::code.previous-hot", "<Shift>F8"},
+        {"win.in-code::code.edit", "F4"},
+        {"win.split", "<Control>l"},
+        {"win.relative", "<Control>r"},
+        {"win.preferences", "<Control>comma"},
     };
     G_APPLICATION_CLASS(quern_application_parent_class)->startup(application);
     QUERN_APPLICATION(application)->settings = quern_settings_new();
@@ -52,6 +67,7 @@ static void quern_application_activate(GApplication *application)
     QuernApplication *self = QUERN_APPLICATION(application);
     QuernWindow *window = quern_window_new(GTK_APPLICATION(self), self->settings);
     g_object_set(quern_window_get_session(window), "split", self->split, NULL);
+    quern_session_set_first_places(quern_window_get_session(window), &self->places);
     quern_window_preset(window, &self->parts, (const char *const *)self->events);
     if (self->profiles)
         quern_opener_open(quern_window_get_opener(window), (const char *const *)self->profiles,
@@ -66,6 +82,7 @@ static void quern_application_finalize(GObject *object)
     g_strfreev(self->profiles);
     g_strfreev(self->events);
     quern_part_choice_clear(&self->parts);
+    quern_places_clear(&self->places);
     G_OBJECT_CLASS(quern_application_parent_class)->finalize(object);
 }
 
@@ -78,6 +95,7 @@ static void quern_application_class_init(QuernApplicationClass *klass)
 
 static void quern_application_init(QuernApplication *self)
 {
+    quern_places_init(&self->places);
 }
 
 /* Each run is a process of its own: another one could not read this one's pipes. */
@@ -115,6 +133,7 @@ gboolean quern_application_parse(QuernApplication *self, char **argv, int *statu
     g_option_context_set_summary(
         context,
         _("View callgrind and cachegrind profiles. For the terminal and scripts, see quern-cli."));
+    quern_place_options_add(context, &self->places);
     g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
     if (!g_option_context_parse_strv(context, &words, &error) ||
         !quern_part_choice_parse(&self->parts, parts, threads, &error)) {

@@ -2,6 +2,7 @@
 
 #include "analysis/quern-describe.h"
 #include "analysis/quern-part-choice.h"
+#include "gtk/quern-code-view.h"
 #include "gtk/quern-detail-view.h"
 #include "gtk/quern-function-header.h"
 
@@ -14,6 +15,8 @@ struct _QuernProfilePage {
     QuernFunctionHeader *function_header;
     AdwViewStack *views;
     AdwViewStackPage *parts_page;
+    QuernCodeView *source_view;
+    QuernCodeView *assembly_view;
     QuernDetailView *events_view;
     QuernDetailView *parts_view;
     QuernDetailView *callers_view;
@@ -91,9 +94,9 @@ static void quern_profile_page_map(GtkWidget *widget)
     if (width == 0)
         gtk_window_get_default_size(window, &width, &height);
     if (!self->has_placed_dividers) {
-        gtk_paned_set_position(self->upper_paned, width * 56 / 100);
+        gtk_paned_set_position(self->upper_paned, width * 48 / 100);
         gtk_paned_set_position(self->lower_paned, width / 2);
-        gtk_paned_set_position(self->outer_paned, height * 63 / 100);
+        gtk_paned_set_position(self->outer_paned, height * 68 / 100);
     }
     self->has_placed_dividers = TRUE;
     GTK_WIDGET_CLASS(quern_profile_page_parent_class)->map(widget);
@@ -107,6 +110,7 @@ static void quern_profile_page_class_init(QuernProfilePageClass *klass)
     g_type_ensure(QUERN_TYPE_FUNCTION_LIST);
     g_type_ensure(QUERN_TYPE_FUNCTION_HEADER);
     g_type_ensure(QUERN_TYPE_DETAIL_VIEW);
+    g_type_ensure(QUERN_TYPE_CODE_VIEW);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/quern/Quern/quern-profile-page.ui");
     gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, upper_paned);
@@ -116,6 +120,8 @@ static void quern_profile_page_class_init(QuernProfilePageClass *klass)
     gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, function_header);
     gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, views);
     gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, parts_page);
+    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, source_view);
+    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, assembly_view);
     gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, events_view);
     gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, parts_view);
     gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, callers_view);
@@ -139,6 +145,8 @@ void quern_profile_page_set_session(QuernProfilePage *self, QuernSession *sessio
     self->session = g_object_ref(session);
     quern_function_list_set_session(self->function_list, session);
     quern_function_header_set_session(self->function_header, session);
+    quern_code_view_set_up(self->source_view, session, FALSE);
+    quern_code_view_set_up(self->assembly_view, session, TRUE);
     quern_detail_view_set_up(self->events_view, session, QUERN_DETAIL_EVENTS);
     quern_detail_view_set_up(self->parts_view, session, QUERN_DETAIL_PARTS);
     quern_detail_view_set_up(self->callers_view, session, QUERN_DETAIL_CALLERS);
@@ -152,6 +160,26 @@ QuernFunctionList *quern_profile_page_get_function_list(QuernProfilePage *self)
 
 void quern_profile_page_show_view(QuernProfilePage *self, const char *name)
 {
-    adw_view_stack_set_visible_child_name(self->views, name);
-    gtk_widget_child_focus(adw_view_stack_get_visible_child(self->views), GTK_DIR_TAB_FORWARD);
+    GtkWidget *view = adw_view_stack_get_child_by_name(self->views, name);
+    if (!view || !adw_view_stack_page_get_visible(adw_view_stack_get_page(self->views, view)))
+        return;
+    adw_view_stack_set_visible_child(self->views, view);
+    if (QUERN_IS_CODE_VIEW(view))
+        gtk_widget_grab_focus(view);
+    else
+        gtk_widget_child_focus(view, GTK_DIR_TAB_FORWARD);
+}
+
+void quern_profile_page_search(QuernProfilePage *self)
+{
+    GtkWidget *view = adw_view_stack_get_visible_child(self->views);
+    if (QUERN_IS_CODE_VIEW(view) && gtk_widget_get_focus_child(view))
+        gtk_widget_activate_action(view, "code.find", NULL);
+    else
+        quern_function_list_focus_search(self->function_list);
+}
+
+void quern_profile_page_act_on_code(QuernProfilePage *self, const char *action)
+{
+    gtk_widget_activate_action(adw_view_stack_get_visible_child(self->views), action, NULL);
 }

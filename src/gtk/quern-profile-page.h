@@ -9,5 +9,9 @@ G_DECLARE_FINAL_TYPE(QuernProfilePage, quern_profile_page, QUERN, PROFILE_PAGE, 
 
 void quern_profile_page_set_session(QuernProfilePage *self, QuernSession *session);
 QuernFunctionList *quern_profile_page_get_function_list(QuernProfilePage *self);
-/* "events" or "parts" */
+/* In the listing if that has the focus, else among the functions. */
+void quern_profile_page_search(QuernProfilePage *self);
+/* Activates an action of the source or assembly view, if one is shown. */
+void quern_profile_page_act_on_code(QuernProfilePage *self, const char *action);
+/* "source", "assembly", "events" or "parts" */
 void quern_profile_page_show_view(QuernProfilePage *self, const char *name);

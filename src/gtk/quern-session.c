@@ -10,6 +10,7 @@ typedef struct {
     GArray *chosen_parts; /* gboolean; parts past its end are chosen */
     QuernHistory *history;
     gboolean user_has_selected;
+    QuernMarkedLine marked_line;
 } Visit;
 
 struct _QuernSession {
@@ -20,6 +21,8 @@ struct _QuernSession {
     Visit set_aside; /* during a trial */
     QuernScope scope;
     guint32 selected;
+    const QuernPlaces *first_places;
+    QuernFinder *finder; /* made when it is first needed */
     GStrv events;
     gboolean split;
     gboolean relative;
@@ -96,6 +99,8 @@ static void take_graph(gpointer result, gpointer owner)
     g_autoptr(QuernMeasures) measures = make_measures(self, graph->profile);
     quern_scope_clear(&self->scope);
     quern_scope_init(&self->scope, graph, measures);
+    if (self->finder && quern_finder_get_profile(self->finder) != graph->profile)
+        g_clear_object(&self->finder);
     restore_selection(self);
     announce(self);
 }
@@ -107,6 +112,14 @@ static void take_formulas(QuernSession *self)
     g_object_unref(self->scope.measures);
     self->scope.measures = make_measures(self, self->scope.graph->profile);
     announce(self);
+}
+
+static void take_places(QuernSession *self, const char *key)
+{
+    if (g_str_has_prefix(key, "source-") || g_str_equal(key, "sysroot")) {
+        g_clear_object(&self->finder);
+        announce(self);
+    }
 }
 
 static gpointer make_graph(gpointer data)
@@ -168,6 +181,7 @@ static void quern_session_finalize(GObject *object)
     clear_visit(&self->set_aside);
     quern_scope_clear(&self->scope);
     g_strfreev(self->events);
+    g_clear_object(&self->finder);
     g_clear_object(&self->settings);
     G_OBJECT_CLASS(quern_session_parent_class)->finalize(object);
 }
@@ -203,9 +217,12 @@ static void quern_session_init(QuernSession *self)
 QuernSession *quern_session_new(GSettings *settings)
 {
     QuernSession *self = g_object_new(QUERN_TYPE_SESSION, NULL);
-    if (g_set_object(&self->settings, settings))
+    if (g_set_object(&self->settings, settings)) {
         g_signal_connect_object(settings, "changed::formulas", G_CALLBACK(take_formulas), self,
                                 G_CONNECT_SWAPPED);
+        g_signal_connect_object(settings, "changed", G_CALLBACK(take_places), self,
+                                G_CONNECT_SWAPPED);
+    }
     return self;
 }
 
@@ -214,6 +231,7 @@ void quern_session_close(QuernSession *self)
     quern_worker_cancel(self->worker);
     g_clear_object(&self->visit.profile);
     g_clear_object(&self->set_aside.profile);
+    g_clear_object(&self->finder);
     quern_scope_clear(&self->scope);
     self->selected = QUERN_NONE;
 }
@@ -232,7 +250,8 @@ void quern_session_begin_trial(QuernSession *self, QuernProfile *profile, gboole
 {
     Visit old = self->set_aside = self->visit;
     self->visit = is_extension ? (Visit){NULL, g_array_copy(old.chosen_parts),
-                                         quern_history_copy(old.history), old.user_has_selected}
+                                         quern_history_copy(old.history), old.user_has_selected,
+                                         old.marked_line}
                                : new_visit();
     if (!is_extension)
         g_signal_emit(self, replaced_signal, 0);
@@ -272,6 +291,7 @@ static void arrive(QuernSession *self, guint32 row)
 {
     self->selected = row;
     self->visit.user_has_selected = TRUE;
+    self->visit.marked_line = (QuernMarkedLine){0};
     announce(self);
     g_signal_emit(self, navigated_signal, 0);
 }
@@ -345,4 +365,32 @@ void quern_session_choose_parts(QuernSession *self, const gboolean *chosen, guin
     g_array_set_size(self->visit.chosen_parts, 0);
     g_array_append_vals(self->visit.chosen_parts, chosen, n_parts);
     request_graph(self);
+}
+
+GSettings *quern_session_get_settings(QuernSession *self)
+{
+    return self->settings;
+}
+
+void quern_session_set_first_places(QuernSession *self, const QuernPlaces *places)
+{
+    self->first_places = places;
+}
+
+QuernFinder *quern_session_get_finder(QuernSession *self)
+{
+    if (!self->finder)
+        self->finder = quern_settings_make_finder(self->settings, self->first_places,
+                                                  self->scope.graph->profile);
+    return self->finder;
+}
+
+QuernMarkedLine quern_session_get_marked_line(QuernSession *self)
+{
+    return self->visit.marked_line;
+}
+
+void quern_session_mark_line(QuernSession *self, QuernMarkedLine line)
+{
+    self->visit.marked_line = line;
 }

@@ -8,6 +8,7 @@
 
 #include "analysis/quern-lookup.h"
 #include "analysis/quern-scope.h"
+#include "code/quern-finder.h"
 
 #define QUERN_TYPE_SESSION (quern_session_get_type())
 G_DECLARE_FINAL_TYPE(QuernSession, quern_session, QUERN, SESSION, GObject)
@@ -49,3 +50,20 @@ void quern_session_show_event_column(QuernSession *self, const char *name, gbool
 gboolean quern_session_is_part_chosen(QuernSession *self, guint part);
 /* @chosen has a gboolean for each of the first @n_parts parts; the rest are chosen. */
 void quern_session_choose_parts(QuernSession *self, const gboolean *chosen, guint n_parts);
+
+/* May be NULL. */
+GSettings *quern_session_get_settings(QuernSession *self);
+
+/* Tried before the stored ones. @places must outlive the session's use. */
+void quern_session_set_first_places(QuernSession *self, const QuernPlaces *places);
+/* For the scope's profile, which must be there. "changed" follows when the places change. */
+QuernFinder *quern_session_get_finder(QuernSession *self);
+
+/* The source line that was last picked in the selected function. */
+typedef struct {
+    const char *file; /* one of the profile's strings, only to be compared; NULL if there is none */
+    guint64 line;
+} QuernMarkedLine;
+
+QuernMarkedLine quern_session_get_marked_line(QuernSession *self);
+void quern_session_mark_line(QuernSession *self, QuernMarkedLine line);

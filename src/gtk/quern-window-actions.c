@@ -1,5 +1,6 @@
 #include "gtk/quern-dialogs.h"
 #include "gtk/quern-formulas-page.h"
+#include "gtk/quern-places-page.h"
 #include "gtk/quern-warnings-window.h"
 #include "gtk/quern-window-private.h"
 
@@ -66,8 +67,13 @@ static void go_forward(GSimpleAction *action, GVariant *parameter, gpointer wind
 
 static void search(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-    quern_function_list_focus_search(
-        quern_profile_page_get_function_list(QUERN_WINDOW(window)->profile_page));
+    quern_profile_page_search(QUERN_WINDOW(window)->profile_page);
+}
+
+static void act_on_code(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_profile_page_act_on_code(QUERN_WINDOW(window)->profile_page,
+                                   g_variant_get_string(parameter, NULL));
 }
 
 static void choose_event(GSimpleAction *action, GVariant *parameter, gpointer window)
@@ -92,7 +98,8 @@ static void show_preferences(GSimpleAction *action, GVariant *parameter, gpointe
     QuernWindow *self = window;
     AdwPreferencesWindow *preferences =
         g_object_new(ADW_TYPE_PREFERENCES_WINDOW, "transient-for", self, "destroy-with-parent",
-                     TRUE, "search-enabled", FALSE, NULL);
+                     TRUE, "search-enabled", FALSE, "default-width", 760, NULL);
+    adw_preferences_window_add(preferences, quern_places_page_new(self->session));
     adw_preferences_window_add(preferences, quern_formulas_page_new(self->settings, self->session));
     gtk_window_present(GTK_WINDOW(preferences));
 }
@@ -110,6 +117,7 @@ void quern_window_add_actions(QuernWindow *self)
         {.name = "search", .activate = search},
         {.name = "choose-event", .activate = choose_event},
         {.name = "show-view", .activate = show_view, .parameter_type = "s"},
+        {.name = "in-code", .activate = act_on_code, .parameter_type = "s"},
         {.name = "warnings", .activate = show_warnings},
         {.name = "preferences", .activate = show_preferences},
     };

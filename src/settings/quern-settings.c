@@ -39,16 +39,26 @@ static GSettingsSchema *find_schema(void)
     return installed ? g_settings_schema_source_lookup(installed, QUERN_APP_ID, TRUE) : NULL;
 }
 
+static char *build_settings_path(void)
+{
+    return g_build_filename(g_get_user_config_dir(), "quern", "settings.ini", NULL);
+}
+
 GSettings *quern_settings_new(void)
 {
     g_autoptr(GSettingsSchema) schema = find_schema();
     if (!schema)
         return NULL;
-    g_autofree char *path =
-        g_build_filename(g_get_user_config_dir(), "quern", "settings.ini", NULL);
+    g_autofree char *path = build_settings_path();
     g_autoptr(GSettingsBackend) backend =
         g_keyfile_settings_backend_new(path, "/org/quern/Quern/", "Quern");
     return g_settings_new_full(schema, backend, NULL);
+}
+
+GSettings *quern_settings_new_if_stored(void)
+{
+    g_autofree char *path = build_settings_path();
+    return g_file_test(path, G_FILE_TEST_EXISTS) ? quern_settings_new() : NULL;
 }
 
 GVariant *quern_settings_dup_formulas(GSettings *settings)

@@ -9,6 +9,10 @@ void quern_init_locale(void);
  * the window and a terminal without a session bus read and write the same ones. */
 GSettings *quern_settings_new(void);
 
+/* The same for a reader: NULL if nothing is stored, so that no folder is made in the user's home.
+ */
+GSettings *quern_settings_new_if_stored(void);
+
 /* The user's derived events, as a(ss); or NULL if @settings is. */
 GVariant *quern_settings_dup_formulas(GSettings *settings);
 

@@ -6,6 +6,7 @@
 #include "analysis/quern-function-table.h"
 #include "analysis/quern-part-table.h"
 #include "analysis/quern-warning-table.h"
+#include "code/quern-spots.h"
 #include "load/quern-parser.h"
 #include "profile/quern-sites.h"
 
@@ -72,6 +73,7 @@ static void explore(QuernProfile *profile, gsize variety)
     g_autoptr(GPtrArray) open = g_ptr_array_new_with_free_func((GDestroyNotify)quern_key_free);
     if (row != QUERN_NONE) {
         g_ptr_array_add(open, quern_key_new(graph, row));
+        g_ptr_array_unref(quern_spots_gather(graph, row, variety % 3 == 0));
         check_printable(quern_describe_costs(&scope, row));
         check_printable(quern_describe_calls(&scope, row));
         check_printable(quern_describe_cycle(&scope, row));

@@ -1,0 +1,188 @@
+#include "gtk/quern-code-gutter.h"
+
+#include "analysis/quern-text.h"
+#include "gtk/quern-heat.h"
+
+/* In characters, but for the lanes. */
+enum {
+    PERCENT_WIDTH = 6,
+    VALUE_WIDTH = 9,
+    COST_WIDTH = PERCENT_WIDTH + VALUE_WIDTH,
+    LANE_PIXELS = 7,
+    HEAD_PIXELS = 9,
+};
+
+struct _QuernCodeGutter {
+    GtkSourceGutterRenderer parent_instance;
+    QuernListing *listing;
+    int character_width;
+    int place_end; /* in characters */
+};
+
+G_DEFINE_FINAL_TYPE(QuernCodeGutter, quern_code_gutter, GTK_SOURCE_TYPE_GUTTER_RENDERER)
+
+/* Right-aligned to end at character @end. Takes @text. */
+static void draw_text(QuernCodeGutter *self, GtkSnapshot *snapshot, char *text, int end, int top,
+                      GdkRGBA ink, float opacity)
+{
+    g_autofree char *owned = text;
+    if (!owned || !*owned)
+        return;
+    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(self), owned);
+    int width;
+    pango_layout_get_pixel_size(layout, &width, NULL);
+    ink.alpha *= opacity;
+    gtk_snapshot_save(snapshot);
+    gtk_snapshot_translate(
+        snapshot,
+        &GRAPHENE_POINT_INIT((float)(end * self->character_width - width), (float)top + 1));
+    gtk_snapshot_append_layout(snapshot, layout, &ink);
+    gtk_snapshot_restore(snapshot);
+}
+
+static void fill(GtkSnapshot *snapshot, const GdkRGBA *color, float left, float top, float right,
+                 float bottom)
+{
+    gtk_snapshot_append_color(snapshot, color,
+                              &GRAPHENE_RECT_INIT(left, top, right - left, bottom - top));
+}
+
+static void draw_arrow(QuernCodeGutter *self, GtkSnapshot *snapshot, const QuernArrow *arrow,
+                       guint row, float top, float height, GdkRGBA color)
+{
+    float right = (float)gtk_widget_get_width(GTK_WIDGET(self)) - 1;
+    float x = right - HEAD_PIXELS - (float)(arrow->lane * LANE_PIXELS) - 4;
+    float thickness = roundf(1 + 2 * sqrtf((float)arrow->weight));
+    float y = top + roundf((height - thickness) / 2);
+    color.alpha = 0.5F + 0.5F * sqrtf((float)arrow->weight);
+    fill(snapshot, &color, x, row == MIN(arrow->from, arrow->to) ? y : top, x + thickness,
+         row == MAX(arrow->from, arrow->to) ? y + thickness : top + height);
+    if (row == arrow->from || row == arrow->to)
+        fill(snapshot, &color, x + thickness, y, right - (row == arrow->to ? 6 : 2), y + thickness);
+    if (row != arrow->to)
+        return;
+    cairo_t *cairo = gtk_snapshot_append_cairo(
+        snapshot, &GRAPHENE_RECT_INIT(right - HEAD_PIXELS, top, HEAD_PIXELS, height));
+    gdk_cairo_set_source_rgba(cairo, &color);
+    cairo_move_to(cairo, right, y + thickness / 2);
+    cairo_rel_line_to(cairo, -6, -4);
+    cairo_rel_line_to(cairo, 0, 8);
+    cairo_fill(cairo);
+    cairo_destroy(cairo);
+}
+
+static void quern_code_gutter_snapshot_line(GtkSourceGutterRenderer *renderer,
+                                            GtkSnapshot *snapshot, GtkSourceGutterLines *lines,
+                                            guint row)
+{
+    QuernCodeGutter *self = QUERN_CODE_GUTTER(renderer);
+    const QuernListing *listing = self->listing;
+    if (!listing || row >= listing->rows->len)
+        return;
+    int top;
+    int height;
+    GdkRGBA ink;
+    GdkRGBA accent;
+    GtkStyleContext *style = gtk_widget_get_style_context(GTK_WIDGET(self));
+    gtk_source_gutter_lines_get_line_yrange(
+        lines, row, GTK_SOURCE_GUTTER_RENDERER_ALIGNMENT_MODE_CELL, &top, &height);
+    gtk_style_context_lookup_color(style, "view_fg_color", &ink);
+    gtk_style_context_lookup_color(style, "accent_color", &accent);
+
+    GdkRGBA heat = quern_heat_color(quern_listing_get_heat(listing, row), 0.55F);
+    fill(snapshot, &heat, 0, (float)top, (float)((COST_WIDTH * 2 + 1) * self->character_width) / 2,
+         (float)(top + height));
+    for (guint i = 0; i < listing->scope.n_shown; i++) {
+        g_auto(QuernCell) cell = {0};
+        quern_listing_get_cost(listing, row, i, &cell);
+        GdkRGBA color =
+            quern_listing_get_row(listing, row)->call && heat.alpha < 0.2F ? accent : ink;
+        draw_text(self, snapshot, quern_cell_dup_percent(&cell),
+                  (int)i * COST_WIDTH + PERCENT_WIDTH, top, color, 1);
+        draw_text(self, snapshot, quern_cell_dup_label(&cell, FALSE), (int)(i + 1) * COST_WIDTH,
+                  top, color, 0.8F);
+    }
+    draw_text(self, snapshot, quern_listing_dup_place(listing, row), self->place_end, top, ink,
+              0.55F);
+    for (guint i = 0; i < listing->arrows->len; i++) {
+        const QuernArrow *arrow = &g_array_index(listing->arrows, QuernArrow, i);
+        if (row >= MIN(arrow->from, arrow->to) && row <= MAX(arrow->from, arrow->to))
+            draw_arrow(self, snapshot, arrow, row, (float)top, (float)height, accent);
+    }
+}
+
+static gboolean quern_code_gutter_query_tooltip(GtkWidget *widget, int x, int y, gboolean keyboard,
+                                                GtkTooltip *tooltip)
+{
+    QuernCodeGutter *self = QUERN_CODE_GUTTER(widget);
+    GtkTextView *view =
+        GTK_TEXT_VIEW(gtk_source_gutter_renderer_get_view(GTK_SOURCE_GUTTER_RENDERER(self)));
+    GtkTextIter iter;
+    gtk_text_view_window_to_buffer_coords(view, GTK_TEXT_WINDOW_LEFT, 0, y, NULL, &y);
+    gtk_text_view_get_line_at_y(view, &iter, y, NULL);
+    guint row = (guint)gtk_text_iter_get_line(&iter);
+    guint shown = (guint)(x / MAX(COST_WIDTH * self->character_width, 1));
+    if (!self->listing || row >= self->listing->rows->len)
+        return FALSE;
+    g_auto(QuernCell) cell = {0};
+    if (shown < self->listing->scope.n_shown)
+        quern_listing_get_cost(self->listing, row, shown, &cell);
+    else if (x > self->place_end * self->character_width && self->listing->n_lanes > 0)
+        cell.note = _("Jumps. The more often one was taken, the thicker its arrow.");
+    g_autofree char *text = quern_cell_dup_tooltip(&cell);
+    gtk_tooltip_set_text(tooltip, text);
+    return text != NULL;
+}
+
+static void quern_code_gutter_finalize(GObject *object)
+{
+    g_clear_object(&QUERN_CODE_GUTTER(object)->listing);
+    G_OBJECT_CLASS(quern_code_gutter_parent_class)->finalize(object);
+}
+
+static void quern_code_gutter_class_init(QuernCodeGutterClass *klass)
+{
+    G_OBJECT_CLASS(klass)->finalize = quern_code_gutter_finalize;
+    GTK_WIDGET_CLASS(klass)->query_tooltip = quern_code_gutter_query_tooltip;
+    GTK_SOURCE_GUTTER_RENDERER_CLASS(klass)->snapshot_line = quern_code_gutter_snapshot_line;
+}
+
+static void quern_code_gutter_init(QuernCodeGutter *self)
+{
+    gtk_widget_set_has_tooltip(GTK_WIDGET(self), TRUE);
+}
+
+/* Rows are in order, so the last place is the longest. */
+static int measure_places(const QuernListing *listing)
+{
+    for (guint row = listing->rows->len; row-- > 0;) {
+        g_autofree char *place = quern_listing_dup_place(listing, row);
+        if (*place)
+            return (int)strlen(place);
+    }
+    return 0;
+}
+
+void quern_code_gutter_set_listing(QuernCodeGutter *self, QuernListing *listing)
+{
+    g_set_object(&self->listing, listing);
+    if (listing) {
+        g_autoptr(PangoLayout) digit = gtk_widget_create_pango_layout(GTK_WIDGET(self), "0");
+        pango_layout_get_pixel_size(digit, &self->character_width, NULL);
+        self->place_end = (int)listing->scope.n_shown * COST_WIDTH + 2 + measure_places(listing);
+        int arrows = listing->n_lanes > 0 ? (int)listing->n_lanes * LANE_PIXELS + HEAD_PIXELS : 0;
+        gtk_widget_set_size_request(GTK_WIDGET(self),
+                                    (self->place_end + 1) * self->character_width + arrows, -1);
+    }
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+char *quern_code_gutter_dup_heading(const QuernScope *scope)
+{
+    GString *heading = g_string_new(NULL);
+    for (guint i = 0; i < scope->n_shown; i++) {
+        g_autofree char *name = quern_text_printable(scope->shown[i]->name);
+        g_string_append_printf(heading, "%*s", COST_WIDTH, name);
+    }
+    return g_string_free(heading, FALSE);
+}

@@ -1,0 +1,175 @@
+/* The source and assembly views in the real window. */
+#include "gtk/quern-code-text.h"
+#include "window-fixture.h"
+
+static GtkTextView *text_of(const char *view)
+{
+    return find_by_id(find_by_id(window, view), "text");
+}
+
+static char *dup_line(GtkTextIter start)
+{
+    gtk_text_iter_set_line_offset(&start, 0);
+    GtkTextIter end = start;
+    if (!gtk_text_iter_ends_line(&end))
+        gtk_text_iter_forward_to_line_end(&end);
+    return gtk_text_iter_get_text(&start, &end);
+}
+
+/* Whether the cursor is on screen, on a line with @piece in it. */
+static gboolean cursor_is_on(const char *view, const char *piece)
+{
+    GtkTextBuffer *buffer = gtk_text_view_get_buffer(text_of(view));
+    GtkTextIter cursor;
+    GdkRectangle place;
+    GdkRectangle visible;
+    gtk_text_buffer_get_iter_at_mark(buffer, &cursor, gtk_text_buffer_get_insert(buffer));
+    gtk_text_view_get_iter_location(text_of(view), &cursor, &place);
+    gtk_text_view_get_visible_rect(text_of(view), &visible);
+    g_autofree char *line = dup_line(cursor);
+    return strstr(line, piece) && place.height > 0 && place.y >= visible.y &&
+           place.y < visible.y + visible.height;
+}
+
+static void click_text(const char *view, const char *piece)
+{
+    GtkTextIter start;
+    GdkRectangle place;
+    gtk_text_buffer_get_start_iter(gtk_text_view_get_buffer(text_of(view)), &start);
+    g_assert_true(gtk_text_iter_forward_search(&start, piece, 0, &start, NULL, NULL));
+    gtk_text_view_get_iter_location(text_of(view), &start, &place);
+    gtk_text_view_buffer_to_window_coords(text_of(view), GTK_TEXT_WINDOW_WIDGET, place.x + 3,
+                                          place.y + 6, &place.x, &place.y);
+    click_point(GTK_WIDGET(text_of(view)), place.x, place.y, 1);
+}
+
+static const char *record_example(void)
+{
+    g_autofree char *source =
+        g_test_build_filename(G_TEST_DIST, "../data/example/wordcount.c", NULL);
+    const char *script =
+        "cd && cc -g -O1 -o wordcount \"$0\" && valgrind -q --tool=callgrind --dump-instr=yes "
+        "--collect-jumps=yes --callgrind-out-file=example.out ./wordcount >/dev/null";
+    g_autoptr(GSubprocess) shell =
+        g_subprocess_new(G_SUBPROCESS_FLAGS_NONE, NULL, "sh", "-c", script, source, NULL);
+    g_assert_true(g_subprocess_wait_check(shell, NULL, NULL));
+    return write_file("example.out", NULL);
+}
+
+static gboolean file_has(const char *path, const char *piece)
+{
+    g_autofree char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) && strstr(text, piece);
+}
+
+static void test_from_main_to_the_hot_instruction(void)
+{
+    open_window();
+    open_profile(record_example());
+    wait_until(cursor_is_on("source_view", "count_words();"));
+    xdotool("key alt+1 F8");
+    wait_until(cursor_is_on("source_view", "sort_by_count(words"));
+    xdotool("key shift+F8 Return");
+    wait_until(is_selected("count_words") &&
+               cursor_is_on("source_view", "find_word(word.letters)"));
+    xdotool("key shift+Down shift+Down shift+End ctrl+c");
+    wait_until(clipboard_has("find_word(word.letters);\n        if (known)"));
+
+    const char *log = write_file("edited", NULL);
+    g_settings_set_string(settings, "editor", "sh -c 'echo \"$0\" >~/edited' {file}:{line}");
+    xdotool("key ctrl+Home F8 F4");
+    wait_until(file_has(log, "/data/example/wordcount.c:46\n"));
+    xdotool("sleep 0.2");
+    click_text("source_view", "calls to find_word");
+    wait_until(is_selected("find_word") && cursor_is_on("source_view", "while (*a != "));
+    g_assert_nonnull(find_text(window, "letters.h (inlined)"));
+
+    xdotool("key ctrl+f type b++");
+    wait_until(cursor_is_on("source_view", "b++;"));
+    xdotool("key Escape alt+2");
+    wait_until(cursor_is_on("assembly_view", "letters.h:14  b++;"));
+    xdotool("key ctrl+f type 'compare_letters(words'");
+    wait_until(cursor_is_on("assembly_view", "wordcount.c:35"));
+    xdotool("key Escape alt+1");
+    wait_until(cursor_is_on("source_view", "if (compare_letters(words[i]"));
+
+    xdotool("key alt+2");
+    gtk_widget_activate_action(find_by_id(window, "assembly_view"), "assembly.att-syntax", NULL);
+    xdotool("sleep 0.3 key F8");
+    wait_until(cursor_is_on("assembly_view", "%"));
+    close_window();
+}
+
+static void test_locating_one_file_mends_the_others(void)
+{
+    const char *picked = write_file(".far/src/a.c", "one\nhot in a\n");
+    write_file(".far/lib/b.c", "hot in b\n");
+    open_window();
+    open_profile(write_file(
+        "moved/profile",
+        "events: Ir\nfl=/srv/app/src/a.c\nfn=main\n2 9\nfl=/srv/app/lib/b.c\nfn=other\n1 5\n"));
+    wait_until(find_text(window, "Cannot find /srv/app/src/a.c"));
+    click(await_exactly(window, "Locate…"));
+    wait_until(find_window(GTK_TYPE_FILE_CHOOSER_DIALOG));
+    focus_window(find_window(GTK_TYPE_FILE_CHOOSER_DIALOG));
+    xdotool("key ctrl+l sleep 0.3 type %s", picked);
+    xdotool("sleep 0.5 key Return");
+    wait_until(cursor_is_on("source_view", "hot in a"));
+    focus_window(window);
+    click(await_exactly(list, "other"));
+    wait_until(cursor_is_on("source_view", "hot in b"));
+    wait_until(
+        file_has(write_file(".config/quern/settings.ini", NULL), "source-map=[('/srv/app', '"));
+
+    xdotool("key ctrl+comma");
+    wait_until(find_window(ADW_TYPE_PREFERENCES_WINDOW));
+    GtkWindow *preferences = find_window(ADW_TYPE_PREFERENCES_WINDOW);
+    focus_window(preferences);
+    await_exactly(preferences, "2 files");
+    write_file(".near/b.c", "another b\n");
+    click(find_by_id(preferences, "add_substitution_button"));
+    xdotool("type '/srv/app/lib\t~/.near'");
+    await_exactly(preferences, "0 files");
+    click(find_by_id(preferences, "down_button"));
+    wait_until(cursor_is_on("source_view", "another b") && !find_text(preferences, "2 files"));
+    click(find_by_id(preferences, "remove_button"));
+    wait_until(cursor_is_on("source_view", "hot in b"));
+    click(find_by_id(preferences, "remove_button"));
+    wait_until(find_text(window, "Cannot find /srv/app/lib/b.c"));
+    click(find_by_id(preferences, "add_folder_button"));
+    xdotool("type '~/.far'");
+    wait_until(cursor_is_on("source_view", "hot in b") && find_text(preferences, "2 files"));
+    gtk_window_destroy(preferences);
+    close_window();
+}
+
+static void test_a_huge_file_is_listed_around_the_function(void)
+{
+    g_autoptr(GString) source = g_string_new(NULL);
+    for (guint line = 1; line <= 250000; line++)
+        g_string_append_printf(source, "int line_%u;\n", line);
+    write_file("huge/huge.c", source->str);
+    open_window();
+    open_profile(
+        write_file("huge/profile", "events: Ir\nfl=huge.c\nfn=main\n100000 1\n200000 9\n0 2\n"));
+    wait_until(cursor_is_on("source_view", "line_200000;"));
+    g_assert_cmpint(
+        gtk_text_buffer_get_line_count(gtk_text_view_get_buffer(text_of("source_view"))), <, 1000);
+    xdotool("key F8");
+    wait_until(cursor_is_on("source_view", "no line number"));
+    xdotool("key alt+2");
+    wait_until(find_text(window, "--dump-instr=yes"));
+    close_window();
+}
+
+int main(int argc, char **argv)
+{
+    set_up_application(&argc, &argv);
+    g_test_add_func("/code-views/from-main-to-the-hot-instruction",
+                    test_from_main_to_the_hot_instruction);
+    g_test_add_func("/code-views/locating-one-file-mends-the-others",
+                    test_locating_one_file_mends_the_others);
+    g_test_add_func("/code-views/a-huge-file-is-listed-around-the-function",
+                    test_a_huge_file_is_listed_around_the_function);
+    return g_test_run();
+}

@@ -1,0 +1,79 @@
+#include "window-fixture.h"
+
+#include "gtk/quern-application.h"
+#include "settings/quern-settings.h"
+
+static GtkApplication *application;
+GSettings *settings;
+QuernWindow *window;
+QuernTableView *list;
+
+const char *sample(const char *name)
+{
+    return g_test_get_filename(G_TEST_DIST, "profiles", name, NULL);
+}
+
+const char *write_file(const char *name, const char *text)
+{
+    char *path = g_build_filename(g_get_home_dir(), name, NULL);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_test_queue_free(path);
+    g_assert_cmpint(g_mkdir_with_parents(folder, 0700), ==, 0);
+    g_assert_true(!text || g_file_set_contents(path, text, -1, NULL));
+    return path;
+}
+
+gboolean has_title(const char *title)
+{
+    return g_str_equal(gtk_window_get_title(GTK_WINDOW(window)), title);
+}
+
+gboolean is_selected(const char *name)
+{
+    return g_str_equal(gtk_label_get_text(find_by_id(window, "name_label")), name);
+}
+
+void start_opening(const char *path, QuernOpenFlags flags)
+{
+    quern_opener_open(quern_window_get_opener(window), (const char *const[]){path, NULL}, flags);
+}
+
+void await_profile(const char *path)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *title = g_strconcat(name, " — Quern", NULL);
+    wait_until(has_title(title));
+}
+
+void open_profile(const char *path)
+{
+    start_opening(path, QUERN_OPEN_REPLACE);
+    await_profile(path);
+}
+
+void open_window(void)
+{
+    window = quern_window_new(application, settings);
+    list = find_table(window, "function_list");
+    gtk_window_present(GTK_WINDOW(window));
+    focus_window(window);
+}
+
+void close_window(void)
+{
+    gpointer profile = quern_session_get_profile(quern_window_get_session(window));
+    if (profile)
+        g_object_add_weak_pointer(profile, &profile);
+    g_object_add_weak_pointer(G_OBJECT(window), (gpointer *)&window);
+    gtk_window_destroy(GTK_WINDOW(window));
+    wait_until(profile == NULL && window == NULL);
+}
+
+void set_up_application(int *argc, char ***argv)
+{
+    g_test_init(argc, argv, NULL);
+    application = GTK_APPLICATION(quern_application_new());
+    g_assert_true(g_application_register(G_APPLICATION(application), NULL, NULL));
+    g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, NULL);
+    settings = quern_settings_new();
+}

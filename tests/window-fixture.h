@@ -1,0 +1,21 @@
+/* The application and the one window that a test works on. */
+#pragma once
+
+#include "window-driver.h"
+
+extern GSettings *settings;
+extern QuernWindow *window;
+extern QuernTableView *list;
+
+void set_up_application(int *argc, char ***argv);
+const char *sample(const char *name);
+/* The path lives until the test ends. Without @text, nothing is written. */
+const char *write_file(const char *name, const char *text);
+gboolean has_title(const char *title);
+gboolean is_selected(const char *name);
+void start_opening(const char *path, QuernOpenFlags flags);
+void await_profile(const char *path);
+void open_profile(const char *path);
+void open_window(void);
+/* Closing must let go of the profile. */
+void close_window(void);
