@@ -70,7 +70,8 @@ static char *describe_share(const QuernScope *scope, const char *format, QuernFi
     if (!quern_scope_get_share(scope, scope->shown[0], figure, &share))
         return g_strdup_printf(format, value);
     g_autofree char *percent = quern_format_percent(share);
-    g_autofree char *marked = g_strconcat(figure.approximate ? "≈" : "", percent, NULL);
+    g_autofree char *marked =
+        g_strconcat(figure.approximate && *percent != '<' ? "≈" : "", percent, NULL);
     g_autofree char *words = g_strdup_printf(format, marked);
     return g_strdup_printf("%s (%s)", words, value);
 }

@@ -184,7 +184,12 @@ static void add_columns(QuernTable *table, const QuernFunctionQuery *query)
                                     _("Long names are shortened; point at one to see all of it"));
     for (guint i = 1; i < scope->n_shown; i++)
         add_cost_columns(table, i);
-    quern_function_columns_add_location(table);
+    if (query->groups_only)
+        quern_table_add_column(table, (QuernColumn){.title = _("Size"),
+                                                    .style = QUERN_COLUMN_TEXT,
+                                                    .field = QUERN_FIELD_LOCATION});
+    else
+        quern_function_columns_add_location(table);
     quern_table_add_column(table,
                            (QuernColumn){.csv_name = "approximate", .field = FIELD_APPROXIMATE});
     if (query->grouping != QUERN_GROUP_NONE ||

@@ -347,6 +347,11 @@ char *quern_measure_format_words(const QuernMeasure *self, QuernFigure figure)
                                          : g_strdup_printf("%s (%s)", text, exact);
 }
 
+const char *quern_measure_get_heading(const QuernMeasure *self)
+{
+    return strchr(self->name, '(') ? self->title : self->name;
+}
+
 char *quern_measure_describe(const QuernMeasure *self)
 {
     g_autofree char *name = quern_text_printable(self->name);

@@ -52,5 +52,8 @@ char *quern_measure_format_short(const QuernMeasure *self, QuernFigure figure);
 char *quern_measure_format_long(const QuernMeasure *self, QuernFigure figure);
 /* With what it counts: "36,217,004 instructions", "1.00 s (1,000,000,010 ns)". */
 char *quern_measure_format_words(const QuernMeasure *self, QuernFigure figure);
+/* For a narrow column: the name, or the title where the name states a unit that is not shown. Raw.
+ */
+const char *quern_measure_get_heading(const QuernMeasure *self);
 /* The name, explanation and formula, for a tooltip. */
 char *quern_measure_describe(const QuernMeasure *self);

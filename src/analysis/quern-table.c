@@ -111,9 +111,10 @@ void quern_table_add_cost_column(QuernTable *self, QuernColumn column, guint ind
     const QuernScope *scope = quern_table_get_scope(self);
     const QuernMeasure *measure = scope->shown[index];
     g_autofree char *event = quern_text_printable(measure->name);
+    g_autofree char *heading = quern_text_printable(quern_measure_get_heading(measure));
     g_autofree char *named_id = g_strdup_printf("%s %s", column.id, event);
     /* Translators: a column such as "Self", then an event such as "Ir" */
-    g_autofree char *named_title = g_strdup_printf(C_("column", "%s %s"), column.title, event);
+    g_autofree char *named_title = g_strdup_printf(C_("column", "%s %s"), column.title, heading);
     g_autofree char *tooltip = g_strdup_printf("%s: %s", measure->title, column.tooltip);
     column.id = index == 0 ? column.id : named_id;
     column.title = scope->n_shown == 1 ? column.title : named_title;

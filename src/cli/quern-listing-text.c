@@ -46,10 +46,11 @@ static void append_code(GString *line, const char *code)
 static char *dup_field(const QuernListing *listing, guint row, guint field)
 {
     gboolean is_place = field == 2 * listing->scope.n_shown;
+    if (row == QUERN_NONE && is_place)
+        return g_strdup(listing->is_assembly ? _("Address") : _("Line"));
     if (row == QUERN_NONE)
-        return quern_text_printable(is_place    ? (listing->is_assembly ? _("Address") : _("Line"))
-                                    : field % 2 ? "%"
-                                                : listing->scope.shown[field / 2]->name);
+        return quern_text_printable(
+            field % 2 ? "%" : quern_measure_get_heading(listing->scope.shown[field / 2]));
     if (is_place)
         return quern_listing_dup_place(listing, row);
     g_auto(QuernCell) cell = {0};

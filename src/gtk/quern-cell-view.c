@@ -1,6 +1,7 @@
 #include "gtk/quern-cell-view.h"
 
 #include "analysis/quern-color.h"
+#include "gtk/quern-dialogs.h"
 
 enum {
     PADDING = 6,
@@ -204,9 +205,11 @@ static void quern_cell_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 
     switch (quern_table_get_column(table, self->column)->style) {
     case QUERN_COLUMN_NAME:
-        /* A qualified name ends with what tells it apart. */
+        /* A qualified name ends with what tells it apart; one with its callers starts with it. */
         canvas.ellipsize =
-            row->flags & QUERN_TABLE_ROW_DETAIL ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_MIDDLE;
+            row->flags & QUERN_TABLE_ROW_DETAIL || quern_table_get_scope(table)->graph->split
+                ? PANGO_ELLIPSIZE_END
+                : PANGO_ELLIPSIZE_MIDDLE;
         canvas.is_bold = row->flags & QUERN_TABLE_ROW_HEADING;
         draw_name(&canvas, table, row, label);
         break;
@@ -241,8 +244,7 @@ static gboolean quern_cell_view_query_tooltip(GtkWidget *widget, int x, int y, g
     g_auto(QuernCell) cell = {0};
     g_autofree char *text =
         fetch(QUERN_CELL_VIEW(widget), &cell) ? quern_cell_dup_tooltip(&cell) : NULL;
-    gtk_tooltip_set_text(tooltip, text);
-    return text != NULL;
+    return quern_tooltip_set_text(tooltip, text);
 }
 
 static void refresh(QuernCellView *self)

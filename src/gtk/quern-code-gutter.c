@@ -1,6 +1,7 @@
 #include "gtk/quern-code-gutter.h"
 
 #include "analysis/quern-text.h"
+#include "gtk/quern-dialogs.h"
 #include "gtk/quern-heat.h"
 
 /* In characters, but for the lanes. */
@@ -130,8 +131,7 @@ static gboolean quern_code_gutter_query_tooltip(GtkWidget *widget, int x, int y,
     else if (x > self->place_end * self->character_width && self->listing->n_lanes > 0)
         cell.note = _("Jumps. The more often one was taken, the thicker its arrow.");
     g_autofree char *text = quern_cell_dup_tooltip(&cell);
-    gtk_tooltip_set_text(tooltip, text);
-    return text != NULL;
+    return quern_tooltip_set_text(tooltip, text);
 }
 
 static void quern_code_gutter_finalize(GObject *object)
@@ -181,7 +181,7 @@ char *quern_code_gutter_dup_heading(const QuernScope *scope)
 {
     GString *heading = g_string_new(NULL);
     for (guint i = 0; i < scope->n_shown; i++) {
-        g_autofree char *name = quern_text_printable(scope->shown[i]->name);
+        g_autofree char *name = quern_text_printable(quern_measure_get_heading(scope->shown[i]));
         g_string_append_printf(heading, "%*s", COST_WIDTH, name);
     }
     return g_string_free(heading, FALSE);

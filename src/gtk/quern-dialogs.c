@@ -127,6 +127,15 @@ void quern_save_table(GtkWidget *widget, QuernTable *table)
                        save_table_to, G_OBJECT(table));
 }
 
+gboolean quern_tooltip_set_text(GtkTooltip *tooltip, const char *text)
+{
+    if (text)
+        gtk_tooltip_set_custom(tooltip, g_object_new(GTK_TYPE_LABEL, "label", text, "wrap", TRUE,
+                                                     "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                                                     "max-width-chars", 70, "xalign", 0.0, NULL));
+    return text != NULL;
+}
+
 void quern_menu_append_text(GMenu *menu, const char *text, const char *action, GVariant *target)
 {
     g_autoptr(GString) label = g_string_new(text);

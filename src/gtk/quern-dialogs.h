@@ -19,6 +19,10 @@ void quern_show_toast(GtkWidget *widget, const char *message);
 void quern_copy_table(GtkWidget *widget, QuernTable *table);
 void quern_save_table(GtkWidget *widget, QuernTable *table);
 
+/* For "query-tooltip": GTK's own label stops wrapping once the text has a line break. Returns FALSE
+ * for NULL. */
+gboolean quern_tooltip_set_text(GtkTooltip *tooltip, const char *text);
+
 /* An item whose label has no mnemonic, whatever underscores it holds. */
 void quern_menu_append_text(GMenu *menu, const char *text, const char *action, GVariant *target);
 

@@ -6,6 +6,7 @@ enum {
     WIDTH = 10,
     MARK_HEIGHT = 3,
     REACH = 6,
+    TALLEST_ROW = 17, /* so that the marks of a short listing stand beside their rows */
 };
 
 struct _QuernHeatStrip {
@@ -19,7 +20,8 @@ G_DEFINE_FINAL_TYPE(QuernHeatStrip, quern_heat_strip, GTK_TYPE_WIDGET)
 static guint find_hottest(QuernHeatStrip *self, double top, double bottom)
 {
     guint n_rows = self->listing->rows->len;
-    double scale = (double)n_rows / MAX(gtk_widget_get_height(GTK_WIDGET(self)), 1);
+    double scale =
+        MAX((double)n_rows / MAX(gtk_widget_get_height(GTK_WIDGET(self)), 1), 1.0 / TALLEST_ROW);
     guint hottest = MIN((guint)(MAX(top, 0) * scale), n_rows - 1);
     for (guint row = hottest + 1; row < MIN((guint)(MAX(bottom, 0) * scale), n_rows); row++)
         if (quern_listing_get_heat(self->listing, row) >
@@ -31,9 +33,10 @@ static guint find_hottest(QuernHeatStrip *self, double top, double bottom)
 static void quern_heat_strip_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
     QuernHeatStrip *self = QUERN_HEAT_STRIP(widget);
-    for (int top = 0;
-         self->listing && self->listing->rows->len > 0 && top < gtk_widget_get_height(widget);
-         top += MARK_HEIGHT) {
+    int height = self->listing ? (int)MIN((guint)gtk_widget_get_height(widget),
+                                          self->listing->rows->len * TALLEST_ROW)
+                               : 0;
+    for (int top = 0; top < height; top += MARK_HEIGHT) {
         GdkRGBA color = quern_heat_color(
             quern_listing_get_heat(self->listing, find_hottest(self, top, top + MARK_HEIGHT)), 1);
         if (color.alpha > 0)
