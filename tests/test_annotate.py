@@ -142,7 +142,7 @@ class Listings(Recorded):
         self.assertNotIn("shared(0)", text)
         table = self.cli("annotate", "home/profile", "-f", "branchy", "--format", "csv").stdout
         self.assertIn(
-            ("9", "leaf();", "10"),
+            ("9", "leaf();", str(lines[9]["self"]["Ir"])),
             [
                 (row["line"], row["text"], row["self Ir"])
                 for row in csv.DictReader(io.StringIO(table))

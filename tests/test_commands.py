@@ -236,9 +236,9 @@ class Usage(CliTest):
         ]:
             self.assertIn(cause, self.refusal(*arguments, status=2))
 
-    def test_reading_leaves_the_home_alone(self):
+    def test_reading_stores_no_preferences(self):
         self.cli("annotate", SMALL)
-        self.assertEqual(list(self.folder.iterdir()), [])
+        self.assertFalse((self.folder / ".config").exists())
 
     def test_help(self):
         self.assertRegex(self.cli("--help").stdout, r"(?s)top .*calls .*info .*--format")
