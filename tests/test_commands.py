@@ -129,7 +129,10 @@ class Top(CliTest):
                 check=True,
                 env={**self.env, "TERM": "xterm", "NO_COLOR": "", **env},
             )
-            text = os.read(reader, 4096)
+            os.write(writer, b"THE END")
+            text = b""
+            while b"THE END" not in text:
+                text += os.read(reader, 4096)
             os.close(reader)
             os.close(writer)
             return text
