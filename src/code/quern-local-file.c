@@ -40,7 +40,7 @@ static char *read_all(int fd, gsize size, GError **error)
                     _("it is larger than the limit of %d MiB"), QUERN_MAX_SOURCE_MIB);
         return NULL;
     }
-    g_autofree char *text = g_malloc(size + 1);
+    g_autofree char *text = g_malloc0(size + 1);
     gsize length = 0;
     for (gssize n_read = 1; length < size && n_read > 0; length += (gsize)n_read) {
         n_read = read(fd, text + length, size - length);
@@ -50,7 +50,6 @@ static char *read_all(int fd, gsize size, GError **error)
             return NULL;
         }
     }
-    text[length] = '\0';
     if (strlen(text) == length)
         return g_steal_pointer(&text);
     g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_FAILED, _("it is not a text file"));

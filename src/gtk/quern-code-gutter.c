@@ -59,7 +59,8 @@ static void draw_arrow(QuernCodeGutter *self, GtkSnapshot *snapshot, const Quern
     fill(snapshot, &color, x, row == MIN(arrow->from, arrow->to) ? y : top, x + thickness,
          row == MAX(arrow->from, arrow->to) ? y + thickness : top + height);
     if (row == arrow->from || row == arrow->to)
-        fill(snapshot, &color, x + thickness, y, right - (row == arrow->to ? 6 : 2), y + thickness);
+        fill(snapshot, &color, x + thickness, y, right - (row == arrow->to ? 6.0F : 2.0F),
+             y + thickness);
     if (row != arrow->to)
         return;
     cairo_t *cairo = gtk_snapshot_append_cairo(
