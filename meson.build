@@ -33,6 +33,7 @@ config = configuration_data()
 config.set_quoted('QUERN_APP_ID', app_id)
 config.set_quoted('QUERN_VERSION', meson.project_version())
 config.set_quoted('QUERN_BINDIR', get_option('prefix') / get_option('bindir'))
+config.set_quoted('QUERN_LIBEXECDIR', get_option('prefix') / get_option('libexecdir'))
 config.set_quoted('QUERN_LOCALEDIR', get_option('prefix') / get_option('localedir'))
 config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
 configure_file(output: 'config.h', configuration: config)
@@ -50,6 +51,15 @@ quern_cli = executable('quern-cli', cli_sources,
   dependencies: [core, dependency('jansson', include_type: 'system')],
   install: true,
 )
+helpers = []
+if has_pictures
+  helpers += executable('quern-layout', 'src/draw/layout-main.c',
+    dependencies: [dependency('gio-2.0', include_type: 'system'), graphviz],
+    include_directories: includes,
+    install: true,
+    install_dir: get_option('libexecdir'),
+  )
+endif
 if get_option('gui')
   quern = executable('quern', 'src/gtk/main.c', dependencies: window, install: true)
 endif

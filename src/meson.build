@@ -1,5 +1,6 @@
 core_sources = files(
   'profile/quern-arena.c',
+  'profile/quern-call-log.c',
   'profile/quern-index.c',
   'profile/quern-part.c',
   'profile/quern-producer.c',
@@ -36,6 +37,10 @@ core_sources = files(
   'analysis/quern-csv.c',
   'analysis/quern-describe.c',
   'analysis/quern-event-table.c',
+  'analysis/quern-flow-places.c',
+  'analysis/quern-flow-replay.c',
+  'analysis/quern-flow.c',
+  'analysis/quern-folded.c',
   'analysis/quern-format.c',
   'analysis/quern-formula.c',
   'analysis/quern-function-columns.c',
@@ -45,28 +50,56 @@ core_sources = files(
   'analysis/quern-known-events.c',
   'analysis/quern-lookup.c',
   'analysis/quern-measures.c',
+  'analysis/quern-neighbours.c',
   'analysis/quern-part-choice.c',
   'analysis/quern-part-table.c',
+  'analysis/quern-reach-table.c',
+  'analysis/quern-reach.c',
   'analysis/quern-scope.c',
   'analysis/quern-table.c',
   'analysis/quern-text.c',
+  'analysis/quern-tree-growth.c',
+  'analysis/quern-tree-table.c',
+  'analysis/quern-tree-words.c',
+  'analysis/quern-tree.c',
   'analysis/quern-warning-table.c',
   'code/quern-assembly-listing.c',
   'code/quern-binary.c',
   'code/quern-finder.c',
   'code/quern-listing.c',
   'code/quern-local-file.c',
+  'code/quern-overview-hints.c',
+  'code/quern-overview-lines.c',
+  'code/quern-overview.c',
   'code/quern-path.c',
   'code/quern-source-listing.c',
   'code/quern-spots.c',
-  'settings/quern-place-options.c',
+  'settings/quern-choices.c',
   'settings/quern-settings.c',
+  'draw/quern-export.c',
+  'draw/quern-picture-query.c',
+)
+
+picture_sources = files(
+  'draw/quern-call-graph-paint.c',
+  'draw/quern-call-graph-words.c',
+  'draw/quern-call-graph.c',
+  'draw/quern-dot.c',
+  'draw/quern-export-render.c',
+  'draw/quern-flame.c',
+  'draw/quern-legend.c',
+  'draw/quern-painter.c',
+  'draw/quern-picture.c',
+  'draw/quern-squarify.c',
+  'draw/quern-tree-paint.c',
+  'draw/quern-treemap.c',
 )
 
 cli_sources = files(
   'cli/main.c',
   'cli/quern-annotate-command.c',
   'cli/quern-calls-command.c',
+  'cli/quern-export-command.c',
   'cli/quern-info-command.c',
   'cli/quern-json.c',
   'cli/quern-listing-data.c',
@@ -75,6 +108,7 @@ cli_sources = files(
   'cli/quern-options.c',
   'cli/quern-output.c',
   'cli/quern-top-command.c',
+  'cli/quern-tree-command.c',
 )
 
 window_sources = files(
@@ -119,6 +153,13 @@ core_dependencies = [
   dependency('libelf', include_type: 'system'),
   cc.find_library('m'),
 ]
+wants_pictures = get_option('gui') ? true : get_option('pictures')
+pango = dependency('pangocairo', required: wants_pictures, include_type: 'system')
+graphviz = dependency('libgvc', required: wants_pictures, include_type: 'system')
+has_pictures = pango.found() and graphviz.found()
+core_sources += has_pictures ? picture_sources : files('draw/quern-export-missing.c')
+core_dependencies += has_pictures ? [pango] : []
+
 core = declare_dependency(
   link_with: static_library('quern-core', core_sources,
     dependencies: core_dependencies,

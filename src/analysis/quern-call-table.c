@@ -156,8 +156,7 @@ const char *quern_call_table_explain_emptiness(QuernCallTable *self)
 {
     const QuernProfile *profile = quern_table_get_scope(&self->parent_instance)->graph->profile;
     if (quern_profile_get_habits(profile) & QUERN_HABIT_NAME_IS_FUNCTION)
-        return _(
-            "Cachegrind records no calls. To see them, profile with valgrind --tool=callgrind.");
+        return quern_describe_lack_of_calls(profile);
     if (profile->partial)
         return _("None has been read yet.");
     return self->direction == QUERN_CALLERS ? _("Nothing in the profile calls this function.")

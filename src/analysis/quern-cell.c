@@ -4,10 +4,6 @@
 #include "analysis/quern-format.h"
 #include "analysis/quern-text.h"
 
-enum {
-    MAX_TOOLTIP_CHARACTERS = 2000
-};
-
 void quern_cell_clear(QuernCell *self)
 {
     g_free(self->label);
@@ -30,9 +26,15 @@ void quern_cell_set_number(QuernCell *self, QuernCellKind kind, gint64 number)
 void quern_cell_set_cost(QuernCell *self, const QuernScope *scope, const QuernMeasure *measure,
                          const gint64 *costs, guint64 approximate)
 {
+    quern_cell_set_figure(self, scope, measure, quern_measure_apply(measure, costs, approximate));
+}
+
+void quern_cell_set_figure(QuernCell *self, const QuernScope *scope, const QuernMeasure *measure,
+                           QuernFigure figure)
+{
     self->kind = QUERN_CELL_COST;
     self->measure = measure;
-    self->figure = quern_measure_apply(measure, costs, approximate);
+    self->figure = figure;
     self->has_share = quern_scope_get_share(scope, measure, self->figure, &self->share);
     if (!self->has_share && !measure->is_ratio && scope->relative_to != QUERN_NONE &&
         self->figure.value != 0)
@@ -110,10 +112,8 @@ static char *describe_value(const QuernCell *self)
 char *quern_cell_dup_tooltip(const QuernCell *self)
 {
     g_autofree char *value = describe_value(self);
-    gboolean is_long = g_utf8_strlen(value, -1) > MAX_TOOLTIP_CHARACTERS;
-    if (is_long)
-        *g_utf8_offset_to_pointer(value, MAX_TOOLTIP_CHARACTERS) = '\0';
-    GString *text = g_string_append(g_string_new(value), is_long ? "…" : "");
+    g_autofree char *clipped = quern_text_for_tooltip(value);
+    GString *text = g_string_new(clipped);
     const char *additions[] = {self->remark, self->note};
     for (gsize i = 0; i < G_N_ELEMENTS(additions); i++)
         if (additions[i])

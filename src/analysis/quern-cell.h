@@ -38,6 +38,8 @@ void quern_cell_set_text(QuernCell *self, QuernCellKind kind, const char *text);
 void quern_cell_set_number(QuernCell *self, QuernCellKind kind, gint64 number);
 void quern_cell_set_cost(QuernCell *self, const QuernScope *scope, const QuernMeasure *measure,
                          const gint64 *costs, guint64 approximate);
+void quern_cell_set_figure(QuernCell *self, const QuernScope *scope, const QuernMeasure *measure,
+                           QuernFigure figure);
 
 /* Printable. With @in_full, names are whole and counts have every digit. */
 char *quern_cell_dup_label(const QuernCell *self, gboolean in_full);

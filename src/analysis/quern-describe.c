@@ -62,17 +62,31 @@ gboolean quern_profile_counts_calls(const QuernProfile *profile)
     return has_calls && !(quern_profile_get_habits(profile) & QUERN_HABIT_NO_CALL_COUNTS);
 }
 
-/* @format places the share; the value follows in brackets. */
-static char *describe_share(const QuernScope *scope, const char *format, QuernFigure figure)
+const char *quern_describe_lack_of_calls(const QuernProfile *profile)
+{
+    if (quern_profile_get_habits(profile) & QUERN_HABIT_NAME_IS_FUNCTION)
+        return _(
+            "Cachegrind records no calls. To see them, profile with valgrind --tool=callgrind.");
+    return profile->partial ? _("No call has been read yet.") : _("This profile records no calls.");
+}
+
+char *quern_describe_percent(const QuernScope *scope, QuernFigure figure)
+{
+    double share;
+    if (!quern_scope_get_share(scope, scope->shown[0], figure, &share))
+        return quern_measure_format_short(scope->shown[0], figure);
+    g_autofree char *percent = quern_format_percent(share);
+    return g_strconcat(figure.approximate && *percent != '<' ? "≈" : "", percent, NULL);
+}
+
+char *quern_describe_share(const QuernScope *scope, const char *format, QuernFigure figure)
 {
     g_autofree char *value = quern_measure_format_long(scope->shown[0], figure);
     double share;
     if (!quern_scope_get_share(scope, scope->shown[0], figure, &share))
         return g_strdup_printf(format, value);
-    g_autofree char *percent = quern_format_percent(share);
-    g_autofree char *marked =
-        g_strconcat(figure.approximate && *percent != '<' ? "≈" : "", percent, NULL);
-    g_autofree char *words = g_strdup_printf(format, marked);
+    g_autofree char *percent = quern_describe_percent(scope, figure);
+    g_autofree char *words = g_strdup_printf(format, percent);
     return g_strdup_printf("%s (%s)", words, value);
 }
 
@@ -85,8 +99,8 @@ static QuernFigure get_inclusive(const QuernScope *scope, guint32 row)
 char *quern_describe_costs(const QuernScope *scope, guint32 row)
 {
     g_autofree char *inclusive =
-        describe_share(scope, _("%s inclusive"), get_inclusive(scope, row));
-    g_autofree char *self = describe_share(
+        quern_describe_share(scope, _("%s inclusive"), get_inclusive(scope, row));
+    g_autofree char *self = quern_describe_share(
         scope, _("%s in itself"),
         quern_measure_apply(scope->shown[0], quern_graph_get_self(scope->graph, row), 0));
     return g_strjoin(" · ", inclusive, self, NULL);
@@ -111,6 +125,21 @@ char *quern_describe_calls(const QuernScope *scope, guint32 row)
     return g_string_free(text, FALSE);
 }
 
+char *quern_describe_function(const QuernScope *scope, guint32 row)
+{
+    const QuernGraph *graph = scope->graph;
+    g_autofree char *name = quern_text_for_tooltip(quern_graph_get_name(graph, row));
+    g_autofree char *location =
+        quern_describe_location(quern_graph_get_function(graph, row), FALSE);
+    g_autofree char *title = g_strjoin("\n", name, *location ? location : NULL, NULL);
+    g_autofree char *costs = quern_describe_costs(scope, row);
+    g_autofree char *calls = quern_describe_calls(scope, row);
+    return g_strjoin(
+        "\n", title, costs, calls,
+        get_inclusive(scope, row).approximate ? quern_describe_approximation(graph, row) : NULL,
+        NULL);
+}
+
 char *quern_describe_cycle(const QuernScope *scope, guint32 row)
 {
     const QuernGraph *graph = scope->graph;
@@ -118,10 +147,10 @@ char *quern_describe_cycle(const QuernScope *scope, guint32 row)
     if (cycle == QUERN_NONE)
         return NULL;
     g_autofree char *name = quern_graph_dup_cycle_name(graph, cycle);
-    g_autofree char *share =
-        describe_share(scope, "%s",
-                       quern_measure_apply(scope->shown[0],
-                                           graph->cycle_costs + (gsize)cycle * graph->n_events, 0));
+    g_autofree char *share = quern_describe_share(
+        scope, "%s",
+        quern_measure_apply(scope->shown[0], graph->cycle_costs + (gsize)cycle * graph->n_events,
+                            0));
     return g_strdup_printf(_("In the cycle %s, which as a whole costs %s"), name, share);
 }
 

@@ -13,12 +13,21 @@ char *quern_describe_location(const QuernFunction *function, gboolean in_full);
 /* Why a row's inclusive cost is approximate. */
 const char *quern_describe_approximation(const QuernGraph *graph, guint32 row);
 
+/* Why a profile has no calls, and how to get them. */
+const char *quern_describe_lack_of_calls(const QuernProfile *profile);
+
+/* "41.2%" or "≈41.2%" for a figure of the first event; the figure itself if it has no share. */
+char *quern_describe_percent(const QuernScope *scope, QuernFigure figure);
+/* @format places that share, and the value follows in brackets. */
+char *quern_describe_share(const QuernScope *scope, const char *format, QuernFigure figure);
 /* "41.2% inclusive (8,294,003) · 6.0% in itself (1,207,860)" */
 char *quern_describe_costs(const QuernScope *scope, guint32 row);
 
 /* "36,217 calls · 1,204 per call · recursive" */
 char *quern_describe_calls(const QuernScope *scope, guint32 row);
 
+/* The name, the location and both of those, line by line, for a tooltip. */
+char *quern_describe_function(const QuernScope *scope, guint32 row);
 /* The cycle that keeps a row from being exact, with its own figure; or NULL. */
 char *quern_describe_cycle(const QuernScope *scope, guint32 row);
 

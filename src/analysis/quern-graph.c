@@ -305,6 +305,14 @@ QuernGraph *quern_graph_new_split(QuernGraph *self)
     return quern_graph_new(self->profile, chosen, TRUE);
 }
 
+gboolean quern_graph_has_calls(const QuernGraph *self)
+{
+    for (guint i = 0; i < self->n_parts; i++)
+        if (self->parts[i].part->n_calls > 0)
+            return TRUE;
+    return FALSE;
+}
+
 guint64 quern_graph_measure_in_part(const QuernGraph *self, guint32 row, guint part_index,
                                     gint64 *costs)
 {

@@ -69,6 +69,8 @@ QuernGraph *quern_graph_new_split(QuernGraph *self);
 guint64 quern_graph_measure_in_part(const QuernGraph *self, guint32 row, guint part_index,
                                     gint64 *costs);
 
+gboolean quern_graph_has_calls(const QuernGraph *self);
+
 static inline const gint64 *quern_graph_get_self(const QuernGraph *self, guint32 row)
 {
     return self->self_costs + (gsize)row * self->n_events;

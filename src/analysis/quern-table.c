@@ -8,6 +8,7 @@ typedef struct {
     GArray *columns;
     GArray *rows;
     gboolean is_outline;
+    guint depth;
 } QuernTablePrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(QuernTable, quern_table, G_TYPE_OBJECT)
@@ -66,6 +67,11 @@ guint quern_table_get_n_rows(QuernTable *self)
 const QuernTableRow *quern_table_get_row(QuernTable *self, guint index)
 {
     return &g_array_index(PRIVATE(self)->rows, QuernTableRow, index);
+}
+
+guint quern_table_get_depth(QuernTable *self)
+{
+    return PRIVATE(self)->depth;
 }
 
 gboolean quern_table_is_outline(QuernTable *self)
@@ -129,9 +135,11 @@ void quern_table_add_cost_column(QuernTable *self, QuernColumn column, guint ind
 void quern_table_add_rows(QuernTable *self, const QuernTableRow *rows, guint n_rows)
 {
     g_array_append_vals(PRIVATE(self)->rows, rows, n_rows);
-    for (guint i = 0; i < n_rows; i++)
+    for (guint i = 0; i < n_rows; i++) {
         PRIVATE(self)->is_outline |=
             rows[i].depth > 0 || rows[i].flags & QUERN_TABLE_ROW_EXPANDABLE;
+        PRIVATE(self)->depth = MAX(PRIVATE(self)->depth, rows[i].depth);
+    }
 }
 
 typedef struct {

@@ -62,6 +62,8 @@ const QuernTableRow *quern_table_get_row(QuernTable *self, guint index);
 void quern_table_get_cell(QuernTable *self, guint row, guint column, QuernCell *cell);
 /* The first row that leads to @function, or QUERN_NONE. */
 guint quern_table_find_function(QuernTable *self, guint32 function);
+/* That of its deepest row. */
+guint quern_table_get_depth(QuernTable *self);
 /* Whether any row has or can open rows under it. */
 gboolean quern_table_is_outline(QuernTable *self);
 

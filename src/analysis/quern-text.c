@@ -45,6 +45,18 @@ char *quern_text_printable_code(const char *raw)
     return make_printable(raw, TRUE);
 }
 
+char *quern_text_for_tooltip(const char *raw)
+{
+    enum {
+        MAX_CHARACTERS = 2000
+    };
+    g_autofree char *text = quern_text_printable(raw);
+    if (g_utf8_strlen(text, -1) <= MAX_CHARACTERS)
+        return g_steal_pointer(&text);
+    *g_utf8_offset_to_pointer(text, MAX_CHARACTERS) = '\0';
+    return g_strconcat(text, "…", NULL);
+}
+
 guint quern_text_width(const char *text)
 {
     guint width = 0;

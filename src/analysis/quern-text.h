@@ -10,6 +10,9 @@ char *quern_text_printable(const char *raw);
 /* The same for a line of code: tabs stay, and a line of megabytes is cut short. */
 char *quern_text_printable_code(const char *raw);
 
+/* Printable, and cut short if it would fill the screen. */
+char *quern_text_for_tooltip(const char *raw);
+
 /* Terminal cells of printable text. */
 guint quern_text_width(const char *text);
 

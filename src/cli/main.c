@@ -3,13 +3,19 @@
 #include "settings/quern-settings.h"
 
 const QuernCommand quern_commands[] = {
-    {"top", N_("List the costliest functions (the default)"), QUERN_TAKES_LIST_OPTIONS,
-     quern_run_top},
-    {"calls", N_("List the callers and callees of a function"), QUERN_NEEDS_FUNCTION,
-     quern_run_calls},
-    {"annotate", N_("List source lines or instructions with their costs"), QUERN_LISTS_CODE,
-     quern_run_annotate},
-    {"info", N_("Show the producer, command, parts, events, totals and warnings"), 0,
+    {"top", N_("List the costliest functions (the default)"), " sort limit filter regex group ", "",
+     25, FALSE, quern_run_top},
+    {"calls", N_("List the callers and callees of a function"), " function relative ", " function ",
+     0, FALSE, quern_run_calls},
+    {"tree", N_("Print the call tree"), " function relative inverted min-percent ", "", 0, TRUE,
+     quern_run_tree},
+    {"annotate", N_("List source lines or instructions with their costs"),
+     " limit function relative asm context syntax bytes ", "", 5, FALSE, quern_run_annotate},
+    {"export", N_("Draw a call graph, flame graph or treemap into a file"),
+     " view output function relative inverted by-location min-percent caller-depth callee-depth "
+     "sideways ",
+     " view output ", 0, TRUE, quern_run_export},
+    {"info", N_("Show the producer, command, parts, events, totals and warnings"), "", "", 0, FALSE,
      quern_run_info},
     {0},
 };
@@ -26,7 +32,7 @@ int main(int argc, char **argv)
     g_auto(QuernScope) scope = {0};
     const QuernCommand *command = quern_options_parse(&options, argv, &status);
     if (command)
-        status = quern_cli_open(&options, &scope);
+        status = quern_cli_open(command, &options, &scope);
     if (command && status == QUERN_EXIT_DONE)
         status = command->run(&options, &scope);
     return (int)(quern_output_finish() ? status : QUERN_EXIT_BAD_INPUT);

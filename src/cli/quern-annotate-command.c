@@ -6,13 +6,11 @@
 #include "settings/quern-settings.h"
 
 /* The named function, or else the costliest that have cost of their own. */
-static QuernExit choose_functions(const QuernOptions *options, const QuernScope *scope,
-                                  GArray *functions)
+static QuernExit choose_functions(const QuernOptions *options, QuernScope *scope, GArray *functions)
 {
     if (options->function) {
         g_array_set_size(functions, 1);
-        return quern_cli_find_function(scope->graph, options->function,
-                                       &g_array_index(functions, guint32, 0));
+        return quern_cli_find_subject(options, scope, &g_array_index(functions, guint32, 0));
     }
     g_autoptr(QuernTable) table =
         QUERN_TABLE(quern_function_table_new(scope, &(QuernFunctionQuery){.sort.column = "self"}));
@@ -45,12 +43,10 @@ QuernExit quern_run_annotate(const QuernOptions *options, QuernScope *scope)
     QuernExit status = choose_functions(options, scope, functions);
     if (status != QUERN_EXIT_DONE)
         return status;
-    if (options->relative && options->function)
-        scope->relative_to = g_array_index(functions, guint32, 0);
 
     g_autoptr(GSettings) settings = quern_settings_new_if_stored();
     g_autoptr(QuernFinder) finder =
-        quern_settings_make_finder(settings, &options->places, scope->graph->profile);
+        quern_settings_make_finder(settings, &options->choices.places, scope->graph->profile);
     g_autoptr(GPtrArray) listings = g_ptr_array_new_with_free_func(g_object_unref);
     for (guint i = 0; i < functions->len; i++) {
         guint32 function = g_array_index(functions, guint32, i);

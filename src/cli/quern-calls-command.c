@@ -41,11 +41,9 @@ static void write_calls(QuernCallTable *table)
 QuernExit quern_run_calls(const QuernOptions *options, QuernScope *scope)
 {
     guint32 row = QUERN_NONE;
-    QuernExit status = quern_cli_find_function(scope->graph, options->function, &row);
+    QuernExit status = quern_cli_find_subject(options, scope, &row);
     if (status != QUERN_EXIT_DONE)
         return status;
-    if (options->relative)
-        scope->relative_to = row;
     g_autoptr(QuernCallTable) callers =
         quern_call_table_new(scope, row, QUERN_CALLERS, (QuernSort){.column = "cost"});
     g_autoptr(QuernCallTable) callees =

@@ -5,6 +5,8 @@
 #include "analysis/quern-lookup.h"
 #include "analysis/quern-part-choice.h"
 #include "code/quern-listing.h"
+#include "draw/quern-picture-query.h"
+#include "settings/quern-choices.h"
 
 typedef enum {
     QUERN_EXIT_DONE = 0,
@@ -21,10 +23,7 @@ typedef enum {
 typedef struct {
     GStrv profiles;
     QuernFormat format;
-    GStrv events; /* may be NULL */
-    QuernPartChoice parts;
-    gboolean split;
-    gboolean alone;
+    QuernChoices choices;
     const char *sort;
     guint limit; /* G_MAXUINT for all */
     QuernFilter *filter;
@@ -33,19 +32,17 @@ typedef struct {
     gboolean relative;
     gboolean assembly;
     QuernListingOptions listing;
-    QuernPlaces places;
+    char *output;
+    QuernPictureQuery picture; /* also holds the query of a tree */
 } QuernOptions;
-
-typedef enum {
-    QUERN_TAKES_LIST_OPTIONS = 1 << 0,
-    QUERN_NEEDS_FUNCTION = 1 << 1,
-    QUERN_LISTS_CODE = 1 << 2,
-} QuernCommandFlags;
 
 typedef struct {
     const char *name;
     const char *summary; /* untranslated */
-    QuernCommandFlags flags;
+    const char *takes;   /* its own options, each between spaces */
+    const char *needs;   /* those of them that it cannot do without */
+    guint default_limit;
+    gboolean shows_paths;
     QuernExit (*run)(const QuernOptions *options, QuernScope *scope);
 } QuernCommand;
 
@@ -59,12 +56,15 @@ void quern_options_clear(QuernOptions *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QuernOptions, quern_options_clear)
 
 /* Loads the profiles and applies the options. Reports warnings, and any failure. */
-QuernExit quern_cli_open(const QuernOptions *options, QuernScope *scope);
+QuernExit quern_cli_open(const QuernCommand *command, const QuernOptions *options,
+                         QuernScope *scope);
 
-/* Reports a failure itself. */
-QuernExit quern_cli_find_function(const QuernGraph *graph, const char *name, guint32 *row);
+/* The row of --function, or QUERN_NONE without it. Applies --relative, and reports a failure. */
+QuernExit quern_cli_find_subject(const QuernOptions *options, QuernScope *scope, guint32 *row);
 
 QuernExit quern_run_info(const QuernOptions *options, QuernScope *scope);
 QuernExit quern_run_top(const QuernOptions *options, QuernScope *scope);
 QuernExit quern_run_calls(const QuernOptions *options, QuernScope *scope);
+QuernExit quern_run_tree(const QuernOptions *options, QuernScope *scope);
+QuernExit quern_run_export(const QuernOptions *options, QuernScope *scope);
 QuernExit quern_run_annotate(const QuernOptions *options, QuernScope *scope);

@@ -17,7 +17,7 @@ json_t *quern_json_text(const char *raw)
     return valid ? json_string(valid) : json_null();
 }
 
-static void set_by_event(json_t *object, const char *event, json_t *value)
+void quern_json_set_by_event(json_t *object, const char *event, json_t *value)
 {
     g_autofree char *key = g_utf8_make_valid(event, -1);
     json_object_set_new(object, key, value);
@@ -28,17 +28,17 @@ json_t *quern_json_costs(const QuernScope *scope, const gint64 *costs)
     const QuernProfile *profile = scope->graph->profile;
     json_t *object = json_object();
     for (guint event = 0; event < profile->n_events; event++)
-        set_by_event(object, profile->events[event].name, json_integer(costs[event]));
+        quern_json_set_by_event(object, profile->events[event].name, json_integer(costs[event]));
     for (guint i = 0; i < scope->n_shown; i++) {
         const QuernMeasure *measure = scope->shown[i];
         if (!measure->formula || json_object_get(object, measure->name))
             continue;
         QuernFigure figure = quern_measure_apply(measure, costs, 0);
-        set_by_event(object, measure->name,
-                     !measure->is_ratio ? json_integer(figure.value)
-                     : figure.divisor == 0
-                         ? json_null()
-                         : json_real((double)figure.value / (double)figure.divisor));
+        quern_json_set_by_event(object, measure->name,
+                                !measure->is_ratio ? json_integer(figure.value)
+                                : figure.divisor == 0
+                                    ? json_null()
+                                    : json_real((double)figure.value / (double)figure.divisor));
     }
     return object;
 }

@@ -19,6 +19,7 @@ void quern_json_end(void);
 
 /* Null for NULL. Bytes that are not UTF-8 become U+FFFD. */
 json_t *quern_json_text(const char *raw);
+void quern_json_set_by_event(json_t *object, const char *event, json_t *value);
 /* Every recorded event, and the derived ones that are shown. */
 json_t *quern_json_costs(const QuernScope *scope, const gint64 *costs);
 /* An object with the name, file and object of a row. */

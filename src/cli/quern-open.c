@@ -28,12 +28,13 @@ static void show_progress(const QuernProgress *progress, gpointer data)
     line->is_shown = TRUE;
 }
 
-static QuernProfile *load(const QuernOptions *options)
+static QuernProfile *load(const QuernCommand *command, const QuernOptions *options)
 {
     ProgressLine line = {.start_time = g_get_monotonic_time()};
     gboolean can_redraw = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     QuernLoadRequest request = {.locations = (const char *const *)options->profiles,
-                                .alone = options->alone,
+                                .alone = options->choices.alone,
+                                .skips_call_logs = !command->shows_paths,
                                 .on_progress = can_redraw ? show_progress : NULL,
                                 .user_data = &line};
     g_autoptr(GError) error = NULL;
@@ -65,14 +66,15 @@ static void complain_of_event(QuernMeasures *measures, const char *name)
     quern_complain(_("there is no event “%s”; this profile has %s"), name, names);
 }
 
-QuernExit quern_cli_open(const QuernOptions *options, QuernScope *scope)
+QuernExit quern_cli_open(const QuernCommand *command, const QuernOptions *options,
+                         QuernScope *scope)
 {
-    g_autoptr(QuernProfile) profile = load(options);
+    g_autoptr(QuernProfile) profile = load(command, options);
     if (!profile)
         return QUERN_EXIT_BAD_INPUT;
     report_findings(profile);
     g_autoptr(GError) error = NULL;
-    g_autofree gboolean *chosen = quern_part_choice_apply(&options->parts, profile, &error);
+    g_autofree gboolean *chosen = quern_part_choice_apply(&options->choices.parts, profile, &error);
     if (!chosen) {
         quern_complain(_("%s; “quern-cli info” lists the parts"), error->message);
         return QUERN_EXIT_USAGE;
@@ -81,16 +83,18 @@ QuernExit quern_cli_open(const QuernOptions *options, QuernScope *scope)
     g_autoptr(GSettings) settings = quern_settings_new_if_stored();
     g_autoptr(GVariant) formulas = quern_settings_dup_formulas(settings);
     g_autoptr(QuernMeasures) measures = quern_measures_new(profile, formulas);
-    g_autoptr(QuernGraph) graph = quern_graph_new(profile, chosen, options->split);
+    g_autoptr(QuernGraph) graph = quern_graph_new(profile, chosen, options->choices.split);
     quern_scope_init(scope, graph, measures);
     const char *unknown =
-        options->events ? quern_scope_show(scope, (const char *const *)options->events) : NULL;
+        options->choices.events
+            ? quern_scope_show(scope, (const char *const *)options->choices.events)
+            : NULL;
     if (unknown)
         complain_of_event(measures, unknown);
     return unknown ? QUERN_EXIT_USAGE : QUERN_EXIT_DONE;
 }
 
-QuernExit quern_cli_find_function(const QuernGraph *graph, const char *name, guint32 *row)
+static QuernExit find_function(const QuernGraph *graph, const char *name, guint32 *row)
 {
     g_autoptr(GArray) rows = quern_lookup_name(graph, name);
     if (rows->len == 1) {
@@ -114,4 +118,13 @@ QuernExit quern_cli_find_function(const QuernGraph *graph, const char *name, gui
     if (rows->len > MAX_LISTED_MATCHES)
         quern_print_note("  …\n");
     return QUERN_EXIT_USAGE;
+}
+
+QuernExit quern_cli_find_subject(const QuernOptions *options, QuernScope *scope, guint32 *row)
+{
+    *row = QUERN_NONE;
+    QuernExit status =
+        options->function ? find_function(scope->graph, options->function, row) : QUERN_EXIT_DONE;
+    scope->relative_to = options->relative ? *row : QUERN_NONE;
+    return status;
 }

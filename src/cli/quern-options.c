@@ -1,20 +1,19 @@
 #include "cli/quern-cli.h"
 #include "cli/quern-output.h"
 #include "config.h"
-#include "settings/quern-place-options.h"
+#include "draw/quern-export.h"
+
+#include <math.h>
 
 enum {
-    DEFAULT_LIMIT = 25,
-    DEFAULT_LISTINGS = 5,
-    DEFAULT_CONTEXT = 3,
+    DEFAULT_CONTEXT = 3
 };
+
+#define DEFAULT_TREE_SHARE 0.01
 
 /* The options as typed. Text is taken as bytes, so that any name works in any locale. */
 typedef struct {
     GStrv words;
-    GStrv events;
-    GStrv parts;
-    GStrv threads;
     char *format;
     char *sort;
     char *limit;
@@ -22,23 +21,23 @@ typedef struct {
     char *group;
     char *context;
     char *syntax;
+    char *view;
+    char *min_percent;
+    char *depths[2];
     gboolean regex;
+    gboolean inverted;
+    gboolean by_location;
     gboolean version;
 } Arguments;
 
 static void clear_arguments(Arguments *self)
 {
+    char *texts[] = {self->format,      self->sort,      self->limit,    self->filter,
+                     self->group,       self->context,   self->syntax,   self->view,
+                     self->min_percent, self->depths[0], self->depths[1]};
+    for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(texts[i]);
     g_strfreev(self->words);
-    g_strfreev(self->events);
-    g_strfreev(self->parts);
-    g_strfreev(self->threads);
-    g_free(self->format);
-    g_free(self->sort);
-    g_free(self->limit);
-    g_free(self->filter);
-    g_free(self->group);
-    g_free(self->context);
-    g_free(self->syntax);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, clear_arguments)
@@ -46,11 +45,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, clear_arguments)
 void quern_options_clear(QuernOptions *self)
 {
     g_strfreev(self->profiles);
-    g_strfreev(self->events);
-    quern_part_choice_clear(&self->parts);
+    quern_choices_clear(&self->choices);
     g_clear_pointer(&self->filter, quern_filter_unref);
     g_free(self->function);
-    quern_places_clear(&self->places);
+    g_free(self->output);
 }
 
 static char *list_commands(void)
@@ -62,19 +60,17 @@ static char *list_commands(void)
     return g_string_free(text, FALSE);
 }
 
-static gboolean read_arguments(Arguments *typed, QuernOptions *self, char **argv, GError **error)
+/* Those that only some commands take come after the first three. */
+enum {
+    N_COMMON_ENTRIES = 3
+};
+
+static GOptionEntry *list_entries(Arguments *typed, QuernOptions *self)
 {
     const GOptionEntry entries[] = {
-        {"event", 'e', 0, G_OPTION_ARG_FILENAME_ARRAY, &typed->events,
-         N_("Events to show; the first one sorts"), N_("E[,E…]")},
-        {"part", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &typed->parts,
-         N_("Only these parts, such as 1,3-5"), N_("LIST")},
-        {"thread", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &typed->threads, N_("Only these threads"),
-         N_("LIST")},
-        {"split", 0, 0, G_OPTION_ARG_NONE, &self->split,
-         N_("Keep recursion levels and caller contexts apart"), NULL},
-        {"alone", 0, 0, G_OPTION_ARG_NONE, &self->alone,
-         N_("Do not add the run’s other dumps and threads"), NULL},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &typed->words, NULL,
+         N_("[COMMAND] PROFILE…")},
+        {"version", 0, 0, G_OPTION_ARG_NONE, &typed->version, N_("Show the version"), NULL},
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &typed->format, N_("How to write the result"),
          "text|json|csv"},
         {"sort", 0, 0, G_OPTION_ARG_FILENAME, &typed->sort,
@@ -88,9 +84,9 @@ static gboolean read_arguments(Arguments *typed, QuernOptions *self, char **argv
         {"group", 0, 0, G_OPTION_ARG_FILENAME, &typed->group,
          N_("top: add up by object, file, class or cycle"), N_("KIND")},
         {"function", 'f', 0, G_OPTION_ARG_FILENAME, &self->function,
-         N_("calls, annotate: a name, a unique piece of one, or FILE:NAME"), N_("NAME")},
+         N_("A name, a unique piece of one, or FILE:NAME"), N_("NAME")},
         {"relative", 0, 0, G_OPTION_ARG_NONE, &self->relative,
-         N_("calls, annotate: percentages are of the function, not of the total"), NULL},
+         N_("Percentages are of the function, not of the total"), NULL},
         {"asm", 0, 0, G_OPTION_ARG_NONE, &self->assembly,
          N_("annotate: instructions, not source lines"), NULL},
         {"context", 0, 0, G_OPTION_ARG_FILENAME, &typed->context,
@@ -99,22 +95,37 @@ static gboolean read_arguments(Arguments *typed, QuernOptions *self, char **argv
          "intel|att"},
         {"bytes", 0, 0, G_OPTION_ARG_NONE, &self->listing.with_bytes,
          N_("annotate: show the bytes of each instruction"), NULL},
-        {"version", 0, 0, G_OPTION_ARG_NONE, &typed->version, N_("Show the version"), NULL},
-        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &typed->words, NULL,
-         N_("[COMMAND] PROFILE…")},
+        {"inverted", 0, 0, G_OPTION_ARG_NONE, &typed->inverted,
+         N_("tree, export: follow callers, not callees"), NULL},
+        {"min-percent", 0, 0, G_OPTION_ARG_FILENAME, &typed->min_percent,
+         N_("tree, export graph: leave out what costs less of the root (1, 5)"), "P"},
+        {"view", 0, 0, G_OPTION_ARG_FILENAME, &typed->view, N_("export: what to draw"),
+         "graph|flame|treemap"},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output,
+         N_("export: .svg, .png, .pdf, .dot (graph) or .folded (flame)"), N_("FILE")},
+        {"by-location", 0, 0, G_OPTION_ARG_NONE, &typed->by_location,
+         N_("export treemap: by object, file and function"), NULL},
+        {"caller-depth", 0, 0, G_OPTION_ARG_FILENAME, &typed->depths[QUERN_CALLERS],
+         N_("export graph: levels of callers (1)"), "N"},
+        {"callee-depth", 0, 0, G_OPTION_ARG_FILENAME, &typed->depths[QUERN_CALLEES],
+         N_("export graph: levels of callees (3)"), "N"},
+        {"sideways", 0, 0, G_OPTION_ARG_NONE, &self->picture.is_sideways,
+         N_("export graph: from left to right"), NULL},
         {0},
     };
+    return g_memdup2(entries, sizeof entries);
+}
+
+static gboolean read_arguments(const GOptionEntry *entries, QuernOptions *self, char **argv,
+                               GError **error)
+{
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_autofree char *summary = list_commands();
-    g_auto(GStrv) words = g_strdupv(argv);
     g_option_context_set_summary(context, summary);
     g_option_context_set_description(context,
                                      _("A PROFILE is a file, a folder, or - for standard input, "
                                        "plain or compressed.\nSeveral are added up as parts."));
-    quern_places_init(&self->places);
-    quern_place_options_add(context, &self->places);
-    g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
-    return g_option_context_parse_strv(context, &words, error);
+    return quern_choices_parse(&self->choices, context, entries, argv, error);
 }
 
 G_GNUC_PRINTF(2, 3) static gboolean refuse(GError **error, const char *format, ...)
@@ -141,34 +152,42 @@ static gboolean choose(const char *option, const char *value, const char *const 
     return !value || refuse(error, _("--%s takes one of %s, not “%s”"), option, list, value);
 }
 
-static gboolean check_fit(const QuernCommand *command, const Arguments *typed,
+static gboolean check_fit(const QuernCommand *command, const GOptionEntry *entries,
                           const QuernOptions *self, GError **error)
 {
-    gboolean lists = (command->flags & QUERN_TAKES_LIST_OPTIONS) != 0;
-    gboolean has_function = (command->flags & QUERN_NEEDS_FUNCTION) != 0;
-    gboolean has_code = (command->flags & QUERN_LISTS_CODE) != 0;
-    const struct {
-        const char *name;
-        gboolean is_misplaced;
-    } options[] = {
-        {"sort", typed->sort && !lists},
-        {"limit", typed->limit && !lists && !has_code},
-        {"filter", typed->filter && !lists},
-        {"regex", typed->regex && !lists},
-        {"group", typed->group && !lists},
-        {"function", self->function && !has_function && !has_code},
-        {"relative", self->relative && !has_function && !has_code},
-        {"asm", self->assembly && !has_code},
-        {"context", typed->context && !has_code},
-        {"syntax", typed->syntax && !has_code},
-        {"bytes", self->listing.with_bytes && !has_code},
-    };
-    for (gsize i = 0; i < G_N_ELEMENTS(options); i++)
-        if (options[i].is_misplaced)
-            return refuse(error, _("%s takes no --%s"), command->name, options[i].name);
-    if (has_function && !self->function)
-        return refuse(error, _("%s needs --function NAME"), command->name);
+    for (const GOptionEntry *entry = entries + N_COMMON_ENTRIES; entry->long_name; entry++) {
+        g_autofree char *word = g_strdup_printf(" %s ", entry->long_name);
+        gboolean is_given = entry->arg == G_OPTION_ARG_NONE ? *(gboolean *)entry->arg_data
+                                                            : *(char **)entry->arg_data != NULL;
+        if (is_given && !strstr(command->takes, word))
+            return refuse(error, _("%s takes no --%s"), command->name, entry->long_name);
+        if (!is_given && strstr(command->needs, word))
+            return refuse(error, _("%s needs --%s %s"), command->name, entry->long_name,
+                          _(entry->arg_description));
+    }
     return self->profiles[0] || refuse(error, "%s", _("name a profile, or - for standard input"));
+}
+
+/* Leaves @number alone if @value is NULL. */
+static gboolean read_count(const char *option, const char *value, guint *number, GError **error)
+{
+    guint64 parsed = *number;
+    if (value && !g_ascii_string_to_unsigned(value, 10, 0, G_MAXUINT64, &parsed, NULL))
+        return refuse(error, _("--%s takes a whole number, not “%s”"), option, value);
+    *number = (guint)MIN(parsed, G_MAXUINT);
+    return TRUE;
+}
+
+/* The same for a percentage, which becomes a fraction. */
+static gboolean read_share(const char *option, const char *value, double *share, GError **error)
+{
+    char *end = NULL;
+    double percent = value ? g_ascii_strtod(value, &end) : *share * 100;
+    if (value &&
+        (end == value || (*end && !g_str_equal(end, "%")) || !isfinite(percent) || percent < 0))
+        return refuse(error, _("--%s takes a percentage such as 0.5, not “%s”"), option, value);
+    *share = percent / 100;
+    return TRUE;
 }
 
 static gboolean read_listing_values(const Arguments *typed, QuernListingOptions *listing,
@@ -176,16 +195,35 @@ static gboolean read_listing_values(const Arguments *typed, QuernListingOptions 
 {
     static const char *const syntaxes[] = {"intel", "att", NULL};
     guint syntax = 0;
-    guint64 context = DEFAULT_CONTEXT;
-    if (!choose("syntax", typed->syntax, syntaxes, &syntax, error))
-        return FALSE;
-    if (typed->context &&
-        !g_ascii_string_to_unsigned(typed->context, 10, 0, G_MAXUINT, &context, NULL))
-        return refuse(error, _("--context takes a number of lines, not “%s”"), typed->context);
     listing->file = QUERN_HOTTEST_FILE;
-    listing->context = (guint)context;
+    listing->context = DEFAULT_CONTEXT;
+    gboolean is_read = choose("syntax", typed->syntax, syntaxes, &syntax, error) &&
+                       read_count("context", typed->context, &listing->context, error);
     listing->att_syntax = syntax == 1;
-    return TRUE;
+    return is_read;
+}
+
+static gboolean read_picture_values(const Arguments *typed, QuernOptions *self, GError **error)
+{
+    QuernPictureQuery *picture = &self->picture;
+    guint kind = picture->kind;
+    QuernExportFormat format;
+    picture->tree.min_share = DEFAULT_TREE_SHARE;
+    if (!choose("view", typed->view, quern_picture_names, &kind, error) ||
+        !read_share("min-percent", typed->min_percent,
+                    typed->view ? &picture->min_share : &picture->tree.min_share, error) ||
+        !read_count("caller-depth", typed->depths[QUERN_CALLERS], &picture->depths[QUERN_CALLERS],
+                    error) ||
+        !read_count("callee-depth", typed->depths[QUERN_CALLEES], &picture->depths[QUERN_CALLEES],
+                    error))
+        return FALSE;
+    picture->kind = kind;
+    picture->tree.kind = typed->by_location ? QUERN_FLOW_PLACES
+                         : typed->inverted  ? QUERN_FLOW_CALLERS
+                                            : QUERN_FLOW_CALLEES;
+    if (typed->by_location && kind != QUERN_PICTURE_TREEMAP)
+        return refuse(error, "%s", _("--by-location is for --view treemap"));
+    return !typed->view || quern_export_find_format(kind, self->output, &format, error);
 }
 
 static gboolean read_values(const QuernCommand *command, const Arguments *typed, QuernOptions *self,
@@ -197,20 +235,16 @@ static gboolean read_values(const QuernCommand *command, const Arguments *typed,
     guint format = QUERN_FORMAT_TEXT;
     guint sort = 0;
     guint group = 0;
-    guint64 limit = command->flags & QUERN_LISTS_CODE ? DEFAULT_LISTINGS : DEFAULT_LIMIT;
+    guint limit = command->default_limit;
     if (!choose("format", typed->format, formats, &format, error) ||
         !choose("sort", typed->sort, sorts, &sort, error) ||
         !choose("group", typed->group, groups, &group, error) ||
-        !quern_part_choice_parse(&self->parts, typed->parts, typed->threads, error))
+        !read_count("limit", typed->limit, &limit, error))
         return FALSE;
-    if (typed->limit && !g_ascii_string_to_unsigned(typed->limit, 10, 0, G_MAXUINT64, &limit, NULL))
-        return refuse(error, _("--limit takes a number of rows, or 0 for all, not “%s”"),
-                      typed->limit);
     self->format = format;
     self->sort = sorts[sort];
     self->grouping = quern_grouping_from_name(groups[group]);
-    self->limit = limit == 0 ? G_MAXUINT : (guint)MIN(limit, G_MAXUINT);
-    self->events = quern_split_lists(typed->events);
+    self->limit = limit == 0 ? G_MAXUINT : limit;
     if (typed->filter)
         self->filter = quern_filter_new(typed->filter, typed->regex, error);
     return !typed->filter || self->filter;
@@ -240,15 +274,18 @@ const QuernCommand *quern_options_parse(QuernOptions *self, char **argv, QuernEx
 {
     g_auto(Arguments) typed = {0};
     g_autoptr(GError) error = NULL;
-    if (read_arguments(&typed, self, argv, &error)) {
+    g_autofree GOptionEntry *entries = list_entries(&typed, self);
+    self->picture = quern_picture_query_make(QUERN_PICTURE_FLAME);
+    if (read_arguments(entries, self, argv, &error)) {
         if (typed.version) {
             quern_print("quern-cli %s\n", QUERN_VERSION);
             return NULL;
         }
         const QuernCommand *command = take_command(typed.words, self);
-        if (check_command(typed.words, self, &error) && check_fit(command, &typed, self, &error) &&
+        if (check_command(typed.words, self, &error) && check_fit(command, entries, self, &error) &&
             read_values(command, &typed, self, &error) &&
-            read_listing_values(&typed, &self->listing, &error))
+            read_listing_values(&typed, &self->listing, &error) &&
+            read_picture_values(&typed, self, &error))
             return command;
     }
     quern_complain("%s", error->message);

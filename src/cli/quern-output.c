@@ -99,7 +99,11 @@ static char *dup_field(QuernTable *table, guint row, const Field *field, gboolea
     static int is_terminal = -1;
     if (is_terminal < 0)
         is_terminal = isatty(STDOUT_FILENO);
-    return quern_cell_dup_label(&cell, cell.kind != QUERN_CELL_NAME || !is_terminal);
+    g_autofree char *label =
+        quern_cell_dup_label(&cell, cell.kind != QUERN_CELL_NAME || !is_terminal);
+    gboolean is_name = quern_table_get_column(table, field->column)->style == QUERN_COLUMN_NAME;
+    return g_strdup_printf("%*s%s", is_name ? quern_table_get_row(table, row)->depth * 2 : 0, "",
+                           label);
 }
 
 static char *dup_line(QuernTable *table, guint row, const GArray *fields, gboolean *is_approximate)
@@ -116,7 +120,7 @@ static char *dup_line(QuernTable *table, guint row, const GArray *fields, gboole
     return g_strchomp(g_string_free(line, FALSE));
 }
 
-void quern_print_table(QuernTable *table, guint max_rows)
+void quern_print_table_with_note(QuernTable *table, guint max_rows, const char *note)
 {
     g_autoptr(GArray) fields = list_fields(table);
     guint n_rows = MIN(quern_table_get_n_rows(table), max_rows);
@@ -136,9 +140,14 @@ void quern_print_table(QuernTable *table, guint max_rows)
         quern_print("%s\n", line);
     }
     if (is_approximate)
-        quern_print(
-            "%s\n",
-            _("≈ marks a figure that the profile does not give exactly, as in a cycle of calls."));
+        quern_print("≈ %s\n", note);
+}
+
+void quern_print_table(QuernTable *table, guint max_rows)
+{
+    quern_print_table_with_note(
+        table, max_rows,
+        _("marks a figure that the profile does not give exactly, as in a cycle of calls."));
 }
 
 void quern_print_csv(QuernTable *table, guint max_rows, gboolean with_header)

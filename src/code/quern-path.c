@@ -1,5 +1,7 @@
 #include "code/quern-path.h"
 
+#include "config.h"
+
 char *quern_path_tidy(const char *path)
 {
     g_auto(GStrv) components = g_strsplit_set(path, "/\\", -1);
@@ -84,4 +86,11 @@ void quern_path_infer_substitution(const char *recorded, const char *local, char
     }
     *from = old_length > 0 ? g_strndup(old_path, old_length) : g_strdup(".");
     *to = new_length > 0 ? g_strndup(new_path, new_length) : g_strdup("/");
+}
+
+char *quern_build_program_path(const char *name)
+{
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = program ? g_path_get_dirname(program) : g_strdup(QUERN_BINDIR);
+    return g_build_filename(folder, name, NULL);
 }

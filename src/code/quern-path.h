@@ -19,3 +19,6 @@ guint quern_path_count_shared_ending(const char *a, const char *b);
 
 /* The substitution that takes @recorded to @local, and the files beside it to theirs. */
 void quern_path_infer_substitution(const char *recorded, const char *local, char **from, char **to);
+
+/* @name in the folder of the running program. */
+char *quern_build_program_path(const char *name);

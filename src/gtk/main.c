@@ -1,3 +1,4 @@
+#include "code/quern-path.h"
 #include "gtk/quern-application.h"
 #include "settings/quern-settings.h"
 

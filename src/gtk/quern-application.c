@@ -2,7 +2,7 @@
 
 #include "config.h"
 #include "gtk/quern-window.h"
-#include "settings/quern-place-options.h"
+#include "settings/quern-choices.h"
 #include "settings/quern-settings.h"
 
 enum {
@@ -13,11 +13,7 @@ struct _QuernApplication {
     AdwApplication parent_instance;
     GSettings *settings;
     GStrv profiles;
-    GStrv events;
-    QuernPartChoice parts;
-    QuernPlaces places;
-    gboolean split;
-    gboolean alone;
+    QuernChoices choices;
 };
 
 G_DEFINE_FINAL_TYPE(QuernApplication, quern_application, ADW_TYPE_APPLICATION)
@@ -66,12 +62,12 @@ static void quern_application_activate(GApplication *application)
 {
     QuernApplication *self = QUERN_APPLICATION(application);
     QuernWindow *window = quern_window_new(GTK_APPLICATION(self), self->settings);
-    g_object_set(quern_window_get_session(window), "split", self->split, NULL);
-    quern_session_set_first_places(quern_window_get_session(window), &self->places);
-    quern_window_preset(window, &self->parts, (const char *const *)self->events);
+    g_object_set(quern_window_get_session(window), "split", self->choices.split, NULL);
+    quern_session_set_first_places(quern_window_get_session(window), &self->choices.places);
+    quern_window_preset(window, &self->choices.parts, (const char *const *)self->choices.events);
     if (self->profiles)
         quern_opener_open(quern_window_get_opener(window), (const char *const *)self->profiles,
-                          self->alone ? QUERN_OPEN_ALONE : QUERN_OPEN_REPLACE);
+                          self->choices.alone ? QUERN_OPEN_ALONE : QUERN_OPEN_REPLACE);
     gtk_window_present(GTK_WINDOW(window));
 }
 
@@ -80,9 +76,7 @@ static void quern_application_finalize(GObject *object)
     QuernApplication *self = QUERN_APPLICATION(object);
     g_clear_object(&self->settings);
     g_strfreev(self->profiles);
-    g_strfreev(self->events);
-    quern_part_choice_clear(&self->parts);
-    quern_places_clear(&self->places);
+    quern_choices_clear(&self->choices);
     G_OBJECT_CLASS(quern_application_parent_class)->finalize(object);
 }
 
@@ -95,7 +89,6 @@ static void quern_application_class_init(QuernApplicationClass *klass)
 
 static void quern_application_init(QuernApplication *self)
 {
-    quern_places_init(&self->places);
 }
 
 /* Each run is a process of its own: another one could not read this one's pipes. */
@@ -107,21 +100,8 @@ QuernApplication *quern_application_new(void)
 
 gboolean quern_application_parse(QuernApplication *self, char **argv, int *status)
 {
-    g_auto(GStrv) events = NULL;
-    g_auto(GStrv) parts = NULL;
-    g_auto(GStrv) threads = NULL;
     gboolean version = FALSE;
     const GOptionEntry entries[] = {
-        {"event", 'e', 0, G_OPTION_ARG_FILENAME_ARRAY, &events,
-         N_("Events to show; the first one sorts"), N_("E[,E…]")},
-        {"part", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &parts, N_("Only these parts, such as 1,3-5"),
-         N_("LIST")},
-        {"thread", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &threads, N_("Only these threads"),
-         N_("LIST")},
-        {"split", 0, 0, G_OPTION_ARG_NONE, &self->split,
-         N_("Keep recursion levels and caller contexts apart"), NULL},
-        {"alone", 0, 0, G_OPTION_ARG_NONE, &self->alone,
-         N_("Do not add the run’s other dumps and threads"), NULL},
         {"version", 0, 0, G_OPTION_ARG_NONE, &version, N_("Show the version"), NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->profiles, NULL,
          N_("[PROFILE…]")},
@@ -129,21 +109,16 @@ gboolean quern_application_parse(QuernApplication *self, char **argv, int *statu
     };
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_autoptr(GError) error = NULL;
-    g_auto(GStrv) words = g_strdupv(argv);
     g_option_context_set_summary(
         context,
         _("View callgrind and cachegrind profiles. For the terminal and scripts, see quern-cli."));
-    quern_place_options_add(context, &self->places);
-    g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
-    if (!g_option_context_parse_strv(context, &words, &error) ||
-        !quern_part_choice_parse(&self->parts, parts, threads, &error)) {
+    if (!quern_choices_parse(&self->choices, context, entries, argv, &error)) {
         g_printerr("%s: %s\n", g_get_prgname(), error->message);
         *status = EXIT_USAGE;
         return FALSE;
     }
     if (version)
         g_print("quern %s\n", QUERN_VERSION);
-    self->events = quern_split_lists(events);
     *status = EXIT_SUCCESS;
     return !version;
 }

@@ -145,7 +145,8 @@ guint quern_builder_warn(QuernBuilder *self, const char *source, guint64 line, c
 
 void quern_builder_open_part(QuernBuilder *self, const QuernPartHeader *header)
 {
-    self->open_part = quern_part_builder_new(header, self->totals, &self->writer);
+    self->open_part =
+        quern_part_builder_new(header, self->totals, &self->writer, !self->skips_call_logs);
 }
 
 QuernPart *quern_builder_close_part(QuernBuilder *self, gboolean was_cut)

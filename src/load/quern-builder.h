@@ -22,6 +22,7 @@ typedef struct {
     GPtrArray *sources;
     guint n_run_sources;
     char *run_of_dump;
+    gboolean skips_call_logs;
 } QuernBuilder;
 
 /* Starts from all that is in @base, which may be NULL. */

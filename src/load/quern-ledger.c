@@ -35,6 +35,7 @@ typedef struct {
 
 struct QuernLedger {
     QuernCallSums *calls;
+    QuernCallLog *log;
     guint width;
     gboolean sound;
     QuernSpillStack stack;
@@ -65,10 +66,11 @@ static Sum *get_sum(const QuernLedger *self, const SumSet *set, guint32 index)
     return (gpointer)(set->sums->data + index * sum_size(self));
 }
 
-QuernLedger *quern_ledger_new(QuernCallSums *calls)
+QuernLedger *quern_ledger_new(QuernCallSums *calls, QuernCallLog *log)
 {
     QuernLedger *self = g_new0(QuernLedger, 1);
     self->calls = calls;
+    self->log = log;
     self->width = calls->width;
     self->sound = TRUE;
     self->open_block = QUERN_NONE;
@@ -220,6 +222,8 @@ static gboolean close_block(QuernLedger *self)
     push(self,
          &(Entry){self->open_block, QUERN_NONE, (guint32)(self->stack.n_items - start), n_folded},
          total);
+    if (self->log)
+        quern_call_log_add(self->log, self->open_block, self->n_callees, total);
     self->open_block = QUERN_NONE;
     return TRUE;
 }

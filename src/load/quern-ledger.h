@@ -9,8 +9,8 @@
 
 typedef struct QuernLedger QuernLedger;
 
-/* @calls is borrowed. */
-QuernLedger *quern_ledger_new(QuernCallSums *calls);
+/* @calls is borrowed. So is @log, which gets each block that fits, and may be NULL. */
+QuernLedger *quern_ledger_new(QuernCallSums *calls, QuernCallLog *log);
 void quern_ledger_free(QuernLedger *self);
 
 /* Finishes the block before. @block numbers the part's functions from 0, in order of arrival. */

@@ -220,6 +220,7 @@ QuernProfile *quern_load(const QuernLoadRequest *request, GCancellable *cancella
         g_hash_table_add(base_files, quern_sources_identify(request->base->sources[i]));
 
     g_autoptr(QuernBuilder) builder = quern_builder_new(request->base);
+    builder->skips_call_logs = request->skips_call_logs;
     gint64 now = g_get_monotonic_time();
     Loader self = {.request = request,
                    .cancellable = cancellable,

@@ -6,7 +6,8 @@ enum {
 };
 
 QuernPartBuilder *quern_part_builder_new(const QuernPartHeader *header,
-                                         const gint64 *earlier_totals, QuernSiteWriter *writer)
+                                         const gint64 *earlier_totals, QuernSiteWriter *writer,
+                                         gboolean logs_calls)
 {
     QuernPartBuilder *self = g_new0(QuernPartBuilder, 1);
     self->header = *header;
@@ -20,8 +21,10 @@ QuernPartBuilder *quern_part_builder_new(const QuernPartHeader *header,
     quern_site_tally_init(&self->tally, header->width);
     self->writer = writer;
     writer->has_addresses = header->has_addresses;
-    if (header->producer->habits & QUERN_HABIT_BLOCK_PER_CALL)
-        self->ledger = quern_ledger_new(&self->calls);
+    if (header->producer->habits & QUERN_HABIT_BLOCK_PER_CALL) {
+        self->call_log = logs_calls ? quern_call_log_new(writer->arena, header->width) : NULL;
+        self->ledger = quern_ledger_new(&self->calls, self->call_log);
+    }
     return self;
 }
 
@@ -34,6 +37,7 @@ void quern_part_builder_free(QuernPartBuilder *self)
     quern_call_sums_clear(&self->calls);
     quern_site_tally_clear(&self->tally);
     g_clear_pointer(&self->ledger, quern_ledger_free);
+    g_clear_pointer(&self->call_log, quern_call_log_free);
     g_free(self);
 }
 
@@ -167,5 +171,9 @@ QuernPart *quern_part_builder_finish(QuernPartBuilder *self, gboolean was_cut)
     quern_site_tally_pack(&self->tally, self->writer);
     QuernPart *part = make_part(self, steal_items);
     part->incomplete = was_cut;
+    if (self->call_log && part->inclusive_costs) {
+        quern_call_log_close(self->call_log);
+        part->call_log = g_steal_pointer(&self->call_log);
+    }
     return part;
 }

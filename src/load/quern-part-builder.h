@@ -19,6 +19,7 @@ typedef struct {
     QuernSiteWriter *writer; /* borrowed */
     QuernSiteTally tally;
     QuernLedger *ledger; /* NULL unless blocks are calls */
+    QuernCallLog *call_log;
 
     guint32 node; /* of the current block */
     gint64 *node_costs;
@@ -27,7 +28,8 @@ typedef struct {
 
 /* @earlier_totals is by event. */
 QuernPartBuilder *quern_part_builder_new(const QuernPartHeader *header,
-                                         const gint64 *earlier_totals, QuernSiteWriter *writer);
+                                         const gint64 *earlier_totals, QuernSiteWriter *writer,
+                                         gboolean logs_calls);
 void quern_part_builder_free(QuernPartBuilder *self);
 
 void quern_part_builder_begin_block(QuernPartBuilder *self, guint32 node, guint32 name);

@@ -6,7 +6,7 @@
 
 /* A FILE record and the longest record after it. */
 enum {
-    QUERN_SITE_MAX_BYTES = 16 + 2 + 10 * (2 + QUERN_SITE_MAX_VALUES)
+    QUERN_SITE_MAX_BYTES = 16 + 2 + QUERN_MAX_VARINT_BYTES * (2 + QUERN_SITE_MAX_VALUES)
 };
 
 typedef struct {
@@ -27,14 +27,6 @@ void quern_site_writer_clear(QuernSiteWriter *self);
 void quern_site_writer_begin_run(QuernSiteWriter *self, guint32 node);
 /* Makes room for a record, and switches to @file. */
 void quern_site_writer_prepare(QuernSiteWriter *self, guint32 file);
-
-QUERN_HOT_INLINE guint8 *quern_write_varint(guint8 *out, guint64 value)
-{
-    for (; value >= 0x80; value >>= 7)
-        *out++ = (guint8)(value | 0x80);
-    *out++ = (guint8)value;
-    return out;
-}
 
 QUERN_HOT_INLINE guint8 quern_make_site_head(QuernSiteKind kind, guint64 line_step, guint n_values)
 {

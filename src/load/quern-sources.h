@@ -1,6 +1,8 @@
 /* From what the user named to the files to read: folders, and the other dumps of a run. */
 #pragma once
 
+#include "profile/quern-profile.h"
+
 #include "profile/quern-basics.h"
 
 typedef enum {
@@ -29,3 +31,6 @@ char *quern_sources_find_run(const char *location, guint64 pid, GCancellable *ca
 
 /* The same for any two ways to name a file by its path. */
 char *quern_sources_identify(const char *location);
+
+/* Fails if @target, which is about to be written, is a file of @profile under any name. Blocks. */
+gboolean quern_sources_check_target(const QuernProfile *profile, GFile *target, GError **error);

@@ -1,6 +1,7 @@
 #include "load/quern-spill-stack.h"
 
-#include <glib/gstdio.h>
+#include "profile/quern-arena.h"
+
 #include <unistd.h>
 
 enum {
@@ -29,11 +30,9 @@ void quern_spill_stack_clear(QuernSpillStack *self)
 static gboolean spill_half(QuernSpillStack *self)
 {
     if (self->fd < 0) {
-        g_autofree char *path = NULL;
-        self->fd = g_file_open_tmp("quern-XXXXXX", &path, NULL);
+        self->fd = quern_open_scratch_file();
         if (self->fd < 0)
             return FALSE;
-        g_unlink(path);
         self->page = g_malloc_n(PAGE_ITEMS, self->item_size);
     }
     gsize size = self->capacity / 2 * self->item_size;

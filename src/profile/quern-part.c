@@ -19,6 +19,7 @@ static void clear_part(gpointer data)
     g_free(self->block_nodes);
     g_free(self->self_costs);
     g_free(self->inclusive_costs);
+    g_clear_pointer(&self->call_log, quern_call_log_free);
     g_free(self->calls);
     g_free(self->call_costs);
     g_free(self->runs);

@@ -1,7 +1,7 @@
 /* One dump, thread or run: its header and its costs, summed per node. Immutable once built. */
 #pragma once
 
-#include "profile/quern-arena.h"
+#include "profile/quern-call-log.h"
 #include "profile/quern-producer.h"
 
 /* Strings belong to the profile's arena and may be NULL. Numbers are 0 when not given. */
@@ -48,6 +48,8 @@ typedef struct {
      * count each moment once, however deep the recursion. */
     gint64 *inclusive_costs;
     guint32 unfinished_node; /* whose last block is cut off from that tree, or QUERN_NONE */
+
+    QuernCallLog *call_log; /* of that tree, once the part is read and if it was asked for */
 
     guint32 n_calls;
     QuernPartCall *calls;

@@ -17,10 +17,13 @@ static const QuernProducer callgrind = {
     .name = "Callgrind", .habits = QUERN_HABIT_NAME_SUFFIXES | QUERN_HABIT_ENDS_WITH_TOTALS};
 static const QuernProducer cachegrind = {
     .name = "Cachegrind", .habits = QUERN_HABIT_NAME_IS_FUNCTION | QUERN_HABIT_ENDS_WITH_SUMMARY};
-static const QuernProducer xdebug = {.name = "Xdebug",
-                                     .habits = QUERN_HABIT_BLOCK_PER_CALL,
-                                     .last_function = "{main}",
-                                     TIMED("Time", MICROSECOND)};
+static const QuernProducer xdebug = {
+    .name = "Xdebug",
+    .habits = QUERN_HABIT_BLOCK_PER_CALL,
+    .last_function = "{main}",
+    .useful_option = "xdebug.profiler_output_name=cachegrind.out.%u",
+    .option_gain = N_("Keeps a file for each request; open their folder to add them up"),
+    TIMED("Time", MICROSECOND)};
 static const QuernProducer yappi = {.name = "yappi", TIMED("Ticks", MICROSECOND)};
 static const QuernProducer pprofile = {.name = "pprofile"};
 static const QuernProducer stackprof = {.name = "stackprof",
@@ -28,7 +31,10 @@ static const QuernProducer stackprof = {.name = "stackprof",
                                             QUERN_HABIT_LOOSE_TOTALS | QUERN_HABIT_NO_CALL_COUNTS,
                                         SAMPLED("Instructions")};
 static const QuernProducer go_pprof = {
-    .name = "pprof", .habits = QUERN_HABIT_NUMBERED_CALLEES | QUERN_HABIT_NO_CALL_COUNTS};
+    .name = "pprof",
+    .habits = QUERN_HABIT_NUMBERED_CALLEES | QUERN_HABIT_NO_CALL_COUNTS,
+    .useful_option = "-nodefraction=0 -edgefraction=0",
+    .option_gain = N_("Makes pprof keep small functions and calls")};
 static const QuernProducer gperftools = {
     .name = "gperftools", .habits = QUERN_HABIT_NO_CALL_COUNTS, SAMPLED("Hits")};
 static const QuernProducer pyprof2calltree = {.name = "pyprof2calltree",

@@ -43,6 +43,9 @@ typedef struct {
     const char *own_event;
     const char *own_event_title; /* untranslated */
     QuernUnit own_event_unit;
+    /* An option of the profiler that would tell more, and what it tells (untranslated). */
+    const char *useful_option;
+    const char *option_gain;
 } QuernProducer;
 
 /* What a part shows of its producer. Strings may be NULL. */

@@ -1,29 +1,13 @@
 #include "profile/quern-sites.h"
 
-static guint64 read_varint(const guint8 **cursor)
-{
-    guint64 value = 0;
-    for (guint shift = 0;; shift += 7) {
-        guint8 byte = *(*cursor)++;
-        value |= (guint64)(byte & 0x7f) << shift;
-        if (byte < 0x80)
-            return value;
-    }
-}
-
-static guint64 unzigzag(guint64 value)
-{
-    return (value >> 1) ^ (0 - (value & 1));
-}
-
 static void describe_jump(QuernSite *site, const gint64 *values)
 {
     site->count = values[QUERN_JUMP_TAKEN];
     site->conditional = values[QUERN_JUMP_EXECUTED] != 0;
     site->executed =
         site->conditional ? (gint64)((guint64)values[QUERN_JUMP_EXECUTED] - 1) : site->count;
-    site->target.address = site->at.address + unzigzag((guint64)values[QUERN_JUMP_ADDRESS]);
-    site->target.line = site->at.line + unzigzag((guint64)values[QUERN_JUMP_LINE]);
+    site->target.address = site->at.address + quern_unzigzag((guint64)values[QUERN_JUMP_ADDRESS]);
+    site->target.line = site->at.line + quern_unzigzag((guint64)values[QUERN_JUMP_LINE]);
     site->target.file =
         values[QUERN_JUMP_FILE] == 0 ? site->at.file : (guint32)(values[QUERN_JUMP_FILE] - 2);
     site->target_function = (guint32)(values[QUERN_JUMP_FUNCTION] - 1);
@@ -42,11 +26,11 @@ void quern_site_run_unpack(const QuernSiteRun *run, const QuernPart *part, Quern
         if (n_values == QUERN_SITE_LONG_COUNT)
             n_values = *cursor++;
         if (part->header.has_addresses)
-            at.address += unzigzag(read_varint(&cursor));
+            at.address += quern_unzigzag(quern_read_varint(&cursor));
         if (head & QUERN_SITE_LINE_MOVES)
-            at.line += unzigzag(read_varint(&cursor));
+            at.line += quern_unzigzag(quern_read_varint(&cursor));
         for (guint i = 0; i < n_values; i++)
-            values[i] = (gint64)read_varint(&cursor);
+            values[i] = (gint64)quern_read_varint(&cursor);
 
         QuernSite site = {.kind = head & QUERN_SITE_KIND_MASK, .at = at, .costs = values};
         if (site.kind == QUERN_SITE_CALL) {

@@ -11,6 +11,7 @@
 #pragma once
 
 #include "profile/quern-part.h"
+#include "profile/quern-varint.h"
 
 typedef enum {
     QUERN_SITE_COST,
@@ -69,8 +70,3 @@ typedef void (*QuernSiteFunc)(const QuernPart *part, const QuernSite *site, gpoi
 /* A position can come more than once; its costs add up. */
 void quern_site_run_unpack(const QuernSiteRun *run, const QuernPart *part, QuernSiteFunc func,
                            gpointer user_data);
-
-QUERN_HOT_INLINE guint64 quern_zigzag(guint64 difference)
-{
-    return (difference << 1) ^ (0 - (difference >> 63));
-}

@@ -15,13 +15,6 @@ void quern_init_locale(void)
     textdomain(GETTEXT_PACKAGE);
 }
 
-char *quern_build_program_path(const char *name)
-{
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *folder = program ? g_path_get_dirname(program) : g_strdup(QUERN_BINDIR);
-    return g_build_filename(folder, name, NULL);
-}
-
 /* The schema that was built with this program comes before any other release's. */
 static GSettingsSchema *find_schema(void)
 {

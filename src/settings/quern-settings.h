@@ -22,6 +22,3 @@ QuernFinder *quern_settings_make_finder(GSettings *settings, const QuernPlaces *
 
 /* Stores, ahead of the others, the substitution that finds @recorded at @local. */
 void quern_settings_learn_place(GSettings *settings, const char *recorded, const char *local);
-
-/* @name in the folder of the running program. */
-char *quern_build_program_path(const char *name);

@@ -1,0 +1,90 @@
+/* How the cost of one event runs through a profile: the network from which every tree is shared
+ * out. Its vertices are the split rows and, where the profile logs each call, the nodes of the true
+ * call tree. Negative costs count as 0. Immutable, with public fields. */
+#pragma once
+
+#include "analysis/quern-calls.h"
+#include "analysis/quern-measures.h"
+
+#define QUERN_TYPE_FLOW (quern_flow_get_type())
+G_DECLARE_FINAL_TYPE(QuernFlow, quern_flow, QUERN, FLOW, GObject)
+
+typedef enum {
+    QUERN_FLOW_CALLEES,
+    QUERN_FLOW_CALLERS,
+    QUERN_FLOW_PLACES, /* object, file, function */
+    QUERN_N_FLOW_KINDS,
+} QuernFlowKind;
+
+/* The most nodes of a true call tree. Calls beyond them are shared out like any others. */
+#define QUERN_MAX_TRUE_PATHS 500000
+
+/* Lies inside a call of the same function, but the profile does not say which. */
+#define QUERN_SOME_VERTEX (QUERN_NONE - 1)
+
+typedef struct {
+    guint32 row;   /* of the graph; past its rows, one of the flow's places */
+    guint32 outer; /* the nearest caller that is the same function, or QUERN_NONE */
+    guint32 first_edge;
+    double self;
+    double incoming; /* the sums of its calls, without those to itself */
+    double outgoing;
+    double calls;
+} QuernVertex;
+
+typedef struct {
+    guint32 to; /* in the flow's direction */
+    guint32 next;
+    double cost;
+    double calls;
+} QuernEdge;
+
+struct _QuernFlow {
+    GObject parent_instance;
+    QuernGraph *graph;
+    QuernMeasures *measures;
+    const QuernMeasure *measure;
+    QuernFlowKind kind;
+    gboolean has_negative_costs;
+    gboolean has_true_tree;
+    GArray *vertices;
+    GArray *edges;
+    GArray *places; /* QuernFunction: a file, or an object, with the name of either or NULL */
+};
+
+/* Cost that has arrived at a vertex along some path. */
+typedef struct {
+    guint32 vertex;
+    double cost;
+    double calls;
+} QuernShare;
+
+/* How a share goes on. */
+typedef struct {
+    double fraction; /* of each edge */
+    double own;      /* what ends here: self cost or, going up, cost that has no caller */
+    gboolean is_exact;
+} QuernDivision;
+
+/* @measure is no ratio. */
+QuernFlow *quern_flow_new(QuernGraph *graph, QuernMeasures *measures, const QuernMeasure *measure,
+                          QuernFlowKind kind, guint max_true_paths);
+
+/* An array of QuernShare: the outermost calls of @row or, for QUERN_NONE, the whole profile. */
+GArray *quern_flow_list_entries(const QuernFlow *self, guint32 row, double *cost,
+                                gboolean *is_exact);
+QuernDivision quern_flow_divide(const QuernFlow *self, const QuernShare *share);
+
+static inline QuernVertex *quern_flow_get_vertex(const QuernFlow *self, guint32 vertex)
+{
+    return &g_array_index(self->vertices, QuernVertex, vertex);
+}
+
+/* NULL for QUERN_NONE. */
+static inline const QuernEdge *quern_flow_get_edge(const QuernFlow *self, guint32 edge)
+{
+    return edge == QUERN_NONE ? NULL : &g_array_index(self->edges, QuernEdge, edge);
+}
+
+/* A cost of the flow as a figure. */
+QuernFigure quern_flow_make_figure(double cost, gboolean is_estimated);

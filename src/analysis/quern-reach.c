@@ -1,0 +1,147 @@
+#include "analysis/quern-reach.h"
+
+/* Cost goes round a cycle until this share of it is left, or the rounds are used up. */
+#define NEGLIGIBLE_SHARE 1e-7
+enum {
+    MAX_ROUNDS = 400
+};
+
+typedef struct {
+    guint32 distance;
+    gboolean is_estimated;
+    gboolean is_own_estimated;
+    QuernShare waiting;
+    double cost;
+    double own;
+} Visit;
+
+static void measure_distances(const QuernFlow *flow, const GArray *entries, Visit *visits)
+{
+    g_autofree guint32 *queue = g_new(guint32, flow->vertices->len + 1);
+    guint n_queued = 0;
+    for (guint i = 0; i < entries->len; i++) {
+        const QuernShare *entry = &g_array_index(entries, QuernShare, i);
+        visits[entry->vertex].distance = 0;
+        visits[entry->vertex].waiting = *entry;
+        queue[n_queued++] = entry->vertex;
+    }
+    for (guint i = 0; i < n_queued; i++) {
+        for (const QuernEdge *edge =
+                 quern_flow_get_edge(flow, quern_flow_get_vertex(flow, queue[i])->first_edge);
+             edge; edge = quern_flow_get_edge(flow, edge->next)) {
+            if (visits[edge->to].distance == QUERN_NONE) {
+                visits[edge->to].distance = visits[queue[i]].distance + 1;
+                queue[n_queued++] = edge->to;
+            }
+        }
+    }
+}
+
+/* An array of guint32 in which, but for cycles, a vertex comes after all that it leads to. */
+static GArray *order_vertices(const QuernFlow *flow, const GArray *entries)
+{
+    GArray *order = g_array_new(FALSE, FALSE, sizeof(guint32));
+    g_autofree guint8 *is_seen = g_new0(guint8, flow->vertices->len + 1);
+    g_autofree guint32 *stack = g_new(guint32, flow->vertices->len + 1);
+    g_autofree guint32 *next_edges = g_new(guint32, flow->vertices->len + 1);
+    for (guint i = 0, depth = 0; i < entries->len || depth > 0;) {
+        const QuernEdge *edge = depth > 0 ? quern_flow_get_edge(flow, next_edges[depth - 1]) : NULL;
+        if (depth > 0 && !edge) {
+            g_array_append_vals(order, &stack[--depth], 1);
+            continue;
+        }
+        guint32 vertex = edge ? edge->to : g_array_index(entries, QuernShare, i++).vertex;
+        if (edge)
+            next_edges[depth - 1] = edge->next;
+        if (!is_seen[vertex]) {
+            is_seen[vertex] = TRUE;
+            stack[depth] = vertex;
+            next_edges[depth++] = quern_flow_get_vertex(flow, vertex)->first_edge;
+        }
+    }
+    return order;
+}
+
+static void pass_on(const QuernFlow *flow, Visit *visits, guint32 vertex)
+{
+    Visit *visit = &visits[vertex];
+    QuernDivision division = quern_flow_divide(flow, &visit->waiting);
+    visit->is_own_estimated |= visit->is_estimated || !division.is_exact;
+    visit->cost += visit->waiting.cost;
+    visit->own += division.own;
+    visit->waiting = (QuernShare){.vertex = vertex};
+    for (const QuernEdge *edge =
+             quern_flow_get_edge(flow, quern_flow_get_vertex(flow, vertex)->first_edge);
+         edge; edge = quern_flow_get_edge(flow, edge->next)) {
+        visits[edge->to].waiting.cost += edge->cost * division.fraction;
+        visits[edge->to].waiting.calls += edge->calls * division.fraction;
+        visits[edge->to].is_estimated |= visit->is_own_estimated && edge->cost > 0;
+    }
+}
+
+static void spread(const QuernFlow *flow, const GArray *order, Visit *visits, double total)
+{
+    double moved = total;
+    for (guint round = 0; round < MAX_ROUNDS && moved > total * NEGLIGIBLE_SHARE; round++) {
+        moved = 0;
+        for (guint i = order->len; i-- > 0;) {
+            guint32 vertex = g_array_index(order, guint32, i);
+            moved += visits[vertex].waiting.cost;
+            if (round == 0 || visits[vertex].waiting.cost > 0)
+                pass_on(flow, visits, vertex);
+        }
+    }
+}
+
+/* Where outermost calls are reached, they hold the deeper ones. */
+static void gather_rows(const QuernFlow *flow, const GArray *order, const Visit *visits,
+                        QuernReach *rows)
+{
+    g_autofree double *deeper = g_new0(double, flow->graph->n_rows + 1);
+    for (guint i = 0; i < order->len; i++) {
+        const QuernVertex *vertex = quern_flow_get_vertex(flow, g_array_index(order, guint32, i));
+        const Visit *visit = &visits[g_array_index(order, guint32, i)];
+        QuernReach *row = &rows[vertex->row];
+        row->distance = MIN(row->distance, visit->distance);
+        row->is_estimated |= visit->is_estimated;
+        row->is_own_estimated |= visit->is_own_estimated;
+        row->own += visit->own;
+        if (vertex->outer == QUERN_SOME_VERTEX)
+            deeper[vertex->row] += visit->cost;
+        else if (vertex->outer == QUERN_NONE || visits[vertex->outer].distance == QUERN_NONE)
+            row->cost += visit->cost;
+    }
+    for (guint32 i = 0; i < flow->graph->n_rows; i++) {
+        if (rows[i].cost == 0 && deeper[i] > 0) {
+            rows[i].cost = deeper[i];
+            rows[i].is_estimated = TRUE;
+        }
+    }
+}
+
+QuernReach *quern_reach_measure(const QuernFlow *flow, guint32 start)
+{
+    const QuernGraph *graph = flow->graph;
+    double total;
+    gboolean is_exact;
+    g_autoptr(GArray) entries = quern_flow_list_entries(flow, start, &total, &is_exact);
+    g_autoptr(GArray) order = order_vertices(flow, entries);
+    g_autofree Visit *visits = g_new(Visit, flow->vertices->len + 1);
+    for (guint32 i = 0; i < flow->vertices->len; i++)
+        visits[i] = (Visit){.distance = QUERN_NONE, .is_estimated = !is_exact, .waiting.vertex = i};
+    measure_distances(flow, entries, visits);
+    spread(flow, order, visits, total);
+
+    QuernReach *rows = g_new(QuernReach, graph->n_rows + 1);
+    for (guint32 i = 0; i < graph->n_rows; i++)
+        rows[i] = (QuernReach){.distance = QUERN_NONE};
+    gather_rows(flow, order, visits, rows);
+    for (guint32 i = 0; i < graph->n_rows; i++) {
+        QuernFigure inclusive =
+            quern_measure_apply(flow->measure, quern_graph_get_inclusive(graph, i), 0);
+        rows[i].cost = MIN(rows[i].cost, MIN(total, (double)MAX(inclusive.value, 0)));
+        rows[i].own = MIN(rows[i].own, rows[i].cost);
+        rows[i].is_estimated |= graph->cycle_of_row[i] != QUERN_NONE;
+    }
+    return rows;
+}

@@ -1,0 +1,159 @@
+#include "analysis/quern-tree-words.h"
+
+#include "analysis/quern-color.h"
+#include "analysis/quern-describe.h"
+#include "analysis/quern-format.h"
+#include "analysis/quern-text.h"
+
+static char *dup_rest_label(const QuernTreeNode *node)
+{
+    g_autofree char *count = quern_format_integer(node->n_merged);
+    return node->n_merged == 0
+               ? g_strdup(_("unaccounted"))
+               /* Translators: functions that are too small to show */
+               : g_strdup_printf(ngettext("%s smaller", "%s smaller", node->n_merged), count);
+}
+
+char *quern_tree_dup_label(const QuernTree *self, guint32 node)
+{
+    const char *name = quern_tree_get_names(self, node).name;
+    switch (quern_tree_get_node(self, node)->kind) {
+    case QUERN_TREE_FUNCTION:
+        return quern_name_shorten(name);
+    case QUERN_TREE_PLACE:
+        return quern_text_printable(name ? quern_path_get_name(name) : _("Unknown place"));
+    case QUERN_TREE_REST:
+        return dup_rest_label(quern_tree_get_node(self, node));
+    case QUERN_TREE_WHOLE:
+        break;
+    }
+    return g_strdup(_("Whole profile"));
+}
+
+char *quern_tree_dup_share(const QuernTree *self, double cost, gboolean is_estimated)
+{
+    return quern_describe_percent(&self->scope, quern_flow_make_figure(cost, is_estimated));
+}
+
+const char *quern_tree_get_own_label(const QuernTree *self)
+{
+    return self->flow->kind == QUERN_FLOW_CALLERS ? _("no caller") : _("in itself");
+}
+
+gboolean quern_tree_counts_calls(const QuernTree *self, guint32 node)
+{
+    const QuernTreeNode *found = quern_tree_get_node(self, node);
+    return self->flow->kind == QUERN_FLOW_CALLEES && found->kind == QUERN_TREE_FUNCTION &&
+           !found->is_estimated && quern_profile_counts_calls(self->scope.graph->profile);
+}
+
+guint32 quern_tree_get_color(const QuernTree *self, guint32 node)
+{
+    QuernFunction names = quern_tree_get_names(self, node);
+    return quern_color_of_function(&names);
+}
+
+gboolean quern_tree_is_match(const QuernTree *self, guint32 node, const QuernFilter *filter)
+{
+    return filter && quern_tree_get_function(self, node) != QUERN_NONE &&
+           quern_filter_matches(filter, quern_tree_get_names(self, node).name);
+}
+
+char *quern_tree_describe_matches(const QuernTree *self, const QuernFilter *filter)
+{
+    g_autofree guint8 *is_counted = g_new0(guint8, self->nodes->len);
+    double cost = 0;
+    gboolean is_estimated = FALSE;
+    for (guint32 i = self->focus; i < self->nodes->len; i++) {
+        const QuernTreeNode *node = quern_tree_get_node(self, i);
+        gboolean is_inside = i > self->focus && is_counted[node->parent];
+        is_counted[i] = is_inside || quern_tree_is_match(self, i, filter);
+        if (is_counted[i] && !is_inside) {
+            cost += node->cost;
+            is_estimated |= node->is_estimated;
+        }
+    }
+    g_autofree char *share = quern_tree_dup_share(self, cost, is_estimated);
+    return g_strdup_printf(_("Matches in sight: %s"), share);
+}
+
+const char *quern_flow_explain_estimates(const QuernFlow *flow)
+{
+    const QuernProfile *profile = flow->graph->profile;
+    if (profile->partial)
+        return _("Estimated: the profile is still loading.");
+    if (flow->has_true_tree)
+        return _("Estimated: the run has more paths than Quern keeps, is cut, or has negative "
+                 "costs, so this cost is shared out in proportion.");
+    if (quern_profile_get_habits(profile) & QUERN_HABIT_NAME_SUFFIXES)
+        return _("Estimated: a function on this path has several callers, and its cost is shared "
+                 "out among them in proportion. Valgrind measures it with --separate-callers=N, "
+                 "where N is the length of the path.");
+    return _("Estimated: a function on this path has several callers, and its cost is shared out "
+             "among them in proportion. This profiler records pairs of caller and callee, not "
+             "whole paths.");
+}
+
+const char *quern_flow_get_caveat(const QuernFlow *flow)
+{
+    return flow->has_negative_costs ? _("Negative costs are left out.") : NULL;
+}
+
+void quern_cell_set_flow_cost(QuernCell *cell, const QuernScope *scope, const QuernFlow *flow,
+                              const QuernMeasure *measure, double cost, gboolean is_estimated)
+{
+    quern_cell_set_figure(cell, scope, measure, quern_flow_make_figure(cost, is_estimated));
+    if (is_estimated)
+        cell->note = quern_flow_explain_estimates(flow);
+}
+
+static void append_line(GString *text, char *line)
+{
+    if (*line)
+        g_string_append_printf(text, "\n%s", line);
+    g_free(line);
+}
+
+static void append_figures(const QuernTree *self, guint32 index, GString *text)
+{
+    const QuernTreeNode *node = quern_tree_get_node(self, index);
+    gboolean is_on_path = self->flow->kind != QUERN_FLOW_PLACES && node->depth > 0;
+    gboolean is_leaf_first = self->flow->kind == QUERN_FLOW_CALLERS && node->depth == 1 &&
+                             quern_tree_get_node(self, 0)->kind == QUERN_TREE_WHOLE;
+    gboolean is_self = is_leaf_first || self->flow->kind == QUERN_FLOW_PLACES;
+    append_line(text, quern_describe_share(&self->scope,
+                                           node->kind == QUERN_TREE_WHOLE ? "%s"
+                                           : is_self                      ? _("%s in itself")
+                                           : is_on_path                   ? _("%s along this path")
+                                                                          : _("%s inclusive"),
+                                           quern_flow_make_figure(node->cost, node->is_estimated)));
+    if (node->kind == QUERN_TREE_FUNCTION && self->flow->kind == QUERN_FLOW_CALLEES)
+        append_line(
+            text, quern_describe_share(&self->scope, _("%s in itself"),
+                                       quern_flow_make_figure(node->own, node->is_own_estimated)));
+    if (quern_tree_counts_calls(self, index))
+        append_line(text, quern_format_calls(quern_flow_make_figure(node->calls, FALSE).value));
+}
+
+char *quern_tree_describe_node(const QuernTree *self, guint32 index)
+{
+    const QuernTreeNode *node = quern_tree_get_node(self, index);
+    QuernFunction names = quern_tree_get_names(self, index);
+    g_autofree char *title =
+        names.name ? quern_text_for_tooltip(names.name) : quern_tree_dup_label(self, index);
+    GString *text = g_string_new(title);
+    if (node->kind == QUERN_TREE_FUNCTION)
+        append_line(text, quern_describe_location(&names, FALSE));
+    append_figures(self, index, text);
+    if (node->kind == QUERN_TREE_REST)
+        append_line(text,
+                    g_strdup(node->n_merged > 0
+                                 ? _("Too small to show here. Zoom in to see more.")
+                                 : _("The profile gives the calls into the function more cost "
+                                     "than it and its callees have.")));
+    if (node->is_estimated)
+        append_line(text,
+                    g_strdup(index == 0 ? quern_describe_approximation(self->scope.graph, node->row)
+                                        : quern_flow_explain_estimates(self->flow)));
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,99 @@
+/* The paths from one function, or from the whole profile, down to its callees or up to its
+ * callers. Cost is shared out over the flow's vertices, and those of one row are then merged.
+ * Immutable, with public fields. */
+#pragma once
+
+#include "analysis/quern-flow.h"
+#include "analysis/quern-scope.h"
+
+#define QUERN_TYPE_TREE (quern_tree_get_type())
+G_DECLARE_FINAL_TYPE(QuernTree, quern_tree, QUERN, TREE, GObject)
+
+enum {
+    QUERN_MAX_TREE_NODES = 200000,
+    QUERN_MAX_TREE_DEPTH = 250, /* below the node that is zoomed to */
+};
+
+typedef enum {
+    QUERN_TREE_FUNCTION,
+    QUERN_TREE_WHOLE,
+    QUERN_TREE_PLACE,
+    QUERN_TREE_REST, /* what its siblings and its parent's own cost leave over */
+} QuernTreeNodeKind;
+
+/* For JSON and CSV. */
+extern const char *const quern_tree_kind_names[];
+
+typedef struct {
+    guint64 id; /* of its path of names, so the same in every tree that has that path */
+    QuernTreeNodeKind kind;
+    guint32 row; /* as in a QuernVertex, or QUERN_NONE */
+    guint32 parent;
+    guint32 first_child; /* children lie side by side, the costliest first and the rest last */
+    guint32 n_children;
+    guint32 depth;
+    guint32 n_merged; /* the small nodes in a rest */
+    guint is_estimated : 1;
+    guint is_own_estimated : 1;
+    guint can_open : 1; /* it has children, in this tree or in a larger one */
+    double cost;
+    double own; /* as in a QuernDivision */
+    double calls;
+} QuernTreeNode;
+
+/* Arrays hold node ids. Every pointer may be NULL. */
+typedef struct {
+    QuernFlowKind kind;
+    guint32 root;     /* a row, or QUERN_NONE for the whole profile */
+    GArray *zoom;     /* a path from below the root; what is beside it is left out */
+    double min_share; /* of the node that is zoomed to; smaller ones go into a rest */
+    GArray *open;     /* sorted; if it is set, no other node gets children */
+    gboolean opens_hot_path;
+    guint64 hot_path_start; /* a node, or 0 for the root */
+    QuernFlow *flow;        /* of an earlier tree; used again if it fits */
+} QuernTreeQuery;
+
+void quern_tree_query_copy(QuernTreeQuery *self, const QuernTreeQuery *other);
+void quern_tree_query_clear(QuernTreeQuery *self);
+
+struct _QuernTree {
+    GObject parent_instance;
+    QuernScope scope;
+    QuernFlow *flow;
+    GArray *nodes;   /* the root first, and parents before their children */
+    guint32 focus;   /* the node that is zoomed to */
+    guint32 hot_end; /* the last node of the hot path, if that was opened */
+};
+
+/* Why the scope's first event has no tree of this kind; or NULL. */
+const char *quern_tree_explain_absence(const QuernScope *scope, QuernFlowKind kind);
+/* The query's flow if that fits, else a new one. */
+QuernFlow *quern_tree_query_ref_flow(const QuernTreeQuery *query, const QuernScope *scope);
+QuernTree *quern_tree_new(const QuernScope *scope, const QuernTreeQuery *query);
+
+static inline const QuernTreeNode *quern_tree_get_node(const QuernTree *self, guint32 node)
+{
+    return &g_array_index(self->nodes, QuernTreeNode, node);
+}
+
+/* The graph's row of a node, or QUERN_NONE. */
+static inline guint32 quern_tree_get_function(const QuernTree *self, guint32 node)
+{
+    const QuernTreeNode *found = quern_tree_get_node(self, node);
+    return found->kind == QUERN_TREE_FUNCTION ? found->row : QUERN_NONE;
+}
+
+/* The name, file and object of a function or place; all NULL for other nodes. */
+QuernFunction quern_tree_get_names(const QuernTree *self, guint32 node);
+/* The ids that zoom to @node. */
+GArray *quern_tree_dup_path(const QuernTree *self, guint32 node);
+/* The sorted ids of the nodes that have children. */
+GArray *quern_tree_list_open(const QuernTree *self);
+/* In a sorted array of ids, or of what starts with one. @index may be NULL. */
+gboolean quern_tree_find_id(GArray *ids, guint64 id, guint *index);
+/* Adds @id to sorted ids, or takes it out. */
+void quern_tree_toggle_id(GArray *ids, guint64 id);
+/* An array of guint32: each node, followed by all that lies under it. */
+GArray *quern_tree_list_in_order(const QuernTree *self);
+/* A copy of the nodes, with their costs in another event that is no ratio. */
+GArray *quern_tree_measure(const QuernTree *self, const QuernMeasure *measure);

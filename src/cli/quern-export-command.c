@@ -1,0 +1,19 @@
+#include "cli/quern-cli.h"
+#include "cli/quern-output.h"
+#include "draw/quern-export.h"
+#include "load/quern-input.h"
+
+QuernExit quern_run_export(const QuernOptions *options, QuernScope *scope)
+{
+    QuernPictureQuery query = options->picture;
+    QuernExit status = quern_cli_find_subject(options, scope, &query.tree.root);
+    if (status != QUERN_EXIT_DONE)
+        return status;
+    query.scope = *scope;
+    g_autoptr(GFile) file = quern_location_to_file(options->output);
+    g_autoptr(GError) error = NULL;
+    if (quern_export(&query, file, &error))
+        return QUERN_EXIT_DONE;
+    quern_complain(_("cannot write %s: %s"), options->output, error->message);
+    return QUERN_EXIT_BAD_INPUT;
+}

@@ -1,0 +1,248 @@
+#include "analysis/quern-color.h"
+#include "analysis/quern-describe.h"
+#include "analysis/quern-lookup.h"
+#include "analysis/quern-text.h"
+#include "analysis/quern-tree-words.h"
+#include "code/quern-overview-private.h"
+
+enum {
+    N_FUNCTIONS = 6,
+    N_PLACES = 5,
+    N_PATH_STEPS = 10,
+    MAX_PLAIN_EVENTS = 5,
+};
+
+G_DEFINE_FINAL_TYPE(QuernOverview, quern_overview, G_TYPE_OBJECT)
+
+static void clear_fact(gpointer data)
+{
+    QuernFact *fact = data;
+    g_free(fact->label);
+    g_free(fact->detail);
+    g_free(fact->figure);
+    g_free(fact->tooltip);
+}
+
+static void clear_section(gpointer section)
+{
+    g_array_unref(((QuernSection *)section)->facts);
+}
+
+static void quern_overview_finalize(GObject *object)
+{
+    QuernOverview *self = QUERN_OVERVIEW(object);
+    quern_scope_clear(&self->scope);
+    g_free(self->total);
+    g_free(self->command);
+    g_free(self->origin);
+    g_array_unref(self->sections);
+    G_OBJECT_CLASS(quern_overview_parent_class)->finalize(object);
+}
+
+static void quern_overview_class_init(QuernOverviewClass *klass)
+{
+    G_OBJECT_CLASS(klass)->finalize = quern_overview_finalize;
+}
+
+static void quern_overview_init(QuernOverview *self)
+{
+    self->sections = g_array_new(FALSE, FALSE, sizeof(QuernSection));
+    g_array_set_clear_func(self->sections, clear_section);
+}
+
+static GArray *get_latest_facts(const QuernOverview *self)
+{
+    return g_array_index(self->sections, QuernSection, self->sections->len - 1).facts;
+}
+
+static void end_section(QuernOverview *self)
+{
+    if (self->sections->len > 0 && get_latest_facts(self)->len == 0)
+        g_array_set_size(self->sections, self->sections->len - 1);
+}
+
+void quern_overview_begin_section(QuernOverview *self, const char *title, const char *explanation)
+{
+    QuernSection section = {title, explanation, g_array_new(FALSE, FALSE, sizeof(QuernFact))};
+    g_array_set_clear_func(section.facts, clear_fact);
+    end_section(self);
+    g_array_append_val(self->sections, section);
+}
+
+void quern_overview_add(QuernOverview *self, QuernFact fact)
+{
+    g_array_append_val(get_latest_facts(self), fact);
+}
+
+QuernFact quern_overview_make_fact(const QuernOverview *self, guint32 row, QuernFigure figure)
+{
+    const QuernScope *scope = &self->scope;
+    QuernFact fact = {.figure = quern_describe_percent(scope, figure), .function = row};
+    if (!quern_scope_get_share(scope, scope->shown[0], figure, &fact.share))
+        fact.share = 0;
+    if (row != QUERN_NONE) {
+        fact.label = quern_name_shorten(quern_graph_get_name(scope->graph, row));
+        fact.color = quern_color_of_function(quern_graph_get_function(scope->graph, row));
+        fact.tooltip = quern_describe_function(scope, row);
+    }
+    return fact;
+}
+
+static QuernFigure get_self_cost(const QuernScope *scope, guint32 row)
+{
+    return quern_measure_apply(scope->shown[0], quern_graph_get_self(scope->graph, row), 0);
+}
+
+static int compare_costs(gconstpointer a, gconstpointer b, gpointer data)
+{
+    const gint64 *costs = data;
+    return QUERN_COMPARE(costs[*(const guint32 *)b], costs[*(const guint32 *)a]);
+}
+
+static GArray *rank_by_self_cost(const QuernScope *scope)
+{
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(guint32));
+    g_autofree gint64 *costs = g_new(gint64, scope->graph->n_rows + 1);
+    for (guint32 row = 0; row < scope->graph->n_rows; row++) {
+        costs[row] = get_self_cost(scope, row).value;
+        if (costs[row] > 0)
+            g_array_append_val(rows, row);
+    }
+    g_array_sort_with_data(rows, compare_costs, costs);
+    return rows;
+}
+
+static void add_functions(QuernOverview *self, const GArray *ranking)
+{
+    quern_overview_begin_section(self, _("Costliest Functions"),
+                                 _("By their own code, without what they call"));
+    for (guint i = 0; i < MIN(ranking->len, N_FUNCTIONS); i++) {
+        guint32 row = g_array_index(ranking, guint32, i);
+        QuernFact fact = quern_overview_make_fact(self, row, get_self_cost(&self->scope, row));
+        fact.detail =
+            quern_describe_location(quern_graph_get_function(self->scope.graph, row), FALSE);
+        quern_overview_add(self, fact);
+    }
+}
+
+static QuernFact make_node_fact(const QuernOverview *self, const QuernTree *tree, guint32 index)
+{
+    const QuernTreeNode *node = quern_tree_get_node(tree, index);
+    QuernFact fact = quern_overview_make_fact(
+        self, QUERN_NONE, quern_flow_make_figure(node->cost, node->is_estimated));
+    fact.label = quern_tree_dup_label(tree, index);
+    fact.tooltip = quern_tree_describe_node(tree, index);
+    fact.color = quern_tree_get_color(tree, index);
+    fact.function = quern_tree_get_function(tree, index);
+    return fact;
+}
+
+static void add_hot_path(QuernOverview *self)
+{
+    const QuernScope *scope = &self->scope;
+    g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(guint64));
+    g_autoptr(QuernTree) tree =
+        quern_tree_new(scope, &(QuernTreeQuery){.root = quern_lookup_entry_point(scope->graph),
+                                                .open = none,
+                                                .opens_hot_path = TRUE});
+    quern_overview_begin_section(self, _("Hot Path"),
+                                 _("Each function is the costliest one that the one above calls"));
+    /* The end of a long path says more than its middle. */
+    guint32 length = quern_tree_get_node(tree, tree->hot_end)->depth + 1;
+    guint32 n_skipped = length > N_PATH_STEPS ? length - N_PATH_STEPS + 1 : 0;
+    for (guint32 index = 0, depth = 0; length > 1 && depth < length;
+         index = quern_tree_get_node(tree, index)->first_child, depth++) {
+        if (depth > 1 && depth <= n_skipped)
+            continue;
+        QuernFact fact = make_node_fact(self, tree, index);
+        fact.link = QUERN_LINK_PATHS;
+        if (depth == 1 && n_skipped > 0)
+            fact.detail = g_strdup_printf(
+                ngettext("then %u more step", "then %u more steps", n_skipped - 1), n_skipped - 1);
+        quern_overview_add(self, fact);
+    }
+}
+
+static void add_places(QuernOverview *self)
+{
+    g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(guint64));
+    g_autoptr(QuernTree) tree = quern_tree_new(
+        &self->scope,
+        &(QuernTreeQuery){.kind = QUERN_FLOW_PLACES, .open = none, .opens_hot_path = TRUE});
+    const QuernTreeNode *root = quern_tree_get_node(tree, 0);
+    gboolean has_objects = FALSE;
+    for (guint32 i = 0; i < root->n_children; i++)
+        has_objects |= quern_tree_get_names(tree, root->first_child + i).object != NULL;
+    quern_overview_begin_section(self, has_objects ? _("Cost by Object") : _("Cost by File"),
+                                 has_objects ? _("The own code of the program and of each library")
+                                             : _("The own code of the functions in each file"));
+    for (guint32 i = 0; i < MIN(root->n_children, N_PLACES); i++) {
+        QuernFact fact = make_node_fact(self, tree, root->first_child + i);
+        fact.link = QUERN_LINK_PLACE;
+        fact.place = quern_tree_get_node(tree, root->first_child + i)->id;
+        quern_overview_add(self, fact);
+    }
+}
+
+/* Of many events, the derived ones sum up the rest. */
+static void add_totals(QuernOverview *self)
+{
+    const QuernScope *scope = &self->scope;
+    guint n_measures = quern_measures_get_count(scope->measures);
+    guint n_recorded = scope->graph->n_events;
+    gboolean lists_all = n_recorded <= MAX_PLAIN_EVENTS || n_measures == n_recorded;
+    quern_overview_begin_section(self, _("Totals"), _("Choose one to view the profile by it"));
+    for (guint i = 0; n_measures > 1 && i < n_measures; i++) {
+        const QuernMeasure *measure = quern_measures_get(scope->measures, i);
+        QuernFigure total = quern_measure_apply(measure, scope->graph->totals, 0);
+        if (lists_all || i == 0 || i >= n_recorded)
+            quern_overview_add(self,
+                               (QuernFact){.label = g_strdup(measure->title),
+                                           .detail = quern_measure_format_long(measure, total),
+                                           .tooltip = quern_measure_describe(measure),
+                                           .link = QUERN_LINK_EVENT,
+                                           .function = QUERN_NONE,
+                                           .event = measure->name});
+    }
+}
+
+static void describe_run(QuernOverview *self)
+{
+    const QuernGraph *graph = self->scope.graph;
+    const QuernMeasure *measure = self->scope.shown[0];
+    const char *command = quern_profile_get_command(graph->profile);
+    QuernFigure total = quern_measure_apply(measure, graph->totals, 0);
+    g_autofree char *amount = measure->unit.kind == QUERN_UNIT_COUNT
+                                  ? quern_measure_format_words(measure, total)
+                                  : quern_measure_format_short(measure, total);
+    g_autofree char *producers = quern_describe_producers(graph->profile);
+    g_autofree char *count = quern_describe_row_count(graph);
+    self->total =
+        g_strdup_printf(graph->profile->partial ? _("%s so far") : _("%s in all"), amount);
+    self->command = command ? quern_text_for_tooltip(command) : NULL;
+    /* Translators: "1,207 functions", then a profiler such as "callgrind-3.19.0" */
+    self->origin = g_strdup_printf(_("%s · profiler: %s"), count, producers);
+}
+
+QuernOverview *quern_overview_new(const QuernScope *scope, QuernFinder *finder)
+{
+    QuernOverview *self = g_object_new(QUERN_TYPE_OVERVIEW, NULL);
+    quern_scope_copy(&self->scope, scope);
+    if (scope->shown[0]->is_ratio)
+        self->scope.shown[0] = quern_measures_get(scope->measures, 0);
+    g_autoptr(GArray) ranking = rank_by_self_cost(&self->scope);
+    describe_run(self);
+    add_functions(self, ranking);
+    /* The rest would take time from the load, and be out of date at once. */
+    if (!scope->graph->profile->partial) {
+        gboolean has_jumps = quern_overview_add_lines(self, ranking, finder);
+        if (quern_graph_has_calls(scope->graph))
+            add_hot_path(self);
+        add_places(self);
+        quern_overview_add_outliers(self);
+        add_totals(self);
+        quern_overview_add_advice(self, ranking, has_jumps);
+    }
+    end_section(self);
+    return self;
+}

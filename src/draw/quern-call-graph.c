@@ -1,0 +1,308 @@
+#include "analysis/quern-lookup.h"
+#include "draw/quern-call-graph-private.h"
+#include "draw/quern-dot.h"
+
+#include <math.h>
+
+enum {
+    MARGIN = 14,
+    MAX_TEXT_WIDTH_IN_EMS = 19,
+    LOOP_LENGTH = 18,
+};
+
+G_DEFINE_FINAL_TYPE(QuernCallGraph, quern_call_graph, QUERN_TYPE_PICTURE)
+
+static QuernNeighbours *find_neighbours(const QuernPictureQuery *query)
+{
+    guint32 root = query->tree.root != QUERN_NONE ? query->tree.root
+                                                  : quern_lookup_entry_point(query->scope.graph);
+    return quern_neighbours_new(
+        &query->scope,
+        &(QuernNeighbourQuery){root, {query->depths[0], query->depths[1]}, query->min_share});
+}
+
+static QuernShape *get_shape(const QuernScene *scene, guint shape)
+{
+    return &g_array_index(scene->shapes, QuernShape, shape);
+}
+
+/* As large as its text, and not yet in its place. */
+static QuernBox *add_shape(QuernCallGraph *self, QuernScene *scene, QuernPainter *painter,
+                           QuernShapeRole role, guint item)
+{
+    gboolean is_node = role == QUERN_SHAPE_NODE;
+    QuernShape shape = {.role = role,
+                        .item = item,
+                        .function = role == QUERN_SHAPE_CALL ? QUERN_NONE
+                                                             : self->neighbours->members[item].row,
+                        .parent = QUERN_NONE};
+    g_auto(GStrv) lines =
+        quern_call_graph_list_lines(&scene->query->scope, self->neighbours, &shape);
+    for (guint i = 0; lines[i]; i++) {
+        gboolean is_name = is_node && i == 0;
+        double width =
+            quern_painter_measure(painter, lines[i], is_name ? QUERN_TEXT_BOLD : QUERN_TEXT_SMALL);
+        shape.box.width = MAX(shape.box.width, width + (is_name ? QUERN_DOT_WIDTH : 0));
+        shape.box.height += painter->line_height - (is_node ? 0 : 2);
+    }
+    shape.box.width = MIN(shape.box.width, round(painter->font_size * MAX_TEXT_WIDTH_IN_EMS)) +
+                      (is_node ? 2 * QUERN_NODE_PADDING : QUERN_NODE_PADDING);
+    shape.box.height += is_node ? 2 * QUERN_NODE_PADDING - 2 : role == QUERN_SHAPE_CALL ? 2 : 0;
+    g_array_append_val(scene->shapes, shape);
+    return &get_shape(scene, scene->shapes->len - 1)->box;
+}
+
+/* The set of links that dot must see the other way round, so that no circle is left. The first
+ * links are the weightiest, and keep their direction. */
+static guint64 find_back_links(const QuernNeighbours *neighbours)
+{
+    G_STATIC_ASSERT(QUERN_MAX_LINKS <= 64 && QUERN_MAX_NEIGHBOURS <= 64);
+    guint64 below[QUERN_MAX_NEIGHBOURS] = {0};
+    guint64 back_links = 0;
+    for (guint i = 0; i < neighbours->n_links; i++) {
+        const QuernLink *link = &neighbours->links[i];
+        if (below[link->callee] >> link->caller & 1) {
+            back_links |= (guint64)1 << i;
+            continue;
+        }
+        for (guint above = 0; link->caller != link->callee && above < neighbours->n_members;
+             above++)
+            if (above == link->caller || below[above] >> link->caller & 1)
+                below[above] |= below[link->callee] | (guint64)1 << link->callee;
+    }
+    return back_links;
+}
+
+/* The label of a call to itself lies beside its function, in the same box of dot's. */
+static double measure_loop(const QuernCallGraph *self, const QuernScene *scene, guint member)
+{
+    const QuernNeighbours *neighbours = self->neighbours;
+    for (guint i = 0; i < neighbours->n_links; i++) {
+        if (neighbours->links[i].caller == member && neighbours->links[i].callee == member) {
+            QuernBox label = get_shape(scene, neighbours->n_members + i)->box;
+            return LOOP_LENGTH + (scene->query->is_sideways ? label.height : label.width);
+        }
+    }
+    return 0;
+}
+
+/* Each label is a box in the middle of its edge, so it is plain which edge it belongs to. */
+static GVariant *make_request(const QuernCallGraph *self, const QuernScene *scene,
+                              guint64 back_links)
+{
+    const QuernNeighbours *neighbours = self->neighbours;
+    gboolean is_sideways = scene->query->is_sideways;
+    g_auto(GVariantBuilder) boxes = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(dd)"));
+    g_auto(GVariantBuilder) edges = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(uuu)"));
+    for (guint i = 0; i < neighbours->n_members; i++) {
+        QuernBox box = get_shape(scene, i)->box;
+        double room = 2 * measure_loop(self, scene, i);
+        g_variant_builder_add(&boxes, "(dd)", box.width + (is_sideways ? 0 : room),
+                              box.height + (is_sideways ? room + QUERN_NODE_PADDING : 0));
+    }
+    for (guint i = 0, label = neighbours->n_members; i < neighbours->n_links; i++) {
+        const QuernLink *link = &neighbours->links[i];
+        QuernBox box = get_shape(scene, neighbours->n_members + i)->box;
+        gboolean is_back = (back_links >> i & 1) != 0;
+        guint weight = 1 + (guint)(link->weight * 8);
+        if (link->caller == link->callee)
+            continue;
+        g_variant_builder_add(&boxes, "(dd)", box.width, box.height);
+        g_variant_builder_add(&edges, "(uuu)", is_back ? link->callee : link->caller, label,
+                              weight);
+        g_variant_builder_add(&edges, "(uuu)", label++, is_back ? link->caller : link->callee,
+                              weight);
+    }
+    return g_variant_new(QUERN_DOT_LAYOUT_REQUEST, is_sideways, &boxes, &edges);
+}
+
+static QuernPoint get_point(GVariant *points, gsize index)
+{
+    QuernPoint point;
+    g_variant_get_child(points, index, "(dd)", &point.x, &point.y);
+    return (QuernPoint){point.x + MARGIN, point.y + MARGIN};
+}
+
+static void place(QuernBox *box, QuernPoint middle)
+{
+    box->x = round(middle.x - box->width / 2);
+    box->y = round(middle.y - box->height / 2);
+}
+
+static void append_curves(GArray *route, GVariant *routes, gsize index)
+{
+    g_autoptr(GVariant) points = g_variant_get_child_value(routes, index);
+    for (gsize i = 0; i < g_variant_n_children(points); i++) {
+        QuernPoint point = get_point(points, i);
+        /* A straight curve under the label joins the two halves. */
+        for (guint copy = i == 0 && route->len > 0 ? 3 : 1; copy > 0; copy--)
+            g_array_append_val(route, point);
+    }
+}
+
+/* dot ends an edge at the box that it was given, which may be wider than the node. */
+static void attach(QuernPoint *end, QuernBox box)
+{
+    end->x = CLAMP(end->x, box.x, box.x + box.width);
+    end->y = CLAMP(end->y, box.y, box.y + box.height);
+}
+
+static GArray *read_route(const QuernScene *scene, const QuernLink *link, GVariant *routes,
+                          gsize first, gboolean is_back)
+{
+    GArray *route = g_array_new(FALSE, FALSE, sizeof(QuernPoint));
+    append_curves(route, routes, first);
+    append_curves(route, routes, first + 1);
+    QuernPoint *points = (gpointer)route->data;
+    for (guint i = 0; is_back && i < route->len / 2; i++) {
+        QuernPoint point = points[i];
+        points[i] = points[route->len - 1 - i];
+        points[route->len - 1 - i] = point;
+    }
+    attach(&points[0], get_shape(scene, link->caller)->box);
+    attach(&points[route->len - 1], get_shape(scene, link->callee)->box);
+    return route;
+}
+
+static GArray *make_loop(QuernBox node, QuernBox *label, gboolean is_sideways)
+{
+    QuernPoint along = {is_sideways ? 0 : 1, is_sideways ? 1 : 0};
+    QuernPoint base = is_sideways ? (QuernPoint){node.x + node.width / 4, node.y + node.height}
+                                  : (QuernPoint){node.x + node.width, node.y + node.height / 2};
+    static const double steps[][2] = {{0, -12}, {1.3, -16}, {1.3, 12}, {0, 12}};
+    GArray *route = g_array_new(FALSE, FALSE, sizeof(QuernPoint));
+    for (gsize i = 0; i < G_N_ELEMENTS(steps); i++) {
+        double out = steps[i][0] * LOOP_LENGTH;
+        g_array_append_vals(route,
+                            &(QuernPoint){base.x + out * along.x + steps[i][1] * along.y,
+                                          base.y + out * along.y + steps[i][1] * along.x},
+                            1);
+    }
+    place(label, (QuernPoint){base.x + (LOOP_LENGTH + 3 + label->width / 2) * along.x,
+                              base.y + (LOOP_LENGTH + 3 + label->height / 2) * along.y});
+    return route;
+}
+
+static void take_layout(QuernCallGraph *self, QuernScene *scene, GVariant *reply,
+                        guint64 back_links)
+{
+    const QuernNeighbours *neighbours = self->neighbours;
+    g_autoptr(GVariant) middles = NULL;
+    g_autoptr(GVariant) routes = NULL;
+    g_variant_get(reply, "(dd**)", &scene->width, &scene->height, &middles, &routes);
+    scene->width = ceil(scene->width) + 2 * MARGIN;
+    scene->height = ceil(scene->height) + 2 * MARGIN;
+    for (guint i = 0; i < neighbours->n_members; i++)
+        place(&get_shape(scene, i)->box, get_point(middles, i));
+    for (gsize i = 0, n_routed = 0; i < neighbours->n_links; i++) {
+        const QuernLink *link = &neighbours->links[i];
+        QuernBox *label = &get_shape(scene, neighbours->n_members + (guint)i)->box;
+        if (link->caller == link->callee) {
+            g_ptr_array_add(self->routes, make_loop(get_shape(scene, link->caller)->box, label,
+                                                    scene->query->is_sideways));
+            continue;
+        }
+        place(label, get_point(middles, neighbours->n_members + n_routed));
+        g_ptr_array_add(self->routes, read_route(scene, link, routes, 2 * n_routed++,
+                                                 (back_links >> i & 1) != 0));
+    }
+}
+
+/* On the edge of the node, on the side that leads away from the root. */
+static void add_pruned_counts(QuernCallGraph *self, QuernScene *scene, QuernPainter *painter)
+{
+    for (guint i = 0; i < self->neighbours->n_members; i++) {
+        for (QuernDirection direction = QUERN_CALLERS; direction <= QUERN_CALLEES; direction++) {
+            gboolean is_above = direction == QUERN_CALLERS;
+            int level = self->neighbours->members[i].level;
+            g_autoptr(GPtrArray) pruned =
+                quern_neighbours_list_pruned(self->neighbours, i, direction);
+            if (pruned->len == 0 || (is_above ? level > 0 : level < 0))
+                continue;
+            QuernBox node = get_shape(scene, i)->box;
+            QuernBox *box =
+                add_shape(self, scene, painter,
+                          is_above ? QUERN_SHAPE_MORE_CALLERS : QUERN_SHAPE_MORE_CALLEES, i);
+            place(box, (QuernPoint){node.x + node.width - box->width / 2 + 3,
+                                    is_above ? node.y - 1 : node.y + node.height + 1});
+        }
+    }
+}
+
+static void lay_out(QuernPicture *picture, QuernScene *scene, QuernPainter *painter,
+                    GCancellable *cancellable)
+{
+    QuernCallGraph *self = QUERN_CALL_GRAPH(picture);
+    self->neighbours = find_neighbours(scene->query);
+    for (guint i = 0; i < self->neighbours->n_members; i++)
+        add_shape(self, scene, painter, QUERN_SHAPE_NODE, i);
+    for (guint i = 0; i < self->neighbours->n_links; i++)
+        add_shape(self, scene, painter, QUERN_SHAPE_CALL, i);
+
+    guint64 back_links = find_back_links(self->neighbours);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GVariant) reply =
+        quern_dot_lay_out(make_request(self, scene, back_links), cancellable, &error);
+    if (!reply) {
+        scene->notice = g_strdup_printf(_("Cannot lay out the call graph: %s"), error->message);
+        g_array_set_size(scene->shapes, 0);
+        return;
+    }
+    take_layout(self, scene, reply, back_links);
+    add_pruned_counts(self, scene, painter);
+}
+
+static char *join_lines(const QuernScope *scope, const QuernNeighbours *neighbours,
+                        QuernShapeRole role, guint item)
+{
+    g_auto(GStrv) lines =
+        quern_call_graph_list_lines(scope, neighbours, &(QuernShape){.role = role, .item = item});
+    return g_strjoinv("\n", lines);
+}
+
+GBytes *quern_call_graph_write_dot(const QuernPictureQuery *query, GError **error)
+{
+    g_autoptr(QuernNeighbours) neighbours = find_neighbours(query);
+    QuernPalette palette = quern_palette_get(FALSE);
+    g_auto(GVariantBuilder) nodes = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(su)"));
+    g_auto(GVariantBuilder) edges = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(uusudb)"));
+    for (guint i = 0; i < neighbours->n_members; i++) {
+        g_autofree char *label = join_lines(&query->scope, neighbours, QUERN_SHAPE_NODE, i);
+        g_variant_builder_add(&nodes, "(su)", label,
+                              quern_call_graph_pick_fill(&palette, &neighbours->members[i]));
+    }
+    for (guint i = 0; i < neighbours->n_links; i++) {
+        const QuernLink *link = &neighbours->links[i];
+        g_autofree char *label = join_lines(&query->scope, neighbours, QUERN_SHAPE_CALL, i);
+        g_variant_builder_add(&edges, "(uusudb)", link->caller, link->callee, label,
+                              quern_call_graph_pick_stroke(&palette, link),
+                              quern_call_graph_get_width(link), link->call->recursive);
+    }
+    return quern_dot_write(
+        g_variant_new(QUERN_DOT_TEXT_REQUEST, query->is_sideways, &nodes, &edges), NULL, error);
+}
+
+static void quern_call_graph_finalize(GObject *object)
+{
+    QuernCallGraph *self = QUERN_CALL_GRAPH(object);
+    g_clear_pointer(&self->neighbours, quern_neighbours_free);
+    g_ptr_array_unref(self->routes);
+    G_OBJECT_CLASS(quern_call_graph_parent_class)->finalize(object);
+}
+
+static void quern_call_graph_class_init(QuernCallGraphClass *klass)
+{
+    QuernPictureClass *picture_class = QUERN_PICTURE_CLASS(klass);
+    G_OBJECT_CLASS(klass)->finalize = quern_call_graph_finalize;
+    picture_class->lay_out = lay_out;
+    picture_class->paint = quern_call_graph_paint;
+    picture_class->paint_related = quern_call_graph_paint_related;
+    picture_class->describe = quern_call_graph_describe;
+    picture_class->fill_legend = quern_call_graph_fill_legend;
+    picture_class->corner_radius = QUERN_NODE_RADIUS;
+}
+
+static void quern_call_graph_init(QuernCallGraph *self)
+{
+    self->routes = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+}

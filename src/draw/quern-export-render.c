@@ -1,0 +1,117 @@
+/* A picture on a page, with its title and legend. */
+#include "analysis/quern-describe.h"
+#include "analysis/quern-text.h"
+#include "draw/quern-call-graph.h"
+#include "draw/quern-export.h"
+
+#include <cairo-pdf.h>
+#include <cairo-svg.h>
+#include <math.h>
+
+enum {
+    MARGIN = 16,
+    MIN_WIDTH = 760,
+    PNG_SCALE = 2,
+    MAX_PNG_SIDE = 12000,
+};
+
+typedef struct {
+    QuernPicture *picture;
+    QuernPainter *painter;
+    QuernLegend *legend;
+    double width; /* inside the margins */
+    double heading_height;
+} Page;
+
+static cairo_status_t append_bytes(void *array, const unsigned char *bytes, unsigned int length)
+{
+    g_byte_array_append(array, bytes, length);
+    return CAIRO_STATUS_SUCCESS;
+}
+
+static cairo_surface_t *make_surface(QuernExportFormat format, double width, double height,
+                                     GByteArray *output)
+{
+    if (format == QUERN_EXPORT_PDF)
+        return cairo_pdf_surface_create_for_stream(append_bytes, output, width, height);
+    if (format == QUERN_EXPORT_SVG) {
+        cairo_surface_t *svg =
+            cairo_svg_surface_create_for_stream(append_bytes, output, width, height);
+        cairo_svg_surface_set_document_unit(svg, CAIRO_SVG_UNIT_PX);
+        return svg;
+    }
+    double scale = MIN(PNG_SCALE, MAX_PNG_SIDE / MAX(width, height));
+    cairo_surface_t *image = cairo_image_surface_create(
+        CAIRO_FORMAT_RGB24, (int)ceil(width * scale), (int)ceil(height * scale));
+    cairo_surface_set_device_scale(image, scale, scale);
+    return image;
+}
+
+static void paint_heading(const Page *page)
+{
+    const QuernScope *scope = &quern_picture_get_scene(page->picture)->query->scope;
+    const QuernProfile *profile = scope->graph->profile;
+    const char *command = quern_profile_get_command(profile);
+    g_autofree char *title = quern_text_printable(
+        command && *command ? command : quern_path_get_name(profile->parts[0]->header.source));
+    g_autofree char *base = quern_describe_base(scope);
+    QuernBox line = {0, 0, page->width, page->painter->line_height};
+    quern_painter_set_color(page->painter, page->painter->palette.ink, 1);
+    quern_painter_write(page->painter, title, line, QUERN_TEXT_BOLD);
+    line.y += line.height;
+    quern_painter_set_color(page->painter, page->painter->palette.ink, 0.75);
+    quern_painter_write(page->painter, base, line, QUERN_TEXT_SMALL);
+}
+
+static void paint_page(const Page *page, cairo_surface_t *surface)
+{
+    const QuernScene *scene = quern_picture_get_scene(page->picture);
+    QuernPainter *painter = page->painter;
+    cairo_t *cr = painter->cr = cairo_create(surface);
+    quern_painter_set_color(painter, painter->palette.paper, 1);
+    cairo_paint(cr);
+    cairo_translate(cr, MARGIN, MARGIN);
+    paint_heading(page);
+    cairo_translate(cr, 0, page->heading_height);
+    cairo_save(cr);
+    cairo_translate(cr, round((page->width - scene->width) / 2), 0);
+    quern_picture_paint(page->picture, painter);
+    cairo_restore(cr);
+    cairo_translate(cr, 0, scene->height + MARGIN);
+    quern_legend_paint(page->legend, painter, page->width);
+    cairo_destroy(cr);
+}
+
+GBytes *quern_export_render(const QuernPictureQuery *query, QuernExportFormat format,
+                            GError **error)
+{
+    if (format == QUERN_EXPORT_DOT)
+        return quern_call_graph_write_dot(query, error);
+    g_autoptr(QuernPicture) picture = quern_picture_new(query, NULL);
+    const QuernScene *scene = quern_picture_get_scene(picture);
+    if (scene->notice) {
+        g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_FAILED, scene->notice);
+        return NULL;
+    }
+    g_autoptr(QuernPainter) painter =
+        quern_painter_new(query->font_family, query->font_size, FALSE);
+    g_autoptr(QuernLegend) legend = quern_picture_make_legend(picture, NULL);
+    Page page = {picture, painter, legend, MAX(scene->width, MIN_WIDTH),
+                 2 * painter->line_height + MARGIN};
+    double height = page.heading_height + scene->height +
+                    quern_legend_paint(legend, painter, page.width) + 3 * MARGIN;
+
+    g_autoptr(GByteArray) output = g_byte_array_new();
+    cairo_surface_t *surface = make_surface(format, page.width + 2 * MARGIN, height, output);
+    paint_page(&page, surface);
+    cairo_status_t status = format == QUERN_EXPORT_PNG
+                                ? cairo_surface_write_to_png_stream(surface, append_bytes, output)
+                                : CAIRO_STATUS_SUCCESS;
+    cairo_surface_finish(surface);
+    status = status ? status : cairo_surface_status(surface);
+    cairo_surface_destroy(surface);
+    if (status == CAIRO_STATUS_SUCCESS)
+        return g_byte_array_free_to_bytes(g_steal_pointer(&output));
+    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_FAILED, cairo_status_to_string(status));
+    return NULL;
+}

@@ -1,0 +1,64 @@
+#include "draw/quern-export.h"
+
+#include "analysis/quern-folded.h"
+#include "load/quern-sources.h"
+
+#include <locale.h>
+
+gboolean quern_export_find_format(QuernPictureKind kind, const char *name,
+                                  QuernExportFormat *format, GError **error)
+{
+    static const char *const endings[] = {".svg", ".png", ".pdf", ".dot", ".folded"};
+    const char *ending = strrchr(name, '.');
+    g_autoptr(GString) fitting = g_string_new(NULL);
+    for (*format = QUERN_EXPORT_SVG; *format <= QUERN_EXPORT_FOLDED; ++*format) {
+        if ((*format == QUERN_EXPORT_DOT && kind != QUERN_PICTURE_GRAPH) ||
+            (*format == QUERN_EXPORT_FOLDED && kind != QUERN_PICTURE_FLAME))
+            continue;
+        if (ending && g_ascii_strcasecmp(ending, endings[*format]) == 0)
+            return TRUE;
+        g_string_append_printf(fitting, fitting->len > 0 ? ", %s" : "%s", endings[*format]);
+    }
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_FILENAME,
+                _("the file’s name must end in one of %s"), fitting->str);
+    return FALSE;
+}
+
+/* Other programs read DOT, so it is the same in every locale. */
+static GBytes *render_for_programs(const QuernPictureQuery *query, GError **error)
+{
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+    locale_t before = uselocale(plain);
+    GBytes *bytes = quern_export_render(query, QUERN_EXPORT_DOT, error);
+    uselocale(before);
+    freelocale(plain);
+    return bytes;
+}
+
+gboolean quern_export(const QuernPictureQuery *query, GFile *file, GError **error)
+{
+    g_autofree char *name = g_file_get_basename(file);
+    g_autoptr(QuernPictureQuery) sized = quern_picture_query_copy(query, &query->scope);
+    QuernPictureQuery standard = quern_picture_query_make(query->kind);
+    sized->width = standard.width;
+    sized->height = standard.height;
+    sized->font_family = standard.font_family;
+    sized->font_size = standard.font_size;
+
+    QuernExportFormat format;
+    if (!quern_export_find_format(query->kind, name, &format, error) ||
+        !quern_sources_check_target(query->scope.graph->profile, file, error))
+        return FALSE;
+    const char *absence = quern_picture_query_explain_absence(sized);
+    if (absence) {
+        g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_FAILED, absence);
+        return FALSE;
+    }
+    g_autoptr(GBytes) bytes =
+        format == QUERN_EXPORT_FOLDED ? quern_fold_stacks(&sized->scope, &sized->tree)
+        : format == QUERN_EXPORT_DOT  ? render_for_programs(sized, error)
+                                      : quern_export_render(sized, format, error);
+    return bytes &&
+           g_file_replace_contents(file, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes),
+                                   NULL, FALSE, G_FILE_CREATE_NONE, NULL, NULL, error);
+}

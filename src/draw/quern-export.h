@@ -1,0 +1,25 @@
+/* Pictures as files, the same from the window and from the command line. */
+#pragma once
+
+#include "draw/quern-picture-query.h"
+
+#include <gio/gio.h>
+
+typedef enum {
+    QUERN_EXPORT_SVG,
+    QUERN_EXPORT_PNG,
+    QUERN_EXPORT_PDF,
+    QUERN_EXPORT_DOT,
+    QUERN_EXPORT_FOLDED,
+} QuernExportFormat;
+
+/* By the ending of @name. The error lists the endings that fit @kind. */
+gboolean quern_export_find_format(QuernPictureKind kind, const char *name,
+                                  QuernExportFormat *format, GError **error);
+
+/* Draws in light colours and at a size of its own, whatever the query's is. Blocks. */
+gboolean quern_export(const QuernPictureQuery *query, GFile *file, GError **error);
+
+/* For the formats that need cairo or graphviz, which a build may lack. */
+GBytes *quern_export_render(const QuernPictureQuery *query, QuernExportFormat format,
+                            GError **error);

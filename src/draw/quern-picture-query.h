@@ -1,0 +1,37 @@
+/* What a picture is of, in the window and in an export alike. */
+#pragma once
+
+#include "analysis/quern-neighbours.h"
+#include "analysis/quern-tree.h"
+
+typedef enum {
+    QUERN_PICTURE_FLAME,
+    QUERN_PICTURE_TREEMAP,
+    QUERN_PICTURE_GRAPH,
+} QuernPictureKind;
+
+/* "flame", "treemap" and "graph", then NULL. */
+extern const char *const quern_picture_names[];
+
+typedef struct {
+    QuernPictureKind kind;
+    QuernScope scope;
+    QuernTreeQuery tree; /* its root is that of a call graph too */
+    guint depths[2];     /* of a call graph, by QuernDirection */
+    double min_share;    /* the same */
+    gboolean is_sideways;
+    double width; /* of the room for it; a call graph takes what it needs */
+    double height;
+    const char *font_family; /* interned */
+    double font_size;        /* in pixels */
+} QuernPictureQuery;
+
+/* The whole profile, as an export draws it. It has no scope yet. */
+QuernPictureQuery quern_picture_query_make(QuernPictureKind kind);
+/* With its own references and @scope. */
+QuernPictureQuery *quern_picture_query_copy(const QuernPictureQuery *self, const QuernScope *scope);
+void quern_picture_query_free(QuernPictureQuery *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernPictureQuery, quern_picture_query_free)
+
+/* Why there is no such picture; or NULL. */
+const char *quern_picture_query_explain_absence(const QuernPictureQuery *self);

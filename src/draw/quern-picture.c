@@ -1,0 +1,166 @@
+#include "draw/quern-picture.h"
+
+#include "analysis/quern-tree-words.h"
+#include "draw/quern-call-graph.h"
+#include "draw/quern-flame.h"
+#include "draw/quern-tree-paint.h"
+#include "draw/quern-treemap.h"
+
+#include <math.h>
+
+typedef QuernScene QuernPicturePrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(QuernPicture, quern_picture, G_TYPE_OBJECT)
+
+static void quern_picture_finalize(GObject *object)
+{
+    QuernScene *scene = quern_picture_get_instance_private(QUERN_PICTURE(object));
+    quern_picture_query_free(scene->query);
+    g_clear_object(&scene->tree);
+    g_free(scene->notice);
+    g_array_unref(scene->shapes);
+    G_OBJECT_CLASS(quern_picture_parent_class)->finalize(object);
+}
+
+static void quern_picture_class_init(QuernPictureClass *klass)
+{
+    G_OBJECT_CLASS(klass)->finalize = quern_picture_finalize;
+}
+
+static void quern_picture_init(QuernPicture *self)
+{
+}
+
+QuernPicture *quern_picture_new(const QuernPictureQuery *query, GCancellable *cancellable)
+{
+    QuernPicture *self =
+        g_object_new(query->kind == QUERN_PICTURE_FLAME     ? QUERN_TYPE_FLAME
+                     : query->kind == QUERN_PICTURE_TREEMAP ? QUERN_TYPE_TREEMAP
+                                                            : QUERN_TYPE_CALL_GRAPH,
+                     NULL);
+    QuernScene *scene = quern_picture_get_instance_private(self);
+    scene->query = quern_picture_query_copy(query, &query->scope);
+    scene->shapes = g_array_new(FALSE, FALSE, sizeof(QuernShape));
+    scene->notice = g_strdup(quern_picture_query_explain_absence(scene->query));
+    g_autoptr(QuernPainter) painter =
+        quern_painter_new(query->font_family, query->font_size, FALSE);
+    if (!scene->notice)
+        QUERN_PICTURE_GET_CLASS(self)->lay_out(self, scene, painter, cancellable);
+    g_clear_object(&scene->query->tree.flow);
+    if (!scene->notice && scene->shapes->len == 0)
+        scene->notice = g_strdup(_("There is no cost here in this event."));
+    return self;
+}
+
+const QuernScene *quern_picture_get_scene(QuernPicture *self)
+{
+    return quern_picture_get_instance_private(self);
+}
+
+const QuernShape *quern_picture_get_shape(QuernPicture *self, guint shape)
+{
+    const GArray *shapes = quern_picture_get_scene(self)->shapes;
+    return shape < shapes->len ? &g_array_index(shapes, QuernShape, shape) : NULL;
+}
+
+void quern_picture_paint(QuernPicture *self, QuernPainter *painter)
+{
+    if (!quern_picture_get_scene(self)->notice)
+        QUERN_PICTURE_GET_CLASS(self)->paint(self, painter);
+}
+
+void quern_picture_paint_marks(QuernPicture *self, QuernPainter *painter, QuernMarks marks)
+{
+    QuernPictureClass *klass = QUERN_PICTURE_GET_CLASS(self);
+    const QuernShape *hovered = quern_picture_get_shape(self, marks.hovered);
+    const QuernShape *focused = quern_picture_get_shape(self, marks.focused);
+    const QuernShape *shape;
+    if (klass->paint_related && (hovered || focused))
+        klass->paint_related(self, painter, hovered ? hovered : focused);
+    for (guint i = 0; marks.selected != QUERN_NONE && (shape = quern_picture_get_shape(self, i));
+         i++)
+        if (shape->function == marks.selected && shape->role == QUERN_SHAPE_NODE)
+            quern_painter_outline(painter, shape->box, klass->corner_radius, 1.5,
+                                  painter->palette.ink);
+    if (hovered) {
+        quern_painter_set_color(painter, painter->palette.ink, 0.1);
+        quern_painter_trace(painter, hovered->box, klass->corner_radius);
+        cairo_fill(painter->cr);
+    }
+    if (focused)
+        quern_painter_outline(painter, focused->box, klass->corner_radius, 2.5,
+                              painter->palette.accent);
+}
+
+QuernLegend *quern_picture_make_legend(QuernPicture *self, const QuernFilter *filter)
+{
+    const QuernScene *scene = quern_picture_get_scene(self);
+    QuernLegend *legend = quern_legend_new();
+    if (scene->notice)
+        return legend;
+    QUERN_PICTURE_GET_CLASS(self)->fill_legend(self, legend);
+    if (scene->tree)
+        quern_tree_fill_legend(scene, filter, legend);
+    return legend;
+}
+
+guint quern_picture_find(QuernPicture *self, double x, double y)
+{
+    for (guint i = quern_picture_get_scene(self)->shapes->len; i-- > 0;)
+        if (quern_box_contains(quern_picture_get_shape(self, i)->box, x, y))
+            return i;
+    return QUERN_NONE;
+}
+
+/* The shapes of a tree come level by level, and from left to right. */
+static guint step_in_tree(QuernPicture *self, guint from, int dx, int dy)
+{
+    const QuernTree *tree = quern_picture_get_scene(self)->tree;
+    const QuernShape *shape = quern_picture_get_shape(self, from);
+    const QuernShape *other;
+    if (dy < 0)
+        return shape->parent == QUERN_NONE ? from : shape->parent;
+    for (guint i = dx < 0 ? from - 1 : from + 1; (other = quern_picture_get_shape(self, i));
+         i = dx < 0 ? i - 1 : i + 1) {
+        if (other->role != QUERN_SHAPE_NODE || (dy > 0 && other->parent != from))
+            continue;
+        return dy > 0 || quern_tree_get_node(tree, other->item)->depth ==
+                             quern_tree_get_node(tree, shape->item)->depth
+                   ? i
+                   : from;
+    }
+    return from;
+}
+
+static guint step_to_nearest(QuernPicture *self, guint from, int dx, int dy)
+{
+    QuernBox start = quern_picture_get_shape(self, from)->box;
+    const QuernShape *other;
+    guint nearest = from;
+    double least = INFINITY;
+    for (guint i = 0; (other = quern_picture_get_shape(self, i)); i++) {
+        double x = other->box.x + other->box.width / 2 - start.x - start.width / 2;
+        double y = other->box.y + other->box.height / 2 - start.y - start.height / 2;
+        double ahead = x * dx + y * dy;
+        double distance = ahead + fabs(x * dy + y * dx) * (dx ? 8 : 0.5);
+        if (other->role == QUERN_SHAPE_NODE && ahead > start.height / 2 && distance < least) {
+            least = distance;
+            nearest = i;
+        }
+    }
+    return nearest;
+}
+
+guint quern_picture_step(QuernPicture *self, guint shape, int dx, int dy)
+{
+    return (quern_picture_get_scene(self)->tree ? step_in_tree : step_to_nearest)(self, shape, dx,
+                                                                                  dy);
+}
+
+char *quern_picture_describe(QuernPicture *self, guint shape)
+{
+    const QuernTree *tree = quern_picture_get_scene(self)->tree;
+    const QuernShape *found = quern_picture_get_shape(self, shape);
+    return tree ? quern_tree_describe_node(tree, found->item)
+                : QUERN_PICTURE_GET_CLASS(self)->describe(self, found);
+}

@@ -1,0 +1,82 @@
+#include "draw/quern-tree-paint.h"
+
+#include "analysis/quern-tree-words.h"
+
+enum {
+    LABEL_GAP = 8,
+    GREY = 0x9a9996,
+};
+
+gboolean quern_scene_grow_tree(QuernScene *scene, double min_share)
+{
+    QuernTreeQuery query = scene->query->tree;
+    query.min_share = min_share;
+    scene->tree = quern_tree_new(&scene->query->scope, &query);
+    return quern_tree_get_node(scene->tree, scene->tree->focus)->cost > 0;
+}
+
+guint quern_scene_add_node(QuernScene *scene, guint32 node, guint parent, QuernBox box)
+{
+    QuernShape shape = {box, QUERN_SHAPE_NODE, node, quern_tree_get_function(scene->tree, node),
+                        parent};
+    if (node == scene->tree->focus)
+        scene->start = scene->shapes->len;
+    g_array_append_val(scene->shapes, shape);
+    return scene->shapes->len - 1;
+}
+
+guint32 quern_tree_pick_fill(const QuernTree *tree, guint32 node, const QuernPainter *painter,
+                             double strength)
+{
+    const QuernPalette *palette = &painter->palette;
+    if (quern_tree_is_match(tree, node, painter->filter))
+        return palette->match;
+    /* Neighbours mostly share a colour, so each name has a shade of its own. */
+    const char *name = quern_tree_get_names(tree, node).name;
+    strength *= name ? 0.8 + 0.4 * (g_str_hash(name) % 9) / 8 : 0.7;
+    strength *= (palette->is_dark ? 0.82 : 1) * (painter->filter ? 0.45 : 1);
+    return quern_mix_colors(palette->paper, quern_tree_get_color(tree, node), strength);
+}
+
+void quern_tree_set_ink(const QuernTree *tree, guint32 node, QuernPainter *painter, double opacity)
+{
+    quern_painter_set_color(
+        painter, quern_tree_is_match(tree, node, painter->filter) ? 0xffffff : painter->palette.ink,
+        quern_tree_get_node(tree, node)->kind == QUERN_TREE_REST ? opacity * 0.7 : opacity);
+}
+
+void quern_tree_write_line(const QuernTree *tree, guint32 node, QuernPainter *painter, QuernBox box,
+                           QuernTextStyle style)
+{
+    const QuernTreeNode *found = quern_tree_get_node(tree, node);
+    g_autofree char *label = quern_tree_dup_label(tree, node);
+    quern_tree_set_ink(tree, node, painter, 1);
+    quern_painter_write(painter, label, box, style);
+    if (box.width < painter->font_size * 5)
+        return;
+    g_autofree char *share = quern_tree_dup_share(tree, found->cost, found->is_estimated);
+    double taken = quern_painter_measure(painter, label, style) + LABEL_GAP;
+    if (taken + quern_painter_measure(painter, share, QUERN_TEXT_SMALL) > box.width)
+        return;
+    quern_tree_set_ink(tree, node, painter, 0.72);
+    quern_painter_write(painter, share,
+                        (QuernBox){box.x + taken, box.y, box.width - taken, box.height},
+                        QUERN_TEXT_SMALL);
+}
+
+void quern_tree_fill_legend(const QuernScene *scene, const QuernFilter *filter, QuernLegend *legend)
+{
+    const QuernTree *tree = scene->tree;
+    gboolean has_estimates = FALSE;
+    for (guint32 i = 0; i < tree->nodes->len; i++)
+        has_estimates |= quern_tree_get_node(tree, i)->is_estimated;
+    if (has_estimates)
+        quern_legend_add(legend, QUERN_SWATCH_STRIPED, GREY, _("Estimated (≈)"));
+    else
+        quern_legend_add(legend, QUERN_SWATCH_NONE, 0, _("All measured"));
+    g_autofree char *matches = filter ? quern_tree_describe_matches(tree, filter) : NULL;
+    if (matches)
+        quern_legend_add(legend, QUERN_SWATCH_MATCH, 0, matches);
+    if (quern_flow_get_caveat(tree->flow))
+        quern_legend_add(legend, QUERN_SWATCH_NONE, 0, quern_flow_get_caveat(tree->flow));
+}

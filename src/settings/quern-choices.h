@@ -1,0 +1,18 @@
+/* The options that say what to look at, the same in both programs. */
+#pragma once
+
+#include "analysis/quern-part-choice.h"
+#include "code/quern-finder.h"
+
+typedef struct {
+    GStrv events; /* may be NULL */
+    QuernPartChoice parts;
+    gboolean split;
+    gboolean alone;
+    QuernPlaces places;
+} QuernChoices;
+
+/* Reads them from @argv, along with a program's own @entries. @self must be zeroed. */
+gboolean quern_choices_parse(QuernChoices *self, GOptionContext *context,
+                             const GOptionEntry *entries, char **argv, GError **error);
+void quern_choices_clear(QuernChoices *self);
