@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 cli_packages=(gcc libc6-dev meson ninja-build pkg-config gettext libglib2.0-dev libarchive-dev
-  libjansson-dev libcapstone-dev libelf-dev)
+  libjansson-dev libcapstone-dev libelf-dev libpango1.0-dev libgraphviz-dev)
 window_packages=(libgtk-4-dev libadwaita-1-dev libgtksourceview-5-dev adwaita-icon-theme
   librsvg2-common fonts-cantarell)
 
@@ -16,7 +16,8 @@ declare -A stand_ins=(
   [libclang-rt-dev]=clang [adwaita-icon-theme]=true [librsvg2-common]=true [fonts-cantarell]=true
   [locales]=localedef [libcapstone-dev]=capstone [libelf-dev]=libelf
   [libgtksourceview-5-dev]=gtksourceview-5 [binutils]=objdump
-  [gcc-aarch64-linux-gnu]=aarch64-linux-gnu-gcc
+  [gcc-aarch64-linux-gnu]=aarch64-linux-gnu-gcc [libpango1.0-dev]=pangocairo
+  [libgraphviz-dev]=libgvc [graphviz]=dot [poppler-utils]=pdftotext
 )
 
 is_debian() {

@@ -6,12 +6,13 @@ test_environment = {
   'LANGUAGE': '',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
   'ASAN_OPTIONS': 'exitcode=99',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
   'PYTHONDONTWRITEBYTECODE': '1',
   'QUERN_CLI': quern_cli.full_path(),
   'QUERN_SANITIZED': is_sanitized ? '1' : '',
 }
 
-foreach name : ['parser', 'graph', 'tables', 'text', 'random-runs']
+foreach name : ['parser', 'graph', 'tables', 'text', 'random-runs', 'paths', 'overview']
   test(name,
     executable('test-' + name, 'test-' + name + '.c', 'support.c', dependencies: core),
     env: test_environment,
@@ -19,6 +20,16 @@ foreach name : ['parser', 'graph', 'tables', 'text', 'random-runs']
     timeout: 180,
   )
 endforeach
+
+if has_pictures
+  test('pictures',
+    executable('test-pictures', 'test-pictures.c', 'support.c', dependencies: core),
+    depends: helpers,
+    env: test_environment,
+    protocol: 'tap',
+    timeout: 180,
+  )
+endif
 
 if get_option('fuzzer')
   executable('fuzz-profile', 'fuzz/fuzz-profile.c',
@@ -34,10 +45,10 @@ test('fuzz-finds',
 )
 
 python = find_program('python3')
-foreach name : ['commands', 'inputs', 'damage', 'recordings', 'annotate']
-  test(name, python,
+foreach name : ['commands', 'inputs', 'damage', 'recordings', 'annotate', 'paths']
+  test('cli-' + name, python,
     args: files('test_' + name + '.py'),
-    depends: [quern_cli, schemas],
+    depends: [quern_cli, schemas, helpers],
     env: test_environment,
     timeout: 300,
   )
@@ -48,12 +59,12 @@ if get_option('gui')
   # GTK leaks in its file chooser and recent files, and has no frame pointers to tell those leaks
   # by. The window test checks instead that closing frees the window and the profile.
   test_environment += {'ASAN_OPTIONS': 'exitcode=99:detect_leaks=0'}
-  foreach name : ['window', 'code-views']
+  foreach name : ['window', 'code-views', 'path-views']
     test(name, with_display,
       args: executable('test-' + name, 'test-' + name + '.c', 'window-driver.c', 'window-fixture.c',
         dependencies: window,
       ),
-      depends: schemas,
+      depends: [quern_cli, schemas, helpers],
       env: test_environment,
       is_parallel: false,
       timeout: 600,

@@ -76,3 +76,12 @@ QuernCall *call_of(const QuernGraph *graph, const char *caller, const char *call
     g_assert_cmpuint(i, <, calls->len);
     return g_ptr_array_steal_index(calls, i);
 }
+
+QuernScope scope_of(QuernProfile *profile)
+{
+    g_autoptr(QuernGraph) graph = graph_of(profile);
+    g_autoptr(QuernMeasures) measures = quern_measures_new(graph->profile, NULL);
+    QuernScope scope;
+    quern_scope_init(&scope, graph, measures);
+    return scope;
+}

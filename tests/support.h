@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/quern-calls.h"
+#include "analysis/quern-scope.h"
 #include "load/quern-loader.h"
 
 /* Parses @text, which ends in a newline, as the file "test.out". */
@@ -20,6 +21,9 @@ gint64 calls_of(const QuernGraph *graph, const char *name);
 gboolean is_approximate(const QuernGraph *graph, const char *name);
 /* To be freed. */
 QuernCall *call_of(const QuernGraph *graph, const char *caller, const char *callee);
+
+/* Of the first event; takes @profile. */
+QuernScope scope_of(QuernProfile *profile);
 
 #define assert_text(expression, expected)                                                          \
     do {                                                                                           \

@@ -1,5 +1,6 @@
 /* The source and assembly views in the real window. */
 #include "gtk/quern-code-text.h"
+#include "gtk/quern-profile-page.h"
 #include "window-fixture.h"
 
 static GtkTextView *text_of(const char *view)
@@ -65,9 +66,10 @@ static gboolean file_has(const char *path, const char *piece)
 static void test_from_main_to_the_hot_instruction(void)
 {
     open_window();
+    quern_profile_page_show_view(find_by_id(window, "profile_page"), "source");
     open_profile(record_example());
     wait_until(cursor_is_on("source_view", "count_words();"));
-    xdotool("key alt+1 F8");
+    xdotool("key alt+6 F8");
     wait_until(cursor_is_on("source_view", "sort_by_count(words"));
     xdotool("key shift+F8 Return");
     wait_until(is_selected("count_words") &&
@@ -86,14 +88,14 @@ static void test_from_main_to_the_hot_instruction(void)
 
     xdotool("key ctrl+f type b++");
     wait_until(cursor_is_on("source_view", "b++;"));
-    xdotool("key Escape alt+2");
+    xdotool("key Escape alt+7");
     wait_until(cursor_is_on("assembly_view", "letters.h:14  b++;"));
     xdotool("key ctrl+f type 'compare_letters(words'");
     wait_until(cursor_is_on("assembly_view", "wordcount.c:35"));
-    xdotool("key Escape alt+1");
+    xdotool("key Escape alt+6");
     wait_until(cursor_is_on("source_view", "if (compare_letters(words[i]"));
 
-    xdotool("key alt+2");
+    xdotool("key alt+7");
     gtk_widget_activate_action(find_by_id(window, "assembly_view"), "assembly.att-syntax", NULL);
     xdotool("sleep 0.3 key F8");
     wait_until(cursor_is_on("assembly_view", "%"));
@@ -105,6 +107,7 @@ static void test_locating_one_file_mends_the_others(void)
     const char *picked = write_file(".far/src/a.c", "one\nhot in a\n");
     write_file(".far/lib/b.c", "hot in b\n");
     open_window();
+    quern_profile_page_show_view(find_by_id(window, "profile_page"), "source");
     open_profile(write_file(
         "moved/profile",
         "events: Ir\nfl=/srv/app/src/a.c\nfn=main\n2 9\nfl=/srv/app/lib/b.c\nfn=other\n1 5\n"));
@@ -150,6 +153,7 @@ static void test_a_huge_file_is_listed_around_the_function(void)
         g_string_append_printf(source, "int line_%u;\n", line);
     write_file("huge/huge.c", source->str);
     open_window();
+    quern_profile_page_show_view(find_by_id(window, "profile_page"), "source");
     open_profile(
         write_file("huge/profile", "events: Ir\nfl=huge.c\nfn=main\n100000 1\n200000 9\n0 2\n"));
     wait_until(cursor_is_on("source_view", "line_200000;"));
@@ -157,7 +161,7 @@ static void test_a_huge_file_is_listed_around_the_function(void)
         gtk_text_buffer_get_line_count(gtk_text_view_get_buffer(text_of("source_view"))), <, 1000);
     xdotool("key F8");
     wait_until(cursor_is_on("source_view", "no line number"));
-    xdotool("key alt+2");
+    xdotool("key alt+7");
     wait_until(find_text(window, "--dump-instr=yes"));
     close_window();
 }

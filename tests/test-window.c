@@ -103,7 +103,7 @@ static void test_names_are_text_and_can_be_copied(void)
     xdotool("key ctrl+a type %s", saved);
     xdotool("sleep 0.5 key Return");
     g_autofree char *csv = NULL;
-    wait_until(find_text(window, "Table saved"));
+    wait_until(find_text(window, "Saved"));
     g_assert_true(g_file_get_contents(saved, &csv, NULL, NULL));
     g_assert_true(g_str_has_prefix(csv, "name,file,object,inclusive <u>,"));
 
@@ -121,7 +121,7 @@ static void test_events_and_formulas(void)
 {
     open_window();
     open_profile(write_file("cache.out", CACHE));
-    xdotool("key alt+3");
+    xdotool("key alt+8");
     wait_until(find_text(find_table(window, "events_view"), "D1 miss rate"));
     xdotool("key ctrl+e");
     click(await_exactly(find_by_id(window, "event_chooser"), "L1 misses"));

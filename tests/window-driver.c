@@ -112,7 +112,7 @@ gpointer find_window(GType type)
     return NULL;
 }
 
-void click_point(GtkWidget *widget, int x, int y, int n_clicks)
+void press_at(GtkWidget *widget, int x, int y, const char *words)
 {
     GtkNative *native = gtk_widget_get_native(widget);
     double left;
@@ -122,8 +122,13 @@ void click_point(GtkWidget *widget, int x, int y, int n_clicks)
     await_layout(widget);
     gtk_widget_translate_coordinates(widget, GTK_WIDGET(native), x, y, &left, &top);
     gtk_native_get_surface_transform(native, &inset_x, &inset_y);
-    xdotool("mousemove --window %lu %d %d sleep 0.1 click --repeat %d --delay 30 1",
-            get_x_window(widget), (int)(left + inset_x), (int)(top + inset_y), n_clicks);
+    xdotool("mousemove --window %lu %d %d sleep 0.1 %s", get_x_window(widget),
+            (int)(left + inset_x), (int)(top + inset_y), words);
+}
+
+void click_point(GtkWidget *widget, int x, int y, int n_clicks)
+{
+    press_at(widget, x, y, n_clicks == 1 ? "click 1" : "click --repeat 2 --delay 30 1");
 }
 
 void click_at(GtkWidget *widget, int x, int n_clicks)

@@ -24,6 +24,8 @@ gpointer find_window(GType type);
 /* Words for xdotool, such as "key ctrl+f". */
 void xdotool(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void click_point(GtkWidget *widget, int x, int y, int n_clicks);
+/* Moves the pointer there, and goes on with @words for xdotool. */
+void press_at(GtkWidget *widget, int x, int y, const char *words);
 void click_at(GtkWidget *widget, int x, int n_clicks);
 void click(GtkWidget *widget);
 

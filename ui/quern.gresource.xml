@@ -4,13 +4,16 @@
     <file>quern-code-view.ui</file>
     <file>quern-event-chooser.ui</file>
     <file>quern-find-bar.ui</file>
-    <file>quern-place-row.ui</file>
-    <file>quern-places-page.ui</file>
     <file>quern-formulas-page.ui</file>
     <file>quern-function-header.ui</file>
     <file>quern-function-list.ui</file>
+    <file>quern-overview-view.ui</file>
+    <file>quern-picture-view.ui</file>
+    <file>quern-place-row.ui</file>
+    <file>quern-places-page.ui</file>
     <file>quern-profile-page.ui</file>
     <file>quern-table-view.ui</file>
+    <file>quern-tree-view.ui</file>
     <file>quern-warnings-window.ui</file>
     <file>quern-welcome-page.ui</file>
     <file>quern-window.ui</file>

@@ -9,6 +9,8 @@ void quern_flow_add_call(QuernFlow *self, guint32 caller, guint32 callee, double
 /* A vector of @part, in the flow's event. */
 double quern_flow_weigh(const QuernFlow *self, const QuernPart *part, const gint64 *costs);
 
-/* Adds the parts that have a call log. The first vertices must be the profile's variants. */
+/* These add the parts without a call log, and those with one. The first vertices must be the
+ * profile's variants. */
+void quern_flow_add_pairs(QuernFlow *self);
 void quern_flow_add_true_tree(QuernFlow *self, guint max_paths);
 void quern_flow_add_places(QuernFlow *self);

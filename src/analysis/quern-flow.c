@@ -67,20 +67,6 @@ double quern_flow_weigh(const QuernFlow *self, const QuernPart *part, const gint
     return cost;
 }
 
-static void add_pairs(QuernFlow *self, const QuernPart *part)
-{
-    const QuernNode *nodes = self->graph->profile->nodes;
-    gsize width = part->header.width;
-    for (guint32 i = 0; i < part->n_blocks; i++)
-        quern_flow_get_vertex(self, nodes[part->block_nodes[i]].variant)->self +=
-            quern_flow_weigh(self, part, part->self_costs + i * width);
-    for (guint32 i = 0; i < part->n_calls; i++)
-        quern_flow_add_call(self, nodes[part->calls[i].caller].variant,
-                            nodes[part->calls[i].callee].variant,
-                            quern_flow_weigh(self, part, part->call_costs + i * width),
-                            (double)part->calls[i].count);
-}
-
 static void add_calls(QuernFlow *self, guint max_true_paths)
 {
     const QuernGraph *graph = self->graph;
@@ -89,14 +75,17 @@ static void add_calls(QuernFlow *self, guint max_true_paths)
         quern_flow_add_vertex(self, graph->split ? i : variant->function,
                               graph->split || variant->level == 1 ? QUERN_NONE : QUERN_SOME_VERTEX);
     }
-    for (guint i = 0; i < graph->n_parts; i++) {
-        if (graph->parts[i].part->call_log)
-            self->has_true_tree = TRUE;
-        else
-            add_pairs(self, graph->parts[i].part);
-    }
+    quern_flow_add_pairs(self);
+    for (guint i = 0; i < graph->n_parts; i++)
+        self->has_true_tree |= graph->parts[i].part->call_log != NULL;
     if (self->has_true_tree)
         quern_flow_add_true_tree(self, max_true_paths);
+}
+
+/* As quern_figures_disagree() has it. */
+static gboolean agree(double a, double b)
+{
+    return fabs(a - b) <= MAX(a, b) / 100;
 }
 
 QuernFlow *quern_flow_new(QuernGraph *graph, QuernMeasures *measures, const QuernMeasure *measure,
@@ -111,21 +100,23 @@ QuernFlow *quern_flow_new(QuernGraph *graph, QuernMeasures *measures, const Quer
         quern_flow_add_places(self);
     else
         add_calls(self, max_true_paths);
-    for (guint32 i = 0; i < self->vertices->len; i++)
-        quern_flow_get_vertex(self, i)->self =
-            make_positive(self, quern_flow_get_vertex(self, i)->self);
+    double total = (double)quern_measure_apply(measure, graph->totals, 0).value;
+    for (guint32 i = 0; i < self->vertices->len; i++) {
+        QuernVertex *vertex = quern_flow_get_vertex(self, i);
+        vertex->self = make_positive(self, vertex->self);
+        /* Some producers count a recursive call again in the call further out. */
+        gboolean is_in_cycle =
+            vertex->row < graph->n_rows && graph->cycle_of_row[vertex->row] != QUERN_NONE;
+        double limit = MAX(is_in_cycle ? 0 : total, vertex->self + vertex->outgoing);
+        vertex->is_guess |= !agree(MIN(vertex->incoming, limit), vertex->incoming);
+        vertex->incoming = MIN(vertex->incoming, limit);
+    }
     return self;
 }
 
 static double get_size(const QuernVertex *vertex)
 {
     return MAX(vertex->self + vertex->outgoing, vertex->incoming);
-}
-
-/* As quern_figures_disagree() has it. */
-static gboolean agree(double a, double b)
-{
-    return fabs(a - b) <= MAX(a, b) / 100;
 }
 
 static double add_up(const GArray *shares, guint from)
@@ -157,6 +148,9 @@ static gboolean list_roots(const QuernFlow *self, GArray *entries, double total)
             if (excess > 0 && (vertex->incoming > 0) == (pass == 1))
                 g_array_append_vals(entries, &(QuernShare){i, excess, pass ? 0 : vertex->calls}, 1);
         }
+        for (guint i = from; i < entries->len; i++)
+            is_exact &= !quern_flow_get_vertex(self, g_array_index(entries, QuernShare, i).vertex)
+                             ->is_guess;
         double sum = add_up(entries, from);
         if (sum > left) {
             is_exact &= sum - left <= total / 100;
@@ -180,6 +174,20 @@ static GArray *list_all_entries(const QuernFlow *self, double *cost, gboolean *i
     return entries;
 }
 
+double quern_flow_get_limit(const QuernFlow *self, guint32 row)
+{
+    const QuernGraph *graph = self->graph;
+    guint32 cycle = graph->cycle_of_row[row];
+    gint64 limit =
+        quern_measure_apply(self->measure, quern_graph_get_inclusive(graph, row), 0).value;
+    if (cycle != QUERN_NONE)
+        limit =
+            MAX(limit, quern_measure_apply(self->measure,
+                                           graph->cycle_costs + (gsize)cycle * graph->n_events, 0)
+                           .value);
+    return (double)MAX(limit, 0);
+}
+
 GArray *quern_flow_list_entries(const QuernFlow *self, guint32 row, double *cost,
                                 gboolean *is_exact)
 {
@@ -194,9 +202,11 @@ GArray *quern_flow_list_entries(const QuernFlow *self, guint32 row, double *cost
                 g_array_append_vals(entries, &(QuernShare){i, get_size(vertex), vertex->calls}, 1);
         }
     }
-    QuernFigure figure = quern_measure_apply(
-        self->measure, quern_graph_get_inclusive(self->graph, row), self->graph->approximate[row]);
-    *cost = (double)MAX(figure.value, 0);
+    const QuernGraph *graph = self->graph;
+    QuernFigure figure = quern_measure_apply(self->measure, quern_graph_get_inclusive(graph, row),
+                                             graph->approximate[row]);
+    *cost =
+        MAX((double)MAX(figure.value, 0), MIN(add_up(entries, 0), quern_flow_get_limit(self, row)));
     *is_exact = !figure.approximate;
     if (!agree(add_up(entries, 0), *cost))
         scale(entries, 0, *cost);
@@ -226,11 +236,11 @@ QuernDivision quern_flow_divide(const QuernFlow *self, const QuernShare *share)
 
     if (share->cost >= arriving * ALMOST_ALL && agree(share->cost, size) &&
         (goes_up || share->calls >= vertex->calls * ALMOST_ALL))
-        return (QuernDivision){1, own, TRUE};
+        return (QuernDivision){1, own, !vertex->is_guess};
     if (leaving == 0 && agree(own, size))
         return (QuernDivision){0, share->cost, TRUE};
     if (goes_up && agree(leaving, size) && has_one_target(self, vertex))
-        return (QuernDivision){share->cost / leaving, 0, TRUE};
+        return (QuernDivision){share->cost / leaving, 0, !vertex->is_guess};
     double fraction = size > 0 ? share->cost / size : 0;
     return (QuernDivision){fraction, own * fraction, FALSE};
 }
@@ -239,5 +249,6 @@ QuernFigure quern_flow_make_figure(double cost, gboolean is_estimated)
 {
     /* Rounded down, so that no children add up to more than their parent. */
     double whole = floor(MIN(cost, 0x1p62) + MIN(cost * 1e-11, 0.25));
-    return (QuernFigure){.value = (gint64)whole, .approximate = is_estimated || cost > 0x1p53};
+    return (QuernFigure){.value = (gint64)whole,
+                         .approximate = (is_estimated && cost > 0) || cost > 0x1p53};
 }

@@ -26,6 +26,7 @@ typedef struct {
     guint32 row;   /* of the graph; past its rows, one of the flow's places */
     guint32 outer; /* the nearest caller that is the same function, or QUERN_NONE */
     guint32 first_edge;
+    gboolean is_guess; /* its figures are not quite those of the profile */
     double self;
     double incoming; /* the sums of its calls, without those to itself */
     double outgoing;
@@ -70,6 +71,8 @@ typedef struct {
 QuernFlow *quern_flow_new(QuernGraph *graph, QuernMeasures *measures, const QuernMeasure *measure,
                           QuernFlowKind kind, guint max_true_paths);
 
+/* The most that a row can cost along any paths: its inclusive cost, or that of its cycle. */
+double quern_flow_get_limit(const QuernFlow *self, guint32 row);
 /* An array of QuernShare: the outermost calls of @row or, for QUERN_NONE, the whole profile. */
 GArray *quern_flow_list_entries(const QuernFlow *self, guint32 row, double *cost,
                                 gboolean *is_exact);

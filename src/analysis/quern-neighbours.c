@@ -44,8 +44,8 @@ static guint find_member(const QuernNeighbours *self, guint32 row)
 static QuernLink make_link(const Candidate *candidate, guint other)
 {
     return candidate->direction == QUERN_CALLEES
-               ? (QuernLink){candidate->member, other, candidate->call, 0}
-               : (QuernLink){other, candidate->member, candidate->call, 0};
+               ? (QuernLink){candidate->member, other, candidate->call, 0, FALSE}
+               : (QuernLink){other, candidate->member, candidate->call, 0, FALSE};
 }
 
 static gboolean is_linked(const QuernNeighbours *self, const Candidate *candidate)
@@ -119,16 +119,33 @@ static void add_cross_links(QuernNeighbours *self, const QuernScope *scope, doub
     }
 }
 
+static void find_circles(QuernNeighbours *self)
+{
+    G_STATIC_ASSERT(QUERN_MAX_NEIGHBOURS <= 64);
+    guint64 below[QUERN_MAX_NEIGHBOURS] = {0};
+    for (guint i = 0; i < self->n_links; i++) {
+        QuernLink *link = &self->links[i];
+        link->closes_circle =
+            link->caller == link->callee || below[link->callee] >> link->caller & 1;
+        for (guint above = 0; !link->closes_circle && above < self->n_members; above++)
+            if (above == link->caller || below[above] >> link->caller & 1)
+                below[above] |= below[link->callee] | (guint64)1 << link->callee;
+    }
+}
+
 static void rate(QuernNeighbours *self, const QuernScope *scope)
 {
-    double hottest = 1;
+    /* Where nothing in the graph costs much itself, nothing looks hot. */
+    double hottest = MAX(weigh_row(scope, self->members[0].row) / 5, 1);
     double heaviest = 1;
     for (guint i = 0; i < self->n_members; i++)
-        hottest = MAX(hottest, weigh_row(scope, self->members[i].row));
+        hottest =
+            MAX(hottest, weigh(scope, quern_graph_get_self(scope->graph, self->members[i].row)));
     for (guint i = 0; i < self->n_links; i++)
         heaviest = MAX(heaviest, weigh(scope, self->links[i].call->costs));
     for (guint i = 0; i < self->n_members; i++)
-        self->members[i].heat = weigh_row(scope, self->members[i].row) / hottest;
+        self->members[i].heat =
+            weigh(scope, quern_graph_get_self(scope->graph, self->members[i].row)) / hottest;
     for (guint i = 0; i < self->n_links; i++)
         self->links[i].weight = weigh(scope, self->links[i].call->costs) / heaviest;
 }
@@ -148,6 +165,7 @@ QuernNeighbours *quern_neighbours_new(const QuernScope *scope, const QuernNeighb
         self->links[self->n_links++] = make_link(&best, member);
     }
     add_cross_links(self, scope, query->min_share);
+    find_circles(self);
     rate(self, scope);
     return self;
 }

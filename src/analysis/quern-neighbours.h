@@ -21,7 +21,7 @@ typedef struct {
     guint32 row;
     int level;           /* below 0 for callers of the root, and above for its callees */
     double weight;       /* the estimated share of the root's cost that it is part of */
-    double heat;         /* its inclusive cost, over the largest in the graph */
+    double heat;         /* from 0 to 1, by its self cost */
     GPtrArray *calls[2]; /* QuernCall by QuernDirection, the costliest first */
 } QuernNeighbour;
 
@@ -29,8 +29,14 @@ typedef struct {
     guint caller; /* neighbours */
     guint callee;
     const QuernCall *call;
-    double weight; /* its cost, over the largest in the graph */
+    double weight;          /* its cost, over the largest in the graph */
+    gboolean closes_circle; /* with the links before it, which are weightier */
 } QuernLink;
+
+static inline gboolean quern_link_is_recursive(const QuernLink *link)
+{
+    return link->closes_circle || link->call->recursive;
+}
 
 typedef struct {
     guint n_members; /* the root comes first */

@@ -137,9 +137,7 @@ QuernReach *quern_reach_measure(const QuernFlow *flow, guint32 start)
         rows[i] = (QuernReach){.distance = QUERN_NONE};
     gather_rows(flow, order, visits, rows);
     for (guint32 i = 0; i < graph->n_rows; i++) {
-        QuernFigure inclusive =
-            quern_measure_apply(flow->measure, quern_graph_get_inclusive(graph, i), 0);
-        rows[i].cost = MIN(rows[i].cost, MIN(total, (double)MAX(inclusive.value, 0)));
+        rows[i].cost = MIN(rows[i].cost, MIN(total, quern_flow_get_limit(flow, i)));
         rows[i].own = MIN(rows[i].own, rows[i].cost);
         rows[i].is_estimated |= graph->cycle_of_row[i] != QUERN_NONE;
     }

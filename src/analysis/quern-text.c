@@ -207,3 +207,16 @@ const char *quern_name_find_scope(const char *name, gsize *length)
     *length = end ? (gsize)(end - start) : 0;
     return *length > 0 ? start : NULL;
 }
+
+char *quern_name_abbreviate(const char *name)
+{
+    if (g_str_has_prefix(name, "0x00"))
+        return g_strconcat("0x", name + 2 + MIN(strspn(name + 2, "0"), strlen(name) - 3), NULL);
+    gsize length;
+    const char *scope = quern_name_find_scope(name, &length);
+    const char *start = scope ? scope + length + (strchr(".#", scope[length]) ? 1 : 2) : name;
+    const char *end = start;
+    while (*end && !opens_parameters(name, end))
+        end++;
+    return end > start ? g_strndup(start, (gsize)(end - start)) : g_strdup(name);
+}

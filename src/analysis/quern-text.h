@@ -19,6 +19,8 @@ guint quern_text_width(const char *text);
 /* Printable. A long name loses its template arguments, and then its parameters. */
 char *quern_name_shorten(const char *name);
 
+/* For a tight spot: without scope and parameters, or an address without its leading zeros. */
+char *quern_name_abbreviate(const char *name);
 /* The class or namespace within @name, or NULL. */
 const char *quern_name_find_scope(const char *name, gsize *length);
 

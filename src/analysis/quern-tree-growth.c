@@ -1,4 +1,5 @@
 /* Grows a tree level by level, so that its budget cuts every branch at the same depth. */
+#include "analysis/quern-lookup.h"
 #include "analysis/quern-tree.h"
 
 /* The hot path ends where less than this share of its start goes on. */
@@ -166,11 +167,13 @@ static gboolean is_hot(Growth *self, guint32 index, double scale)
 static void add_children(Growth *self, guint32 index, double scale, gboolean is_cut_off)
 {
     double rest = get_node(self, index)->cost - get_node(self, index)->own;
+    double merged_cost = 0;
     guint32 n_merged = 0;
     for (guint i = 0; i < self->children->len; i++) {
         const Stretch *child = &g_array_index(self->children, Stretch, i);
         if (is_cut_off || child->cost * scale < self->min_cost) {
             n_merged += child->cost > 0;
+            merged_cost += child->cost * scale;
             continue;
         }
         queue_node(self, add_row(self, index, child, scale), child->first, child->end);
@@ -178,10 +181,11 @@ static void add_children(Growth *self, guint32 index, double scale, gboolean is_
     }
     /* Valgrind's own figures for one function differ by a few counts. */
     if (rest > 0 && (n_merged > 0 || rest > get_node(self, index)->cost / 100))
-        add_child(
-            self, index,
-            (QuernTreeNode){
-                .kind = QUERN_TREE_REST, .row = QUERN_NONE, .n_merged = n_merged, .cost = rest});
+        add_child(self, index,
+                  (QuernTreeNode){.kind = QUERN_TREE_REST,
+                                  .row = QUERN_NONE,
+                                  .n_merged = merged_cost >= rest / 2 ? n_merged : 0,
+                                  .cost = rest});
 }
 
 /* Turns the arrivals into the children of a node. */
@@ -204,7 +208,7 @@ static void branch(Growth *self, guint32 index)
         node->depth >= get_node(self, self->tree->focus)->depth + QUERN_MAX_TREE_DEPTH - 1 ||
         self->tree->nodes->len >= QUERN_MAX_TREE_NODES;
     gboolean is_on_hot_path = is_hot(self, index, scale);
-    if (self->query->open && !is_on_hot_path &&
+    if (self->query->open && index > 0 && !is_on_hot_path &&
         !quern_tree_find_id(self->query->open, node->id, NULL))
         return;
     add_children(self, index, scale, is_cut_off);
@@ -261,7 +265,10 @@ QuernTree *quern_tree_new(const QuernScope *scope, const QuernTreeQuery *query)
     g_autoptr(GArray) next_shares = g_array_sized_new(FALSE, FALSE, sizeof(Arrival), 1);
     Growth self = {tree, query, arrivals, children, next_level, next_shares, 0, 0};
 
-    plant(&self, query->kind == QUERN_FLOW_PLACES ? QUERN_NONE : query->root);
+    gboolean is_whole = query->kind == QUERN_FLOW_PLACES ||
+                        (query->kind == QUERN_FLOW_CALLERS && query->widens_entry_point &&
+                         query->root == quern_lookup_entry_point(scope->graph));
+    plant(&self, is_whole ? QUERN_NONE : query->root);
     while (next_level->len > 0) {
         gsize n_nodes;
         g_autofree Stretch *level = g_array_steal(next_level, &n_nodes);

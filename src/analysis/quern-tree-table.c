@@ -68,8 +68,8 @@ static void describe_cell(QuernTable *table, const QuernTableRow *row, const Que
         quern_function_columns_describe(tree->scope.graph, row->function, column->field, cell);
     else if (column->field == QUERN_FIELD_NAME)
         cell->label = quern_tree_dup_label(tree, row->item);
-    if (row->item == 0 && row->function != QUERN_NONE && cell->figure.approximate)
-        cell->note = quern_describe_approximation(tree->scope.graph, row->function);
+    if (cell->figure.approximate)
+        cell->note = quern_tree_explain_estimate(tree, row->item);
 }
 
 static void quern_tree_table_finalize(GObject *object)
@@ -151,13 +151,13 @@ static QuernTableRow make_row(const QuernTree *tree, guint32 index)
 {
     const QuernTreeNode *node = quern_tree_get_node(tree, index);
     guint flags = node->kind == QUERN_TREE_REST ? QUERN_TABLE_ROW_DETAIL : 0;
-    if (node->can_open)
+    if (node->can_open && index > 0)
         flags |= QUERN_TABLE_ROW_EXPANDABLE | (node->n_children > 0 ? QUERN_TABLE_ROW_EXPANDED : 0);
     return (QuernTableRow){index, quern_tree_get_function(tree, index), (guint8)node->depth,
                            (guint8)flags};
 }
 
-static void add_rows(QuernTreeTable *self, QuernSort sort)
+static void add_rows(QuernTreeTable *self, QuernSort sort, double min_cost)
 {
     QuernTable *table = &self->parent_instance;
     g_autofree QuernTableRow *stack = g_new(QuernTableRow, self->tree->nodes->len);
@@ -173,7 +173,8 @@ static void add_rows(QuernTreeTable *self, QuernSort sort)
         }
         quern_table_sort_rows(table, children, n_sorted, sort);
         for (guint32 i = node->n_children; i-- > 0;)
-            stack[n_waiting++] = children[i];
+            if (i < n_sorted || quern_tree_get_node(self->tree, children[i].item)->cost >= min_cost)
+                stack[n_waiting++] = children[i];
     }
 }
 
@@ -183,7 +184,7 @@ QuernTreeTable *quern_tree_table_new(const QuernScope *scope, const QuernTreeQue
     QuernTreeTable *self = quern_table_new(QUERN_TYPE_TREE_TABLE, scope);
     self->tree = quern_tree_new(scope, query);
     add_columns(self);
-    add_rows(self, sort);
+    add_rows(self, sort, quern_tree_get_node(self->tree, 0)->cost * query->min_share);
     return self;
 }
 

@@ -21,7 +21,7 @@ char *quern_tree_dup_label(const QuernTree *self, guint32 node)
     case QUERN_TREE_FUNCTION:
         return quern_name_shorten(name);
     case QUERN_TREE_PLACE:
-        return quern_text_printable(name ? quern_path_get_name(name) : _("Unknown place"));
+        return quern_text_printable(name ? quern_path_get_name(name) : _("Unknown location"));
     case QUERN_TREE_REST:
         return dup_rest_label(quern_tree_get_node(self, node));
     case QUERN_TREE_WHOLE:
@@ -74,7 +74,7 @@ char *quern_tree_describe_matches(const QuernTree *self, const QuernFilter *filt
         }
     }
     g_autofree char *share = quern_tree_dup_share(self, cost, is_estimated);
-    return g_strdup_printf(_("Matches in sight: %s"), share);
+    return g_strdup_printf(_("Matches drawn: %s"), share);
 }
 
 const char *quern_flow_explain_estimates(const QuernFlow *flow)
@@ -92,6 +92,17 @@ const char *quern_flow_explain_estimates(const QuernFlow *flow)
     return _("Estimated: a function on this path has several callers, and its cost is shared out "
              "among them in proportion. This profiler records pairs of caller and callee, not "
              "whole paths.");
+}
+
+const char *quern_tree_explain_estimate(const QuernTree *self, guint32 node)
+{
+    guint32 row = quern_tree_get_function(self, node);
+    if (node > 0 || row == QUERN_NONE || !quern_tree_get_node(self, 0)->is_estimated)
+        return quern_flow_explain_estimates(self->flow);
+    if (self->scope.graph->cycle_of_row[row] == QUERN_NONE)
+        return quern_describe_approximation(self->scope.graph, row);
+    return _("Estimated: this function is in a cycle. Unlike its figure in the list, this one "
+             "takes in its calls inside the cycle, up to the cycle’s cost.");
 }
 
 const char *quern_flow_get_caveat(const QuernFlow *flow)
@@ -152,8 +163,6 @@ char *quern_tree_describe_node(const QuernTree *self, guint32 index)
                                  : _("The profile gives the calls into the function more cost "
                                      "than it and its callees have.")));
     if (node->is_estimated)
-        append_line(text,
-                    g_strdup(index == 0 ? quern_describe_approximation(self->scope.graph, node->row)
-                                        : quern_flow_explain_estimates(self->flow)));
+        append_line(text, g_strdup(quern_tree_explain_estimate(self, index)));
     return g_string_free(text, FALSE);
 }

@@ -25,6 +25,7 @@ char *quern_tree_describe_matches(const QuernTree *self, const QuernFilter *filt
 
 /* Why a cost is estimated, and what would measure it. */
 const char *quern_flow_explain_estimates(const QuernFlow *flow);
+const char *quern_tree_explain_estimate(const QuernTree *self, guint32 node);
 /* What a flow leaves out; or NULL. */
 const char *quern_flow_get_caveat(const QuernFlow *flow);
 void quern_cell_set_flow_cost(QuernCell *cell, const QuernScope *scope, const QuernFlow *flow,

@@ -111,6 +111,24 @@ void quern_tree_toggle_id(GArray *ids, guint64 id)
         g_array_sort(g_array_append_val(ids, id), compare_ids);
 }
 
+void quern_tree_query_keep_hot_path(QuernTreeQuery *query, const QuernTree *tree)
+{
+    query->opens_hot_path = FALSE;
+    for (guint32 i = tree->hot_end; i != QUERN_NONE; i = quern_tree_get_node(tree, i)->parent) {
+        const QuernTreeNode *node = quern_tree_get_node(tree, i);
+        if (node->n_children > 0 && !quern_tree_find_id(query->open, node->id, NULL))
+            quern_tree_toggle_id(query->open, node->id);
+    }
+}
+
+gboolean quern_tree_has_estimates(const QuernTree *self)
+{
+    for (guint32 i = 0; i < self->nodes->len; i++)
+        if (quern_tree_get_node(self, i)->is_estimated)
+            return TRUE;
+    return FALSE;
+}
+
 GArray *quern_tree_list_in_order(const QuernTree *self)
 {
     GArray *order = g_array_sized_new(FALSE, FALSE, sizeof(guint32), self->nodes->len);

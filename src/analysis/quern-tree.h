@@ -32,7 +32,7 @@ typedef struct {
     guint32 first_child; /* children lie side by side, the costliest first and the rest last */
     guint32 n_children;
     guint32 depth;
-    guint32 n_merged; /* the small nodes in a rest */
+    guint32 n_merged; /* the small nodes in a rest; 0 if most of it is unaccounted */
     guint is_estimated : 1;
     guint is_own_estimated : 1;
     guint can_open : 1; /* it has children, in this tree or in a larger one */
@@ -44,10 +44,11 @@ typedef struct {
 /* Arrays hold node ids. Every pointer may be NULL. */
 typedef struct {
     QuernFlowKind kind;
-    guint32 root;     /* a row, or QUERN_NONE for the whole profile */
-    GArray *zoom;     /* a path from below the root; what is beside it is left out */
-    double min_share; /* of the node that is zoomed to; smaller ones go into a rest */
-    GArray *open;     /* sorted; if it is set, no other node gets children */
+    guint32 root;                /* a row, or QUERN_NONE for the whole profile */
+    gboolean widens_entry_point; /* going up from main shows nothing, so take the whole profile */
+    GArray *zoom;                /* a path from below the root; what is beside it is left out */
+    double min_share;            /* of the node that is zoomed to; smaller ones go into a rest */
+    GArray *open; /* sorted; if it is set, no other node but the root gets children */
     gboolean opens_hot_path;
     guint64 hot_path_start; /* a node, or 0 for the root */
     QuernFlow *flow;        /* of an earlier tree; used again if it fits */
@@ -85,6 +86,9 @@ static inline guint32 quern_tree_get_function(const QuernTree *self, guint32 nod
 
 /* The name, file and object of a function or place; all NULL for other nodes. */
 QuernFunction quern_tree_get_names(const QuernTree *self, guint32 node);
+gboolean quern_tree_has_estimates(const QuernTree *self);
+/* Turns the hot path that @query opened in @tree into nodes that stay open. */
+void quern_tree_query_keep_hot_path(QuernTreeQuery *query, const QuernTree *tree);
 /* The ids that zoom to @node. */
 GArray *quern_tree_dup_path(const QuernTree *self, guint32 node);
 /* The sorted ids of the nodes that have children. */

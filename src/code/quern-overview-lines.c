@@ -88,8 +88,13 @@ gboolean quern_overview_add_lines(QuernOverview *self, const GArray *ranking, Qu
 {
     Line lines[N_LINES + 1] = {0};
     gboolean has_jumps = find_lines(&self->scope, ranking, lines);
+    gboolean lacks_lines =
+        ranking->len > 0 &&
+        !quern_graph_get_function(self->scope.graph, g_array_index(ranking, guint32, 0))->file;
     g_autoptr(QuernSourceText) source = NULL;
-    quern_overview_begin_section(self, _("Hottest Lines"), _("Without the calls that they make"));
+    quern_overview_begin_section(self, _("Hottest Lines"),
+                                 lacks_lines ? _("The costliest function has no line information")
+                                             : _("Without the calls that they make"));
     for (guint i = 0; i < N_LINES && lines[i].cost > 0; i++) {
         if (i == 0 || lines[i].at.file != lines[i - 1].at.file) {
             g_clear_pointer(&source, quern_source_text_free);

@@ -166,9 +166,8 @@ static void add_hot_path(QuernOverview *self)
 static void add_places(QuernOverview *self)
 {
     g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(guint64));
-    g_autoptr(QuernTree) tree = quern_tree_new(
-        &self->scope,
-        &(QuernTreeQuery){.kind = QUERN_FLOW_PLACES, .open = none, .opens_hot_path = TRUE});
+    g_autoptr(QuernTree) tree =
+        quern_tree_new(&self->scope, &(QuernTreeQuery){.kind = QUERN_FLOW_PLACES, .open = none});
     const QuernTreeNode *root = quern_tree_get_node(tree, 0);
     gboolean has_objects = FALSE;
     for (guint32 i = 0; i < root->n_children; i++)

@@ -5,12 +5,12 @@
 
 guint32 quern_call_graph_pick_fill(const QuernPalette *palette, const QuernNeighbour *member)
 {
-    return quern_mix_colors(palette->paper, palette->heat, 0.04 + 0.6 * pow(member->heat, 0.7));
+    return quern_mix_colors(palette->paper, palette->heat, 0.07 + 0.62 * pow(member->heat, 0.6));
 }
 
 guint32 quern_call_graph_pick_stroke(const QuernPalette *palette, const QuernLink *link)
 {
-    return link->call->recursive
+    return quern_link_is_recursive(link)
                ? palette->recursion
                : quern_mix_colors(palette->paper, palette->ink, 0.38 + 0.22 * link->weight);
 }
@@ -23,11 +23,11 @@ double quern_call_graph_get_width(const QuernLink *link)
 static void paint_route(QuernPainter *painter, const GArray *route, const QuernLink *link,
                         guint32 color)
 {
-    static const double dashes[] = {5, 3};
     cairo_t *cr = painter->cr;
     const QuernPoint *points = (gconstpointer)route->data;
     double width = quern_call_graph_get_width(link);
     double head = 7 + width;
+    const double dashes[] = {4 + width, 2 + width / 2};
     QuernPoint tip = points[route->len - 1];
     QuernPoint from = points[route->len - 3];
     double angle = atan2(tip.y - from.y, tip.x - from.x);
@@ -36,7 +36,7 @@ static void paint_route(QuernPainter *painter, const GArray *route, const QuernL
     cairo_save(cr);
     quern_painter_set_color(painter, color, 1);
     cairo_set_line_width(cr, width);
-    cairo_set_dash(cr, dashes, link->call->recursive ? 2 : 0, 0);
+    cairo_set_dash(cr, dashes, quern_link_is_recursive(link) ? 2 : 0, 0);
     cairo_move_to(cr, points[0].x, points[0].y);
     for (guint i = 1; i + 5 < route->len; i += 3)
         cairo_curve_to(cr, points[i].x, points[i].y, points[i + 1].x, points[i + 1].y,
@@ -99,7 +99,8 @@ static void paint_shape(QuernCallGraph *self, QuernPainter *painter, const Quern
         return;
     }
     gboolean is_call = shape->role == QUERN_SHAPE_CALL;
-    gboolean is_recursive = is_call && self->neighbours->links[shape->item].call->recursive;
+    gboolean is_recursive =
+        is_call && quern_link_is_recursive(&self->neighbours->links[shape->item]);
     quern_painter_fill(painter, shape->box, QUERN_NODE_RADIUS,
                        quern_mix_colors(palette->paper, palette->ink, is_call ? 0 : 0.1));
     quern_painter_set_color(painter,
@@ -125,12 +126,12 @@ void quern_call_graph_paint(QuernPicture *picture, QuernPainter *painter)
         paint_shape(self, painter, shape, FALSE);
 }
 
-void quern_call_graph_paint_related(QuernPicture *picture, QuernPainter *painter,
-                                    const QuernShape *shape)
+void quern_call_graph_paint_over(QuernPicture *picture, QuernPainter *painter,
+                                 const QuernShape *shape)
 {
     QuernCallGraph *self = QUERN_CALL_GRAPH(picture);
     const QuernNeighbours *neighbours = self->neighbours;
-    for (guint i = 0; i < neighbours->n_links; i++) {
+    for (guint i = 0; shape && i < neighbours->n_links; i++) {
         const QuernLink *link = &neighbours->links[i];
         if (shape->role == QUERN_SHAPE_CALL
                 ? i != shape->item

@@ -110,10 +110,11 @@ void quern_call_graph_fill_legend(QuernPicture *picture, QuernLegend *legend)
     const QuernNeighbours *neighbours = QUERN_CALL_GRAPH(picture)->neighbours;
     gboolean recurses = FALSE;
     for (guint i = 0; i < neighbours->n_links; i++)
-        recurses |= neighbours->links[i].call->recursive;
-    quern_legend_add(legend, QUERN_SWATCH_HEAT, 0,
-                     _("A function’s cost with its callees (inclusive) and without (self)"));
+        recurses |= quern_link_is_recursive(&neighbours->links[i]);
+    quern_legend_add(legend, QUERN_SWATCH_HEAT, 0, _("A function; hotter has more self cost"));
     quern_legend_add(legend, QUERN_SWATCH_CALL, 0, _("Calls and their cost; wider is more"));
+    quern_legend_add(legend, QUERN_SWATCH_NONE, 0,
+                     _("Inclusive cost is with callees, self cost without"));
     if (recurses)
         quern_legend_add(legend, QUERN_SWATCH_RECURSION, 0, _("Recursive"));
 }

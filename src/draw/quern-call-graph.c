@@ -52,27 +52,6 @@ static QuernBox *add_shape(QuernCallGraph *self, QuernScene *scene, QuernPainter
     return &get_shape(scene, scene->shapes->len - 1)->box;
 }
 
-/* The set of links that dot must see the other way round, so that no circle is left. The first
- * links are the weightiest, and keep their direction. */
-static guint64 find_back_links(const QuernNeighbours *neighbours)
-{
-    G_STATIC_ASSERT(QUERN_MAX_LINKS <= 64 && QUERN_MAX_NEIGHBOURS <= 64);
-    guint64 below[QUERN_MAX_NEIGHBOURS] = {0};
-    guint64 back_links = 0;
-    for (guint i = 0; i < neighbours->n_links; i++) {
-        const QuernLink *link = &neighbours->links[i];
-        if (below[link->callee] >> link->caller & 1) {
-            back_links |= (guint64)1 << i;
-            continue;
-        }
-        for (guint above = 0; link->caller != link->callee && above < neighbours->n_members;
-             above++)
-            if (above == link->caller || below[above] >> link->caller & 1)
-                below[above] |= below[link->callee] | (guint64)1 << link->callee;
-    }
-    return back_links;
-}
-
 /* The label of a call to itself lies beside its function, in the same box of dot's. */
 static double measure_loop(const QuernCallGraph *self, const QuernScene *scene, guint member)
 {
@@ -86,9 +65,9 @@ static double measure_loop(const QuernCallGraph *self, const QuernScene *scene, 
     return 0;
 }
 
-/* Each label is a box in the middle of its edge, so it is plain which edge it belongs to. */
-static GVariant *make_request(const QuernCallGraph *self, const QuernScene *scene,
-                              guint64 back_links)
+/* Each label is a box in the middle of its edge, so it is plain which edge it belongs to. dot sees
+ * no circle: the edge that closes one is turned round. */
+static GVariant *make_request(const QuernCallGraph *self, const QuernScene *scene)
 {
     const QuernNeighbours *neighbours = self->neighbours;
     gboolean is_sideways = scene->query->is_sideways;
@@ -103,7 +82,7 @@ static GVariant *make_request(const QuernCallGraph *self, const QuernScene *scen
     for (guint i = 0, label = neighbours->n_members; i < neighbours->n_links; i++) {
         const QuernLink *link = &neighbours->links[i];
         QuernBox box = get_shape(scene, neighbours->n_members + i)->box;
-        gboolean is_back = (back_links >> i & 1) != 0;
+        gboolean is_back = link->closes_circle;
         guint weight = 1 + (guint)(link->weight * 8);
         if (link->caller == link->callee)
             continue;
@@ -148,13 +127,13 @@ static void attach(QuernPoint *end, QuernBox box)
 }
 
 static GArray *read_route(const QuernScene *scene, const QuernLink *link, GVariant *routes,
-                          gsize first, gboolean is_back)
+                          gsize first)
 {
     GArray *route = g_array_new(FALSE, FALSE, sizeof(QuernPoint));
     append_curves(route, routes, first);
     append_curves(route, routes, first + 1);
     QuernPoint *points = (gpointer)route->data;
-    for (guint i = 0; is_back && i < route->len / 2; i++) {
+    for (guint i = 0; link->closes_circle && i < route->len / 2; i++) {
         QuernPoint point = points[i];
         points[i] = points[route->len - 1 - i];
         points[route->len - 1 - i] = point;
@@ -183,8 +162,7 @@ static GArray *make_loop(QuernBox node, QuernBox *label, gboolean is_sideways)
     return route;
 }
 
-static void take_layout(QuernCallGraph *self, QuernScene *scene, GVariant *reply,
-                        guint64 back_links)
+static void take_layout(QuernCallGraph *self, QuernScene *scene, GVariant *reply)
 {
     const QuernNeighbours *neighbours = self->neighbours;
     g_autoptr(GVariant) middles = NULL;
@@ -203,8 +181,7 @@ static void take_layout(QuernCallGraph *self, QuernScene *scene, GVariant *reply
             continue;
         }
         place(label, get_point(middles, neighbours->n_members + n_routed));
-        g_ptr_array_add(self->routes, read_route(scene, link, routes, 2 * n_routed++,
-                                                 (back_links >> i & 1) != 0));
+        g_ptr_array_add(self->routes, read_route(scene, link, routes, 2 * n_routed++));
     }
 }
 
@@ -238,17 +215,14 @@ static void lay_out(QuernPicture *picture, QuernScene *scene, QuernPainter *pain
         add_shape(self, scene, painter, QUERN_SHAPE_NODE, i);
     for (guint i = 0; i < self->neighbours->n_links; i++)
         add_shape(self, scene, painter, QUERN_SHAPE_CALL, i);
-
-    guint64 back_links = find_back_links(self->neighbours);
     g_autoptr(GError) error = NULL;
-    g_autoptr(GVariant) reply =
-        quern_dot_lay_out(make_request(self, scene, back_links), cancellable, &error);
+    g_autoptr(GVariant) reply = quern_dot_lay_out(make_request(self, scene), cancellable, &error);
     if (!reply) {
         scene->notice = g_strdup_printf(_("Cannot lay out the call graph: %s"), error->message);
         g_array_set_size(scene->shapes, 0);
         return;
     }
-    take_layout(self, scene, reply, back_links);
+    take_layout(self, scene, reply);
     add_pruned_counts(self, scene, painter);
 }
 
@@ -276,7 +250,7 @@ GBytes *quern_call_graph_write_dot(const QuernPictureQuery *query, GError **erro
         g_autofree char *label = join_lines(&query->scope, neighbours, QUERN_SHAPE_CALL, i);
         g_variant_builder_add(&edges, "(uusudb)", link->caller, link->callee, label,
                               quern_call_graph_pick_stroke(&palette, link),
-                              quern_call_graph_get_width(link), link->call->recursive);
+                              quern_call_graph_get_width(link), quern_link_is_recursive(link));
     }
     return quern_dot_write(
         g_variant_new(QUERN_DOT_TEXT_REQUEST, query->is_sideways, &nodes, &edges), NULL, error);
@@ -296,7 +270,7 @@ static void quern_call_graph_class_init(QuernCallGraphClass *klass)
     G_OBJECT_CLASS(klass)->finalize = quern_call_graph_finalize;
     picture_class->lay_out = lay_out;
     picture_class->paint = quern_call_graph_paint;
-    picture_class->paint_related = quern_call_graph_paint_related;
+    picture_class->paint_over = quern_call_graph_paint_over;
     picture_class->describe = quern_call_graph_describe;
     picture_class->fill_legend = quern_call_graph_fill_legend;
     picture_class->corner_radius = QUERN_NODE_RADIUS;

@@ -46,8 +46,7 @@ gboolean quern_export(const QuernPictureQuery *query, GFile *file, GError **erro
     sized->font_size = standard.font_size;
 
     QuernExportFormat format;
-    if (!quern_export_find_format(query->kind, name, &format, error) ||
-        !quern_sources_check_target(query->scope.graph->profile, file, error))
+    if (!quern_export_find_format(query->kind, name, &format, error))
         return FALSE;
     const char *absence = quern_picture_query_explain_absence(sized);
     if (absence) {
@@ -58,7 +57,5 @@ gboolean quern_export(const QuernPictureQuery *query, GFile *file, GError **erro
         format == QUERN_EXPORT_FOLDED ? quern_fold_stacks(&sized->scope, &sized->tree)
         : format == QUERN_EXPORT_DOT  ? render_for_programs(sized, error)
                                       : quern_export_render(sized, format, error);
-    return bytes &&
-           g_file_replace_contents(file, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes),
-                                   NULL, FALSE, G_FILE_CREATE_NONE, NULL, NULL, error);
+    return bytes && quern_sources_write_other(query->scope.graph->profile, file, bytes, error);
 }

@@ -104,25 +104,21 @@ void quern_painter_outline(QuernPainter *self, QuernBox box, double radius, doub
     cairo_stroke(self->cr);
 }
 
+/* A gradient, because clipping lines to hundreds of boxes takes ten times as long. */
 void quern_painter_stripe(QuernPainter *self)
 {
-    cairo_t *cr = self->cr;
-    double left;
-    double top;
-    double right;
-    double bottom;
-    cairo_save(cr);
-    cairo_clip(cr);
-    cairo_clip_extents(cr, &left, &top, &right, &bottom);
-    for (int i = (int)floor((left + top) / STRIPE_PERIOD); i * STRIPE_PERIOD < right + bottom;
-         i++) {
-        cairo_move_to(cr, i * STRIPE_PERIOD - top + STRIPE_PERIOD, top - STRIPE_PERIOD);
-        cairo_line_to(cr, i * STRIPE_PERIOD - bottom - STRIPE_PERIOD, bottom + STRIPE_PERIOD);
-    }
-    quern_painter_set_color(self, self->palette.paper, self->palette.is_dark ? 0.26 : 0.36);
-    cairo_set_line_width(cr, 2.6);
-    cairo_stroke(cr);
-    cairo_restore(cr);
+    static const double stops[][2] = {{0, 0}, {0.1, 1}, {0.4, 1}, {0.5, 0}, {1, 0}};
+    guint32 paper = self->palette.paper;
+    cairo_pattern_t *stripes =
+        cairo_pattern_create_linear(0, 0, STRIPE_PERIOD / 2.0, STRIPE_PERIOD / 2.0);
+    cairo_pattern_set_extend(stripes, CAIRO_EXTEND_REPEAT);
+    for (gsize i = 0; i < G_N_ELEMENTS(stops); i++)
+        cairo_pattern_add_color_stop_rgba(stripes, stops[i][0], (paper >> 16) / 255.0,
+                                          (paper >> 8 & 0xff) / 255.0, (paper & 0xff) / 255.0,
+                                          stops[i][1] * (self->palette.is_dark ? 0.3 : 0.4));
+    cairo_set_source(self->cr, stripes);
+    cairo_fill(self->cr);
+    cairo_pattern_destroy(stripes);
 }
 
 /* Borrowed until the next call. A @width below 0 is no limit. */

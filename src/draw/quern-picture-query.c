@@ -6,8 +6,8 @@ QuernPictureQuery quern_picture_query_make(QuernPictureKind kind)
 {
     return (QuernPictureQuery){.kind = kind,
                                .tree.root = QUERN_NONE,
-                               .depths = {[QUERN_CALLERS] = 1, [QUERN_CALLEES] = 3},
-                               .min_share = 0.05,
+                               .depths = {[QUERN_CALLERS] = 1, [QUERN_CALLEES] = 12},
+                               .min_share = 0.03,
                                .width = 1200,
                                .height = 750,
                                .font_family = "Cantarell, Sans",
@@ -34,4 +34,22 @@ void quern_picture_query_free(QuernPictureQuery *self)
 const char *quern_picture_query_explain_absence(const QuernPictureQuery *self)
 {
     return quern_tree_explain_absence(&self->scope, self->tree.kind);
+}
+
+static gboolean are_same_ids(const GArray *a, const GArray *b)
+{
+    guint length = a ? a->len : 0;
+    return length == (b ? b->len : 0) &&
+           (length == 0 || memcmp(a->data, b->data, length * sizeof(guint64)) == 0);
+}
+
+gboolean quern_picture_query_equal(const QuernPictureQuery *self, const QuernPictureQuery *other)
+{
+    return self->kind == other->kind && quern_scope_equal(&self->scope, &other->scope) &&
+           self->tree.kind == other->tree.kind && self->tree.root == other->tree.root &&
+           are_same_ids(self->tree.zoom, other->tree.zoom) &&
+           memcmp(self->depths, other->depths, sizeof self->depths) == 0 &&
+           self->min_share == other->min_share && self->is_sideways == other->is_sideways &&
+           self->width == other->width && self->height == other->height &&
+           self->font_family == other->font_family && self->font_size == other->font_size;
 }

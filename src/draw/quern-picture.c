@@ -75,8 +75,8 @@ void quern_picture_paint_marks(QuernPicture *self, QuernPainter *painter, QuernM
     const QuernShape *hovered = quern_picture_get_shape(self, marks.hovered);
     const QuernShape *focused = quern_picture_get_shape(self, marks.focused);
     const QuernShape *shape;
-    if (klass->paint_related && (hovered || focused))
-        klass->paint_related(self, painter, hovered ? hovered : focused);
+    if (quern_picture_get_scene(self)->notice)
+        return;
     for (guint i = 0; marks.selected != QUERN_NONE && (shape = quern_picture_get_shape(self, i));
          i++)
         if (shape->function == marks.selected && shape->role == QUERN_SHAPE_NODE)
@@ -90,6 +90,8 @@ void quern_picture_paint_marks(QuernPicture *self, QuernPainter *painter, QuernM
     if (focused)
         quern_painter_outline(painter, focused->box, klass->corner_radius, 2.5,
                               painter->palette.accent);
+    if (klass->paint_over)
+        klass->paint_over(self, painter, hovered ? hovered : focused);
 }
 
 QuernLegend *quern_picture_make_legend(QuernPicture *self, const QuernFilter *filter)

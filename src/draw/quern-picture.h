@@ -12,8 +12,9 @@ G_DECLARE_DERIVABLE_TYPE(QuernPicture, quern_picture, QUERN, PICTURE, GObject)
 
 typedef enum {
     QUERN_SHAPE_NODE,
-    QUERN_SHAPE_OWN,  /* in a treemap, the cost that ends at a node */
-    QUERN_SHAPE_CALL, /* the label of an edge */
+    QUERN_SHAPE_OWN,   /* in a treemap, the cost that ends at a node */
+    QUERN_SHAPE_LABEL, /* in a treemap, the name of a node in the heading of one around it */
+    QUERN_SHAPE_CALL,  /* the label of an edge */
     QUERN_SHAPE_MORE_CALLERS,
     QUERN_SHAPE_MORE_CALLEES,
 } QuernShapeRole;
@@ -41,8 +42,8 @@ struct _QuernPictureClass {
     void (*lay_out)(QuernPicture *self, QuernScene *scene, QuernPainter *painter,
                     GCancellable *cancellable);
     void (*paint)(QuernPicture *self, QuernPainter *painter);
-    /* Optional: lights up what belongs to the shape under the pointer. */
-    void (*paint_related)(QuernPicture *self, QuernPainter *painter, const QuernShape *shape);
+    /* Optional: what lies over the marks. @shape is the one in hand, or NULL. */
+    void (*paint_over)(QuernPicture *self, QuernPainter *painter, const QuernShape *shape);
     char *(*describe)(QuernPicture *self, const QuernShape *shape);
     void (*fill_legend)(QuernPicture *self, QuernLegend *legend);
     double corner_radius;

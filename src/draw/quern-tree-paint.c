@@ -1,10 +1,14 @@
 #include "draw/quern-tree-paint.h"
 
+#include "analysis/quern-text.h"
 #include "analysis/quern-tree-words.h"
 
+#include <math.h>
+
+/* A fill stays this close to the paper, so that the ink can be read on it. */
+#define MAX_BRIGHTNESS_STEP 0.31
 enum {
-    LABEL_GAP = 8,
-    GREY = 0x9a9996,
+    GREY = 0x9a9996
 };
 
 gboolean quern_scene_grow_tree(QuernScene *scene, double min_share)
@@ -25,6 +29,11 @@ guint quern_scene_add_node(QuernScene *scene, guint32 node, guint parent, QuernB
     return scene->shapes->len - 1;
 }
 
+static double get_brightness(guint32 color)
+{
+    return (0.3 * (color >> 16) + 0.59 * (color >> 8 & 0xff) + 0.11 * (color & 0xff)) / 255;
+}
+
 guint32 quern_tree_pick_fill(const QuernTree *tree, guint32 node, const QuernPainter *painter,
                              double strength)
 {
@@ -35,7 +44,9 @@ guint32 quern_tree_pick_fill(const QuernTree *tree, guint32 node, const QuernPai
     const char *name = quern_tree_get_names(tree, node).name;
     strength *= name ? 0.8 + 0.4 * (g_str_hash(name) % 9) / 8 : 0.7;
     strength *= (palette->is_dark ? 0.82 : 1) * (painter->filter ? 0.45 : 1);
-    return quern_mix_colors(palette->paper, quern_tree_get_color(tree, node), strength);
+    guint32 color = quern_tree_get_color(tree, node);
+    double step = fabs(get_brightness(color) - get_brightness(palette->paper));
+    return quern_mix_colors(palette->paper, color, MIN(strength, MAX_BRIGHTNESS_STEP / step));
 }
 
 void quern_tree_set_ink(const QuernTree *tree, guint32 node, QuernPainter *painter, double opacity)
@@ -45,17 +56,28 @@ void quern_tree_set_ink(const QuernTree *tree, guint32 node, QuernPainter *paint
         quern_tree_get_node(tree, node)->kind == QUERN_TREE_REST ? opacity * 0.7 : opacity);
 }
 
+char *quern_tree_fit_label(const QuernTree *tree, guint32 node, QuernPainter *painter, double width,
+                           QuernTextStyle style)
+{
+    g_autofree char *label = quern_tree_dup_label(tree, node);
+    gboolean may_fit = (double)strlen(label) * painter->font_size / 4 < width;
+    if (quern_tree_get_function(tree, node) == QUERN_NONE ||
+        (may_fit && quern_painter_measure(painter, label, style) <= width))
+        return g_steal_pointer(&label);
+    return quern_name_abbreviate(label);
+}
+
 void quern_tree_write_line(const QuernTree *tree, guint32 node, QuernPainter *painter, QuernBox box,
                            QuernTextStyle style)
 {
     const QuernTreeNode *found = quern_tree_get_node(tree, node);
-    g_autofree char *label = quern_tree_dup_label(tree, node);
+    g_autofree char *label = quern_tree_fit_label(tree, node, painter, box.width, style);
     quern_tree_set_ink(tree, node, painter, 1);
     quern_painter_write(painter, label, box, style);
-    if (box.width < painter->font_size * 5)
+    if (box.width < painter->font_size * 3.5)
         return;
     g_autofree char *share = quern_tree_dup_share(tree, found->cost, found->is_estimated);
-    double taken = quern_painter_measure(painter, label, style) + LABEL_GAP;
+    double taken = quern_painter_measure(painter, label, style) + QUERN_LABEL_GAP;
     if (taken + quern_painter_measure(painter, share, QUERN_TEXT_SMALL) > box.width)
         return;
     quern_tree_set_ink(tree, node, painter, 0.72);
@@ -67,10 +89,7 @@ void quern_tree_write_line(const QuernTree *tree, guint32 node, QuernPainter *pa
 void quern_tree_fill_legend(const QuernScene *scene, const QuernFilter *filter, QuernLegend *legend)
 {
     const QuernTree *tree = scene->tree;
-    gboolean has_estimates = FALSE;
-    for (guint32 i = 0; i < tree->nodes->len; i++)
-        has_estimates |= quern_tree_get_node(tree, i)->is_estimated;
-    if (has_estimates)
+    if (quern_tree_has_estimates(tree))
         quern_legend_add(legend, QUERN_SWATCH_STRIPED, GREY, _("Estimated (≈)"));
     else
         quern_legend_add(legend, QUERN_SWATCH_NONE, 0, _("All measured"));

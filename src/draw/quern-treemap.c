@@ -10,23 +10,66 @@ enum {
     MARGIN = 3,
     RADIUS = 4,
     MIN_AREA = 140,
+    CHAIN_GAP = 18,
 };
+
+/* A child with this share of its parent is named in the same heading, so that a long chain of calls
+ * does not fill the map with headings. */
+#define CHAIN_SHARE 0.75
+#define HEADING_STYLE (QUERN_TEXT_BOLD | QUERN_TEXT_SMALL)
+
+typedef struct {
+    gboolean is_divided;
+    QuernBox label;     /* of a divided one */
+    double heading_end; /* of the line that has the label */
+} Tile;
 
 struct _QuernTreemap {
     QuernPicture parent_instance;
-    GArray *is_divided; /* a gboolean for each shape */
+    GArray *tiles; /* one for each shape */
 };
 
 G_DEFINE_FINAL_TYPE(QuernTreemap, quern_treemap, QUERN_TYPE_PICTURE)
 
-/* Inside a node's frame and under its label. Empty if that would be too small to be of use. */
-static QuernBox get_room(QuernBox box, const QuernPainter *painter)
+static Tile *get_tile(const QuernTreemap *self, guint shape)
 {
+    return &g_array_index(self->tiles, Tile, shape);
+}
+
+static double measure_label(const QuernTree *tree, guint32 index, QuernPainter *painter)
+{
+    const QuernTreeNode *node = quern_tree_get_node(tree, index);
+    g_autofree char *label = quern_tree_dup_label(tree, index);
+    g_autofree char *share = quern_tree_dup_share(tree, node->cost, node->is_estimated);
+    return quern_painter_measure(painter, label, HEADING_STYLE) + QUERN_LABEL_GAP +
+           quern_painter_measure(painter, share, QUERN_TEXT_SMALL);
+}
+
+/* Places a node's label, and returns the room that is left for its pieces. That is empty if it
+ * would be too small to be of use. */
+static QuernBox place_label(QuernTreemap *self, const QuernTree *tree, const QuernShape *shape,
+                            QuernPainter *painter, Tile *tile)
+{
+    const QuernTreeNode *node = quern_tree_get_node(tree, shape->item);
+    QuernBox box = shape->box;
     double header = painter->line_height + 1;
+    if (node->n_children == 0 || box.width < painter->font_size * 5 || box.height < header * 1.5)
+        return (QuernBox){0};
+    double width = measure_label(tree, shape->item, painter);
+    if (shape->parent != QUERN_NONE &&
+        node->cost >= quern_tree_get_node(tree, node->parent)->cost * CHAIN_SHARE) {
+        const Tile *outer = get_tile(self, shape->parent);
+        *tile = (Tile){.label = {outer->label.x + outer->label.width + CHAIN_GAP, outer->label.y,
+                                 width, header},
+                       .heading_end = outer->heading_end};
+        if (tile->label.x + width <= tile->heading_end)
+            return box;
+    }
     QuernBox room = {box.x + MARGIN, box.y + header, box.width - 2 * MARGIN,
                      box.height - header - MARGIN};
-    return room.width >= painter->font_size * 4.5 && room.height >= header * 1.5 ? room
-                                                                                 : (QuernBox){0};
+    *tile = (Tile){.label = {round(room.x) + 1, round(box.y), MIN(width, room.width - 1), header},
+                   .heading_end = room.x + room.width};
+    return room.height >= header * 1.5 ? room : (QuernBox){0};
 }
 
 /* Its children in their order, with its own cost in its place among them. */
@@ -48,12 +91,15 @@ static void list_pieces(const QuernTree *tree, guint32 index, GArray *items, GAr
     }
 }
 
-static gboolean divide(QuernScene *scene, guint parent, const QuernPainter *painter)
+static Tile divide(QuernTreemap *self, QuernScene *scene, guint parent, QuernPainter *painter)
 {
     QuernShape shape = g_array_index(scene->shapes, QuernShape, parent);
-    QuernBox room = get_room(shape.box, painter);
-    if (shape.role != QUERN_SHAPE_NODE || room.width == 0)
-        return FALSE;
+    Tile tile = {0};
+    QuernBox room = shape.role == QUERN_SHAPE_NODE
+                        ? place_label(self, scene->tree, &shape, painter, &tile)
+                        : (QuernBox){0};
+    if (room.width == 0)
+        return tile;
     g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(guint32));
     g_autoptr(GArray) weights = g_array_new(FALSE, FALSE, sizeof(double));
     list_pieces(scene->tree, shape.item, items, weights);
@@ -68,7 +114,13 @@ static gboolean divide(QuernScene *scene, guint parent, const QuernPainter *pain
         else
             quern_scene_add_node(scene, item, parent, boxes[i]);
     }
-    return items->len > 0;
+    tile.is_divided = items->len > 0;
+    if (tile.is_divided && tile.label.y + 1 < shape.box.y)
+        g_array_append_vals(
+            scene->shapes,
+            &(QuernShape){tile.label, QUERN_SHAPE_LABEL, shape.item, shape.function, shape.parent},
+            1);
+    return tile;
 }
 
 static void lay_out(QuernPicture *picture, QuernScene *scene, QuernPainter *painter,
@@ -82,13 +134,13 @@ static void lay_out(QuernPicture *picture, QuernScene *scene, QuernPainter *pain
     quern_scene_add_node(scene, scene->tree->focus, QUERN_NONE,
                          (QuernBox){0, 0, scene->width, scene->height});
     for (guint i = 0; i < scene->shapes->len; i++) {
-        gboolean is_divided = divide(scene, i, painter);
-        g_array_append_val(self->is_divided, is_divided);
+        Tile tile = divide(self, scene, i, painter);
+        g_array_append_val(self->tiles, tile);
     }
 }
 
 /* On whole pixels, with a gap to its neighbours. */
-static QuernBox get_tile(const QuernShape *shape)
+static QuernBox get_face(const QuernShape *shape)
 {
     double left = round(shape->box.x);
     double top = round(shape->box.y);
@@ -102,7 +154,8 @@ static void write_leaf(const QuernTree *tree, const QuernShape *shape, QuernPain
     const QuernTreeNode *node = quern_tree_get_node(tree, shape->item);
     gboolean is_own = shape->role == QUERN_SHAPE_OWN;
     g_autofree char *label =
-        is_own ? g_strdup(quern_tree_get_own_label(tree)) : quern_tree_dup_label(tree, shape->item);
+        is_own ? g_strdup(quern_tree_get_own_label(tree))
+               : quern_tree_fit_label(tree, shape->item, painter, line.width, QUERN_TEXT_SMALL);
     g_autofree char *share = is_own ? quern_tree_dup_share(tree, node->own, node->is_own_estimated)
                                     : quern_tree_dup_share(tree, node->cost, node->is_estimated);
     quern_tree_set_ink(tree, shape->item, painter, is_own ? 0.8 : 1);
@@ -119,18 +172,19 @@ static void paint_tile(QuernTreemap *self, guint index, QuernPainter *painter)
     const QuernTree *tree = quern_picture_get_scene(&self->parent_instance)->tree;
     const QuernShape *shape = quern_picture_get_shape(&self->parent_instance, index);
     const QuernTreeNode *node = quern_tree_get_node(tree, shape->item);
-    gboolean is_divided = g_array_index(self->is_divided, gboolean, index);
+    gboolean is_divided = get_tile(self, index)->is_divided;
     gboolean ends_here = shape->role == QUERN_SHAPE_OWN || node->own > node->cost * 0.99;
-    QuernBox tile = get_tile(shape);
-    double radius = MIN(tile.width, tile.height) > 12 ? RADIUS : 0;
+    QuernBox tile = get_face(shape);
+    /* Square corners are many times quicker to paint. */
+    double radius = MIN(tile.width, tile.height) > 30 ? RADIUS : 0;
     guint32 fill = quern_tree_pick_fill(tree, shape->item, painter,
                                         is_divided  ? 0.13 + 0.09 * (node->depth % 2)
-                                        : ends_here ? 0.68
+                                        : ends_here ? 0.78
                                                     : 0.34);
-    quern_painter_fill(painter, tile, radius, fill);
-    if (is_divided)
-        quern_painter_outline(painter, tile, radius, 1,
-                              quern_tree_pick_fill(tree, shape->item, painter, 0.6));
+    quern_painter_fill(painter, tile, radius,
+                       quern_mix_colors(quern_tree_pick_fill(tree, shape->item, painter, 0.7),
+                                        painter->palette.ink, 0.1));
+    quern_painter_fill(painter, quern_box_inset(tile, 1), radius - 1, fill);
 }
 
 static void paint(QuernPicture *picture, QuernPainter *painter)
@@ -138,25 +192,32 @@ static void paint(QuernPicture *picture, QuernPainter *painter)
     QuernTreemap *self = QUERN_TREEMAP(picture);
     const QuernScene *scene = quern_picture_get_scene(picture);
     const QuernShape *shape;
-    for (guint i = 0; i < scene->shapes->len; i++)
-        paint_tile(self, i, painter);
+    for (guint i = 0; (shape = quern_picture_get_shape(picture, i)); i++)
+        if (shape->role != QUERN_SHAPE_LABEL)
+            paint_tile(self, i, painter);
     for (guint i = 0; (shape = quern_picture_get_shape(picture, i)); i++) {
         const QuernTreeNode *node = quern_tree_get_node(scene->tree, shape->item);
         const QuernShape *parent = quern_picture_get_shape(picture, shape->parent);
         gboolean is_covered =
             parent && quern_tree_get_node(scene->tree, parent->item)->is_estimated;
-        if (!is_covered &&
+        if (!is_covered && shape->role != QUERN_SHAPE_LABEL &&
             (shape->role == QUERN_SHAPE_OWN ? node->is_own_estimated : node->is_estimated))
-            quern_painter_trace(painter, get_tile(shape), 0);
+            quern_painter_trace(painter, get_face(shape), 0);
     }
     quern_painter_stripe(painter);
     for (guint i = 0; (shape = quern_picture_get_shape(picture, i)); i++) {
-        QuernBox tile = get_tile(shape);
+        QuernBox tile = get_face(shape);
         QuernBox line = {tile.x + MARGIN + 1, tile.y, tile.width - MARGIN - 3,
                          painter->line_height + 1};
-        if (g_array_index(self->is_divided, gboolean, i))
-            quern_tree_write_line(scene->tree, shape->item, painter, line,
-                                  QUERN_TEXT_BOLD | QUERN_TEXT_SMALL);
+        if (shape->role == QUERN_SHAPE_LABEL) {
+            quern_painter_set_color(painter, painter->palette.ink, 0.6);
+            quern_painter_write(
+                painter, "›",
+                (QuernBox){shape->box.x - CHAIN_GAP, shape->box.y, CHAIN_GAP, shape->box.height},
+                QUERN_TEXT_CENTRED);
+        } else if (get_tile(self, i)->is_divided)
+            quern_tree_write_line(scene->tree, shape->item, painter, get_tile(self, i)->label,
+                                  HEADING_STYLE);
         else if (line.width > painter->font_size * 2.2 && tile.height >= line.height - 2)
             write_leaf(scene->tree, shape, painter, line);
     }
@@ -180,7 +241,7 @@ static void fill_legend(QuernPicture *self, QuernLegend *legend)
 
 static void quern_treemap_finalize(GObject *object)
 {
-    g_array_unref(QUERN_TREEMAP(object)->is_divided);
+    g_array_unref(QUERN_TREEMAP(object)->tiles);
     G_OBJECT_CLASS(quern_treemap_parent_class)->finalize(object);
 }
 
@@ -196,5 +257,5 @@ static void quern_treemap_class_init(QuernTreemapClass *klass)
 
 static void quern_treemap_init(QuernTreemap *self)
 {
-    self->is_divided = g_array_new(FALSE, FALSE, sizeof(gboolean));
+    self->tiles = g_array_new(FALSE, FALSE, sizeof(Tile));
 }

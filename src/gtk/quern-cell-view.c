@@ -6,7 +6,7 @@
 enum {
     PADDING = 6,
     VERTICAL_PADDING = 4,
-    INDENT = 16,
+    INDENT = 12,
     ARROW_SIZE = 16,
     DOT_SIZE = 8,
     BAR_INSET = 3,
@@ -120,7 +120,7 @@ static void draw_share(const Canvas *canvas, const QuernCell *cell, const char *
         gtk_style_context_lookup_color(gtk_widget_get_style_context(canvas->widget),
                                        cell->share < 0 ? "success_color" : "accent_color",
                                        &color)) {
-        color.alpha = 0.24F;
+        color.alpha = cell->figure.approximate ? 0.11F : 0.24F;
         fill_rounded(canvas,
                      GRAPHENE_RECT_INIT(BAR_INSET, BAR_INSET, MAX(length, 2),
                                         (float)(canvas->height - 2 * BAR_INSET)),
@@ -151,8 +151,7 @@ static void draw_arrow(const Canvas *canvas, int left, gboolean is_open)
 
 static void draw_dot(const Canvas *canvas, int left, guint32 rgb)
 {
-    GdkRGBA color = {(float)(rgb >> 16) / 255, (float)(rgb >> 8 & 0xff) / 255,
-                     (float)(rgb & 0xff) / 255, 1};
+    GdkRGBA color = quern_color_to_rgba(rgb);
     int top = (canvas->height - DOT_SIZE) / 2;
     fill_rounded(canvas, GRAPHENE_RECT_INIT((float)left, (float)top, DOT_SIZE, DOT_SIZE), DOT_SIZE,
                  &color);
@@ -306,17 +305,17 @@ gboolean quern_cell_view_has_expander_at(QuernCellView *self, double x)
            x < row->depth * INDENT + ARROW_SIZE + DOT_SIZE;
 }
 
-int quern_cell_view_suggest_width(GtkWidget *widget, const QuernColumn *column)
+int quern_cell_view_suggest_width(GtkWidget *widget, const QuernColumn *column, guint depth)
 {
     static const char *const samples[] = {
         [QUERN_COLUMN_NAME] = "mmmmmmmmmmmmmm",
-        [QUERN_COLUMN_TEXT] = "mmmmmmmmmmm",
+        [QUERN_COLUMN_TEXT] = "mmmmm",
         [QUERN_COLUMN_SERIAL] = "888",
         [QUERN_COLUMN_NUMBER] = "888,888",
         [QUERN_COLUMN_SHARE] = (WIDEST_PERCENT " ≈888,888"),
     };
     int content = measure_text(widget, samples[column->style], NULL) +
-                  (column->style == QUERN_COLUMN_SHARE ? PADDING : 0);
+                  (column->style == QUERN_COLUMN_SHARE ? PADDING : 0) + (int)depth * INDENT;
     return MAX(content, measure_text(widget, column->title, NULL) + ARROW_SIZE / 2) + 2 * PADDING +
            2;
 }

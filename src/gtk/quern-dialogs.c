@@ -2,6 +2,7 @@
 
 #include "analysis/quern-csv.h"
 #include "analysis/quern-text.h"
+#include "load/quern-sources.h"
 
 typedef struct {
     GtkWidget *widget;
@@ -59,72 +60,94 @@ void quern_show_toast(GtkWidget *widget, const char *message)
         adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(overlay), adw_toast_new(markup));
 }
 
-static void make_csv(GTask *task, gpointer widget, gpointer table, GCancellable *cancellable)
+typedef struct {
+    QuernWriteFunc write;
+    gpointer subject;
+    GFile *file;
+} Saving;
+
+static void free_saving(gpointer data)
 {
-    g_task_return_pointer(task, quern_csv_from_table(table), (GDestroyNotify)g_bytes_unref);
+    Saving *saving = data;
+    g_object_unref(saving->subject);
+    g_clear_object(&saving->file);
+    g_free(saving);
 }
 
-static void report_save(GObject *file, GAsyncResult *result, gpointer data)
+static void write_file(GTask *task, gpointer widget, gpointer data, GCancellable *cancellable)
 {
-    g_autoptr(GtkWidget) widget = data;
+    const Saving *saving = data;
+    GError *error = NULL;
+    if (saving->write(saving->subject, saving->file, &error))
+        g_task_return_boolean(task, TRUE);
+    else
+        g_task_return_error(task, error);
+}
+
+static void report_save(GObject *widget, GAsyncResult *result, gpointer data)
+{
     g_autoptr(GError) error = NULL;
-    gboolean is_saved = g_file_replace_contents_finish(G_FILE(file), result, NULL, &error);
-    if (!gtk_widget_get_root(widget))
+    g_autoptr(GObject) holder = data;
+    gboolean is_saved = g_task_propagate_boolean(G_TASK(result), &error);
+    if (!gtk_widget_get_root(GTK_WIDGET(widget)))
         return;
     if (is_saved)
-        quern_show_toast(widget, _("Table saved"));
+        quern_show_toast(GTK_WIDGET(widget), _("Saved"));
     else
-        quern_show_error(widget, _("Cannot Save the Table"), error->message);
+        quern_show_error(GTK_WIDGET(widget), _("Cannot Save the File"), error->message);
 }
 
-/* To the file, or to the clipboard if there is none. */
-static void deliver_csv(GObject *widget, GAsyncResult *result, gpointer data)
+static void save_to(GListModel *files, GtkWidget *widget, gpointer holder)
 {
-    g_autoptr(GFile) file = data;
-    g_autoptr(GBytes) csv = g_task_propagate_pointer(G_TASK(result), NULL);
-    if (file) {
-        g_file_replace_contents_bytes_async(file, csv, NULL, FALSE, G_FILE_CREATE_NONE, NULL,
-                                            report_save, g_object_ref(widget));
-        return;
-    }
-    g_autofree char *text = g_strndup(g_bytes_get_data(csv, NULL), g_bytes_get_size(csv));
-    gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(widget)), text);
-    quern_show_toast(GTK_WIDGET(widget), _("Table copied as CSV"));
+    Saving *saving = g_object_get_data(holder, "saving");
+    saving->file = g_list_model_get_item(files, 0);
+    g_autoptr(GTask) task = g_task_new(widget, NULL, report_save, g_object_ref(holder));
+    g_task_set_task_data(task, saving, NULL);
+    g_task_run_in_thread(task, write_file);
 }
 
-/* Takes @file. */
-static void export_csv(GtkWidget *widget, QuernTable *table, GFile *file)
+void quern_save(GtkWidget *widget, const char *title, const char *suggested_name,
+                QuernWriteFunc write, gpointer subject)
 {
-    g_autoptr(GTask) task = g_task_new(widget, NULL, deliver_csv, file);
-    g_task_set_task_data(task, g_object_ref(table), g_object_unref);
-    g_task_run_in_thread(task, make_csv);
+    g_autoptr(GObject) holder = g_object_new(G_TYPE_OBJECT, NULL);
+    g_object_set_data_full(holder, "saving",
+                           g_memdup2(&(Saving){write, g_object_ref(subject), NULL}, sizeof(Saving)),
+                           free_saving);
+    quern_choose_files(widget, GTK_FILE_CHOOSER_ACTION_SAVE, title, suggested_name, save_to,
+                       holder);
 }
 
-void quern_copy_table(GtkWidget *widget, QuernTable *table)
+static gboolean write_table(gpointer table, GFile *file, GError **error)
 {
-    export_csv(widget, table, NULL);
-}
-
-static void save_table_to(GListModel *files, GtkWidget *widget, gpointer table)
-{
-    g_autoptr(GFile) file = g_list_model_get_item(files, 0);
-    for (char **source = quern_table_get_scope(table)->graph->profile->sources; *source; source++) {
-        g_autoptr(GFile) profile = g_file_new_for_commandline_arg(*source);
-        if (g_file_equal(file, profile)) {
-            quern_show_error(
-                widget, _("Cannot Save the Table"),
-                _("That file is the open profile, and Quern never changes a profile."));
-            return;
-        }
-    }
-    export_csv(widget, table, g_steal_pointer(&file));
+    g_autoptr(GBytes) csv = quern_csv_from_table(table);
+    return quern_sources_write_other(quern_table_get_scope(table)->graph->profile, file, csv,
+                                     error);
 }
 
 void quern_save_table(GtkWidget *widget, QuernTable *table)
 {
     /* Translators: a file name */
-    quern_choose_files(widget, GTK_FILE_CHOOSER_ACTION_SAVE, _("Save Table as CSV"), _("table.csv"),
-                       save_table_to, G_OBJECT(table));
+    quern_save(widget, _("Save Table as CSV"), _("table.csv"), write_table, table);
+}
+
+static void make_csv(GTask *task, gpointer widget, gpointer table, GCancellable *cancellable)
+{
+    g_task_return_pointer(task, quern_csv_from_table(table), (GDestroyNotify)g_bytes_unref);
+}
+
+static void copy_csv(GObject *widget, GAsyncResult *result, gpointer unused)
+{
+    g_autoptr(GBytes) csv = g_task_propagate_pointer(G_TASK(result), NULL);
+    g_autofree char *text = g_strndup(g_bytes_get_data(csv, NULL), g_bytes_get_size(csv));
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(widget)), text);
+    quern_show_toast(GTK_WIDGET(widget), _("Table copied as CSV"));
+}
+
+void quern_copy_table(GtkWidget *widget, QuernTable *table)
+{
+    g_autoptr(GTask) task = g_task_new(widget, NULL, copy_csv, NULL);
+    g_task_set_task_data(task, g_object_ref(table), g_object_unref);
+    g_task_run_in_thread(task, make_csv);
 }
 
 gboolean quern_tooltip_set_text(GtkTooltip *tooltip, const char *text)

@@ -15,6 +15,12 @@ void quern_choose_files(GtkWidget *widget, GtkFileChooserAction action, const ch
 void quern_show_error(GtkWidget *widget, const char *heading, const char *message);
 void quern_show_toast(GtkWidget *widget, const char *message);
 
+/* Runs on a thread. */
+typedef gboolean (*QuernWriteFunc)(gpointer subject, GFile *file, GError **error);
+/* Asks for a file, writes the GObject @subject to it, and says how that went. */
+void quern_save(GtkWidget *widget, const char *title, const char *suggested_name,
+                QuernWriteFunc write, gpointer subject);
+
 /* As CSV, which is made off the UI thread. */
 void quern_copy_table(GtkWidget *widget, QuernTable *table);
 void quern_save_table(GtkWidget *widget, QuernTable *table);
@@ -28,3 +34,9 @@ void quern_menu_append_text(GMenu *menu, const char *text, const char *action, G
 
 /* A path if the file has one, else its URI. */
 char *quern_file_dup_location(GFile *file);
+
+static inline GdkRGBA quern_color_to_rgba(guint32 rgb)
+{
+    return (GdkRGBA){(float)(rgb >> 16) / 255, (float)(rgb >> 8 & 0xff) / 255,
+                     (float)(rgb & 0xff) / 255, 1};
+}

@@ -2,8 +2,7 @@
 
 #include "analysis/quern-describe.h"
 #include "analysis/quern-function-columns.h"
-#include "analysis/quern-text.h"
-#include "gtk/quern-dialogs.h"
+#include "gtk/quern-menus.h"
 
 struct _QuernFunctionHeader {
     GtkBox parent_instance;
@@ -73,10 +72,8 @@ static void follow_session(QuernFunctionHeader *self)
 static void copy_name(QuernFunctionHeader *self)
 {
     const QuernGraph *graph = quern_session_get_scope(self->session)->graph;
-    g_autofree char *name = quern_text_printable(
-        quern_graph_get_name(graph, quern_session_get_selected(self->session)));
-    gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(self)), name);
-    quern_show_toast(GTK_WIDGET(self), _("Name copied"));
+    quern_copy_function_name(
+        GTK_WIDGET(self), quern_graph_get_name(graph, quern_session_get_selected(self->session)));
 }
 
 static void quern_function_header_dispose(GObject *object)

@@ -17,7 +17,6 @@ struct _QuernFunctionList {
     QuernSession *session;
     QuernWorker *worker;
     QuernScope requested; /* the scope of the last request */
-    QuernFilter *filter;
     QuernGrouping grouping;
     GHashTable *toggled_groups;
     GPtrArray *open_functions;
@@ -65,6 +64,11 @@ static QuernFunctionTable *get_table(QuernFunctionList *self)
     return (QuernFunctionTable *)quern_table_view_get_table(self->table_view);
 }
 
+static QuernFilter *get_filter(QuernFunctionList *self)
+{
+    return quern_session_get_filter(self->session);
+}
+
 static QuernGraph *get_graph(QuernFunctionList *self)
 {
     return get_table(self) ? quern_table_get_scope(QUERN_TABLE(get_table(self)))->graph : NULL;
@@ -95,7 +99,7 @@ static void request_table(QuernFunctionList *self)
     quern_scope_copy(&request->scope, scope);
     request->query = (QuernFunctionQuery){
         .sort = quern_table_view_get_sort(self->table_view),
-        .filter = self->filter ? quern_filter_ref(self->filter) : NULL,
+        .filter = get_filter(self) ? quern_filter_ref(get_filter(self)) : NULL,
         .grouping = self->grouping,
         .toggled_groups = new_name_set(),
         .open_functions = g_ptr_array_copy(self->open_functions, copy_key, NULL),
@@ -139,7 +143,7 @@ static void reveal_selection(QuernFunctionList *self)
     const QuernGroups *groups = quern_function_table_get_groups(get_table(self));
     if (position != QUERN_NONE) {
         quern_table_view_scroll_to(self->table_view, position);
-    } else if (groups && !self->filter && function != QUERN_NONE) {
+    } else if (groups && !get_filter(self) && function != QUERN_NONE) {
         toggle_group(self, groups->group_of_row[function]);
         request_table(self);
         self->must_reveal = TRUE;
@@ -227,8 +231,7 @@ static void change_search(QuernFunctionList *self)
     /* A half-typed expression leaves the rows as they are. */
     if (error)
         return;
-    g_clear_pointer(&self->filter, quern_filter_unref);
-    self->filter = filter;
+    quern_session_take_filter(self->session, filter);
     g_hash_table_remove_all(self->toggled_groups);
     quern_table_view_scroll_to(self->table_view, 0);
     request_table(self);
@@ -246,7 +249,7 @@ static void enter_list(QuernFunctionList *self)
     QuernTable *table = QUERN_TABLE(get_table(self));
     for (guint i = 0; table && i < quern_table_get_n_rows(table); i++) {
         if (quern_table_get_row(table, i)->function != QUERN_NONE) {
-            if (self->filter || quern_table_view_get_selected(self->table_view) == QUERN_NONE)
+            if (get_filter(self) || quern_table_view_get_selected(self->table_view) == QUERN_NONE)
                 select_row(self, i);
             break;
         }
@@ -288,7 +291,6 @@ static void quern_function_list_dispose(GObject *object)
     gtk_widget_dispose_template(GTK_WIDGET(self), QUERN_TYPE_FUNCTION_LIST);
     g_clear_object(&self->session);
     quern_scope_clear(&self->requested);
-    g_clear_pointer(&self->filter, quern_filter_unref);
     g_clear_pointer(&self->toggled_groups, g_hash_table_unref);
     g_clear_pointer(&self->open_functions, g_ptr_array_unref);
     G_OBJECT_CLASS(quern_function_list_parent_class)->dispose(object);

@@ -5,6 +5,9 @@
 #include "gtk/quern-code-view.h"
 #include "gtk/quern-detail-view.h"
 #include "gtk/quern-function-header.h"
+#include "gtk/quern-overview-view.h"
+#include "gtk/quern-picture-view.h"
+#include "gtk/quern-tree-view.h"
 
 struct _QuernProfilePage {
     GtkBox parent_instance;
@@ -13,8 +16,14 @@ struct _QuernProfilePage {
     GtkPaned *outer_paned;
     QuernFunctionList *function_list;
     QuernFunctionHeader *function_header;
-    AdwViewStack *views;
-    AdwViewStackPage *parts_page;
+    GtkWidget *switcher;
+    GtkStack *views;
+    GtkStackPage *parts_page;
+    QuernOverviewView *overview_view;
+    QuernPictureView *flame_view;
+    QuernPictureView *treemap_view;
+    QuernPictureView *graph_view;
+    QuernTreeView *tree_view;
     QuernCodeView *source_view;
     QuernCodeView *assembly_view;
     QuernDetailView *events_view;
@@ -30,6 +39,19 @@ struct _QuernProfilePage {
 };
 
 G_DEFINE_FINAL_TYPE(QuernProfilePage, quern_profile_page, GTK_TYPE_BOX)
+
+/* Nine tabs fit a small window only if each is as wide as its title, and can give way. */
+static void narrow_tabs(GtkWidget *switcher)
+{
+    gtk_box_layout_set_homogeneous(GTK_BOX_LAYOUT(gtk_widget_get_layout_manager(switcher)), FALSE);
+    gtk_widget_remove_css_class(switcher, "linked");
+    for (GtkWidget *tab = gtk_widget_get_first_child(switcher); tab;
+         tab = gtk_widget_get_next_sibling(tab)) {
+        GtkLabel *label = GTK_LABEL(gtk_button_get_child(GTK_BUTTON(tab)));
+        gtk_label_set_ellipsize(label, PANGO_ELLIPSIZE_END);
+        gtk_widget_set_tooltip_text(tab, gtk_label_get_text(label));
+    }
+}
 
 static void update_status(QuernProfilePage *self)
 {
@@ -51,7 +73,8 @@ static void update_status(QuernProfilePage *self)
     for (guint i = 0; i < profile->n_parts; i++)
         has_threads |= quern_part_get_thread(profile, i) != quern_part_get_thread(profile, 0);
     gtk_widget_set_visible(self->thread_button, has_threads);
-    adw_view_stack_page_set_visible(self->parts_page, profile->n_parts > 1);
+    gtk_stack_page_set_visible(self->parts_page, profile->n_parts > 1);
+    narrow_tabs(self->switcher);
 }
 
 static void choose_all_parts(QuernProfilePage *self)
@@ -94,9 +117,9 @@ static void quern_profile_page_map(GtkWidget *widget)
     if (width == 0)
         gtk_window_get_default_size(window, &width, &height);
     if (!self->has_placed_dividers) {
-        gtk_paned_set_position(self->upper_paned, width * 48 / 100);
+        gtk_paned_set_position(self->upper_paned, width * 45 / 100);
         gtk_paned_set_position(self->lower_paned, width / 2);
-        gtk_paned_set_position(self->outer_paned, height * 68 / 100);
+        gtk_paned_set_position(self->outer_paned, height * 73 / 100);
     }
     self->has_placed_dividers = TRUE;
     GTK_WIDGET_CLASS(quern_profile_page_parent_class)->map(widget);
@@ -111,6 +134,9 @@ static void quern_profile_page_class_init(QuernProfilePageClass *klass)
     g_type_ensure(QUERN_TYPE_FUNCTION_HEADER);
     g_type_ensure(QUERN_TYPE_DETAIL_VIEW);
     g_type_ensure(QUERN_TYPE_CODE_VIEW);
+    g_type_ensure(QUERN_TYPE_OVERVIEW_VIEW);
+    g_type_ensure(QUERN_TYPE_PICTURE_VIEW);
+    g_type_ensure(QUERN_TYPE_TREE_VIEW);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/quern/Quern/quern-profile-page.ui");
     gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, upper_paned);
@@ -119,6 +145,12 @@ static void quern_profile_page_class_init(QuernProfilePageClass *klass)
     gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, function_list);
     gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, function_header);
     gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, views);
+    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, switcher);
+    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, overview_view);
+    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, flame_view);
+    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, treemap_view);
+    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, graph_view);
+    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, tree_view);
     gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, parts_page);
     gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, source_view);
     gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, assembly_view);
@@ -135,9 +167,16 @@ static void quern_profile_page_class_init(QuernProfilePageClass *klass)
     gtk_widget_class_bind_template_callback(widget_class, choose_highlighted);
 }
 
+static void show_place(QuernProfilePage *self, guint64 id)
+{
+    quern_picture_view_show_place(self->treemap_view, id);
+    quern_profile_page_show_view(self, "treemap");
+}
+
 static void quern_profile_page_init(QuernProfilePage *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    g_signal_connect_swapped(self->overview_view, "place-chosen", G_CALLBACK(show_place), self);
 }
 
 void quern_profile_page_set_session(QuernProfilePage *self, QuernSession *session)
@@ -145,6 +184,11 @@ void quern_profile_page_set_session(QuernProfilePage *self, QuernSession *sessio
     self->session = g_object_ref(session);
     quern_function_list_set_session(self->function_list, session);
     quern_function_header_set_session(self->function_header, session);
+    quern_overview_view_set_session(self->overview_view, session);
+    quern_picture_view_set_up(self->flame_view, session, QUERN_PICTURE_FLAME);
+    quern_picture_view_set_up(self->treemap_view, session, QUERN_PICTURE_TREEMAP);
+    quern_picture_view_set_up(self->graph_view, session, QUERN_PICTURE_GRAPH);
+    quern_tree_view_set_session(self->tree_view, session);
     quern_code_view_set_up(self->source_view, session, FALSE);
     quern_code_view_set_up(self->assembly_view, session, TRUE);
     quern_detail_view_set_up(self->events_view, session, QUERN_DETAIL_EVENTS);
@@ -160,11 +204,11 @@ QuernFunctionList *quern_profile_page_get_function_list(QuernProfilePage *self)
 
 void quern_profile_page_show_view(QuernProfilePage *self, const char *name)
 {
-    GtkWidget *view = adw_view_stack_get_child_by_name(self->views, name);
-    if (!view || !adw_view_stack_page_get_visible(adw_view_stack_get_page(self->views, view)))
+    GtkWidget *view = gtk_stack_get_child_by_name(self->views, name);
+    if (!view || !gtk_stack_page_get_visible(gtk_stack_get_page(self->views, view)))
         return;
-    adw_view_stack_set_visible_child(self->views, view);
-    if (QUERN_IS_CODE_VIEW(view))
+    gtk_stack_set_visible_child(self->views, view);
+    if (QUERN_IS_CODE_VIEW(view) || QUERN_IS_PICTURE_VIEW(view) || QUERN_IS_TREE_VIEW(view))
         gtk_widget_grab_focus(view);
     else
         gtk_widget_child_focus(view, GTK_DIR_TAB_FORWARD);
@@ -172,14 +216,25 @@ void quern_profile_page_show_view(QuernProfilePage *self, const char *name)
 
 void quern_profile_page_search(QuernProfilePage *self)
 {
-    GtkWidget *view = adw_view_stack_get_visible_child(self->views);
-    if (QUERN_IS_CODE_VIEW(view) && gtk_widget_get_focus_child(view))
+    GtkWidget *view = gtk_stack_get_visible_child(self->views);
+    if (QUERN_IS_CODE_VIEW(view) && gtk_widget_get_focus_child(view)) {
         gtk_widget_activate_action(view, "code.find", NULL);
-    else
-        quern_function_list_focus_search(self->function_list);
+        return;
+    }
+    if (!gtk_widget_get_visible(GTK_WIDGET(self->function_list)))
+        gtk_widget_activate_action(view, "win.enlarge", NULL);
+    quern_function_list_focus_search(self->function_list);
 }
 
 void quern_profile_page_act_on_code(QuernProfilePage *self, const char *action)
 {
-    gtk_widget_activate_action(adw_view_stack_get_visible_child(self->views), action, NULL);
+    gtk_widget_activate_action(gtk_stack_get_visible_child(self->views), action, NULL);
+}
+
+void quern_profile_page_set_enlarged(QuernProfilePage *self, gboolean is_enlarged)
+{
+    gtk_widget_set_visible(GTK_WIDGET(self->function_list), !is_enlarged);
+    gtk_widget_set_visible(GTK_WIDGET(self->lower_paned), !is_enlarged);
+    if (is_enlarged)
+        quern_profile_page_show_view(self, gtk_stack_get_visible_child_name(self->views));
 }

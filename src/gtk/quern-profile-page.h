@@ -13,5 +13,7 @@ QuernFunctionList *quern_profile_page_get_function_list(QuernProfilePage *self);
 void quern_profile_page_search(QuernProfilePage *self);
 /* Activates an action of the source or assembly view, if one is shown. */
 void quern_profile_page_act_on_code(QuernProfilePage *self, const char *action);
-/* "source", "assembly", "events" or "parts" */
+/* Gives the view the whole window, or takes it back. */
+void quern_profile_page_set_enlarged(QuernProfilePage *self, gboolean is_enlarged);
+/* By the name of its page in quern-profile-page.ui. */
 void quern_profile_page_show_view(QuernProfilePage *self, const char *name);

@@ -23,6 +23,7 @@ struct _QuernSession {
     guint32 selected;
     const QuernPlaces *first_places;
     QuernFinder *finder; /* made when it is first needed */
+    QuernFilter *filter;
     GStrv events;
     gboolean split;
     gboolean relative;
@@ -181,6 +182,7 @@ static void quern_session_finalize(GObject *object)
     clear_visit(&self->set_aside);
     quern_scope_clear(&self->scope);
     g_strfreev(self->events);
+    g_clear_pointer(&self->filter, quern_filter_unref);
     g_clear_object(&self->finder);
     g_clear_object(&self->settings);
     G_OBJECT_CLASS(quern_session_parent_class)->finalize(object);
@@ -202,6 +204,8 @@ static void quern_session_class_init(QuernSessionClass *klass)
                                   NULL, G_TYPE_NONE, 0);
     replaced_signal = g_signal_new("replaced", QUERN_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                    NULL, G_TYPE_NONE, 0);
+    g_signal_new("searched", QUERN_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 0);
     navigated_signal = g_signal_new("navigated", QUERN_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL,
                                     NULL, NULL, G_TYPE_NONE, 0);
 }
@@ -393,4 +397,16 @@ QuernMarkedLine quern_session_get_marked_line(QuernSession *self)
 void quern_session_mark_line(QuernSession *self, QuernMarkedLine line)
 {
     self->visit.marked_line = line;
+}
+
+QuernFilter *quern_session_get_filter(QuernSession *self)
+{
+    return self->filter;
+}
+
+void quern_session_take_filter(QuernSession *self, QuernFilter *filter)
+{
+    g_clear_pointer(&self->filter, quern_filter_unref);
+    self->filter = filter;
+    g_signal_emit_by_name(self, "searched");
 }

@@ -67,3 +67,7 @@ typedef struct {
 
 QuernMarkedLine quern_session_get_marked_line(QuernSession *self);
 void quern_session_mark_line(QuernSession *self, QuernMarkedLine line);
+
+/* What the user searches for, or NULL. "searched" follows a change. */
+QuernFilter *quern_session_get_filter(QuernSession *self);
+void quern_session_take_filter(QuernSession *self, QuernFilter *filter);

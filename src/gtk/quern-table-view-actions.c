@@ -1,5 +1,6 @@
 /* The menu of a table view: copying, saving and sorting. */
 #include "gtk/quern-dialogs.h"
+#include "gtk/quern-menus.h"
 #include "gtk/quern-table-view-private.h"
 
 static void copy_name(GtkWidget *widget, const char *action, GVariant *parameter)
@@ -48,19 +49,25 @@ void quern_table_view_install_actions(GtkWidgetClass *widget_class)
                                         "table.copy", NULL);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_s, GDK_CONTROL_MASK, "table.save",
                                         NULL);
-    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_F10, GDK_SHIFT_MASK, "table.menu",
-                                        NULL);
-    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Menu, 0, "table.menu", NULL);
+    quern_bind_menu_keys(widget_class, "table.menu");
 }
 
 /* Column headers take no focus in GTK 4.8, so the keyboard sorts through this menu. */
-static GMenuModel *make_menu(QuernTable *table)
+static GMenu *make_menu(QuernTableView *self, QuernTable *table)
 {
-    GMenu *menu = g_menu_new();
+    const QuernTableRow *row =
+        quern_row_model_get_row(self->model, quern_table_view_get_selected(self));
+    gboolean is_function =
+        row && row->function != QUERN_NONE && !(row->flags & QUERN_TABLE_ROW_DETAIL);
+    GMenu *menu = is_function
+                      ? quern_function_menu_new(GTK_WIDGET(self),
+                                                quern_table_get_scope(table)->graph, row->function)
+                      : g_menu_new();
     g_autoptr(GMenu) exports = g_menu_new();
     g_autoptr(GMenu) columns = g_menu_new();
-    g_menu_append(menu, _("Copy _Name"), "table.copy-name");
-    g_menu_append_submenu(menu, _("Sort _By"), G_MENU_MODEL(columns));
+    if (!is_function)
+        g_menu_append(menu, _("Copy _Name"), "table.copy-name");
+    g_menu_append_submenu(exports, _("Sort _By"), G_MENU_MODEL(columns));
     g_menu_append(exports, _("_Copy Table as CSV"), "table.copy");
     g_menu_append(exports, _("_Save Table as CSV…"), "table.save");
     g_menu_append_section(menu, NULL, G_MENU_MODEL(exports));
@@ -70,7 +77,7 @@ static GMenuModel *make_menu(QuernTable *table)
             quern_menu_append_text(columns, column->title, "table.sort",
                                    g_variant_new_string(column->id));
     }
-    return G_MENU_MODEL(menu);
+    return menu;
 }
 
 void quern_table_view_show_menu(QuernTableView *self, double x, double y)
@@ -83,12 +90,6 @@ void quern_table_view_show_menu(QuernTableView *self, double x, double y)
         gtk_widget_translate_coordinates(focus, GTK_WIDGET(self), 40, gtk_widget_get_height(focus),
                                          &x, &y);
 
-    g_autoptr(GMenuModel) model = make_menu(table);
-    g_clear_pointer(&self->menu, gtk_widget_unparent);
-    self->menu = gtk_popover_menu_new_from_model(model);
-    gtk_widget_set_parent(self->menu, GTK_WIDGET(self));
-    gtk_widget_set_halign(self->menu, GTK_ALIGN_START);
-    gtk_popover_set_has_arrow(GTK_POPOVER(self->menu), FALSE);
-    gtk_popover_set_pointing_to(GTK_POPOVER(self->menu), &(GdkRectangle){(int)x, (int)y, 1, 1});
-    gtk_popover_popup(GTK_POPOVER(self->menu));
+    g_autoptr(GMenu) model = make_menu(self, table);
+    quern_pop_up_menu(&self->menu, GTK_WIDGET(self), model, x, y);
 }

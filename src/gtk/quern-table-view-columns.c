@@ -100,9 +100,9 @@ static void add_column(QuernTableView *self, const QuernColumn *spec, guint inde
     g_object_set_data(G_OBJECT(view), "id", (gpointer)spec->id);
     gtk_column_view_column_set_sorter(view, GTK_SORTER(sorter));
     gtk_column_view_column_set_resizable(view, TRUE);
-    gtk_column_view_column_set_expand(view, spec->style == QUERN_COLUMN_NAME);
+    gtk_column_view_column_set_expand(view, spec->style <= QUERN_COLUMN_TEXT);
     gtk_column_view_column_set_fixed_width(
-        view, quern_cell_view_suggest_width(GTK_WIDGET(self->column_view), spec));
+        view, quern_cell_view_suggest_width(GTK_WIDGET(self->column_view), spec, 0));
     gtk_column_view_append_column(self->column_view, view);
 }
 
@@ -185,6 +185,21 @@ static void rebuild_columns(QuernTableView *self, QuernTable *table)
     show_sort(self);
 }
 
+/* A deep tree scrolls sideways rather than lose its names. */
+static void make_room_for_depth(QuernTableView *self, QuernTable *table)
+{
+    GListModel *columns = gtk_column_view_get_columns(self->column_view);
+    guint depth = quern_table_get_depth(table) > 2 ? quern_table_get_depth(table) : 0;
+    for (guint i = 0; depth != self->depth && i < g_list_model_get_n_items(columns); i++) {
+        g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(columns, i);
+        if (g_strcmp0(g_object_get_data(G_OBJECT(column), "id"), "name") == 0)
+            gtk_column_view_column_set_fixed_width(
+                column, quern_cell_view_suggest_width(GTK_WIDGET(self->column_view),
+                                                      &(QuernColumn){.title = ""}, depth));
+    }
+    self->depth = depth;
+}
+
 void quern_table_view_update_columns(QuernTableView *self, QuernTable *table)
 {
     g_autofree char *signature = make_signature(table);
@@ -192,7 +207,9 @@ void quern_table_view_update_columns(QuernTableView *self, QuernTable *table)
         g_free(self->column_signature);
         self->column_signature = g_steal_pointer(&signature);
         rebuild_columns(self, table);
+        self->depth = 0;
     }
+    make_room_for_depth(self, table);
     /* GTK has no call for a title's tooltip or alignment, so this walks the header's widgets. */
     GtkWidget *title =
         gtk_widget_get_first_child(gtk_widget_get_first_child(GTK_WIDGET(self->column_view)));

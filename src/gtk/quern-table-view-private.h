@@ -16,6 +16,7 @@ struct _QuernTableView {
     gboolean is_updating; /* so what GTK signals is not the user's doing */
 
     char *column_signature;
+    guint depth; /* that the name column has room for */
     QuernSort sort;
     const char *probed_column;
 

@@ -87,6 +87,13 @@ static void show_view(GSimpleAction *action, GVariant *parameter, gpointer windo
                                  g_variant_get_string(parameter, NULL));
 }
 
+static void enlarge(GSimpleAction *action, GVariant *state, gpointer window)
+{
+    g_simple_action_set_state(action, state);
+    quern_profile_page_set_enlarged(QUERN_WINDOW(window)->profile_page,
+                                    g_variant_get_boolean(state));
+}
+
 static void show_warnings(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
     gtk_window_present(
@@ -117,6 +124,7 @@ void quern_window_add_actions(QuernWindow *self)
         {.name = "search", .activate = search},
         {.name = "choose-event", .activate = choose_event},
         {.name = "show-view", .activate = show_view, .parameter_type = "s"},
+        {.name = "enlarge", .state = "false", .change_state = enlarge},
         {.name = "in-code", .activate = act_on_code, .parameter_type = "s"},
         {.name = "warnings", .activate = show_warnings},
         {.name = "preferences", .activate = show_preferences},
@@ -145,6 +153,7 @@ void quern_window_update_actions(QuernWindow *self)
         {"search", scope != NULL},
         {"choose-event", scope != NULL},
         {"show-view", scope != NULL},
+        {"enlarge", scope != NULL},
         {"warnings", scope && scope->graph->profile->n_warnings > 0},
         {"preferences", self->settings != NULL},
     };

@@ -23,7 +23,10 @@ static void free_job(gpointer data)
 static void run_job(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
     Job *job = data;
-    g_task_return_pointer(task, job->work(job->request), g_object_unref);
+    g_cancellable_push_current(cancellable);
+    gpointer result = job->work(job->request);
+    g_cancellable_pop_current(cancellable);
+    g_task_return_pointer(task, result, g_object_unref);
 }
 
 static void finish_job(GObject *source, GAsyncResult *task, gpointer data);

@@ -6,7 +6,8 @@
 
 typedef struct QuernWorker QuernWorker;
 
-/* Runs on a thread, and may use nothing but @request. Returns a new GObject. */
+/* Runs on a thread, and may use nothing but @request. Returns a new GObject. The thread's current
+ * GCancellable tells when that is no longer wanted. */
 typedef gpointer (*QuernWorkFunc)(gpointer request);
 /* Runs on the UI thread, and borrows @result. */
 typedef void (*QuernResultFunc)(gpointer result, gpointer owner);

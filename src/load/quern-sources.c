@@ -212,7 +212,8 @@ static char *dup_file_id(GFile *file)
     return id ? g_strdup(id) : g_file_get_uri(file);
 }
 
-gboolean quern_sources_check_target(const QuernProfile *profile, GFile *target, GError **error)
+gboolean quern_sources_write_other(const QuernProfile *profile, GFile *target, GBytes *bytes,
+                                   GError **error)
 {
     g_autofree char *target_id = dup_file_id(target);
     for (char **source = profile->sources; *source; source++) {
@@ -226,5 +227,8 @@ gboolean quern_sources_check_target(const QuernProfile *profile, GFile *target, 
             return FALSE;
         }
     }
-    return TRUE;
+    gsize size;
+    const char *data = g_bytes_get_data(bytes, &size);
+    return g_file_replace_contents(target, data ? data : "", size, NULL, FALSE, G_FILE_CREATE_NONE,
+                                   NULL, NULL, error);
 }

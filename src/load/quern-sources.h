@@ -32,5 +32,6 @@ char *quern_sources_find_run(const char *location, guint64 pid, GCancellable *ca
 /* The same for any two ways to name a file by its path. */
 char *quern_sources_identify(const char *location);
 
-/* Fails if @target, which is about to be written, is a file of @profile under any name. Blocks. */
-gboolean quern_sources_check_target(const QuernProfile *profile, GFile *target, GError **error);
+/* Writes a result, unless @target is a file of @profile under any name. Blocks. */
+gboolean quern_sources_write_other(const QuernProfile *profile, GFile *target, GBytes *bytes,
+                                   GError **error);

@@ -1,0 +1,38 @@
+#include "gtk/quern-anchor.h"
+
+void quern_anchor_clear(QuernAnchor *self)
+{
+    g_clear_pointer(&self->root, quern_key_free);
+    self->is_held = FALSE;
+}
+
+guint32 quern_anchor_get_root(const QuernAnchor *self, QuernSession *session)
+{
+    if (!self->is_held)
+        return quern_session_get_selected(session);
+    return self->root ? quern_key_find(self->root, quern_session_get_scope(session)->graph)
+                      : QUERN_NONE;
+}
+
+void quern_anchor_hold(QuernAnchor *self, const QuernGraph *graph, guint32 root)
+{
+    quern_anchor_clear(self);
+    self->is_held = TRUE;
+    self->root = root == QUERN_NONE ? NULL : quern_key_new(graph, root);
+}
+
+void quern_anchor_select(QuernAnchor *self, QuernSession *session, const QuernGraph *graph,
+                         guint32 root, guint32 row)
+{
+    quern_anchor_hold(self, graph, root);
+    self->is_selecting = TRUE;
+    quern_session_select(session, graph, row);
+    self->is_selecting = FALSE;
+}
+
+gboolean quern_anchor_follow(QuernAnchor *self)
+{
+    if (!self->is_selecting)
+        quern_anchor_clear(self);
+    return !self->is_selecting;
+}

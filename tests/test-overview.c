@@ -1,0 +1,71 @@
+#include "code/quern-overview.h"
+#include "support.h"
+
+/* Takes @profile. */
+static QuernOverview *overview_of(QuernProfile *profile)
+{
+    g_auto(QuernScope) scope = scope_of(profile);
+    g_auto(QuernPlaces) places = {0};
+    quern_places_init(&places);
+    g_autoptr(QuernFinder) finder = quern_finder_new(scope.graph->profile, &places);
+    return quern_overview_new(&scope, finder);
+}
+
+/* "FIGURE LABEL; …", with the details if asked for. */
+static char *list(const QuernOverview *overview, const char *title, gboolean with_details)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < overview->sections->len; i++) {
+        const QuernSection *section = &g_array_index(overview->sections, QuernSection, i);
+        for (guint j = 0; g_str_equal(section->title, title) && j < section->facts->len; j++) {
+            const QuernFact *fact = &g_array_index(section->facts, QuernFact, j);
+            g_string_append_printf(text, "%s%s%s%s", j > 0 ? "; " : "",
+                                   fact->figure ? fact->figure : "", fact->figure ? " " : "",
+                                   fact->label);
+            if (with_details)
+                g_string_append_printf(text, " (%s)", fact->detail);
+        }
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void test_sections(void)
+{
+    g_autoptr(QuernOverview) overview = overview_of(load_sample("shared-helper.out"));
+    g_assert_cmpstr(overview->total, ==, "1,000 instructions in all");
+    g_assert_cmpstr(overview->command, ==, "./shop");
+    g_assert_cmpstr(overview->origin, ==, "5 functions · profiler: callgrind-3.22.0");
+    assert_text(list(overview, "Costliest Functions", FALSE),
+                "60.0% memcpy; 20.0% copy; 10.0% main; 10.0% load");
+    assert_text(
+        list(overview, "Hottest Lines", FALSE),
+        "60.0% memcpy.S:40; 15.0% shop.c:30; 10.0% shop.c:1; 10.0% shop.c:10; 5.0% shop.c:31");
+    assert_text(list(overview, "Hot Path", FALSE),
+                "100% main; 70.0% load; 60.0% copy; ≈45.0% memcpy");
+    assert_text(list(overview, "Cost by Object", FALSE), "60.0% libc.so.6; 40.0% shop");
+    assert_text(list(overview, "Cache and Branch Outliers", FALSE), "");
+    assert_text(list(overview, "To Learn More", FALSE),
+                "--separate-callers=3; --dump-instr=yes; --collect-jumps=yes; --cache-sim=yes; "
+                "--branch-sim=yes");
+}
+
+static void test_cachegrind(void)
+{
+    g_autoptr(QuernOverview) overview =
+        overview_of(parse("desc: I1 cache: none\ncmd: ./a\nevents: Ir Bc Bcm Bi "
+                          "Bim\nfl=a.c\nfn=steady\n1 900 950 10 0 0\n"
+                          "fl=b.c\nfn=erratic\n1 100 50 30 0 0\nsummary: 1000 1000 40 0 0\n"));
+    assert_text(list(overview, "Hot Path", FALSE), "");
+    assert_text(list(overview, "Cost by File", FALSE), "90.0% a.c; 10.0% b.c");
+    assert_text(list(overview, "Cache and Branch Outliers", TRUE),
+                "75.0% erratic (Branch miss rate 60.0% (overall 4.0%))");
+    assert_text(list(overview, "To Learn More", FALSE), "--tool=callgrind; --cache-sim=yes");
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/overview/sections", test_sections);
+    g_test_add_func("/overview/cachegrind", test_cachegrind);
+    return g_test_run();
+}
