@@ -87,7 +87,7 @@ static void check_tree_picture(QuernPicture *picture)
     const QuernShape *shape;
     for (guint i = 1; (shape = quern_picture_get_shape(picture, i)); i++) {
         const QuernShape *parent = quern_picture_get_shape(picture, shape->parent);
-        const QuernShape *before = quern_picture_get_shape(picture, i - 1);
+        const QuernShape *before;
         QuernBox room = parent->box;
         room.y += is_flame ? room.height : 0;
         check_hit(picture, i);
@@ -110,7 +110,7 @@ static void check_tree_picture(QuernPicture *picture)
     }
 }
 
-/* The costlier of two random rows, since most rows have next to nothing under them. */
+/* The costliest of some random rows, since most rows have next to nothing under them. */
 static guint32 pick_root(const QuernGraph *graph, GRand *random)
 {
     guint32 best = 0;

@@ -126,13 +126,13 @@ QuernReach *quern_reach_measure(const QuernFlow *flow, guint32 start)
     gboolean is_exact;
     g_autoptr(GArray) entries = quern_flow_list_entries(flow, start, &total, &is_exact);
     g_autoptr(GArray) order = order_vertices(flow, entries);
-    g_autofree Visit *visits = g_new(Visit, flow->vertices->len + 1);
+    g_autofree Visit *visits = g_new0(Visit, flow->vertices->len + 1);
     for (guint32 i = 0; i < flow->vertices->len; i++)
         visits[i] = (Visit){.distance = QUERN_NONE, .is_estimated = !is_exact, .waiting.vertex = i};
     measure_distances(flow, entries, visits);
     spread(flow, order, visits, total);
 
-    QuernReach *rows = g_new(QuernReach, graph->n_rows + 1);
+    QuernReach *rows = g_new0(QuernReach, graph->n_rows + 1);
     for (guint32 i = 0; i < graph->n_rows; i++)
         rows[i] = (QuernReach){.distance = QUERN_NONE};
     gather_rows(flow, order, visits, rows);

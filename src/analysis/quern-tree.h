@@ -33,9 +33,9 @@ typedef struct {
     guint32 n_children;
     guint32 depth;
     guint32 n_merged; /* the small nodes in a rest; 0 if most of it is unaccounted */
-    guint is_estimated : 1;
-    guint is_own_estimated : 1;
-    guint can_open : 1; /* it has children, in this tree or in a larger one */
+    gboolean is_estimated;
+    gboolean is_own_estimated;
+    gboolean can_open; /* it has children, in this tree or in a larger one */
     double cost;
     double own; /* as in a QuernDivision */
     double calls;

@@ -55,8 +55,10 @@ static void paint_route(QuernPainter *painter, const GArray *route, const QuernL
 
 static void write_lines(QuernPainter *painter, char **lines, QuernBox line)
 {
-    for (; *lines; lines++, line.y += line.height)
+    for (; *lines; lines++) {
         quern_painter_write(painter, *lines, line, QUERN_TEXT_SMALL | QUERN_TEXT_CENTRED);
+        line.y += line.height;
+    }
 }
 
 static void paint_node(QuernPainter *painter, const QuernScope *scope, const QuernNeighbour *member,

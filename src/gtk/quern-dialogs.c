@@ -76,7 +76,7 @@ static void free_saving(gpointer data)
 
 static void write_file(GTask *task, gpointer widget, gpointer data, GCancellable *cancellable)
 {
-    const Saving *saving = data;
+    const Saving *saving = g_object_get_data(data, "saving");
     GError *error = NULL;
     if (saving->write(saving->subject, saving->file, &error))
         g_task_return_boolean(task, TRUE);
@@ -87,7 +87,6 @@ static void write_file(GTask *task, gpointer widget, gpointer data, GCancellable
 static void report_save(GObject *widget, GAsyncResult *result, gpointer data)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GObject) holder = data;
     gboolean is_saved = g_task_propagate_boolean(G_TASK(result), &error);
     if (!gtk_widget_get_root(GTK_WIDGET(widget)))
         return;
@@ -101,8 +100,8 @@ static void save_to(GListModel *files, GtkWidget *widget, gpointer holder)
 {
     Saving *saving = g_object_get_data(holder, "saving");
     saving->file = g_list_model_get_item(files, 0);
-    g_autoptr(GTask) task = g_task_new(widget, NULL, report_save, g_object_ref(holder));
-    g_task_set_task_data(task, saving, NULL);
+    g_autoptr(GTask) task = g_task_new(widget, NULL, report_save, NULL);
+    g_task_set_task_data(task, g_object_ref(holder), g_object_unref);
     g_task_run_in_thread(task, write_file);
 }
 

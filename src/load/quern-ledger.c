@@ -223,7 +223,7 @@ static gboolean close_block(QuernLedger *self)
          &(Entry){self->open_block, QUERN_NONE, (guint32)(self->stack.n_items - start), n_folded},
          total);
     if (self->log)
-        quern_call_log_add(self->log, self->open_block, self->n_callees, total);
+        quern_call_log_add(self->log, self->open_block, self->n_callees, total, self->width);
     self->open_block = QUERN_NONE;
     return TRUE;
 }

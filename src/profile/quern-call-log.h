@@ -29,10 +29,10 @@ void quern_call_log_flush(QuernCallLog *self);
 void quern_call_log_close(QuernCallLog *self);
 
 QUERN_HOT_INLINE void quern_call_log_add(QuernCallLog *self, guint32 block, guint64 n_callees,
-                                         const gint64 *costs)
+                                         const gint64 *costs, guint width)
 {
     guint8 *out = quern_write_varint(quern_write_varint(self->cursor, block), n_callees);
-    for (guint i = 0; i < self->width; i++)
+    for (guint i = 0; i < width; i++)
         out = quern_write_varint(out, quern_zigzag((guint64)costs[i]));
     self->cursor = out;
     if (G_UNLIKELY(out >= self->pending + QUERN_CALL_LOG_CHUNK))
