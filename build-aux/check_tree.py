@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-CORE = ["profile", "load", "analysis", "code", "draw", "settings"]
+CORE = ["profile", "load", "analysis", "code", "draw", "settings", "session"]
 FRONT_ENDS = {"gtk": ["gtk"], "cli": ["cli", "tui"], "tui": ["cli", "tui"]}
 
 

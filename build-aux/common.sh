@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 cli_packages=(gcc libc6-dev meson ninja-build pkg-config gettext libglib2.0-dev libarchive-dev
-  libjansson-dev libcapstone-dev libelf-dev libpango1.0-dev libgraphviz-dev)
+  libjansson-dev libcapstone-dev libelf-dev libpango1.0-dev libgraphviz-dev libncurses-dev)
 window_packages=(libgtk-4-dev libadwaita-1-dev libgtksourceview-5-dev adwaita-icon-theme
   librsvg2-common fonts-cantarell)
 
@@ -17,7 +17,7 @@ declare -A stand_ins=(
   [locales]=localedef [libcapstone-dev]=capstone [libelf-dev]=libelf
   [libgtksourceview-5-dev]=gtksourceview-5 [binutils]=objdump
   [gcc-aarch64-linux-gnu]=aarch64-linux-gnu-gcc [libpango1.0-dev]=pangocairo
-  [libgraphviz-dev]=libgvc [graphviz]=dot [poppler-utils]=pdftotext
+  [libgraphviz-dev]=libgvc [libncurses-dev]=ncursesw [graphviz]=dot [poppler-utils]=pdftotext
 )
 
 is_debian() {
@@ -56,11 +56,13 @@ need_packages() {
 
 # configure FOLDER [OPTION…] sets up a build folder, or changes its options.
 configure() {
-  local folder=$1 log command=(setup "$1" "$root")
+  local folder=$1 log
   shift
-  [[ -f $folder/build.ninja ]] && command=(configure "$folder")
-  [[ ${command[0]} == configure && $# == 0 ]] && return 0
-  log=$(meson "${command[@]}" "$@" 2>&1) || {
+  [[ -f $folder/build.ninja && $# == 0 ]] && return 0
+  # A folder from an older checkout may not know an option yet, and is then set up anew.
+  [[ -f $folder/build.ninja ]] && meson configure "$folder" "$@" >/dev/null 2>&1 && return 0
+  rm -rf "$folder/meson-private"
+  log=$(meson setup "$folder" "$root" "$@" 2>&1) || {
     echo "$log" >&2
     return 1
   }

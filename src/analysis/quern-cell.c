@@ -86,6 +86,12 @@ char *quern_cell_dup_percent(const QuernCell *self)
     return self->has_share ? quern_format_percent(self->share) : NULL;
 }
 
+char *quern_cell_dup_marked_percent(const QuernCell *self)
+{
+    g_autofree char *percent = quern_cell_dup_percent(self);
+    return g_strconcat(self->figure.approximate && *percent != '<' ? "≈" : "", percent, NULL);
+}
+
 static char *describe_value(const QuernCell *self)
 {
     if (self->kind == QUERN_CELL_LOCATION)

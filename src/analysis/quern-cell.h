@@ -45,6 +45,8 @@ void quern_cell_set_figure(QuernCell *self, const QuernScope *scope, const Quern
 char *quern_cell_dup_label(const QuernCell *self, gboolean in_full);
 /* "41.2%", or NULL if the cell has no share. */
 char *quern_cell_dup_percent(const QuernCell *self);
+/* The same after "≈" if it is approximate, for where the value is not shown. */
+char *quern_cell_dup_marked_percent(const QuernCell *self);
 /* May be NULL. */
 char *quern_cell_dup_tooltip(const QuernCell *self);
 /* For scripts: printable, and the same in every locale. */

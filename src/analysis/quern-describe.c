@@ -187,6 +187,15 @@ char *quern_describe_row_count(const QuernGraph *graph)
                            count);
 }
 
+char *quern_describe_part_choice(const QuernGraph *graph)
+{
+    guint n_parts = graph->profile->n_parts;
+    return graph->n_parts == n_parts
+               ? g_strdup_printf(ngettext("%u Part", "%u Parts", n_parts), n_parts)
+               : g_strdup_printf(ngettext("%u of %u Part", "%u of %u Parts", n_parts),
+                                 graph->n_parts, n_parts);
+}
+
 char *quern_describe_producers(const QuernProfile *profile)
 {
     enum {

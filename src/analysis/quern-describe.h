@@ -37,6 +37,9 @@ char *quern_describe_base(const QuernScope *scope);
 /* "1,207 functions" */
 char *quern_describe_row_count(const QuernGraph *graph);
 
+/* "3 Parts" or "2 of 3 Parts" */
+char *quern_describe_part_choice(const QuernGraph *graph);
+
 /* "callgrind-3.19.0", "probably pprof", or several of these. */
 char *quern_describe_producers(const QuernProfile *profile);
 

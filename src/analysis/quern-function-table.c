@@ -301,9 +301,22 @@ QuernFunctionTable *quern_function_table_new(const QuernScope *scope,
     return self;
 }
 
-guint quern_function_table_get_n_matches(QuernFunctionTable *self)
+char *quern_function_table_describe_count(QuernFunctionTable *self)
 {
-    return self->n_matches;
+    const QuernGraph *graph = quern_table_get_scope(&self->parent_instance)->graph;
+    g_autofree char *all = quern_describe_row_count(graph);
+    if (self->n_matches == graph->n_present)
+        return g_steal_pointer(&all);
+    g_autofree char *matches = quern_format_integer(self->n_matches);
+    /* Translators: a number, then a count such as "1,207 functions" */
+    return g_strdup_printf(C_("search", "%s of %s"), matches, all);
+}
+
+const char *quern_function_table_explain_emptiness(QuernFunctionTable *self)
+{
+    return quern_table_get_scope(&self->parent_instance)->graph->n_present > 0
+               ? _("No function matches the search.")
+               : _("There are no costs in the chosen parts of this profile.");
 }
 
 const QuernGroups *quern_function_table_get_groups(QuernFunctionTable *self)

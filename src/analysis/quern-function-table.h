@@ -24,8 +24,9 @@ typedef struct {
 QuernFunctionTable *quern_function_table_new(const QuernScope *scope,
                                              const QuernFunctionQuery *query);
 
-/* The functions that match the filter, shown or inside a closed group. */
-guint quern_function_table_get_n_matches(QuernFunctionTable *self);
+/* "12 of 1,207 functions": those that match the filter, shown or inside a closed group. */
+char *quern_function_table_describe_count(QuernFunctionTable *self);
+const char *quern_function_table_explain_emptiness(QuernFunctionTable *self);
 /* NULL if not grouped. The item of a heading row is its group. */
 const QuernGroups *quern_function_table_get_groups(QuernFunctionTable *self);
 /* NULL if none was needed. */

@@ -189,6 +189,13 @@ static int compare_keys(gconstpointer a_data, gconstpointer b_data, gpointer asc
     return ascending ? order : -order;
 }
 
+QuernSort quern_sort_choose(QuernSort sort, const QuernColumn *column)
+{
+    return (QuernSort){column->id, column->id == sort.column
+                                       ? !sort.ascending
+                                       : column->style <= QUERN_COLUMN_SERIAL};
+}
+
 void quern_table_sort_rows(QuernTable *self, QuernTableRow *rows, guint n_rows, QuernSort sort)
 {
     const QuernColumn *column = NULL;

@@ -44,6 +44,9 @@ typedef struct {
     gboolean ascending;
 } QuernSort;
 
+/* Another column starts with its largest figures, or from A; the same one turns round. */
+QuernSort quern_sort_choose(QuernSort sort, const QuernColumn *column);
+
 struct _QuernTableClass {
     GObjectClass parent_class;
     void (*fill_cell)(QuernTable *self, const QuernTableRow *row, const QuernColumn *column,

@@ -1,10 +1,11 @@
 #include "cli/quern-cli.h"
 #include "cli/quern-output.h"
 #include "settings/quern-settings.h"
+#include "tui/quern-browser.h"
 
 const QuernCommand quern_commands[] = {
-    {"top", N_("List the costliest functions (the default)"), " sort limit filter regex group ", "",
-     25, FALSE, quern_run_top},
+    {"top", N_("List the costliest functions"), " sort limit filter regex group ", "", 25, FALSE,
+     quern_run_top},
     {"calls", N_("List the callers and callees of a function"), " function relative ", " function ",
      0, FALSE, quern_run_calls},
     {"tree", N_("Print the call tree"), " function relative inverted min-percent ", "", 0, TRUE,
@@ -31,6 +32,13 @@ int main(int argc, char **argv)
     g_auto(QuernOptions) options = {0};
     g_auto(QuernScope) scope = {0};
     const QuernCommand *command = quern_options_parse(&options, argv, &status);
+    g_autofree char *failure = NULL;
+    if (command && options.may_browse &&
+        quern_browse((const char *const *)options.profiles, &options.choices, &failure)) {
+        if (failure)
+            quern_complain("%s", failure);
+        return failure ? QUERN_EXIT_BAD_INPUT : QUERN_EXIT_DONE;
+    }
     if (command)
         status = quern_cli_open(command, &options, &scope);
     if (command && status == QUERN_EXIT_DONE)

@@ -22,6 +22,7 @@ typedef enum {
 
 typedef struct {
     GStrv profiles;
+    gboolean may_browse; /* no command, and none of the options of a report */
     QuernFormat format;
     QuernChoices choices;
     const char *sort;

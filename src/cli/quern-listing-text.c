@@ -4,44 +4,6 @@
 #include "cli/quern-listing-output.h"
 #include "cli/quern-output.h"
 
-enum {
-    TAB_WIDTH = 8
-};
-
-/* The lanes of jump arrows beside one row, outermost first, and then the arrowhead. */
-static void append_arrows(GString *line, const QuernListing *listing, guint32 row)
-{
-    const char *marks[QUERN_MAX_LANES] = {0};
-    gboolean is_target = FALSE;
-    for (guint i = 0; i < listing->arrows->len; i++) {
-        const QuernArrow *arrow = &g_array_index(listing->arrows, QuernArrow, i);
-        guint32 top = MIN(arrow->from, arrow->to);
-        guint32 bottom = MAX(arrow->from, arrow->to);
-        if (row >= top && row <= bottom)
-            marks[arrow->lane] = row == top ? "┌" : row == bottom ? "└" : "│";
-        is_target |= row == arrow->to;
-    }
-    gboolean has_turned = FALSE;
-    for (guint lane = listing->n_lanes; lane-- > 0;) {
-        g_string_append(line, marks[lane] ? marks[lane] : has_turned ? "─" : " ");
-        has_turned |= marks[lane] && !g_str_equal(marks[lane], "│");
-    }
-    if (listing->n_lanes > 0)
-        g_string_append(line, is_target ? "> " : has_turned ? "─ " : "  ");
-}
-
-static void append_code(GString *line, const char *code)
-{
-    g_auto(GStrv) pieces = g_strsplit(code, "\t", -1);
-    guint column = 0;
-    for (char **piece = pieces; *piece; piece++) {
-        column += quern_text_width(*piece);
-        guint padding = piece[1] ? TAB_WIDTH - column % TAB_WIDTH : 0;
-        g_string_append_printf(line, "%s%*s", *piece, (int)padding, "");
-        column += padding;
-    }
-}
-
 /* Each shown event has a value and a percentage; the place comes last. QUERN_NONE is the header. */
 static char *dup_field(const QuernListing *listing, guint row, guint field)
 {
@@ -79,12 +41,9 @@ static void write_rows(const QuernListing *listing)
                                    "", text);
         }
         if (row != QUERN_NONE) {
-            const QuernListingRow *item = quern_listing_get_row(listing, row);
-            append_arrows(line, listing, row);
-            g_string_append(line, item->call || item->jump ? "    "
-                                  : listing->is_assembly && item->kind == QUERN_LISTING_CODE ? "  "
-                                                                                             : "");
-            append_code(line, item->label);
+            g_autofree char *arrows = quern_listing_dup_arrows(listing, row);
+            g_autofree char *code = quern_listing_dup_code(listing, row);
+            g_string_append_printf(line, "%s%s", arrows, code);
         }
         quern_print("%s\n", g_strchomp(line->str));
     }

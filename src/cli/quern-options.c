@@ -53,7 +53,8 @@ void quern_options_clear(QuernOptions *self)
 
 static char *list_commands(void)
 {
-    GString *text = g_string_new(_("Read callgrind and cachegrind profiles."));
+    GString *text = g_string_new(_("Read callgrind and cachegrind profiles.\nWithout a command: "
+                                   "browse them on a terminal, else top."));
     g_string_append_printf(text, "\n\n%s", _("Commands:"));
     for (const QuernCommand *command = quern_commands; command->name; command++)
         g_string_append_printf(text, "\n  %-10s%s", command->name, _(command->summary));
@@ -282,6 +283,9 @@ const QuernCommand *quern_options_parse(QuernOptions *self, char **argv, QuernEx
             return NULL;
         }
         const QuernCommand *command = take_command(typed.words, self);
+        self->may_browse =
+            typed.words && g_strv_length(typed.words) == g_strv_length(self->profiles) &&
+            !typed.format && !typed.sort && !typed.limit && !typed.filter && !typed.group;
         if (check_command(typed.words, self, &error) && check_fit(command, entries, self, &error) &&
             read_values(command, &typed, self, &error) &&
             read_listing_values(&typed, &self->listing, &error) &&

@@ -269,7 +269,7 @@ static int compare_heat(gconstpointer a, gconstpointer b, gpointer costs)
                          ((gint64 *)costs)[*(const guint32 *)a]);
 }
 
-GArray *quern_listing_rank_rows(const QuernListing *self)
+static GArray *rank_rows(const QuernListing *self)
 {
     GArray *ranking = g_array_new(FALSE, FALSE, sizeof(guint32));
     g_autofree gint64 *costs = g_new0(gint64, self->rows->len + 1);
@@ -283,4 +283,25 @@ GArray *quern_listing_rank_rows(const QuernListing *self)
             g_array_append_val(ranking, i);
     g_array_sort_with_data(ranking, compare_heat, costs);
     return ranking;
+}
+
+guint quern_listing_find_hot_row(const QuernListing *self, guint row, int direction)
+{
+    g_autoptr(GArray) ranking = rank_rows(self);
+    guint rank = 0;
+    for (guint i = 0; i < ranking->len; i++)
+        if (g_array_index(ranking, guint32, i) == row)
+            rank = (i + (direction > 0 ? 1 : ranking->len - 1)) % ranking->len;
+    return ranking->len > 0 ? g_array_index(ranking, guint32, rank) : QUERN_NONE;
+}
+
+guint quern_listing_find_line(const QuernListing *self, const char *file, guint64 line)
+{
+    for (guint i = 0; file && line > 0 && i < self->rows->len; i++) {
+        QuernPosition at = quern_listing_get_row(self, i)->at;
+        if (at.line == line &&
+            quern_profile_get_string(self->scope.graph->profile, at.file) == file)
+            return i;
+    }
+    return QUERN_NONE;
 }

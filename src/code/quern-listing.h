@@ -97,8 +97,15 @@ char *quern_listing_dup_place(const QuernListing *self, guint row);
 /* "util.h · 12.5%" */
 char *quern_listing_describe_file(const QuernListing *self, guint index);
 
-/* An array of guint32: the rows of code with cost, calls included, hottest first. */
-GArray *quern_listing_rank_rows(const QuernListing *self);
+/* For a terminal: the lanes of jump arrows beside a row, and its label with indent and no tabs. */
+char *quern_listing_dup_arrows(const QuernListing *self, guint row);
+char *quern_listing_dup_code(const QuernListing *self, guint row);
+
+/* The code that comes after @row in order of cost, calls included, or with a @direction of -1
+ * before it. From a row that is not hot, it is the hottest. QUERN_NONE if none is hot. */
+guint quern_listing_find_hot_row(const QuernListing *self, guint row, int direction);
+/* The first row of a source line, or QUERN_NONE. @file is one of the profile's strings. */
+guint quern_listing_find_line(const QuernListing *self, const char *file, guint64 line);
 
 /* For the two makers. */
 QuernListing *quern_listing_new(const QuernScope *scope, guint32 function, gboolean is_assembly);

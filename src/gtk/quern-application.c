@@ -68,12 +68,8 @@ static void quern_application_activate(GApplication *application)
 {
     QuernApplication *self = QUERN_APPLICATION(application);
     QuernWindow *window = quern_window_new(GTK_APPLICATION(self), self->settings);
-    g_object_set(quern_window_get_session(window), "split", self->choices.split, NULL);
-    quern_session_set_first_places(quern_window_get_session(window), &self->choices.places);
-    quern_window_preset(window, &self->choices.parts, (const char *const *)self->choices.events);
-    if (self->profiles)
-        quern_opener_open(quern_window_get_opener(window), (const char *const *)self->profiles,
-                          self->choices.alone ? QUERN_OPEN_ALONE : QUERN_OPEN_REPLACE);
+    quern_opener_start(quern_window_get_opener(window), (const char *const *)self->profiles,
+                       &self->choices);
     gtk_window_present(GTK_WINDOW(window));
 }
 

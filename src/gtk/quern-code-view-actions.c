@@ -5,18 +5,13 @@
 #include "gtk/quern-editor.h"
 #include "settings/quern-settings.h"
 
-/* In order of cost: from any row that is not hot, the next one is the hottest. */
 static void go_to_hot_row(GtkWidget *widget, const char *action, GVariant *parameter)
 {
     QuernCodeView *self = QUERN_CODE_VIEW(widget);
-    g_autoptr(GArray) ranking = quern_listing_rank_rows(self->listing);
-    guint step = g_str_equal(action, "code.next-hot") ? 1 : ranking->len - 1;
-    guint rank = 0;
-    for (guint i = 0; i < ranking->len; i++)
-        if (g_array_index(ranking, guint32, i) == quern_code_text_get_row(self->text))
-            rank = (i + step) % ranking->len;
-    if (ranking->len > 0)
-        quern_code_text_go_to_row(self->text, g_array_index(ranking, guint32, rank));
+    guint row = quern_listing_find_hot_row(self->listing, quern_code_text_get_row(self->text),
+                                           g_str_equal(action, "code.next-hot") ? 1 : -1);
+    if (row != QUERN_NONE)
+        quern_code_text_go_to_row(self->text, row);
     gtk_widget_grab_focus(GTK_WIDGET(self->text));
 }
 

@@ -5,7 +5,7 @@
 #include "gtk/quern-code-view.h"
 #include "gtk/quern-find-bar.h"
 #include "gtk/quern-heat-strip.h"
-#include "gtk/quern-worker.h"
+#include "session/quern-worker.h"
 
 struct _QuernCodeView {
     GtkBox parent_instance;

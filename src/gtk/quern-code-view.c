@@ -2,37 +2,10 @@
 #include "gtk/quern-code-gutter.h"
 #include "gtk/quern-code-view-private.h"
 #include "gtk/quern-late-adjustment.h"
-
-/* A text buffer takes long to fill, so of a large file only what is near the function is listed. */
-enum {
-    MAX_WHOLE_LINES = 5000,
-    CONTEXT_LINES = 200,
-};
+#include "session/quern-requests.h"
+#include "settings/quern-settings.h"
 
 G_DEFINE_FINAL_TYPE(QuernCodeView, quern_code_view, GTK_TYPE_BOX)
-
-typedef struct {
-    QuernScope scope;
-    guint32 function;
-    QuernFinder *finder;
-    QuernListingOptions options;
-    gboolean is_assembly;
-} Request;
-
-static gpointer make_listing(gpointer data)
-{
-    const Request *request = data;
-    return (request->is_assembly ? quern_listing_of_assembly : quern_listing_of_source)(
-        &request->scope, request->function, request->finder, &request->options);
-}
-
-static void free_request(gpointer data)
-{
-    Request *request = data;
-    quern_scope_clear(&request->scope);
-    g_object_unref(request->finder);
-    g_free(request);
-}
 
 static void show_notice(QuernCodeView *self)
 {
@@ -73,12 +46,10 @@ static void place_cursor(QuernCodeView *self, gboolean may_move)
 {
     QuernMarkedLine marked = quern_session_get_marked_line(self->session);
     guint row = quern_code_text_highlight_line(self->text, marked.file, marked.line);
-    g_autoptr(GArray) ranking = quern_listing_rank_rows(self->listing);
+    if (may_move && row == QUERN_NONE)
+        row = quern_listing_find_hot_row(self->listing, QUERN_NONE, 1);
     if (may_move)
-        quern_code_text_go_to_row(self->text, row != QUERN_NONE ? row
-                                              : ranking->len > 0
-                                                  ? g_array_index(ranking, guint32, 0)
-                                                  : 0);
+        quern_code_text_go_to_row(self->text, row == QUERN_NONE ? 0 : row);
 }
 
 static void take_listing(gpointer listing, gpointer owner)
@@ -105,10 +76,9 @@ static void take_listing(gpointer listing, gpointer owner)
 
 static guint32 find_chosen_file(const QuernCodeView *self, const QuernProfile *profile)
 {
-    for (guint32 i = 0; self->has_chosen_file && i < profile->n_paths; i++)
-        if (profile->strings[profile->paths[i]] == self->chosen_file)
-            return profile->paths[i];
-    return self->has_chosen_file && !self->chosen_file ? QUERN_NONE : QUERN_HOTTEST_FILE;
+    guint32 file = quern_profile_find_path(profile, self->chosen_file);
+    return self->has_chosen_file && (file != QUERN_NONE || !self->chosen_file) ? file
+                                                                               : QUERN_HOTTEST_FILE;
 }
 
 static void request_listing(QuernCodeView *self)
@@ -120,19 +90,12 @@ static void request_listing(QuernCodeView *self)
             take_listing(NULL, self);
         return;
     }
-    GSettings *settings = quern_session_get_settings(self->session);
     const QuernScope *scope = quern_session_get_scope(self->session);
-    Request *request = g_new(Request, 1);
-    *request = (Request){
-        .function = function,
-        .finder = g_object_ref(quern_session_get_finder(self->session)),
-        .options = {find_chosen_file(self, scope->graph->profile), CONTEXT_LINES, MAX_WHOLE_LINES,
-                    settings && g_settings_get_boolean(settings, "att-syntax"),
-                    settings && g_settings_get_boolean(settings, "instruction-bytes")},
-        .is_assembly = self->is_assembly,
-    };
-    quern_scope_copy(&request->scope, scope);
-    quern_worker_run(self->worker, make_listing, request, free_request);
+    QuernListingOptions options =
+        quern_settings_get_listing_options(quern_session_get_settings(self->session));
+    options.file = find_chosen_file(self, scope->graph->profile);
+    quern_request_listing(self->worker, scope, function, quern_session_get_finder(self->session),
+                          &options, self->is_assembly);
 }
 
 static void start_over(QuernCodeView *self)

@@ -2,7 +2,7 @@
  * only while it is on screen. */
 #pragma once
 
-#include "gtk/quern-session.h"
+#include "session/quern-session.h"
 
 #include <adwaita.h>
 

@@ -1,16 +1,6 @@
 #include "gtk/quern-detail-view.h"
 
 #include "analysis/quern-call-table.h"
-#include "analysis/quern-event-table.h"
-#include "analysis/quern-part-table.h"
-#include "gtk/quern-worker.h"
-
-typedef struct {
-    QuernScope scope;
-    guint32 function;
-    QuernDetail detail;
-    QuernSort sort;
-} Request;
 
 struct _QuernDetailView {
     AdwBin parent_instance;
@@ -28,24 +18,6 @@ static gboolean lists_calls(QuernDetail detail)
     return detail == QUERN_DETAIL_CALLERS || detail == QUERN_DETAIL_CALLEES;
 }
 
-static gpointer make_table(gpointer data)
-{
-    const Request *request = data;
-    if (request->detail == QUERN_DETAIL_EVENTS)
-        return quern_event_table_new(&request->scope, request->function, request->sort);
-    if (request->detail == QUERN_DETAIL_PARTS)
-        return quern_part_table_new(&request->scope, request->function, request->sort);
-    return quern_call_table_new(
-        &request->scope, request->function,
-        request->detail == QUERN_DETAIL_CALLERS ? QUERN_CALLERS : QUERN_CALLEES, request->sort);
-}
-
-static void free_request(gpointer request)
-{
-    quern_scope_clear(&((Request *)request)->scope);
-    g_free(request);
-}
-
 static void request_table(QuernDetailView *self)
 {
     if (!self->session)
@@ -60,12 +32,8 @@ static void request_table(QuernDetailView *self)
                                                                    : NULL);
         return;
     }
-    Request *request = g_new(Request, 1);
-    *request = (Request){.function = function,
-                         .detail = self->detail,
-                         .sort = quern_table_view_get_sort(self->table_view)};
-    quern_scope_copy(&request->scope, scope);
-    quern_worker_run(self->worker, make_table, request, free_request);
+    quern_request_detail(self->worker, scope, function, self->detail,
+                         quern_table_view_get_sort(self->table_view));
 }
 
 static void highlight_event(QuernDetailView *self, QuernTable *table)
@@ -104,29 +72,17 @@ static gboolean is_part_chosen(const QuernTableRow *row, gpointer session)
     return quern_session_is_part_chosen(session, row->item);
 }
 
-/* Toggles the part in a row, or chooses it @alone. One part always stays chosen. */
-static void choose_part(QuernDetailView *self, guint position, gboolean alone)
+static void choose_part(QuernDetailView *self, guint position, QuernPartPick pick)
 {
     QuernTable *table = quern_table_view_get_table(self->table_view);
-    guint n_parts = quern_table_get_n_rows(table);
-    guint part = quern_table_get_row(table, position)->item;
-    g_autofree gboolean *chosen = g_new(gboolean, n_parts);
-    gboolean has_any = FALSE;
-    for (guint i = 0; i < n_parts; i++) {
-        chosen[i] =
-            alone ? i == part : quern_session_is_part_chosen(self->session, i) != (i == part);
-        has_any |= chosen[i];
-    }
-    if (has_any)
-        quern_session_choose_parts(self->session, chosen, n_parts);
-    else
+    if (!quern_session_pick_part(self->session, quern_table_get_row(table, position)->item, pick))
         gtk_widget_error_bell(GTK_WIDGET(self));
 }
 
 static void check_row(QuernDetailView *self, guint position)
 {
     quern_table_view_set_selected(self->table_view, position);
-    choose_part(self, position, FALSE);
+    choose_part(self, position, QUERN_PICK_TOGGLE);
 }
 
 static void activate_row(QuernDetailView *self, guint position)
@@ -138,7 +94,7 @@ static void activate_row(QuernDetailView *self, guint position)
         quern_session_choose_event(self->session,
                                    quern_measures_get(scope->measures, row->item)->name);
     else if (self->detail == QUERN_DETAIL_PARTS)
-        choose_part(self, position, TRUE);
+        choose_part(self, position, QUERN_PICK_ALONE);
     else
         quern_session_select(self->session, scope->graph, row->function);
 }

@@ -2,18 +2,12 @@
  * sort order changes, but only while it is on screen. */
 #pragma once
 
-#include "gtk/quern-session.h"
 #include "gtk/quern-table-view.h"
+#include "session/quern-requests.h"
+#include "session/quern-session.h"
 
 #define QUERN_TYPE_DETAIL_VIEW (quern_detail_view_get_type())
 G_DECLARE_FINAL_TYPE(QuernDetailView, quern_detail_view, QUERN, DETAIL_VIEW, AdwBin)
-
-typedef enum {
-    QUERN_DETAIL_CALLERS,
-    QUERN_DETAIL_CALLEES,
-    QUERN_DETAIL_EVENTS,
-    QUERN_DETAIL_PARTS,
-} QuernDetail;
 
 /* Activating a row goes to its function, shows its event, or chooses its part alone. */
 void quern_detail_view_set_up(QuernDetailView *self, QuernSession *session, QuernDetail detail);

@@ -1,40 +1,19 @@
 #include "gtk/quern-editor.h"
 
-#include "analysis/quern-text.h"
+#include "code/quern-editor-command.h"
 
 #include <gio/gdesktopappinfo.h>
+#include <glib/gi18n.h>
 
-/* Most editors take the line as vi does. */
-static const char *guess_arguments(const char *program)
+/* As a desktop file's command line. */
+static char *quote(char **words)
 {
-    static const char *const exceptions[][2] = {
-        {"code", "--goto {file}:{line}"},
-        {"codium", "--goto {file}:{line}"},
-        {"subl", "{file}:{line}"},
-        {"zed", "{file}:{line}"},
-        {"kate", "--line {line} {file}"},
-        {"kwrite", "--line {line} {file}"},
-        {"mousepad", "--line {line} {file}"},
-    };
-    for (gsize i = 0; i < G_N_ELEMENTS(exceptions); i++)
-        if (g_str_equal(quern_path_get_name(program), exceptions[i][0]))
-            return exceptions[i][1];
-    return "+{line} {file}";
-}
-
-/* The command is split into words before the path goes in, so no path can add a word. */
-static char *fill_in(char **words, const char *path, guint line)
-{
-    g_autofree char *number = g_strdup_printf("%u", line);
     GString *command = g_string_new(NULL);
     for (; *words; words++) {
-        g_autoptr(GString) word = g_string_new(*words);
-        g_string_replace(word, "{line}", number, 0);
-        g_string_replace(word, "{file}", path, 0);
-        g_string_replace(word, "%", "%%", 0);
-        g_autofree char *quoted = g_shell_quote(word->str);
+        g_autofree char *quoted = g_shell_quote(*words);
         g_string_append_printf(command, "%s ", quoted);
     }
+    g_string_replace(command, "%", "%%", 0);
     return g_string_free(command, FALSE);
 }
 
@@ -51,18 +30,13 @@ gboolean quern_open_in_editor(GtkWidget *widget, const char *command, const char
     }
     g_autofree char *program =
         usual ? g_shell_quote(g_app_info_get_executable(usual)) : g_strdup(command);
-    g_auto(GStrv) typed = NULL;
-    if (!g_shell_parse_argv(program, NULL, &typed, error))
-        return FALSE;
-    g_autofree char *pattern =
-        g_strjoin(" ", program, strstr(program, "{file}") ? NULL : guess_arguments(typed[0]), NULL);
-    g_auto(GStrv) words = NULL;
-    if (!g_shell_parse_argv(pattern, NULL, &words, error))
+    g_auto(GStrv) words = quern_make_editor_command(program, path, line, error);
+    if (!words)
         return FALSE;
 
     gboolean needs_terminal = G_IS_DESKTOP_APP_INFO(usual) &&
                               g_desktop_app_info_get_boolean(G_DESKTOP_APP_INFO(usual), "Terminal");
-    g_autofree char *command_line = fill_in(words, path, line);
+    g_autofree char *command_line = quote(words);
     g_autoptr(GAppInfo) editor = g_app_info_create_from_commandline(
         command_line, NULL,
         needs_terminal ? G_APP_INFO_CREATE_NEEDS_TERMINAL : G_APP_INFO_CREATE_NONE, error);

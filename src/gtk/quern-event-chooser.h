@@ -1,7 +1,7 @@
 /* The button that picks the event to view by, and further events to show as columns. */
 #pragma once
 
-#include "gtk/quern-session.h"
+#include "session/quern-session.h"
 
 #include <adwaita.h>
 

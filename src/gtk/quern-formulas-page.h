@@ -1,7 +1,7 @@
 /* The page of the preferences on which users define their own events. */
 #pragma once
 
-#include "gtk/quern-session.h"
+#include "session/quern-session.h"
 
 #include <adwaita.h>
 

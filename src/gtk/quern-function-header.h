@@ -1,7 +1,7 @@
 /* The name, place and main figures of the selected function. */
 #pragma once
 
-#include "gtk/quern-session.h"
+#include "session/quern-session.h"
 
 #include <adwaita.h>
 

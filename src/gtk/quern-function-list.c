@@ -1,10 +1,8 @@
 #include "gtk/quern-function-list.h"
 
-#include "analysis/quern-describe.h"
-#include "analysis/quern-format.h"
 #include "analysis/quern-function-table.h"
 #include "gtk/quern-table-view.h"
-#include "gtk/quern-worker.h"
+#include "session/quern-outline.h"
 
 struct _QuernFunctionList {
     GtkBox parent_instance;
@@ -17,9 +15,7 @@ struct _QuernFunctionList {
     QuernSession *session;
     QuernWorker *worker;
     QuernScope requested; /* the scope of the last request */
-    QuernGrouping grouping;
-    GHashTable *toggled_groups;
-    GPtrArray *open_functions;
+    QuernOutline outline;
     gboolean must_reveal;   /* the selection, once the next table is there */
     guint toggled_position; /* of the row that the next table opens or closes */
 };
@@ -31,33 +27,6 @@ enum {
 };
 
 static guint updated_signal;
-
-typedef struct {
-    QuernScope scope;
-    QuernFunctionQuery query;
-} Request;
-
-static GHashTable *new_name_set(void)
-{
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-}
-
-static void free_request(gpointer data)
-{
-    Request *request = data;
-    quern_scope_clear(&request->scope);
-    g_clear_pointer(&request->query.filter, quern_filter_unref);
-    g_hash_table_unref(request->query.toggled_groups);
-    g_ptr_array_unref(request->query.open_functions);
-    g_clear_object(&request->query.split_graph);
-    g_free(request);
-}
-
-static gpointer make_table(gpointer data)
-{
-    Request *request = data;
-    return quern_function_table_new(&request->scope, &request->query);
-}
 
 static QuernFunctionTable *get_table(QuernFunctionList *self)
 {
@@ -74,16 +43,6 @@ static QuernGraph *get_graph(QuernFunctionList *self)
     return get_table(self) ? quern_table_get_scope(QUERN_TABLE(get_table(self)))->graph : NULL;
 }
 
-static void copy_name(gpointer name, gpointer value, gpointer set)
-{
-    g_hash_table_add(set, g_strdup(name));
-}
-
-static gpointer copy_key(gconstpointer key, gpointer unused)
-{
-    return quern_key_copy(key);
-}
-
 static void request_table(QuernFunctionList *self)
 {
     const QuernScope *scope = self->session ? quern_session_get_scope(self->session) : NULL;
@@ -94,21 +53,9 @@ static void request_table(QuernFunctionList *self)
         g_signal_emit(self, updated_signal, 0);
         return;
     }
-    Request *request = g_new(Request, 1);
     quern_scope_copy(&self->requested, scope);
-    quern_scope_copy(&request->scope, scope);
-    request->query = (QuernFunctionQuery){
-        .sort = quern_table_view_get_sort(self->table_view),
-        .filter = get_filter(self) ? quern_filter_ref(get_filter(self)) : NULL,
-        .grouping = self->grouping,
-        .toggled_groups = new_name_set(),
-        .open_functions = g_ptr_array_copy(self->open_functions, copy_key, NULL),
-    };
-    g_hash_table_foreach(self->toggled_groups, copy_name, request->query.toggled_groups);
-    if (get_graph(self) == scope->graph)
-        g_set_object(&request->query.split_graph,
-                     quern_function_table_get_split_graph(get_table(self)));
-    quern_worker_run(self->worker, make_table, request, free_request);
+    quern_outline_request(&self->outline, self->worker, self->session,
+                          quern_table_view_get_sort(self->table_view), get_table(self));
 }
 
 /* Leaves the highlight on a level or context of the selected function, if it is there. */
@@ -126,13 +73,6 @@ static guint show_selection(QuernFunctionList *self)
     return position;
 }
 
-static void toggle_group(QuernFunctionList *self, guint32 group)
-{
-    const char *name = quern_function_table_get_groups(get_table(self))->groups[group].name;
-    if (!g_hash_table_remove(self->toggled_groups, name ? name : ""))
-        g_hash_table_add(self->toggled_groups, g_strdup(name ? name : ""));
-}
-
 static void reveal_selection(QuernFunctionList *self)
 {
     self->must_reveal = quern_worker_is_busy(self->worker);
@@ -144,7 +84,7 @@ static void reveal_selection(QuernFunctionList *self)
     if (position != QUERN_NONE) {
         quern_table_view_scroll_to(self->table_view, position);
     } else if (groups && !get_filter(self) && function != QUERN_NONE) {
-        toggle_group(self, groups->group_of_row[function]);
+        quern_outline_toggle_group(&self->outline, get_table(self), groups->group_of_row[function]);
         request_table(self);
         self->must_reveal = TRUE;
     }
@@ -153,11 +93,8 @@ static void reveal_selection(QuernFunctionList *self)
 static void take_table(gpointer table, gpointer owner)
 {
     QuernFunctionList *self = owner;
-    const QuernGraph *graph = quern_table_get_scope(table)->graph;
     quern_table_view_set_table(self->table_view, table,
-                               graph->n_present > 0
-                                   ? _("No function matches the search.")
-                                   : _("There are no costs in the chosen parts of this profile."));
+                               quern_function_table_explain_emptiness(table));
     quern_table_view_set_selected(self->table_view, QUERN_NONE);
     show_selection(self);
     if (self->toggled_position != QUERN_NONE)
@@ -178,8 +115,8 @@ static void follow_session(QuernFunctionList *self)
 
 static void start_afresh(QuernFunctionList *self)
 {
-    g_hash_table_remove_all(self->toggled_groups);
-    g_ptr_array_set_size(self->open_functions, 0);
+    g_hash_table_remove_all(self->outline.toggled_groups);
+    g_ptr_array_set_size(self->outline.open_functions, 0);
     gtk_editable_set_text(GTK_EDITABLE(self->search_entry), "");
     quern_table_view_scroll_to(self->table_view, 0);
     self->must_reveal = FALSE;
@@ -192,26 +129,10 @@ static void select_row(QuernFunctionList *self, guint position)
         quern_session_select(self->session, get_graph(self), function);
 }
 
-static void toggle_function(QuernFunctionList *self, guint32 function)
-{
-    for (guint i = 0; i < self->open_functions->len; i++) {
-        if (quern_key_find(self->open_functions->pdata[i], get_graph(self)) == function) {
-            g_ptr_array_remove_index_fast(self->open_functions, i);
-            return;
-        }
-    }
-    g_ptr_array_add(self->open_functions, quern_key_new(get_graph(self), function));
-}
-
 static void toggle_row(QuernFunctionList *self, guint position)
 {
-    const QuernTableRow *row = quern_table_get_row(QUERN_TABLE(get_table(self)), position);
-    if (!(row->flags & QUERN_TABLE_ROW_EXPANDABLE))
+    if (!quern_outline_toggle_row(&self->outline, get_table(self), position))
         return;
-    if (row->flags & QUERN_TABLE_ROW_HEADING)
-        toggle_group(self, row->item);
-    else
-        toggle_function(self, row->function);
     if (position == quern_table_view_get_selected(self->table_view))
         self->toggled_position = position;
     request_table(self);
@@ -232,7 +153,7 @@ static void change_search(QuernFunctionList *self)
     if (error)
         return;
     quern_session_take_filter(self->session, filter);
-    g_hash_table_remove_all(self->toggled_groups);
+    g_hash_table_remove_all(self->outline.toggled_groups);
     quern_table_view_scroll_to(self->table_view, 0);
     request_table(self);
     self->must_reveal = filter == NULL;
@@ -267,7 +188,7 @@ static gboolean press_key_in_search(QuernFunctionList *self, guint key)
 static void quern_function_list_get_property(GObject *object, guint id, GValue *value,
                                              GParamSpec *spec)
 {
-    g_value_set_string(value, quern_grouping_names[QUERN_FUNCTION_LIST(object)->grouping]);
+    g_value_set_string(value, quern_grouping_names[QUERN_FUNCTION_LIST(object)->outline.grouping]);
 }
 
 static void quern_function_list_set_property(GObject *object, guint id, const GValue *value,
@@ -276,12 +197,13 @@ static void quern_function_list_set_property(GObject *object, guint id, const GV
     static const char *const labels[] = {N_("Group"), N_("By Object"), N_("By File"),
                                          N_("By Class"), N_("By Cycle")};
     QuernFunctionList *self = QUERN_FUNCTION_LIST(object);
-    self->grouping = quern_grouping_from_name(g_value_get_string(value)) % QUERN_N_GROUPINGS;
-    gtk_menu_button_set_label(self->group_button, _(labels[self->grouping]));
-    g_hash_table_remove_all(self->toggled_groups);
+    self->outline.grouping =
+        quern_grouping_from_name(g_value_get_string(value)) % QUERN_N_GROUPINGS;
+    gtk_menu_button_set_label(self->group_button, _(labels[self->outline.grouping]));
+    g_hash_table_remove_all(self->outline.toggled_groups);
     quern_table_view_scroll_to(self->table_view, 0);
     request_table(self);
-    self->must_reveal = self->grouping == QUERN_GROUP_NONE;
+    self->must_reveal = self->outline.grouping == QUERN_GROUP_NONE;
 }
 
 static void quern_function_list_dispose(GObject *object)
@@ -291,8 +213,7 @@ static void quern_function_list_dispose(GObject *object)
     gtk_widget_dispose_template(GTK_WIDGET(self), QUERN_TYPE_FUNCTION_LIST);
     g_clear_object(&self->session);
     quern_scope_clear(&self->requested);
-    g_clear_pointer(&self->toggled_groups, g_hash_table_unref);
-    g_clear_pointer(&self->open_functions, g_ptr_array_unref);
+    quern_outline_clear(&self->outline);
     G_OBJECT_CLASS(quern_function_list_parent_class)->dispose(object);
 }
 
@@ -330,8 +251,7 @@ static void quern_function_list_class_init(QuernFunctionListClass *klass)
 static void quern_function_list_init(QuernFunctionList *self)
 {
     self->worker = quern_worker_new(take_table, self);
-    self->toggled_groups = new_name_set();
-    self->open_functions = g_ptr_array_new_with_free_func((GDestroyNotify)quern_key_free);
+    quern_outline_init(&self->outline);
     self->toggled_position = QUERN_NONE;
     gtk_widget_init_template(GTK_WIDGET(self));
     quern_table_view_set_sort(self->table_view, (QuernSort){.column = "inclusive"});
@@ -360,13 +280,5 @@ QuernProfile *quern_function_list_get_profile(QuernFunctionList *self)
 
 char *quern_function_list_dup_count(QuernFunctionList *self)
 {
-    if (!get_table(self))
-        return g_strdup("");
-    g_autofree char *all = quern_describe_row_count(get_graph(self));
-    guint n_matches = quern_function_table_get_n_matches(get_table(self));
-    if (n_matches == get_graph(self)->n_present)
-        return g_steal_pointer(&all);
-    g_autofree char *matches = quern_format_integer(n_matches);
-    /* Translators: a number, then a count such as "1,207 functions" */
-    return g_strdup_printf(C_("search", "%s of %s"), matches, all);
+    return get_table(self) ? quern_function_table_describe_count(get_table(self)) : g_strdup("");
 }

@@ -3,7 +3,7 @@
  * Signals: "updated" when it shows a new table. Property: "grouping", by name. */
 #pragma once
 
-#include "gtk/quern-session.h"
+#include "session/quern-session.h"
 
 #include <adwaita.h>
 

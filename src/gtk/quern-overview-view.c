@@ -2,7 +2,7 @@
 
 #include "gtk/quern-dialogs.h"
 #include "gtk/quern-fact-row.h"
-#include "gtk/quern-worker.h"
+#include "session/quern-worker.h"
 
 struct _QuernOverviewView {
     AdwBin parent_instance;

@@ -1,11 +1,11 @@
 #include "gtk/quern-picture-view.h"
 
 #include "analysis/quern-tree-words.h"
-#include "gtk/quern-anchor.h"
 #include "gtk/quern-crumbs.h"
 #include "gtk/quern-legend-view.h"
 #include "gtk/quern-picture-saving.h"
-#include "gtk/quern-worker.h"
+#include "session/quern-anchor.h"
+#include "session/quern-worker.h"
 
 struct _QuernPictureView {
     GtkBox parent_instance;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gtk/quern-canvas.h"
-#include "gtk/quern-session.h"
+#include "session/quern-session.h"
 
 #define QUERN_TYPE_PICTURE_VIEW (quern_picture_view_get_type())
 G_DECLARE_FINAL_TYPE(QuernPictureView, quern_picture_view, QUERN, PICTURE_VIEW, GtkBox)

@@ -1,7 +1,7 @@
 #include "gtk/quern-places-page.h"
 
 #include "gtk/quern-place-row.h"
-#include "gtk/quern-worker.h"
+#include "session/quern-worker.h"
 #include "settings/quern-settings.h"
 
 struct _QuernPlacesPage {

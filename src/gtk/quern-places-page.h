@@ -1,7 +1,7 @@
 /* The page of the preferences that says where source files and binaries lie. */
 #pragma once
 
-#include "gtk/quern-session.h"
+#include "session/quern-session.h"
 
 #include <adwaita.h>
 

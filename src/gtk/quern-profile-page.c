@@ -88,16 +88,10 @@ static void choose_highlighted(QuernProfilePage *self, GtkWidget *button)
     QuernTableView *view = quern_detail_view_get_table_view(self->parts_view);
     QuernTable *table = quern_table_view_get_table(view);
     guint position = quern_table_view_get_selected(view);
-    if (!table)
-        return;
-    const QuernProfile *profile = quern_table_get_scope(table)->graph->profile;
-    guint part = quern_table_get_row(table, position == QUERN_NONE ? 0 : position)->item;
-    g_autofree gboolean *chosen = g_new(gboolean, profile->n_parts);
-    for (guint i = 0; i < profile->n_parts; i++)
-        chosen[i] = button == self->thread_button
-                        ? quern_part_get_thread(profile, i) == quern_part_get_thread(profile, part)
-                        : i == part;
-    quern_session_choose_parts(self->session, chosen, profile->n_parts);
+    if (table)
+        quern_session_pick_part(
+            self->session, quern_table_get_row(table, position == QUERN_NONE ? 0 : position)->item,
+            button == self->thread_button ? QUERN_PICK_THREAD : QUERN_PICK_ALONE);
 }
 
 static void quern_profile_page_dispose(GObject *object)

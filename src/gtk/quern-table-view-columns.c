@@ -56,7 +56,6 @@ void quern_table_view_set_sort(QuernTableView *self, QuernSort sort)
     g_signal_emit_by_name(self, "sort-changed");
 }
 
-/* Another column starts with its largest figures, or from A; the same one turns around. */
 void quern_table_view_sort_by(QuernTableView *self, const char *id)
 {
     QuernTable *table = quern_table_view_get_table(self);
@@ -64,9 +63,7 @@ void quern_table_view_sort_by(QuernTableView *self, const char *id)
         const QuernColumn *column = quern_table_get_column(table, i);
         if (g_strcmp0(column->id, id) != 0)
             continue;
-        gboolean ascending = column->id == self->sort.column ? !self->sort.ascending
-                                                             : column->style <= QUERN_COLUMN_SERIAL;
-        quern_table_view_set_sort(self, (QuernSort){column->id, ascending});
+        quern_table_view_set_sort(self, quern_sort_choose(self->sort, column));
         return;
     }
 }

@@ -2,10 +2,10 @@
 
 #include "analysis/quern-reach-table.h"
 #include "analysis/quern-tree-table.h"
-#include "gtk/quern-anchor.h"
 #include "gtk/quern-crumbs.h"
 #include "gtk/quern-table-view.h"
-#include "gtk/quern-worker.h"
+#include "session/quern-anchor.h"
+#include "session/quern-requests.h"
 
 /* In the order of the chooser. */
 enum {
@@ -31,30 +31,6 @@ struct _QuernTreeView {
 };
 
 G_DEFINE_FINAL_TYPE(QuernTreeView, quern_tree_view, GTK_TYPE_BOX)
-
-typedef struct {
-    QuernScope scope;
-    QuernTreeQuery query;
-    QuernSort sort;
-    gboolean is_flat;
-} Request;
-
-static gpointer make_table(gpointer data)
-{
-    const Request *request = data;
-    if (!request->is_flat)
-        return quern_tree_table_new(&request->scope, &request->query, request->sort);
-    g_autoptr(QuernFlow) flow = quern_tree_query_ref_flow(&request->query, &request->scope);
-    return quern_reach_table_new(&request->scope, flow, request->query.root, request->sort);
-}
-
-static void free_request(gpointer data)
-{
-    Request *request = data;
-    quern_scope_clear(&request->scope);
-    quern_tree_query_clear(&request->query);
-    g_free(request);
-}
 
 static QuernTree *get_tree(QuernTreeView *self)
 {
@@ -96,12 +72,9 @@ static void request_table(QuernTreeView *self)
     self->query.root = quern_anchor_get_root(&self->anchor, self->session);
     if (mode >= ALL_CALLEES && self->query.root == QUERN_NONE)
         self->query.root = quern_session_get_selected(self->session);
-    Request *request = g_new(Request, 1);
-    *request = (Request){.sort = quern_table_view_get_sort(self->table_view),
-                         .is_flat = mode >= ALL_CALLEES};
-    quern_scope_copy(&request->scope, scope);
-    quern_tree_query_copy(&request->query, &self->query);
-    quern_worker_run(self->worker, make_table, request, free_request);
+    quern_request_paths(self->worker, scope, &self->query,
+                        mode >= ALL_CALLEES ? QUERN_PATHS_FLAT_TABLE : QUERN_PATHS_TREE_TABLE,
+                        quern_table_view_get_sort(self->table_view));
 }
 
 /* GTK scrolls too far to a row that it has not laid out yet. */

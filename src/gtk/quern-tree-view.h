@@ -1,7 +1,7 @@
 /* The call tree of the selected function, downward or upward, or all that it reaches as a list. */
 #pragma once
 
-#include "gtk/quern-session.h"
+#include "session/quern-session.h"
 
 #include <gtk/gtk.h>
 

@@ -23,8 +23,6 @@ struct _QuernWindow {
     GSettings *settings;
     QuernSession *session;
     QuernOpener *opener;
-    QuernPartChoice preset_parts;
-    GStrv preset_events;
 };
 
 void quern_window_add_actions(QuernWindow *self);

@@ -63,11 +63,7 @@ static void update_parts_button(QuernWindow *self)
     gtk_widget_set_visible(GTK_WIDGET(self->parts_button), n_parts > 1);
     if (n_parts <= 1)
         return;
-    g_autofree char *label =
-        scope->graph->n_parts == n_parts
-            ? g_strdup_printf(ngettext("%u Part", "%u Parts", n_parts), n_parts)
-            : g_strdup_printf(ngettext("%u of %u Part", "%u of %u Parts", n_parts),
-                              scope->graph->n_parts, n_parts);
+    g_autofree char *label = quern_describe_part_choice(scope->graph);
     gtk_button_set_label(self->parts_button, label);
 }
 
@@ -102,41 +98,12 @@ static void fill_recent_menu(QuernWindow *self)
     }
 }
 
-static void apply_presets(QuernWindow *self, QuernProfile *profile)
-{
-    g_autoptr(GError) error = NULL;
-    g_autofree gboolean *chosen =
-        self->preset_parts.parts || self->preset_parts.threads
-            ? quern_part_choice_apply(&self->preset_parts, profile, &error)
-            : NULL;
-    if (chosen)
-        quern_session_choose_parts(self->session, chosen, profile->n_parts);
-    if (error)
-        quern_show_toast(GTK_WIDGET(self), error->message);
-    quern_part_choice_clear(&self->preset_parts);
-
-    g_auto(GStrv) events = g_steal_pointer(&self->preset_events);
-    g_autoptr(GVariant) formulas = quern_settings_dup_formulas(self->settings);
-    g_autoptr(QuernMeasures) measures = events ? quern_measures_new(profile, formulas) : NULL;
-    for (guint i = 0; events && events[i]; i++) {
-        if (quern_measures_find(measures, events[i]) == QUERN_NONE) {
-            g_autofree char *message =
-                g_strdup_printf(_("This profile has no event %s"), events[i]);
-            quern_show_toast(GTK_WIDGET(self), message);
-        }
-    }
-}
-
 static void welcome_profile(QuernWindow *self, QuernProfile *profile)
 {
     const char *const *locations = quern_opener_get_locations(self->opener);
     if (!locations[1])
         quern_recent_add(locations[0]);
-    g_autofree char *added = quern_describe_added_dumps(profile);
-    if (added)
-        quern_show_toast(GTK_WIDGET(self), added);
     gtk_info_bar_set_revealed(self->run_bar, profile->run_of_dump != NULL);
-    apply_presets(self, profile);
 }
 
 static void report_failure(QuernWindow *self, const char *message)
@@ -199,8 +166,6 @@ static void quern_window_dispose(GObject *object)
     g_clear_object(&self->opener);
     g_clear_object(&self->session);
     g_clear_object(&self->settings);
-    quern_part_choice_clear(&self->preset_parts);
-    g_clear_pointer(&self->preset_events, g_strfreev);
     G_OBJECT_CLASS(quern_window_parent_class)->dispose(object);
 }
 
@@ -254,6 +219,7 @@ QuernWindow *quern_window_new(GtkApplication *application, GSettings *settings)
     follow(self, get_list(self), "updated", G_CALLBACK(update));
     follow(self, self->opener, "changed", G_CALLBACK(update));
     follow(self, self->opener, "opened", G_CALLBACK(welcome_profile));
+    follow(self, self->opener, "remarked", G_CALLBACK(quern_show_toast));
     follow(self, self->opener, "failed", G_CALLBACK(report_failure));
     follow(self, gtk_recent_manager_get_default(), "changed", G_CALLBACK(fill_recent_menu));
     fill_recent_menu(self);
@@ -269,13 +235,4 @@ QuernSession *quern_window_get_session(QuernWindow *self)
 QuernOpener *quern_window_get_opener(QuernWindow *self)
 {
     return self->opener;
-}
-
-void quern_window_preset(QuernWindow *self, QuernPartChoice *parts, const char *const *events)
-{
-    self->preset_parts = *parts;
-    *parts = (QuernPartChoice){0};
-    self->preset_events = g_strdupv((char **)events);
-    if (events)
-        quern_session_set_events(self->session, events);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/quern-part-choice.h"
-#include "gtk/quern-opener.h"
+#include "session/quern-opener.h"
 
 #include <adwaita.h>
 
@@ -13,7 +13,3 @@ QuernWindow *quern_window_new(GtkApplication *application, GSettings *settings);
 
 QuernSession *quern_window_get_session(QuernWindow *self);
 QuernOpener *quern_window_get_opener(QuernWindow *self);
-
-/* For the next profile that opens: its parts, which the window takes over, and its events. Both
- * come from the command line, so the window reports those that are not there. */
-void quern_window_preset(QuernWindow *self, QuernPartChoice *parts, const char *const *events);

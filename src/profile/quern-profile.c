@@ -38,3 +38,11 @@ QuernHabits quern_profile_get_habits(const QuernProfile *self)
         habits &= self->parts[i]->header.producer->habits;
     return habits;
 }
+
+guint32 quern_profile_find_path(const QuernProfile *self, const char *path)
+{
+    for (guint32 i = 0; i < self->n_paths; i++)
+        if (self->strings[self->paths[i]] == path)
+            return self->paths[i];
+    return QUERN_NONE;
+}

@@ -102,3 +102,6 @@ static inline const char *quern_profile_get_string(const QuernProfile *self, gui
 
 /* The habits that all of its parts have. */
 QuernHabits quern_profile_get_habits(const QuernProfile *self);
+
+/* The index of a path that is this very pointer, or QUERN_NONE. @path is not read. */
+guint32 quern_profile_find_path(const QuernProfile *self, const char *path);

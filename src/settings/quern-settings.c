@@ -93,7 +93,7 @@ QuernFinder *quern_settings_make_finder(GSettings *settings, const QuernPlaces *
     return quern_finder_new(profile, &places);
 }
 
-void quern_settings_learn_place(GSettings *settings, const char *recorded, const char *local)
+gboolean quern_settings_learn_place(GSettings *settings, const char *recorded, const char *local)
 {
     g_autofree char *raw_from = NULL;
     g_autofree char *raw_to = NULL;
@@ -109,5 +109,16 @@ void quern_settings_learn_place(GSettings *settings, const char *recorded, const
         if (!g_variant_equal(entry, learned))
             g_variant_builder_add_value(&list, entry);
     }
-    g_settings_set_value(settings, "source-map", g_variant_builder_end(&list));
+    return g_settings_set_value(settings, "source-map", g_variant_builder_end(&list));
+}
+
+QuernListingOptions quern_settings_get_listing_options(GSettings *settings)
+{
+    /* Text takes long to lay out, so of a large file only what is near the function is listed. */
+    return (QuernListingOptions){
+        .file = QUERN_HOTTEST_FILE,
+        .context = 200,
+        .max_whole_lines = 5000,
+        .att_syntax = settings && g_settings_get_boolean(settings, "att-syntax"),
+        .with_bytes = settings && g_settings_get_boolean(settings, "instruction-bytes")};
 }

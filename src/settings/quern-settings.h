@@ -1,7 +1,7 @@
 /* What both programs set up first: the locale, and the user's preferences. */
 #pragma once
 
-#include "code/quern-finder.h"
+#include "code/quern-listing.h"
 
 void quern_init_locale(void);
 
@@ -20,5 +20,9 @@ GVariant *quern_settings_dup_formulas(GSettings *settings);
 QuernFinder *quern_settings_make_finder(GSettings *settings, const QuernPlaces *first,
                                         QuernProfile *profile);
 
-/* Stores, ahead of the others, the substitution that finds @recorded at @local. */
-void quern_settings_learn_place(GSettings *settings, const char *recorded, const char *local);
+/* Stores, ahead of the others, the substitution that finds @recorded at @local. Returns FALSE if it
+ * could not be written. */
+gboolean quern_settings_learn_place(GSettings *settings, const char *recorded, const char *local);
+
+/* For a view that scrolls. @settings may be NULL. */
+QuernListingOptions quern_settings_get_listing_options(GSettings *settings);

@@ -1,12 +1,15 @@
-#include "gtk/quern-opener.h"
+#include "session/quern-opener.h"
 
+#include "analysis/quern-describe.h"
 #include "analysis/quern-text.h"
 #include "load/quern-load-job.h"
+#include "settings/quern-settings.h"
 
 struct _QuernOpener {
     GObject parent_instance;
     QuernSession *session;
     GStrv open_locations;
+    const QuernChoices *choices; /* until the first profile is open */
 
     QuernLoadJob *job;
     GStrv loading_locations;
@@ -38,6 +41,8 @@ static void quern_opener_class_init(QuernOpenerClass *klass)
                                   NULL, G_TYPE_NONE, 0);
     opened_signal = g_signal_new("opened", QUERN_TYPE_OPENER, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                  NULL, G_TYPE_NONE, 1, QUERN_TYPE_PROFILE);
+    g_signal_new("remarked", QUERN_TYPE_OPENER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                 1, G_TYPE_STRING);
     failed_signal = g_signal_new("failed", QUERN_TYPE_OPENER, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                  NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
 }
@@ -85,16 +90,47 @@ static void end_load(QuernOpener *self, gboolean keep)
     g_signal_emit(self, changed_signal, 0);
 }
 
+static void apply_choices(QuernOpener *self, QuernProfile *profile)
+{
+    const QuernChoices *choices = g_steal_pointer(&self->choices);
+    g_autoptr(GError) error = NULL;
+    g_autofree gboolean *chosen = choices->parts.parts || choices->parts.threads
+                                      ? quern_part_choice_apply(&choices->parts, profile, &error)
+                                      : NULL;
+    if (chosen)
+        quern_session_choose_parts(self->session, chosen, profile->n_parts);
+    if (error)
+        g_signal_emit_by_name(self, "remarked", error->message);
+
+    char **events = choices->events;
+    g_autoptr(GVariant) formulas =
+        quern_settings_dup_formulas(quern_session_get_settings(self->session));
+    g_autoptr(QuernMeasures) measures = events ? quern_measures_new(profile, formulas) : NULL;
+    for (guint i = 0; events && events[i]; i++) {
+        if (quern_measures_find(measures, events[i]) == QUERN_NONE) {
+            g_autofree char *message =
+                g_strdup_printf(_("This profile has no event %s"), events[i]);
+            g_signal_emit_by_name(self, "remarked", message);
+        }
+    }
+}
+
 static void finish_load(QuernProfile *profile, const GError *error, gpointer data)
 {
     QuernOpener *self = data;
     if (profile)
         show_profile(profile, self);
     end_load(self, profile != NULL);
-    if (profile)
-        g_signal_emit(self, opened_signal, 0, profile);
-    else
+    if (!profile) {
         g_signal_emit(self, failed_signal, 0, error->message);
+        return;
+    }
+    g_autofree char *added = quern_describe_added_dumps(profile);
+    if (added)
+        g_signal_emit_by_name(self, "remarked", added);
+    if (self->choices)
+        apply_choices(self, profile);
+    g_signal_emit(self, opened_signal, 0, profile);
 }
 
 void quern_opener_cancel(QuernOpener *self)
@@ -124,6 +160,18 @@ void quern_opener_open(QuernOpener *self, const char *const *locations, QuernOpe
     self->progress = (QuernProgress){.seconds_left = -1};
     self->job = quern_load_job_start(&request, finish_load);
     g_signal_emit(self, changed_signal, 0);
+}
+
+void quern_opener_start(QuernOpener *self, const char *const *locations,
+                        const QuernChoices *choices)
+{
+    self->choices = choices;
+    g_object_set(self->session, "split", choices->split, NULL);
+    quern_session_set_first_places(self->session, &choices->places);
+    if (choices->events)
+        quern_session_set_events(self->session, (const char *const *)choices->events);
+    if (locations)
+        quern_opener_open(self, locations, choices->alone ? QUERN_OPEN_ALONE : QUERN_OPEN_REPLACE);
 }
 
 const QuernProgress *quern_opener_get_progress(QuernOpener *self)

@@ -1,7 +1,8 @@
-#include "gtk/quern-session.h"
+#include "session/quern-session.h"
 
-#include "gtk/quern-history.h"
-#include "gtk/quern-worker.h"
+#include "analysis/quern-part-choice.h"
+#include "session/quern-history.h"
+#include "session/quern-worker.h"
 #include "settings/quern-settings.h"
 
 /* What belongs to one profile. */
@@ -218,15 +219,20 @@ static void quern_session_init(QuernSession *self)
     self->events = g_new0(char *, 1);
 }
 
-QuernSession *quern_session_new(GSettings *settings)
+static void set_settings(QuernSession *self, GSettings *settings)
 {
-    QuernSession *self = g_object_new(QUERN_TYPE_SESSION, NULL);
     if (g_set_object(&self->settings, settings)) {
         g_signal_connect_object(settings, "changed::formulas", G_CALLBACK(take_formulas), self,
                                 G_CONNECT_SWAPPED);
         g_signal_connect_object(settings, "changed", G_CALLBACK(take_places), self,
                                 G_CONNECT_SWAPPED);
     }
+}
+
+QuernSession *quern_session_new(GSettings *settings)
+{
+    QuernSession *self = g_object_new(QUERN_TYPE_SESSION, NULL);
+    set_settings(self, settings);
     return self;
 }
 
@@ -369,6 +375,31 @@ void quern_session_choose_parts(QuernSession *self, const gboolean *chosen, guin
     g_array_set_size(self->visit.chosen_parts, 0);
     g_array_append_vals(self->visit.chosen_parts, chosen, n_parts);
     request_graph(self);
+}
+
+gboolean quern_session_pick_part(QuernSession *self, guint part, QuernPartPick pick)
+{
+    const QuernProfile *profile = self->scope.graph->profile;
+    g_autofree gboolean *chosen = g_new(gboolean, profile->n_parts);
+    gboolean has_any = FALSE;
+    for (guint i = 0; part < profile->n_parts && i < profile->n_parts; i++) {
+        chosen[i] = pick == QUERN_PICK_ALONE ? i == part
+                    : pick == QUERN_PICK_THREAD
+                        ? quern_part_get_thread(profile, i) == quern_part_get_thread(profile, part)
+                        : quern_session_is_part_chosen(self, i) != (i == part);
+        has_any |= chosen[i];
+    }
+    if (has_any)
+        quern_session_choose_parts(self, chosen, profile->n_parts);
+    return has_any;
+}
+
+GSettings *quern_session_ensure_settings(QuernSession *self)
+{
+    g_autoptr(GSettings) settings = self->settings ? NULL : quern_settings_new();
+    if (settings)
+        set_settings(self, settings);
+    return self->settings;
 }
 
 GSettings *quern_session_get_settings(QuernSession *self)

@@ -1,4 +1,4 @@
-#include "gtk/quern-worker.h"
+#include "session/quern-worker.h"
 
 typedef struct {
     QuernWorkFunc work;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/quern-lookup.h"
-#include "gtk/quern-session.h"
+#include "session/quern-session.h"
 
 typedef struct {
     gboolean is_held;
@@ -15,6 +15,8 @@ void quern_anchor_clear(QuernAnchor *self);
 /* A row of the session's graph, or QUERN_NONE for the whole profile. */
 guint32 quern_anchor_get_root(const QuernAnchor *self, QuernSession *session);
 void quern_anchor_hold(QuernAnchor *self, const QuernGraph *graph, guint32 root);
+/* To the whole profile, or from there to the selected function. */
+void quern_anchor_toggle_whole(QuernAnchor *self);
 /* Selects @row, and stays at @root. Both are rows of @graph. */
 void quern_anchor_select(QuernAnchor *self, QuernSession *session, const QuernGraph *graph,
                          guint32 root, guint32 row);

@@ -1,4 +1,4 @@
-#include "gtk/quern-history.h"
+#include "session/quern-history.h"
 
 enum {
     MAX_ENTRIES = 500

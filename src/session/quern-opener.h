@@ -2,11 +2,12 @@
  * cancelled leaves what was open.
  *
  * Signals: "changed" when a load starts, advances or ends; "opened" (QuernProfile) and "failed"
- * (a message) when it ends. */
+ * (a message) when it ends; "remarked" with a message that the user should see in passing. */
 #pragma once
 
-#include "gtk/quern-session.h"
 #include "load/quern-loader.h"
+#include "session/quern-session.h"
+#include "settings/quern-choices.h"
 
 #define QUERN_TYPE_OPENER (quern_opener_get_type())
 G_DECLARE_FINAL_TYPE(QuernOpener, quern_opener, QUERN, OPENER, GObject)
@@ -19,6 +20,9 @@ typedef enum {
 
 QuernOpener *quern_opener_new(QuernSession *session);
 
+/* As the command line asks. @locations may be NULL, and @choices must outlive the session. */
+void quern_opener_start(QuernOpener *self, const char *const *locations,
+                        const QuernChoices *choices);
 /* Cancels any load in progress. */
 void quern_opener_open(QuernOpener *self, const char *const *locations, QuernOpenFlags flags);
 void quern_opener_cancel(QuernOpener *self);

@@ -1,5 +1,5 @@
-/* What a window is looking at: a profile, the choices made about it, and the selected function.
- * Every view follows it, and changes it only through these calls.
+/* What a window or terminal is looking at: a profile, the choices made about it, and the selected
+ * function. Every view follows it, and changes it only through these calls.
  *
  * Signals: "changed" when the scope or the selection has; "navigated" after that, if the user went
  * to another function; "replaced" when another profile is about to be shown.
@@ -51,8 +51,18 @@ gboolean quern_session_is_part_chosen(QuernSession *self, guint part);
 /* @chosen has a gboolean for each of the first @n_parts parts; the rest are chosen. */
 void quern_session_choose_parts(QuernSession *self, const gboolean *chosen, guint n_parts);
 
+typedef enum {
+    QUERN_PICK_TOGGLE,
+    QUERN_PICK_ALONE,
+    QUERN_PICK_THREAD, /* all parts of its thread, and no others */
+} QuernPartPick;
+/* Returns FALSE, and changes nothing, if no part would be left. */
+gboolean quern_session_pick_part(QuernSession *self, guint part, QuernPartPick pick);
+
 /* May be NULL. */
 GSettings *quern_session_get_settings(QuernSession *self);
+/* For a session that began without, because nothing was stored. May still be NULL. */
+GSettings *quern_session_ensure_settings(QuernSession *self);
 
 /* Tried before the stored ones. @places must outlive the session's use. */
 void quern_session_set_first_places(QuernSession *self, const QuernPlaces *places);

@@ -1,4 +1,4 @@
-/* Runs one computation at a time off the UI thread. Of the requests made meanwhile only the last
+/* Runs one computation at a time off the main thread. Of the requests made meanwhile only the last
  * one runs, and a result that a later request has overtaken is dropped. */
 #pragma once
 
@@ -9,7 +9,7 @@ typedef struct QuernWorker QuernWorker;
 /* Runs on a thread, and may use nothing but @request. Returns a new GObject. The thread's current
  * GCancellable tells when that is no longer wanted. */
 typedef gpointer (*QuernWorkFunc)(gpointer request);
-/* Runs on the UI thread, and borrows @result. */
+/* Runs on the main thread, and borrows @result. */
 typedef void (*QuernResultFunc)(gpointer result, gpointer owner);
 
 QuernWorker *quern_worker_new(QuernResultFunc on_result, gpointer owner);

@@ -1,4 +1,4 @@
-#include "gtk/quern-anchor.h"
+#include "session/quern-anchor.h"
 
 void quern_anchor_clear(QuernAnchor *self)
 {
@@ -19,6 +19,13 @@ void quern_anchor_hold(QuernAnchor *self, const QuernGraph *graph, guint32 root)
     quern_anchor_clear(self);
     self->is_held = TRUE;
     self->root = root == QUERN_NONE ? NULL : quern_key_new(graph, root);
+}
+
+void quern_anchor_toggle_whole(QuernAnchor *self)
+{
+    gboolean is_whole = self->is_held && !self->root;
+    quern_anchor_clear(self);
+    self->is_held = !is_whole;
 }
 
 void quern_anchor_select(QuernAnchor *self, QuernSession *session, const QuernGraph *graph,

@@ -1,0 +1,47 @@
+/* The rows of a listing for a terminal, where all characters have their cells. */
+#include "analysis/quern-text.h"
+#include "code/quern-listing.h"
+
+enum {
+    TAB_WIDTH = 8
+};
+
+char *quern_listing_dup_arrows(const QuernListing *self, guint row)
+{
+    GString *line = g_string_new(NULL);
+    const char *marks[QUERN_MAX_LANES] = {0};
+    gboolean is_target = FALSE;
+    for (guint i = 0; i < self->arrows->len; i++) {
+        const QuernArrow *arrow = &g_array_index(self->arrows, QuernArrow, i);
+        guint32 top = MIN(arrow->from, arrow->to);
+        guint32 bottom = MAX(arrow->from, arrow->to);
+        if (row >= top && row <= bottom)
+            marks[arrow->lane] = row == top ? "┌" : row == bottom ? "└" : "│";
+        is_target |= row == arrow->to;
+    }
+    gboolean has_turned = FALSE;
+    for (guint lane = self->n_lanes; lane-- > 0;) {
+        g_string_append(line, marks[lane] ? marks[lane] : has_turned ? "─" : " ");
+        has_turned |= marks[lane] && !g_str_equal(marks[lane], "│");
+    }
+    if (self->n_lanes > 0)
+        g_string_append(line, is_target ? "> " : has_turned ? "─ " : "  ");
+    return g_string_free(line, FALSE);
+}
+
+char *quern_listing_dup_code(const QuernListing *self, guint row)
+{
+    const QuernListingRow *item = quern_listing_get_row(self, row);
+    GString *line = g_string_new(item->call || item->jump                                ? "    "
+                                 : self->is_assembly && item->kind == QUERN_LISTING_CODE ? "  "
+                                                                                         : "");
+    g_auto(GStrv) pieces = g_strsplit(item->label, "\t", -1);
+    guint column = 0;
+    for (char **piece = pieces; *piece; piece++) {
+        column += quern_text_width(*piece);
+        guint padding = piece[1] ? TAB_WIDTH - column % TAB_WIDTH : 0;
+        g_string_append_printf(line, "%s%*s", *piece, (int)padding, "");
+        column += padding;
+    }
+    return g_string_free(line, FALSE);
+}

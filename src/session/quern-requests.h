@@ -1,0 +1,32 @@
+/* What a view can ask its worker for. Each request copies what it is given. */
+#pragma once
+
+#include "analysis/quern-table.h"
+#include "analysis/quern-tree.h"
+#include "code/quern-listing.h"
+#include "session/quern-worker.h"
+
+typedef enum {
+    QUERN_DETAIL_CALLERS,
+    QUERN_DETAIL_CALLEES,
+    QUERN_DETAIL_EVENTS,
+    QUERN_DETAIL_PARTS,
+} QuernDetail;
+
+/* A QuernTable about @function. */
+void quern_request_detail(QuernWorker *worker, const QuernScope *scope, guint32 function,
+                          QuernDetail detail, QuernSort sort);
+
+typedef enum {
+    QUERN_PATHS_TREE,       /* a QuernTree */
+    QUERN_PATHS_TREE_TABLE, /* a QuernTreeTable */
+    QUERN_PATHS_FLAT_TABLE, /* a QuernReachTable */
+} QuernPathsForm;
+
+void quern_request_paths(QuernWorker *worker, const QuernScope *scope, const QuernTreeQuery *query,
+                         QuernPathsForm form, QuernSort sort);
+
+/* A QuernListing. */
+void quern_request_listing(QuernWorker *worker, const QuernScope *scope, guint32 function,
+                           QuernFinder *finder, const QuernListingOptions *options,
+                           gboolean is_assembly);

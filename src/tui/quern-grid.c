@@ -1,0 +1,230 @@
+#include "tui/quern-grid.h"
+
+#include "analysis/quern-color.h"
+
+enum {
+    GAP = 1,
+    FIGURE_WIDTH = 8,
+    MIN_NAME_WIDTH = 24,
+    GOOD_NAME_WIDTH = 30,
+    MIN_TEXT_WIDTH = 10,
+    MIN_BAR_WIDTH = 4,
+    MAX_BAR_WIDTH = 10,
+};
+
+typedef struct {
+    guint column;
+    int x;
+    int width;
+    int bar_width;
+} Field;
+
+void quern_grid_clear(QuernGrid *self)
+{
+    g_clear_object(&self->table);
+    g_clear_pointer(&self->fields, g_array_unref);
+}
+
+void quern_grid_set_table(QuernGrid *self, gpointer table, const char *placeholder)
+{
+    g_set_object(&self->table, table);
+    g_clear_pointer(&self->fields, g_array_unref);
+    self->placeholder = placeholder;
+    quern_scroll_place(&self->scroll, self->scroll.room, table ? quern_table_get_n_rows(table) : 0);
+}
+
+const QuernTableRow *quern_grid_get_row(const QuernGrid *self)
+{
+    return self->scroll.cursor < self->scroll.length
+               ? quern_table_get_row(self->table, self->scroll.cursor)
+               : NULL;
+}
+
+void quern_grid_go_to_parent(QuernGrid *self)
+{
+    const QuernTableRow *row = quern_grid_get_row(self);
+    while (row && row->depth > 0 && quern_grid_get_row(self)->depth >= row->depth)
+        self->scroll.cursor--;
+}
+
+static const QuernColumn *get_column(const QuernGrid *self, const Field *field)
+{
+    return quern_table_get_column(self->table, field->column);
+}
+
+static int measure_column(const QuernColumn *column)
+{
+    if (column->style <= QUERN_COLUMN_TEXT)
+        return column->style == QUERN_COLUMN_NAME ? MIN_NAME_WIDTH : 0;
+    int title = quern_screen_measure(column->title) + 1;
+    return column->style == QUERN_COLUMN_SERIAL  ? title
+           : column->style == QUERN_COLUMN_SHARE ? MAX(FIGURE_WIDTH, title - MIN_BAR_WIDTH)
+                                                 : MAX(FIGURE_WIDTH, title);
+}
+
+/* Spare room goes to bars, then to names, then to other text. */
+static void lay_out(QuernGrid *self, QuernRect rect)
+{
+    int counts[QUERN_COLUMN_SHARE + 1] = {0};
+    int spare = rect.width;
+    g_clear_pointer(&self->fields, g_array_unref);
+    self->fields = g_array_new(FALSE, FALSE, sizeof(Field));
+    for (guint i = 0; i < quern_table_get_n_columns(self->table); i++) {
+        const QuernColumn *column = quern_table_get_column(self->table, i);
+        if (!column->title)
+            continue;
+        g_array_append_vals(self->fields, &(Field){.column = i, .width = measure_column(column)},
+                            1);
+        spare -= measure_column(column) + (column->style == QUERN_COLUMN_TEXT ? 0 : GAP);
+        counts[column->style]++;
+    }
+    int bar = CLAMP(rect.width / 16, MIN_BAR_WIDTH, MAX_BAR_WIDTH);
+    spare -= counts[QUERN_COLUMN_SHARE] * bar;
+    int indent = (int)quern_table_get_depth(self->table);
+    int for_text = (spare - (GOOD_NAME_WIDTH - MIN_NAME_WIDTH) - indent) *
+                       (counts[QUERN_COLUMN_TEXT] > 1 ? 4 : 2) / 5 +
+                   MIN_TEXT_WIDTH / 2;
+    int text = for_text / MAX(counts[QUERN_COLUMN_TEXT], 1);
+    text = text >= MIN_TEXT_WIDTH ? text : 0;
+    spare -= counts[QUERN_COLUMN_TEXT] * text;
+    for (guint i = 0; i < self->fields->len; i++) {
+        Field *field = &g_array_index(self->fields, Field, i);
+        QuernColumnStyle style = get_column(self, field)->style;
+        field->bar_width = style == QUERN_COLUMN_SHARE ? bar : 0;
+        field->width += style == QUERN_COLUMN_NAME   ? MAX(spare, -MIN_NAME_WIDTH / 2)
+                        : style == QUERN_COLUMN_TEXT ? MAX(text - GAP, 0)
+                                                     : field->bar_width;
+        QuernRect place = quern_rect_take_columns(&rect, field->width);
+        field->x = place.x;
+        field->width = place.width < field->width && style > QUERN_COLUMN_TEXT ? 0 : place.width;
+        quern_rect_take_columns(&rect, field->width > 0 ? GAP : 0);
+    }
+}
+
+static void draw_titles(const QuernGrid *self, QuernRect line)
+{
+    quern_screen_write(line, "", A_UNDERLINE, QUERN_FIT_LEFT);
+    for (guint i = 0; i < self->fields->len; i++) {
+        const Field *field = &g_array_index(self->fields, Field, i);
+        const QuernColumn *column = get_column(self, field);
+        const char *arrow = g_strcmp0(column->id, self->sort.column) != 0 ? ""
+                            : self->sort.ascending                        ? "▴"
+                                                                          : "▾";
+        gboolean is_text = column->style <= QUERN_COLUMN_TEXT;
+        g_autofree char *title = is_text ? g_strconcat(column->title, arrow, NULL)
+                                         : g_strconcat(arrow, column->title, NULL);
+        quern_screen_write((QuernRect){field->x, line.y, field->width, line.height}, title,
+                           A_BOLD | A_UNDERLINE, is_text ? QUERN_FIT_LEFT : QUERN_FIT_RIGHT);
+    }
+}
+
+/* A tree that is deeper than its column slides left, so that the cursor's row can be read. */
+static int get_indent(const QuernGrid *self, const Field *field, const QuernTableRow *row)
+{
+    int slide = MAX(quern_grid_get_row(self)->depth - MAX(field->width - MIN_NAME_WIDTH, 0), 0);
+    return MAX(row->depth - slide, 0);
+}
+
+static void draw_name(const QuernGrid *self, const QuernTableRow *row, QuernRect rect,
+                      const char *label, attr_t style)
+{
+    const QuernGraph *graph = quern_table_get_scope(self->table)->graph;
+    if (quern_table_is_outline(self->table))
+        quern_screen_append(&rect,
+                            !(row->flags & QUERN_TABLE_ROW_EXPANDABLE) ? " "
+                            : row->flags & QUERN_TABLE_ROW_EXPANDED    ? "▾"
+                                                                       : "▸",
+                            style);
+    if (row->function != QUERN_NONE && !(row->flags & QUERN_TABLE_ROW_DETAIL) &&
+        quern_screen_has_colors())
+        quern_screen_append(&rect, "●",
+                            style & A_REVERSE
+                                ? style
+                                : quern_screen_tint(quern_color_of_function(
+                                      quern_graph_get_function(graph, row->function))));
+    if (row->function != QUERN_NONE || quern_table_is_outline(self->table))
+        quern_screen_append(&rect, " ", style);
+    quern_screen_write(rect, label, style | (row->flags & QUERN_TABLE_ROW_HEADING ? A_BOLD : 0),
+                       graph->split || row->flags & QUERN_TABLE_ROW_DETAIL ? QUERN_FIT_LEFT
+                                                                           : QUERN_FIT_MIDDLE);
+}
+
+static void draw_cell(const QuernGrid *self, guint position, const Field *field, QuernRect rect,
+                      attr_t style, gboolean shows_values)
+{
+    const QuernTableRow *row = quern_table_get_row(self->table, position);
+    const QuernColumn *column = get_column(self, field);
+    g_auto(QuernCell) cell = {0};
+    quern_table_get_cell(self->table, position, field->column, &cell);
+    g_autofree char *text = cell.has_share && !shows_values ? quern_cell_dup_marked_percent(&cell)
+                                                            : quern_cell_dup_label(&cell, FALSE);
+    if (column->style == QUERN_COLUMN_NAME) {
+        quern_rect_take_columns(&rect, get_indent(self, field, row));
+        draw_name(self, row, rect, text, style);
+    } else if (column->style == QUERN_COLUMN_TEXT) {
+        quern_screen_write(rect, text, style & A_REVERSE ? style : style | A_DIM, QUERN_FIT_LEFT);
+    } else {
+        int width = quern_screen_write(rect, text, style, QUERN_FIT_RIGHT);
+        rect.width = MIN(field->bar_width, rect.width - width);
+        if (cell.has_share)
+            quern_screen_write_bar(rect, cell.share,
+                                   style & A_REVERSE ? style : quern_screen_ink(QUERN_INK_ACCENT));
+    }
+}
+
+void quern_grid_draw(QuernGrid *self, QuernRect rect, gboolean has_focus, gboolean shows_values)
+{
+    QuernRect titles = quern_rect_take_lines(&rect, self->table ? 1 : 0);
+    quern_scroll_place(&self->scroll, rect, self->scroll.length);
+    if (self->scroll.length == 0 && self->placeholder)
+        quern_screen_write_placeholder(rect, self->placeholder);
+    if (!self->table)
+        return;
+    const QuernTableRow *first = quern_grid_get_row(self);
+    quern_rect_take_columns(
+        &rect,
+        self->get_mark && first ? quern_screen_measure(self->get_mark(first, self->mark_data)) : 0);
+    lay_out(self, rect);
+    draw_titles(self, titles);
+    QuernRect line;
+    for (guint position = self->scroll.top;
+         (line = quern_scroll_get_line(&self->scroll, position)).height > 0; position++) {
+        attr_t style = position != self->scroll.cursor ? A_NORMAL
+                       : has_focus                     ? A_REVERSE
+                       : self->keeps_highlight         ? A_BOLD | A_UNDERLINE
+                                                       : A_NORMAL;
+        quern_screen_write(
+            line,
+            self->get_mark
+                ? self->get_mark(quern_table_get_row(self->table, position), self->mark_data)
+                : "",
+            style, QUERN_FIT_LEFT);
+        for (guint i = 0; i < self->fields->len; i++) {
+            const Field *field = &g_array_index(self->fields, Field, i);
+            draw_cell(self, position, field, (QuernRect){field->x, line.y, field->width, 1}, style,
+                      shows_values);
+        }
+    }
+}
+
+QuernHit quern_grid_click(QuernGrid *self, int x, int y)
+{
+    guint position = quern_scroll_find(&self->scroll, x, y);
+    if (position != QUERN_NONE)
+        self->scroll.cursor = position;
+    for (guint i = 0; self->fields && i < self->fields->len; i++) {
+        const Field *field = &g_array_index(self->fields, Field, i);
+        if (quern_rect_contains((QuernRect){field->x, self->scroll.room.y - 1, field->width, 1}, x,
+                                y)) {
+            self->sort = quern_sort_choose(self->sort, get_column(self, field));
+            return QUERN_HIT_TITLE;
+        }
+        if (position != QUERN_NONE && i == 0 && x < field->x)
+            return QUERN_HIT_MARK;
+        if (position != QUERN_NONE && get_column(self, field)->style == QUERN_COLUMN_NAME &&
+            quern_grid_get_row(self)->flags & QUERN_TABLE_ROW_EXPANDABLE &&
+            ABS(x - field->x - get_indent(self, field, quern_grid_get_row(self))) <= 1)
+            return QUERN_HIT_ARROW;
+    }
+    return position == QUERN_NONE ? QUERN_HIT_NOTHING : QUERN_HIT_ROW;
+}

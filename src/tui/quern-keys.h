@@ -1,0 +1,76 @@
+/* The one table of keys. The footer and the help are made from it. */
+#pragma once
+
+#include "tui/quern-terminal.h"
+
+/* In the order of the tabs. */
+typedef enum {
+    QUERN_VIEW_FUNCTIONS,
+    QUERN_VIEW_CALLS,
+    QUERN_VIEW_TREE,
+    QUERN_VIEW_FLAME,
+    QUERN_VIEW_SOURCE,
+    QUERN_VIEW_ASSEMBLY,
+    QUERN_VIEW_EVENTS,
+    QUERN_VIEW_PARTS,
+    QUERN_VIEW_WARNINGS,
+    QUERN_VIEW_HELP, /* has no tab */
+    QUERN_N_VIEWS,
+} QuernViewId;
+
+typedef enum {
+    QUERN_DO_NOTHING,
+    QUERN_DO_UP,
+    QUERN_DO_DOWN,
+    QUERN_DO_PAGE_UP,
+    QUERN_DO_PAGE_DOWN,
+    QUERN_DO_FIRST,
+    QUERN_DO_LAST,
+    QUERN_DO_LEFT,
+    QUERN_DO_RIGHT,
+    QUERN_DO_ACTIVATE,
+    QUERN_DO_BACK,
+    QUERN_DO_NEXT_VIEW,
+    QUERN_DO_PREVIOUS_VIEW,
+    QUERN_DO_SHOW_VIEW,
+    QUERN_DO_SEARCH,
+    QUERN_DO_SORT,
+    QUERN_DO_GROUP,
+    QUERN_DO_CHOOSE_EVENT,
+    QUERN_DO_CHOOSE_PARTS,
+    QUERN_DO_SPLIT,
+    QUERN_DO_PERCENT,
+    QUERN_DO_RELATIVE,
+    QUERN_DO_INVERT,
+    QUERN_DO_WHOLE,
+    QUERN_DO_HOT_PATH,
+    QUERN_DO_ALL,
+    QUERN_DO_TICK,
+    QUERN_DO_THREAD,
+    QUERN_DO_NEXT,
+    QUERN_DO_PREVIOUS,
+    QUERN_DO_EDIT,
+    QUERN_DO_LOCATE,
+    QUERN_DO_FILE,
+    QUERN_DO_REDRAW,
+    QUERN_DO_HELP,
+    QUERN_DO_QUIT,
+} QuernAction;
+
+typedef struct {
+    QuernAction action;
+    guint views;           /* a set of QuernViewId */
+    QuernKeyCode keys[10]; /* the first one is that of the footer */
+    const char *footer;    /* untranslated, like the next; NULL if it is no main key */
+    const char *help;
+} QuernBinding;
+
+/* Ends with QUERN_DO_NOTHING. Where two have a key, the first one wins. */
+extern const QuernBinding quern_bindings[];
+
+QuernAction quern_keys_look_up(QuernKeyCode key, QuernViewId view);
+/* "Enter", "↑" or "g" */
+char *quern_key_dup_name(QuernKeyCode key);
+const char *quern_view_get_title(QuernViewId view);
+/* All keys, under headings that start with no space. */
+char *quern_keys_dup_help(void);
