@@ -8,6 +8,7 @@ project('quern', 'c',
 app_id = 'org.quern.Quern'
 cc = meson.get_compiler('c')
 gnome = import('gnome')
+i18n = import('i18n')
 
 # Debian 12 is the floor. Pinning the API to it keeps newer releases free of warnings.
 add_project_arguments(
@@ -34,6 +35,7 @@ config.set_quoted('QUERN_APP_ID', app_id)
 config.set_quoted('QUERN_VERSION', meson.project_version())
 config.set_quoted('QUERN_BINDIR', get_option('prefix') / get_option('bindir'))
 config.set_quoted('QUERN_LIBEXECDIR', get_option('prefix') / get_option('libexecdir'))
+config.set_quoted('QUERN_DATADIR', get_option('prefix') / get_option('datadir'))
 config.set_quoted('QUERN_LOCALEDIR', get_option('prefix') / get_option('localedir'))
 config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
 configure_file(output: 'config.h', configuration: config)
@@ -68,4 +70,6 @@ if get_option('gui')
   quern = executable('quern', 'src/gtk/main.c', dependencies: window, install: true)
 endif
 
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif

@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cli_packages=(gcc libc6-dev meson ninja-build pkg-config gettext libglib2.0-dev libarchive-dev
   libjansson-dev libcapstone-dev libelf-dev libpango1.0-dev libgraphviz-dev libncurses-dev)
 window_packages=(libgtk-4-dev libadwaita-1-dev libgtksourceview-5-dev adwaita-icon-theme
-  librsvg2-common fonts-cantarell)
+  librsvg2-common fonts-cantarell desktop-file-utils shared-mime-info gtk-update-icon-cache)
 
 # What stands for a Debian package on other systems: a command, or a pkg-config module.
 declare -A stand_ins=(
@@ -17,7 +17,10 @@ declare -A stand_ins=(
   [locales]=localedef [libcapstone-dev]=capstone [libelf-dev]=libelf
   [libgtksourceview-5-dev]=gtksourceview-5 [binutils]=objdump
   [gcc-aarch64-linux-gnu]=aarch64-linux-gnu-gcc [libpango1.0-dev]=pangocairo
-  [libgraphviz-dev]=libgvc [libncurses-dev]=ncursesw [graphviz]=dot [poppler-utils]=pdftotext
+  [libgraphviz-dev]=libgvc [libncurses-dev]=ncursesw [desktop-file-utils]=update-desktop-database
+  [shared-mime-info]=update-mime-database [gtk-update-icon-cache]=true [openssh-server]=sshd
+  [openssh-client]=ssh [bash-completion]=true [gvfs-backends]=gio [dbus]=dbus-run-session
+  [graphviz]=dot [poppler-utils]=pdftotext
 )
 
 is_debian() {

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<schemalist gettext-domain="quern">
+<schemalist>
   <schema id="org.quern.Quern" path="/org/quern/Quern/">
     <key name="formulas" type="a(ss)">
       <default>[]</default>
@@ -35,6 +35,73 @@
       <default>false</default>
       <summary>Instruction bytes</summary>
       <description>Show the bytes of each instruction.</description>
+    </key>
+    <key name="remote-hosts" type="a(ss)">
+      <default>[]</default>
+      <summary>Recent hosts, each with its last path</summary>
+    </key>
+    <key name="recording" type="(ssbb)">
+      <default>('', '', false, false)</default>
+      <summary>The last program that was profiled, its folder, and the two simulations</summary>
+    </key>
+    <key name="window-width" type="i">
+      <default>1360</default>
+      <summary>Window width</summary>
+    </key>
+    <key name="window-height" type="i">
+      <default>860</default>
+      <summary>Window height</summary>
+    </key>
+    <key name="window-maximized" type="b">
+      <default>false</default>
+      <summary>Window maximized</summary>
+    </key>
+    <key name="list-width" type="i">
+      <default>0</default>
+      <summary>Width of the function list</summary>
+    </key>
+    <key name="views-height" type="i">
+      <default>0</default>
+      <summary>Height above the callers and callees</summary>
+    </key>
+    <key name="callers-width" type="i">
+      <default>0</default>
+      <summary>Width of the callers</summary>
+    </key>
+    <key name="grouping" type="s">
+      <default>'none'</default>
+      <summary>Grouping of the function list</summary>
+    </key>
+    <key name="flame-inverted" type="b">
+      <default>false</default>
+      <summary>Inverted flame graph</summary>
+    </key>
+    <key name="treemap-kind" type="u">
+      <range min="0" max="2"/>
+      <default>0</default>
+      <summary>Kind of treemap</summary>
+    </key>
+    <key name="tree-kind" type="u">
+      <range min="0" max="3"/>
+      <default>0</default>
+      <summary>Kind of Tree</summary>
+    </key>
+    <key name="graph-caller-depth" type="d">
+      <default>1</default>
+      <summary>Levels of callers in the call graph</summary>
+    </key>
+    <key name="graph-callee-depth" type="d">
+      <default>12</default>
+      <summary>Levels of callees in the call graph</summary>
+    </key>
+    <key name="graph-least-percent" type="d">
+      <default>3</default>
+      <summary>Least cost in the call graph</summary>
+    </key>
+    <key name="graph-direction" type="u">
+      <range min="0" max="1"/>
+      <default>0</default>
+      <summary>Direction of the call graph</summary>
     </key>
   </schema>
 </schemalist>

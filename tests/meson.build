@@ -45,36 +45,45 @@ test('fuzz-finds',
 )
 
 python = find_program('python3')
-foreach name : ['commands', 'inputs', 'damage', 'recordings', 'annotate', 'paths', 'browser', 'manuals']
+foreach name : ['commands', 'inputs', 'damage', 'recordings', 'annotate', 'paths', 'browser', 'manuals',
+  'record', 'locale']
   test('cli-' + name, python,
     args: files('test_' + name + '.py'),
-    depends: [quern_cli, schemas, helpers],
+    depends: [quern_cli, schemas, helpers, translations],
     env: test_environment,
     timeout: 300,
   )
 endforeach
+with_sshd = find_program('with-sshd')
+test('cli-remote', with_sshd,
+  args: [python.full_path(), files('test_remote.py')],
+  depends: [quern_cli, schemas],
+  env: test_environment,
+  timeout: 300,
+)
 
 if get_option('gui')
   with_display = find_program('with-display')
   # GTK leaks in its file chooser and recent files, and has no frame pointers to tell those leaks
   # by. The window test checks instead that closing frees the window and the profile.
   test_environment += {'ASAN_OPTIONS': 'exitcode=99:detect_leaks=0'}
-  foreach name : ['window', 'code-views', 'path-views']
+  foreach name : ['window', 'code-views', 'path-views', 'desktop']
     test(name, with_display,
-      args: executable('test-' + name, 'test-' + name + '.c', 'window-driver.c', 'window-fixture.c',
-        dependencies: window,
-      ),
+      args: [
+        with_sshd.full_path(),
+        executable('test-' + name, 'test-' + name + '.c', 'window-driver.c', 'window-fixture.c',
+          dependencies: window,
+        ),
+      ],
       depends: [quern_cli, schemas, helpers],
       env: test_environment,
-      is_parallel: false,
       timeout: 600,
     )
   endforeach
   test('launch', with_display,
-    args: [python.full_path(), files('test_launch.py')],
+    args: [with_sshd.full_path(), python.full_path(), files('test_launch.py')],
     depends: [quern, quern_cli, schemas],
     env: test_environment + {'QUERN': quern.full_path()},
-    is_parallel: false,
     timeout: 180,
   )
 endif

@@ -66,8 +66,8 @@ static gboolean file_has(const char *path, const char *piece)
 static void test_from_main_to_the_hot_instruction(void)
 {
     open_window();
-    quern_profile_page_show_view(find_by_id(window, "profile_page"), "source");
     open_profile(record_example());
+    quern_profile_page_show_view(find_by_id(window, "profile_page"), "source");
     wait_until(cursor_is_on("source_view", "count_words();"));
     xdotool("key alt+6 F8");
     wait_until(cursor_is_on("source_view", "sort_by_count(words"));
@@ -107,10 +107,10 @@ static void test_locating_one_file_mends_the_others(void)
     const char *picked = write_file(".far/src/a.c", "one\nhot in a\n");
     write_file(".far/lib/b.c", "hot in b\n");
     open_window();
-    quern_profile_page_show_view(find_by_id(window, "profile_page"), "source");
     open_profile(write_file(
         "moved/profile",
         "events: Ir\nfl=/srv/app/src/a.c\nfn=main\n2 9\nfl=/srv/app/lib/b.c\nfn=other\n1 5\n"));
+    quern_profile_page_show_view(find_by_id(window, "profile_page"), "source");
     wait_until(find_text(window, "Cannot find /srv/app/src/a.c"));
     click(await_exactly(window, "Locate…"));
     wait_until(find_window(GTK_TYPE_FILE_CHOOSER_DIALOG));
@@ -153,9 +153,9 @@ static void test_a_huge_file_is_listed_around_the_function(void)
         g_string_append_printf(source, "int line_%u;\n", line);
     write_file("huge/huge.c", source->str);
     open_window();
-    quern_profile_page_show_view(find_by_id(window, "profile_page"), "source");
     open_profile(
         write_file("huge/profile", "events: Ir\nfl=huge.c\nfn=main\n100000 1\n200000 9\n0 2\n"));
+    quern_profile_page_show_view(find_by_id(window, "profile_page"), "source");
     wait_until(cursor_is_on("source_view", "line_200000;"));
     g_assert_cmpint(
         gtk_text_buffer_get_line_count(gtk_text_view_get_buffer(text_of("source_view"))), <, 1000);

@@ -1,49 +1,71 @@
-"""The quern program from outside: its title, its keys and its exit."""
+"""The quern program from outside: its title, its keys, its questions and its exit."""
 import os
+import shutil
 import subprocess
-import time
 import unittest
 
-from support import SQLITE, CliTest
+import remote
+from desktop import DesktopTest
+from support import SQLITE
 
 QUERN = os.environ["QUERN"]
 
 
-class Launch(CliTest):
-    def wait_for_title(self, process, pattern):
-        deadline = time.monotonic() + 60
-        while time.monotonic() < deadline and process.poll() is None:
-            found = subprocess.run(
-                ["xdotool", "search", "--onlyvisible", "--name", pattern],
-                capture_output=True,
-                text=True,
-            ).stdout.split()
-            if found:
-                return found[0]
-            time.sleep(0.05)
-        self.fail(f"no window is titled {pattern}")
+class Launch(DesktopTest):
+    def setUp(self):
+        super().setUp()
+        remote.reset()
 
     def start(self, *arguments):
         process = subprocess.Popen([QUERN, *arguments], stdin=subprocess.PIPE, env=self.env)
+        self.addCleanup(process.wait)
         self.addCleanup(process.kill)
         self.addCleanup(process.stdin.close)
         return process
 
-    def quit(self, process, window):
-        subprocess.run(["xdotool", "windowfocus", "--sync", window, "key", "ctrl+q"], check=True)
+    def quit(self, process, title):
+        self.close(title)
         self.assertEqual(process.wait(60), 0)
 
     def test_title_tells_when_the_figures_are_whole(self):
         process = self.start("-")
         process.stdin.write(SQLITE.read_bytes())
-        self.wait_for_title(process, "^Loading standard input")
+        self.wait_for_title("^Loading standard input")
         process.stdin.close()
-        self.quit(process, self.wait_for_title(process, "^standard input .* Quern$"))
+        self.quit(process, "^standard input .* Quern$")
 
     def test_quits_while_a_read_is_blocked(self):
         os.mkfifo(self.folder / "stalled")
-        process = self.start(self.folder / "stalled")
-        self.quit(process, self.wait_for_title(process, "^Loading stalled"))
+        self.quit(self.start(self.folder / "stalled"), "^Loading stalled")
+
+    def test_a_stalled_mount_holds_up_neither_cancel_nor_quit(self):
+        remote.write_large_profile()
+        path = remote.mount(self, "slow") / "large.out"
+        remote.set_link("stall 300000")
+        process = self.start(path)
+        self.addCleanup(remote.set_link, "")
+        self.press("^Loading large", "key", "ctrl+period")
+        self.close("^Quern$")
+        # The kernel keeps the process until its read is answered.
+        remote.set_link("")
+        self.assertEqual(process.wait(60), 0)
+
+    def test_ssh_asks_in_dialogs(self):
+        shutil.copy(SQLITE, remote.FAR / "a.out")
+        process = self.start("new:a.out")
+        self.press("^Trust This Host", "key", "alt+t")
+        self.quit(process, "^new:a.out .* Quern$")
+        process = self.start("locked:a.out")
+        self.press("^Log In$", "type", "open sesame")
+        self.press("^Log In$", "key", "Return")
+        self.quit(process, "^locked:a.out .* Quern$")
+
+    def test_cancelling_the_load_ends_the_question(self):
+        process = self.start("locked:a.out")
+        self.wait_for_title("^Log In$")
+        self.press("^Loading", "key", "ctrl+period")
+        self.wait_for(lambda: not self.find_windows("^Log In$"), "the question to go")
+        self.quit(process, "^Quern$")
 
     def test_without_a_display_it_runs_the_twin(self):
         del self.env["DISPLAY"]

@@ -53,6 +53,15 @@ void open_profile(const char *path)
 
 void open_window(void)
 {
+    static const char *const choices[] = {"grouping", "flame-inverted", "treemap-kind",
+                                          "tree-kind"};
+    for (gsize i = 0; i < G_N_ELEMENTS(choices); i++)
+        g_settings_reset(settings, choices[i]);
+    reopen_window();
+}
+
+void reopen_window(void)
+{
     window = quern_window_new(application, settings);
     list = find_table(window, "function_list");
     gtk_window_present(GTK_WINDOW(window));

@@ -16,6 +16,8 @@ gboolean is_selected(const char *name);
 void start_opening(const char *path, QuernOpenFlags flags);
 void await_profile(const char *path);
 void open_profile(const char *path);
+/* With the usual choices of the views, or with those that the last window left. */
 void open_window(void);
+void reopen_window(void);
 /* Closing must let go of the profile. */
 void close_window(void);

@@ -12,6 +12,9 @@
     <file>quern-place-row.ui</file>
     <file>quern-places-page.ui</file>
     <file>quern-profile-page.ui</file>
+    <file>quern-record-bar.ui</file>
+    <file>quern-record-window.ui</file>
+    <file>quern-remote-window.ui</file>
     <file>quern-table-view.ui</file>
     <file>quern-tree-view.ui</file>
     <file>quern-warnings-window.ui</file>
@@ -19,5 +22,6 @@
     <file>quern-window.ui</file>
     <file>style.css</file>
     <file alias="icons/scalable/apps/org.quern.Quern.svg">org.quern.Quern.svg</file>
+    <file alias="icons/scalable/apps/org.quern.Quern-symbolic.svg">org.quern.Quern-symbolic.svg</file>
   </gresource>
 </gresources>

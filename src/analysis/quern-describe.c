@@ -174,8 +174,9 @@ char *quern_describe_base(const QuernScope *scope)
     if (graph->n_parts < graph->profile->n_parts)
         return g_strdup_printf(_("percentages are of %u of the %u parts, %s"), graph->n_parts,
                                graph->profile->n_parts, amount);
-    return g_strdup_printf(graph->profile->partial ? _("percentages are of what has been read, %s")
-                                                   : _("percentages are of the total, %s"),
+    return g_strdup_printf(graph->profile->partial || graph->profile->interruption
+                               ? _("percentages are of what has been read, %s")
+                               : _("percentages are of the total, %s"),
                            amount);
 }
 
@@ -230,6 +231,13 @@ char *quern_describe_added_dumps(const QuernProfile *profile)
                                     "Also opened %u other files of this run",
                                     profile->n_run_sources),
                            profile->n_run_sources);
+}
+
+char *quern_describe_interruption(const QuernProfile *profile)
+{
+    g_autofree char *cause =
+        profile->interruption ? quern_text_printable(profile->interruption) : NULL;
+    return cause ? g_strdup_printf(_("This profile is partial: %s."), cause) : NULL;
 }
 
 char *quern_describe_warning(const QuernWarning *warning)

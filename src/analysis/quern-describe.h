@@ -49,6 +49,8 @@ const char *quern_profile_get_command(const QuernProfile *profile);
 /* That other dumps were added to the file that was named; or NULL. */
 char *quern_describe_added_dumps(const QuernProfile *profile);
 
+/* That the profile is partial, and why; or NULL. */
+char *quern_describe_interruption(const QuernProfile *profile);
 /* "a.out:12: cause (3 times)" */
 char *quern_describe_warning(const QuernWarning *warning);
 

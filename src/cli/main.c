@@ -1,7 +1,10 @@
 #include "cli/quern-cli.h"
 #include "cli/quern-output.h"
+#include "load/quern-location.h"
 #include "settings/quern-settings.h"
 #include "tui/quern-browser.h"
+
+#include <locale.h>
 
 const QuernCommand quern_commands[] = {
     {"top", N_("List the costliest functions"), " sort limit filter regex group ", "", 25, FALSE,
@@ -16,6 +19,8 @@ const QuernCommand quern_commands[] = {
      " view output function relative inverted by-location min-percent caller-depth callee-depth "
      "sideways ",
      " view output ", 0, TRUE, quern_run_export},
+    {"record", N_("Run -- PROGRAM under Callgrind, and open its profile"),
+     " output cache-sim branch-sim ", "", 25, FALSE, NULL},
     {"info", N_("Show the producer, command, parts, events, totals and warnings"), "", "", 0, FALSE,
      quern_run_info},
     {0},
@@ -25,13 +30,23 @@ int main(int argc, char **argv)
 {
     quern_init_locale();
     g_set_prgname("quern-cli");
-    /* Its default, GVfs, would look for a session bus that a server does not have. */
-    g_setenv("GIO_USE_VFS", "local", FALSE);
-
     QuernExit status = QUERN_EXIT_DONE;
     g_auto(QuernOptions) options = {0};
     g_auto(QuernScope) scope = {0};
     const QuernCommand *command = quern_options_parse(&options, argv, &status);
+    /* What is for programs is the same everywhere, down to the warnings in it. */
+    if (options.format != QUERN_FORMAT_TEXT) {
+        (void)setlocale(LC_MESSAGES, "C");
+        (void)setlocale(LC_NUMERIC, "C");
+    }
+    if (command && command->run == NULL) {
+        status = quern_cli_record(&options);
+        command = status == QUERN_EXIT_DONE ? quern_commands : NULL;
+    }
+    quern_locations_tidy(options.profiles);
+    /* GVfs would look for a session bus that a server does not have. */
+    if (!quern_locations_need_gvfs(options.profiles))
+        g_setenv("GIO_USE_VFS", "local", FALSE);
     g_autofree char *failure = NULL;
     if (command && options.may_browse &&
         quern_browse((const char *const *)options.profiles, &options.choices, &failure)) {

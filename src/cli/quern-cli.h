@@ -6,6 +6,7 @@
 #include "analysis/quern-part-choice.h"
 #include "code/quern-listing.h"
 #include "draw/quern-picture-query.h"
+#include "load/quern-record.h"
 #include "settings/quern-choices.h"
 
 typedef enum {
@@ -34,6 +35,7 @@ typedef struct {
     gboolean assembly;
     QuernListingOptions listing;
     char *output;
+    QuernRecordOptions record;
     QuernPictureQuery picture; /* also holds the query of a tree */
 } QuernOptions;
 
@@ -44,7 +46,7 @@ typedef struct {
     const char *needs;   /* those of them that it cannot do without */
     guint default_limit;
     gboolean shows_paths;
-    QuernExit (*run)(const QuernOptions *options, QuernScope *scope);
+    QuernExit (*run)(const QuernOptions *options, QuernScope *scope); /* NULL for record */
 } QuernCommand;
 
 /* Ends with a NULL name. */
@@ -62,6 +64,9 @@ QuernExit quern_cli_open(const QuernCommand *command, const QuernOptions *option
 
 /* The row of --function, or QUERN_NONE without it. Applies --relative, and reports a failure. */
 QuernExit quern_cli_find_subject(const QuernOptions *options, QuernScope *scope, guint32 *row);
+
+/* Runs the program that stands in place of the profiles, and puts its profile there. */
+QuernExit quern_cli_record(QuernOptions *options);
 
 QuernExit quern_run_info(const QuernOptions *options, QuernScope *scope);
 QuernExit quern_run_top(const QuernOptions *options, QuernScope *scope);

@@ -1,7 +1,6 @@
 #include "cli/quern-cli.h"
 #include "cli/quern-output.h"
 #include "draw/quern-export.h"
-#include "load/quern-input.h"
 
 QuernExit quern_run_export(const QuernOptions *options, QuernScope *scope)
 {
@@ -10,7 +9,7 @@ QuernExit quern_run_export(const QuernOptions *options, QuernScope *scope)
     if (status != QUERN_EXIT_DONE)
         return status;
     query.scope = *scope;
-    g_autoptr(GFile) file = quern_location_to_file(options->output);
+    g_autoptr(GFile) file = g_file_new_for_path(options->output);
     g_autoptr(GError) error = NULL;
     if (quern_export(&query, file, &error))
         return QUERN_EXIT_DONE;

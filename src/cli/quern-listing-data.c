@@ -76,11 +76,12 @@ static json_t *append_code(json_t *list, const QuernListing *listing)
 static json_t *make_file_entry(guint index, gpointer listings)
 {
     const QuernListing *listing = g_ptr_array_index((GPtrArray *)listings, index);
-    json_t *object = json_pack(
-        "{so so so so}", "function",
-        quern_json_text(quern_graph_get_name(listing->scope.graph, listing->function)), "file",
-        quern_json_text(listing->recorded), "found_at", quern_json_text(listing->finding.path),
-        "notice", quern_json_text(listing->notice));
+    json_t *object =
+        json_pack("{so so so so}", "function",
+                  quern_json_text(quern_graph_get_name(listing->scope.graph, listing->function)),
+                  "file", quern_json_text(listing->recorded), "found_at",
+                  quern_json_text(quern_finding_get_place(&listing->finding)), "notice",
+                  quern_json_text(listing->notice));
     if (!listing->is_assembly)
         json_object_set_new(object, "lines", append_code(json_array(), listing));
     return object;

@@ -51,8 +51,9 @@ static void write_rows(const QuernListing *listing)
 
 static void write_file_heading(const QuernListing *listing)
 {
-    g_autofree char *path =
-        listing->finding.path ? quern_text_printable(listing->finding.path) : NULL;
+    g_autofree char *path = listing->finding.path
+                                ? quern_text_printable(quern_finding_get_place(&listing->finding))
+                                : NULL;
     g_autofree char *share = NULL;
     for (guint i = 0; i < listing->files->len; i++)
         if (g_array_index(listing->files, QuernFileShare, i).file == listing->file)

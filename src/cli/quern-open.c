@@ -54,6 +54,9 @@ static void report_findings(const QuernProfile *profile)
     if (profile->run_of_dump)
         quern_complain(_("this is one dump of a run; for all of the run, open %s"),
                        profile->run_of_dump);
+    g_autofree char *loss = quern_describe_interruption(profile);
+    if (loss)
+        quern_complain("%s", loss);
     for (guint i = 0; i < profile->n_warnings; i++) {
         g_autofree char *warning = quern_describe_warning(&profile->warnings[i]);
         quern_complain(_("warning: %s"), warning);

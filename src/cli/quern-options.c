@@ -103,7 +103,12 @@ static GOptionEntry *list_entries(Arguments *typed, QuernOptions *self)
         {"view", 0, 0, G_OPTION_ARG_FILENAME, &typed->view, N_("export: what to draw"),
          "graph|flame|treemap"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output,
-         N_("export: .svg, .png, .pdf, .dot (graph) or .folded (flame)"), N_("FILE")},
+         N_("export: .svg, .png, .pdf, .dot (graph) or .folded (flame); record: the profile"),
+         N_("FILE")},
+        {"cache-sim", 0, 0, G_OPTION_ARG_NONE, &self->record.simulates_cache,
+         N_("record: count cache misses"), NULL},
+        {"branch-sim", 0, 0, G_OPTION_ARG_NONE, &self->record.simulates_branches,
+         N_("record: count mispredicted branches"), NULL},
         {"by-location", 0, 0, G_OPTION_ARG_NONE, &typed->by_location,
          N_("export treemap: by object, file and function"), NULL},
         {"caller-depth", 0, 0, G_OPTION_ARG_FILENAME, &typed->depths[QUERN_CALLERS],
@@ -123,9 +128,9 @@ static gboolean read_arguments(const GOptionEntry *entries, QuernOptions *self, 
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_autofree char *summary = list_commands();
     g_option_context_set_summary(context, summary);
-    g_option_context_set_description(context,
-                                     _("A PROFILE is a file, a folder, or - for standard input, "
-                                       "plain or compressed.\nSeveral are added up as parts."));
+    g_option_context_set_description(
+        context, _("A PROFILE is a file, a folder, - for standard input, a URI, or "
+                   "[user@]host:path.\nIt may be compressed. Several are added up as parts."));
     return quern_choices_parse(&self->choices, context, entries, argv, error);
 }
 
@@ -166,7 +171,9 @@ static gboolean check_fit(const QuernCommand *command, const GOptionEntry *entri
             return refuse(error, _("%s needs --%s %s"), command->name, entry->long_name,
                           _(entry->arg_description));
     }
-    return self->profiles[0] || refuse(error, "%s", _("name a profile, or - for standard input"));
+    return self->profiles[0] || refuse(error, "%s",
+                                       command->run ? _("name a profile, or - for standard input")
+                                                    : _("name the program to run, after --"));
 }
 
 /* Leaves @number alone if @value is NULL. */
@@ -284,7 +291,8 @@ const QuernCommand *quern_options_parse(QuernOptions *self, char **argv, QuernEx
         }
         const QuernCommand *command = take_command(typed.words, self);
         self->may_browse =
-            typed.words && g_strv_length(typed.words) == g_strv_length(self->profiles) &&
+            typed.words &&
+            (!command->run || g_strv_length(typed.words) == g_strv_length(self->profiles)) &&
             !typed.format && !typed.sort && !typed.limit && !typed.filter && !typed.group;
         if (check_command(typed.words, self, &error) && check_fit(command, entries, self, &error) &&
             read_values(command, &typed, self, &error) &&

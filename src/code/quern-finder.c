@@ -3,6 +3,8 @@
 #include "analysis/quern-text.h"
 #include "code/quern-local-file.h"
 #include "code/quern-path.h"
+#include "code/quern-remote-copy.h"
+#include "load/quern-location.h"
 
 #include <dirent.h>
 
@@ -16,7 +18,8 @@ struct _QuernFinder {
     GObject parent_instance;
     QuernProfile *profile;
     char *profile_folder;
-    QuernPlaces places; /* expanded and absolute; the folders end with the two that are implied */
+    GFile *remote_folder; /* of a remote profile, whose local folder is the current one */
+    QuernPlaces places;   /* expanded and absolute; the folders end with the two that are implied */
     guint n_user_folders;
     GHashTable *recorded; /* file name to the profile's tidy paths that have it */
     gsize is_indexed;
@@ -53,6 +56,7 @@ void quern_places_add_folder(QuernPlaces *self, const char *folder)
 void quern_finding_clear(QuernFinding *self)
 {
     g_clear_pointer(&self->path, g_free);
+    g_clear_pointer(&self->original, g_free);
     g_clear_pointer(&self->tried, g_ptr_array_unref);
 }
 
@@ -61,6 +65,7 @@ static void quern_finder_finalize(GObject *object)
     QuernFinder *self = QUERN_FINDER(object);
     g_object_unref(self->profile);
     g_free(self->profile_folder);
+    g_clear_object(&self->remote_folder);
     quern_places_clear(&self->places);
     g_hash_table_unref(self->recorded);
     g_ptr_array_unref(self->indexes);
@@ -105,8 +110,10 @@ static char *resolve(const char *typed, const char *base)
 QuernFinder *quern_finder_new(QuernProfile *profile, const QuernPlaces *places)
 {
     QuernFinder *self = g_object_new(QUERN_TYPE_FINDER, NULL);
-    g_autofree char *folder =
-        g_path_get_dirname(profile->n_parts > 0 ? profile->parts[0]->header.source : ".");
+    const char *source = profile->n_parts > 0 ? profile->parts[0]->header.source : ".";
+    g_autofree char *folder = g_path_get_dirname(profile->is_remote ? "." : source);
+    g_autoptr(GFile) file = profile->is_remote ? quern_location_to_file(source) : NULL;
+    self->remote_folder = file ? g_file_get_parent(file) : NULL;
     self->profile = g_object_ref(profile);
     self->profile_folder = g_canonicalize_filename(folder, NULL);
     for (guint i = 0; i < places->substitutions->len; i += 2) {
@@ -262,11 +269,43 @@ static void search_folders(QuernFinder *self, const char *wanted, QuernFinding *
     finding->folder = best.path && best.folder < self->n_user_folders ? best.folder : QUERN_NONE;
 }
 
-void quern_finder_find(QuernFinder *self, const char *recorded, QuernFinding *finding)
+static gboolean try_remote(const QuernFinder *self, const char *path, QuernFinding *finding)
+{
+    g_autoptr(GFile) file = g_file_resolve_relative_path(self->remote_folder, path);
+    g_autofree char *name = g_file_get_parse_name(file);
+    g_autoptr(GError) error = NULL;
+    finding->path = quern_remote_copy(file, &error);
+    if (finding->path) {
+        finding->original = g_steal_pointer(&name);
+        return TRUE;
+    }
+    g_autofree char *words =
+        g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND)
+            ? g_strdup(name)
+            : g_strdup_printf("%s (%s)", name, quern_location_describe_error(error));
+    g_ptr_array_add(finding->tried, quern_text_printable(words));
+    return FALSE;
+}
+
+/* Where the profile says, on the machine that it lies on. */
+static gboolean try_recorded(const QuernFinder *self, const char *recorded, const char *wanted,
+                             gboolean may_fetch, QuernFinding *finding)
+{
+    if (!self->remote_folder)
+        return try_path(finding, *recorded == '/'
+                                     ? g_strdup(recorded)
+                                     : g_canonicalize_filename(wanted, self->profile_folder));
+    const char *name = quern_path_get_name(wanted);
+    return may_fetch && (try_remote(self, wanted, finding) ||
+                         (name != wanted && try_remote(self, name, finding)));
+}
+
+static void find(QuernFinder *self, const char *recorded, gboolean may_fetch, QuernFinding *finding)
 {
     g_autofree char *wanted = quern_path_tidy(recorded);
 
-    *finding = (QuernFinding){NULL, QUERN_NONE, QUERN_NONE, g_ptr_array_new_with_free_func(g_free)};
+    *finding =
+        (QuernFinding){NULL, NULL, QUERN_NONE, QUERN_NONE, g_ptr_array_new_with_free_func(g_free)};
     if (try_substitutions(self, wanted, finding))
         return;
     /* Sysroots come first: this machine has a libc.so.6 too, but not that one. */
@@ -275,10 +314,13 @@ void quern_finder_find(QuernFinder *self, const char *recorded, QuernFinding *fi
         if (sysroot && try_path(finding, g_build_filename(sysroot, wanted, NULL)))
             return;
     }
-    if (!try_path(finding, *recorded == '/'
-                               ? g_strdup(recorded)
-                               : g_canonicalize_filename(wanted, self->profile_folder)))
+    if (!try_recorded(self, recorded, wanted, may_fetch, finding))
         search_folders(self, wanted, finding);
+}
+
+void quern_finder_find(QuernFinder *self, const char *recorded, QuernFinding *finding)
+{
+    find(self, recorded, TRUE, finding);
 }
 
 GArray *quern_finder_count(QuernFinder *self)
@@ -288,7 +330,7 @@ GArray *quern_finder_count(QuernFinder *self)
                                       n_substitutions + self->n_user_folders);
     for (guint32 i = 0; counts->len > 0 && i < self->profile->n_paths; i++) {
         g_auto(QuernFinding) finding = {0};
-        quern_finder_find(self, self->profile->strings[self->profile->paths[i]], &finding);
+        find(self, self->profile->strings[self->profile->paths[i]], FALSE, &finding);
         if (finding.substitution != QUERN_NONE)
             g_array_index(counts, guint, finding.substitution)++;
         else if (finding.folder != QUERN_NONE)

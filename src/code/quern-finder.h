@@ -27,10 +27,17 @@ QuernProfile *quern_finder_get_profile(QuernFinder *self);
 
 typedef struct {
     char *path;         /* absolute; NULL if it was not found */
+    char *original;     /* if that is a copy of a remote file */
     guint substitution; /* the one that found it, or QUERN_NONE */
     guint folder;       /* the same */
     GPtrArray *tried;   /* printable words on where it was looked for */
 } QuernFinding;
+
+/* Where a user would say that it was found, or NULL. */
+static inline const char *quern_finding_get_place(const QuernFinding *self)
+{
+    return self->path && self->original ? self->original : self->path;
+}
 
 void quern_finder_find(QuernFinder *self, const char *recorded, QuernFinding *finding);
 void quern_finding_clear(QuernFinding *self);

@@ -58,8 +58,8 @@ const char *quern_listing_find(QuernListing *self, QuernFinder *finder, const ch
 {
     self->recorded = recorded;
     quern_finder_find(finder, recorded, &self->finding);
-    g_autofree char *name =
-        quern_text_printable(self->finding.path ? self->finding.path : recorded);
+    g_autofree char *name = quern_text_printable(
+        self->finding.path ? quern_finding_get_place(&self->finding) : recorded);
     if (!self->finding.path) {
         g_ptr_array_add(self->finding.tried, NULL);
         g_autofree char *places = g_strjoinv("; ", (char **)self->finding.tried->pdata);
@@ -76,7 +76,7 @@ const char *quern_listing_find(QuernListing *self, QuernFinder *finder, const ch
 
 void quern_listing_note_unreadable(QuernListing *self, const GError *error)
 {
-    g_autofree char *name = quern_text_printable(self->finding.path);
+    g_autofree char *name = quern_text_printable(quern_finding_get_place(&self->finding));
     self->notice = quern_listing_keep(self, _("Cannot show %s: %s."), name, error->message);
     g_clear_pointer(&self->finding.path, g_free);
 }

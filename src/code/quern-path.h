@@ -22,3 +22,6 @@ void quern_path_infer_substitution(const char *recorded, const char *local, char
 
 /* @name in the folder of the running program. */
 char *quern_build_program_path(const char *name);
+/* A file that came with the running program: at @built in its build folder, else at @installed
+ * under its prefix, wherever that has been moved to, else at @configured. */
+char *quern_find_companion(const char *built, const char *installed, const char *configured);

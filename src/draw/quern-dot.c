@@ -5,25 +5,13 @@
 
 #include <glib/gi18n.h>
 
-/* The one that was built or installed with this program. */
-static char *find_helper(void)
-{
-    static const char *const beside_program[] = {"quern-layout", "../quern-layout",
-                                                 "../libexec/quern-layout"};
-    for (gsize i = 0; i < G_N_ELEMENTS(beside_program); i++) {
-        g_autofree char *path = quern_build_program_path(beside_program[i]);
-        if (g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
-            return g_steal_pointer(&path);
-    }
-    return g_build_filename(QUERN_LIBEXECDIR, "quern-layout", NULL);
-}
-
 static GBytes *ask(const char *task, GVariant *floating, GCancellable *cancellable, GError **error)
 {
     g_autoptr(GVariant) request = g_variant_ref_sink(floating);
     g_autoptr(GBytes) input = g_variant_get_data_as_bytes(request);
     g_autoptr(GBytes) output = NULL;
-    g_autofree char *helper = find_helper();
+    g_autofree char *helper = quern_find_companion("quern-layout", "libexec/quern-layout",
+                                                   QUERN_LIBEXECDIR "/quern-layout");
     g_autoptr(GSubprocess) process =
         g_subprocess_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
                              G_SUBPROCESS_FLAGS_STDERR_SILENCE,

@@ -1,5 +1,7 @@
 #include "code/quern-path.h"
 #include "gtk/quern-application.h"
+#include "gtk/quern-askpass.h"
+#include "load/quern-ask.h"
 #include "settings/quern-settings.h"
 
 #include <errno.h>
@@ -27,6 +29,8 @@ int main(int argc, char **argv)
     quern_init_locale();
     g_set_prgname("quern");
     g_set_application_name(_("Quern"));
+    if (g_getenv(QUERN_ASKPASS_VARIABLE) && argc == 2)
+        return quern_run_askpass(argv[1]);
     /* Before the options are read, since without a display they may be those of quern-cli. */
     if (!asks_about_program(argv) && !gtk_init_check())
         return run_terminal_twin(argv);

@@ -1,7 +1,10 @@
 #include "gtk/quern-application.h"
 
+#include "code/quern-path.h"
 #include "config.h"
+#include "gtk/quern-shortcuts.h"
 #include "gtk/quern-window.h"
+#include "load/quern-ask.h"
 #include "settings/quern-choices.h"
 #include "settings/quern-settings.h"
 
@@ -27,41 +30,14 @@ static void quit(GSimpleAction *action, GVariant *parameter, gpointer applicatio
 static void quern_application_startup(GApplication *application)
 {
     static const GActionEntry actions[] = {{.name = "quit", .activate = quit}};
-    static const char *const shortcuts[][2] = {
-        {"app.quit", "<Control>q"},
-        {"window.close", "<Control>w"},
-        {"win.open", "<Control>o"},
-        {"win.add", "<Control><Shift>o"},
-        {"win.cancel", "<Control>period"},
-        {"win.back", "<Alt>Left"},
-        {"win.forward", "<Alt>Right"},
-        {"win.search", "<Control>f"},
-        {"win.choose-event", "<Control>e"},
-        {"win.show-view::overview", "<Alt>1"},
-        {"win.show-view::flame", "<Alt>2"},
-        {"win.show-view::treemap", "<Alt>3"},
-        {"win.show-view::graph", "<Alt>4"},
-        {"win.show-view::tree", "<Alt>5"},
-        {"win.show-view::source", "<Alt>6"},
-        {"win.show-view::assembly", "<Alt>7"},
-        {"win.show-view::events", "<Alt>8"},
-        {"win.show-view::parts", "<Alt>9"},
-        {"win.enlarge", "F9"},
-        {"win.in-code::code.next-hot", "F8"},
-        {"win.in-code::code.previous-hot", "<Shift>F8"},
-        {"win.in-code::code.edit", "F4"},
-        {"win.split", "<Control>l"},
-        {"win.relative", "<Control>r"},
-        {"win.preferences", "<Control>comma"},
-    };
     G_APPLICATION_CLASS(quern_application_parent_class)->startup(application);
     QUERN_APPLICATION(application)->settings = quern_settings_new();
     gtk_window_set_default_icon_name(QUERN_APP_ID);
     g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions),
                                     application);
-    for (gsize i = 0; i < G_N_ELEMENTS(shortcuts); i++)
-        gtk_application_set_accels_for_action(GTK_APPLICATION(application), shortcuts[i][0],
-                                              (const char *const[]){shortcuts[i][1], NULL});
+    quern_shortcuts_install(GTK_APPLICATION(application));
+    g_autofree char *program = quern_find_companion("quern", "bin/quern", QUERN_BINDIR "/quern");
+    quern_ask_set_program(program);
 }
 
 static void quern_application_activate(GApplication *application)
@@ -119,6 +95,7 @@ gboolean quern_application_parse(QuernApplication *self, char **argv, int *statu
         *status = EXIT_USAGE;
         return FALSE;
     }
+    quern_locations_tidy(self->profiles);
     if (version)
         g_print("quern %s\n", QUERN_VERSION);
     *status = EXIT_SUCCESS;

@@ -38,7 +38,9 @@ static void edit(GtkWidget *widget, const char *action, GVariant *parameter)
 static void learn_place(GListModel *files, GtkWidget *widget, gpointer listing)
 {
     g_autoptr(GFile) file = g_list_model_get_item(files, 0);
-    g_autofree char *path = quern_file_dup_location(file);
+    g_autofree char *path = g_file_get_path(file);
+    if (!path)
+        return;
     quern_settings_learn_place(quern_session_get_settings(QUERN_CODE_VIEW(widget)->session),
                                QUERN_LISTING(listing)->recorded, path);
     quern_show_toast(widget, _("Remembered for this file and those beside it; see Preferences"));

@@ -34,7 +34,7 @@ static void show_files(QuernCodeView *self)
     gtk_drop_down_set_selected(self->file_chooser, current);
     gtk_widget_set_visible(GTK_WIDGET(self->file_chooser), listing && listing->files->len > 1);
     const char *path = !listing                ? NULL
-                       : listing->finding.path ? listing->finding.path
+                       : listing->finding.path ? quern_finding_get_place(&listing->finding)
                                                : listing->recorded;
     g_autofree char *label = quern_text_printable(path ? path : "");
     gtk_label_set_text(self->path_label, label);

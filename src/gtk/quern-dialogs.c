@@ -39,7 +39,7 @@ void quern_choose_files(GtkWidget *widget, GtkFileChooserAction action, const ch
     gtk_native_dialog_show(GTK_NATIVE_DIALOG(dialog));
 }
 
-void quern_show_error(GtkWidget *widget, const char *heading, const char *message)
+AdwMessageDialog *quern_show_error(GtkWidget *widget, const char *heading, const char *message)
 {
     g_autofree char *body = quern_text_printable(message);
     GtkWidget *dialog =
@@ -47,6 +47,7 @@ void quern_show_error(GtkWidget *widget, const char *heading, const char *messag
     adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
     adw_message_dialog_set_default_response(ADW_MESSAGE_DIALOG(dialog), "close");
     gtk_window_present(GTK_WINDOW(dialog));
+    return ADW_MESSAGE_DIALOG(dialog);
 }
 
 void quern_show_toast(GtkWidget *widget, const char *message)
@@ -169,6 +170,6 @@ void quern_menu_append_text(GMenu *menu, const char *text, const char *action, G
 
 char *quern_file_dup_location(GFile *file)
 {
-    char *path = g_file_get_path(file);
+    char *path = g_file_is_native(file) ? g_file_get_path(file) : NULL;
     return path ? path : g_file_get_uri(file);
 }

@@ -12,7 +12,7 @@ void quern_choose_files(GtkWidget *widget, GtkFileChooserAction action, const ch
                         const char *suggested_name, QuernFilesFunc on_chosen, GObject *user_data);
 
 /* Both may hold raw text from a profile. */
-void quern_show_error(GtkWidget *widget, const char *heading, const char *message);
+AdwMessageDialog *quern_show_error(GtkWidget *widget, const char *heading, const char *message);
 void quern_show_toast(GtkWidget *widget, const char *message);
 
 /* Runs on a thread. */
@@ -32,7 +32,7 @@ gboolean quern_tooltip_set_text(GtkTooltip *tooltip, const char *text);
 /* An item whose label has no mnemonic, whatever underscores it holds. */
 void quern_menu_append_text(GMenu *menu, const char *text, const char *action, GVariant *target);
 
-/* A path if the file has one, else its URI. */
+/* A path if the file is local, else its URI. */
 char *quern_file_dup_location(GFile *file);
 
 static inline GdkRGBA quern_color_to_rgba(guint32 rgb)

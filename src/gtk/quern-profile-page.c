@@ -35,7 +35,6 @@ struct _QuernProfilePage {
     GtkWidget *warnings_button;
     AdwButtonContent *warnings_content;
     QuernSession *session;
-    gboolean has_placed_dividers;
 };
 
 G_DEFINE_FINAL_TYPE(QuernProfilePage, quern_profile_page, GTK_TYPE_BOX)
@@ -110,12 +109,11 @@ static void quern_profile_page_map(GtkWidget *widget)
     int height = gtk_widget_get_height(GTK_WIDGET(window));
     if (width == 0)
         gtk_window_get_default_size(window, &width, &height);
-    if (!self->has_placed_dividers) {
+    if (gtk_paned_get_position(self->upper_paned) <= 0) {
         gtk_paned_set_position(self->upper_paned, width * 45 / 100);
         gtk_paned_set_position(self->lower_paned, width / 2);
         gtk_paned_set_position(self->outer_paned, height * 73 / 100);
     }
-    self->has_placed_dividers = TRUE;
     GTK_WIDGET_CLASS(quern_profile_page_parent_class)->map(widget);
 }
 
@@ -173,9 +171,16 @@ static void quern_profile_page_init(QuernProfilePage *self)
     g_signal_connect_swapped(self->overview_view, "place-chosen", G_CALLBACK(show_place), self);
 }
 
+static void show_overview(QuernProfilePage *self)
+{
+    gtk_stack_set_visible_child(self->views, GTK_WIDGET(self->overview_view));
+}
+
 void quern_profile_page_set_session(QuernProfilePage *self, QuernSession *session)
 {
     self->session = g_object_ref(session);
+    g_signal_connect_object(session, "replaced", G_CALLBACK(show_overview), self,
+                            G_CONNECT_SWAPPED);
     quern_function_list_set_session(self->function_list, session);
     quern_function_header_set_session(self->function_header, session);
     quern_overview_view_set_session(self->overview_view, session);

@@ -2,15 +2,12 @@
 
 #include "analysis/quern-text.h"
 #include "gtk/quern-dialogs.h"
-#include "load/quern-input.h"
+#include "load/quern-location.h"
 
 #define APPLICATION "Quern"
 
 void quern_recent_add(const char *location)
 {
-    if (quern_location_is_stdin(location) || g_str_has_prefix(location, "/dev/fd/") ||
-        g_str_has_prefix(location, "/proc/"))
-        return;
     g_autoptr(GFile) file = quern_location_to_file(location);
     g_autofree char *uri = g_file_get_uri(file);
     GtkRecentData data = {.mime_type = (char *)"application/x-kcachegrind",
@@ -43,10 +40,13 @@ GArray *quern_recent_list(guint limit)
     for (GList *item = items; item && list->len < limit; item = item->next) {
         if (!gtk_recent_info_has_application(item->data, APPLICATION))
             continue;
-        g_autoptr(GFile) file = g_file_new_for_uri(gtk_recent_info_get_uri(item->data));
-        char *location = quern_file_dup_location(file);
-        g_autofree char *folder = g_path_get_dirname(location);
-        QuernRecent recent = {location, quern_text_printable(quern_path_get_name(location)),
+        const char *uri = gtk_recent_info_get_uri(item->data);
+        char *path = g_filename_from_uri(uri, NULL, NULL);
+        char *location = path ? path : g_strdup(uri);
+        g_autofree char *shown = path ? g_strdup(path) : g_uri_unescape_string(uri, NULL);
+        g_autofree char *folder = g_path_get_dirname(shown ? shown : uri);
+        QuernRecent recent = {location,
+                              quern_text_printable(quern_path_get_name(shown ? shown : uri)),
                               quern_text_printable(folder)};
         g_array_append_val(list, recent);
     }

@@ -9,7 +9,6 @@ typedef struct {
     char *folder; /* printable */
 } QuernRecent;
 
-/* Passes over standard input and pipes, which cannot be opened again. */
 void quern_recent_add(const char *location);
 
 /* An array of QuernRecent, the latest first. */

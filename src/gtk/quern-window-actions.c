@@ -1,6 +1,11 @@
+#include "code/quern-path.h"
+#include "config.h"
 #include "gtk/quern-dialogs.h"
 #include "gtk/quern-formulas-page.h"
 #include "gtk/quern-places-page.h"
+#include "gtk/quern-record-window.h"
+#include "gtk/quern-remote-window.h"
+#include "gtk/quern-shortcuts.h"
 #include "gtk/quern-warnings-window.h"
 #include "gtk/quern-window-private.h"
 
@@ -48,6 +53,52 @@ static void open_location(GSimpleAction *action, GVariant *parameter, gpointer w
     quern_opener_open(QUERN_WINDOW(window)->opener,
                       (const char *const[]){g_variant_get_bytestring(parameter), NULL},
                       QUERN_OPEN_REPLACE);
+}
+
+static void open_remote(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    GtkWindow *dialog = quern_remote_window_new(window, QUERN_WINDOW(window)->settings);
+    g_signal_connect_object(dialog, "chosen", G_CALLBACK(quern_window_open_location), window,
+                            G_CONNECT_SWAPPED);
+    gtk_window_present(dialog);
+}
+
+static void open_example(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    g_autofree char *folder =
+        quern_find_companion("data/example", "share/quern/example", QUERN_DATADIR "/quern/example");
+    g_autofree char *path = g_build_filename(folder, "callgrind.out.wordcount", NULL);
+    quern_window_open_location(window, path);
+}
+
+static void record(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    gtk_window_present(
+        quern_record_window_new(QUERN_WINDOW(window)->record_bar, QUERN_WINDOW(window)->settings));
+}
+
+static void dump(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_window_dump(window);
+}
+
+static void reload(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_opener_reload(QUERN_WINDOW(window)->opener);
+}
+
+static void show_shortcuts(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    gtk_window_present(quern_shortcuts_window_new(window));
+}
+
+static void show_about(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    adw_show_about_window(window, "application-name", _("Quern"), "application-icon", QUERN_APP_ID,
+                          "version", QUERN_VERSION, "developer-name", _("The Quern developers"),
+                          "license-type", GTK_LICENSE_MIT_X11,
+                          /* Translators: who or what made the translation */
+                          "translator-credits", _("translator-credits"), NULL);
 }
 
 static void cancel_load(GSimpleAction *action, GVariant *parameter, gpointer window)
@@ -117,6 +168,13 @@ void quern_window_add_actions(QuernWindow *self)
         {.name = "open", .activate = open_files},
         {.name = "open-folder", .activate = open_folder},
         {.name = "open-location", .activate = open_location, .parameter_type = "ay"},
+        {.name = "open-remote", .activate = open_remote},
+        {.name = "open-example", .activate = open_example},
+        {.name = "record", .activate = record},
+        {.name = "dump", .activate = dump},
+        {.name = "reload", .activate = reload},
+        {.name = "shortcuts", .activate = show_shortcuts},
+        {.name = "about", .activate = show_about},
         {.name = "add", .activate = add_files},
         {.name = "cancel", .activate = cancel_load},
         {.name = "back", .activate = go_back},
@@ -148,6 +206,9 @@ void quern_window_update_actions(QuernWindow *self)
     } states[] = {
         {"add", scope && !is_loading},
         {"cancel", is_loading},
+        {"record", !quern_record_bar_get_profile(self->record_bar)},
+        {"dump", quern_window_can_dump(self)},
+        {"reload", quern_opener_can_reload(self->opener)},
         {"back", quern_session_can_go(self->session, -1)},
         {"forward", quern_session_can_go(self->session, 1)},
         {"search", scope != NULL},

@@ -4,7 +4,7 @@
 #include "gtk/quern-recent.h"
 #include "gtk/quern-welcome-page.h"
 #include "gtk/quern-window-private.h"
-#include "settings/quern-settings.h"
+#include "gtk/quern-window-state.h"
 
 enum {
     N_RECENT = 10,
@@ -101,14 +101,10 @@ static void fill_recent_menu(QuernWindow *self)
 static void welcome_profile(QuernWindow *self, QuernProfile *profile)
 {
     const char *const *locations = quern_opener_get_locations(self->opener);
-    if (!locations[1])
+    if (!locations[1] && !profile->has_pipe)
         quern_recent_add(locations[0]);
+    quern_window_watch(self, profile);
     gtk_info_bar_set_revealed(self->run_bar, profile->run_of_dump != NULL);
-}
-
-static void report_failure(QuernWindow *self, const char *message)
-{
-    quern_show_error(GTK_WIDGET(self), _("Cannot Open the Profile"), message);
 }
 
 static void answer_run_bar(QuernWindow *self, int response)
@@ -157,12 +153,23 @@ static gboolean press_button(QuernWindow *self, GdkEvent *event)
     return GDK_EVENT_STOP;
 }
 
+/* Dispose may come much later, while a dialog or a worker still holds the window. */
+static void quern_window_unrealize(GtkWidget *widget)
+{
+    if (QUERN_WINDOW(widget)->state)
+        g_settings_apply(QUERN_WINDOW(widget)->state);
+    GTK_WIDGET_CLASS(quern_window_parent_class)->unrealize(widget);
+}
+
 static void quern_window_dispose(GObject *object)
 {
     QuernWindow *self = QUERN_WINDOW(object);
     /* Actions and dialogs can keep the session alive for longer than its window. */
     if (self->session)
         quern_session_close(self->session);
+    g_clear_object(&self->state);
+    g_clear_pointer(&self->watcher, quern_watcher_free);
+    g_clear_pointer(&self->dumped_location, g_free);
     g_clear_object(&self->opener);
     g_clear_object(&self->session);
     g_clear_object(&self->settings);
@@ -173,9 +180,11 @@ static void quern_window_class_init(QuernWindowClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = quern_window_dispose;
+    widget_class->unrealize = quern_window_unrealize;
     g_type_ensure(QUERN_TYPE_EVENT_CHOOSER);
     g_type_ensure(QUERN_TYPE_PROFILE_PAGE);
     g_type_ensure(QUERN_TYPE_WELCOME_PAGE);
+    g_type_ensure(QUERN_TYPE_RECORD_BAR);
     g_type_ensure(GDK_TYPE_FILE_LIST);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/quern/Quern/quern-window.ui");
     gtk_widget_class_bind_template_child(widget_class, QuernWindow, recent_menu);
@@ -188,6 +197,13 @@ static void quern_window_class_init(QuernWindowClass *klass)
     gtk_widget_class_bind_template_child(widget_class, QuernWindow, progress_label);
     gtk_widget_class_bind_template_child(widget_class, QuernWindow, progress_bar);
     gtk_widget_class_bind_template_child(widget_class, QuernWindow, run_bar);
+    gtk_widget_class_bind_template_child(widget_class, QuernWindow, change_bar);
+    gtk_widget_class_bind_template_child(widget_class, QuernWindow, change_label);
+    gtk_widget_class_bind_template_child(widget_class, QuernWindow, change_button);
+    gtk_widget_class_bind_template_child(widget_class, QuernWindow, record_bar);
+    gtk_widget_class_bind_template_callback(widget_class, quern_window_answer_change);
+    gtk_widget_class_bind_template_callback(widget_class, quern_window_open_location);
+    gtk_widget_class_bind_template_callback(widget_class, quern_window_update_actions);
     gtk_widget_class_bind_template_child(widget_class, QuernWindow, pages);
     gtk_widget_class_bind_template_child(widget_class, QuernWindow, profile_page);
     gtk_widget_class_bind_template_callback(widget_class, answer_run_bar);
@@ -214,13 +230,14 @@ QuernWindow *quern_window_new(GtkApplication *application, GSettings *settings)
     quern_profile_page_set_session(self->profile_page, self->session);
     quern_event_chooser_set_session(self->event_chooser, self->session);
     quern_window_add_actions(self);
+    self->state = settings ? quern_window_state_bind(GTK_WIDGET(self), settings) : NULL;
 
     follow(self, self->session, "changed", G_CALLBACK(update));
     follow(self, get_list(self), "updated", G_CALLBACK(update));
     follow(self, self->opener, "changed", G_CALLBACK(update));
     follow(self, self->opener, "opened", G_CALLBACK(welcome_profile));
     follow(self, self->opener, "remarked", G_CALLBACK(quern_show_toast));
-    follow(self, self->opener, "failed", G_CALLBACK(report_failure));
+    follow(self, self->opener, "failed", G_CALLBACK(quern_window_report_failure));
     follow(self, gtk_recent_manager_get_default(), "changed", G_CALLBACK(fill_recent_menu));
     fill_recent_menu(self);
     update(self);

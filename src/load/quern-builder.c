@@ -174,6 +174,10 @@ static QuernProfile *make_profile(QuernBuilder *self, gboolean partial)
     profile->n_nodes = self->nodes->len;
     profile->nodes = COPY_ITEMS(self->nodes, QuernNode);
     profile->sources = g_strdupv((char **)self->sources->pdata);
+    profile->interruption = self->interruption;
+    profile->stamp = self->stamp;
+    profile->is_remote = self->is_remote;
+    profile->has_pipe = self->has_pipe;
     profile->n_run_sources = self->n_run_sources;
     profile->run_of_dump = g_strdup(self->run_of_dump);
 

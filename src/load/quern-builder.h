@@ -22,6 +22,10 @@ typedef struct {
     GPtrArray *sources;
     guint n_run_sources;
     char *run_of_dump;
+    const char *interruption; /* this and the next three as in the profile */
+    guint64 stamp;
+    gboolean is_remote;
+    gboolean has_pipe;
     gboolean skips_call_logs;
 } QuernBuilder;
 

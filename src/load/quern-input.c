@@ -14,6 +14,7 @@ typedef struct {
     QuernInputStatus status;
     GString *text;
     guint64 n_read;
+    gboolean is_cut_off;
 } Buffer;
 
 struct QuernInput {
@@ -30,28 +31,6 @@ struct QuernInput {
     guint64 n_read;
     GError *error;
 };
-
-gboolean quern_location_is_stdin(const char *location)
-{
-    return g_str_equal(location, "-");
-}
-
-GFile *quern_location_to_file(const char *location)
-{
-    if (g_uri_peek_scheme(location) && strstr(location, "://"))
-        return g_file_new_for_uri(location);
-    /* The local VFS needs no session bus. */
-    return g_vfs_get_file_for_path(g_vfs_get_local(), location);
-}
-
-const char *quern_location_describe_error(const GError *error)
-{
-    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
-        return _("there is no such file");
-    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED))
-        return _("you have no permission to read it");
-    return error->message;
-}
 
 static void clear_input(gpointer data)
 {
@@ -80,6 +59,9 @@ static void deliver(QuernInput *self, Buffer *buffer, QuernInputStatus status)
 {
     buffer->status = status;
     buffer->n_read = self->n_read;
+    buffer->is_cut_off = self->error &&
+                         !g_error_matches(self->error, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED) &&
+                         !g_error_matches(self->error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND);
     g_async_queue_push(self->filled, buffer);
 }
 
@@ -213,6 +195,7 @@ QuernInputStatus quern_input_next(QuernInput *self, QuernInputBlock *block)
     block->text = block->cause = self->lent->text->str;
     block->length = self->lent->text->len;
     block->n_read = self->lent->n_read;
+    block->is_cut_off = self->lent->is_cut_off;
     return self->lent->status;
 }
 

@@ -3,6 +3,8 @@
  * behind. */
 #pragma once
 
+#include "load/quern-location.h"
+
 #include "profile/quern-basics.h"
 
 #define QUERN_MAX_LINE_MIB 16
@@ -22,8 +24,9 @@ typedef struct {
      */
     const char *text;
     gsize length;
-    guint64 n_read;    /* bytes of the source so far, before decompression */
-    const char *cause; /* of a failure */
+    guint64 n_read;      /* bytes of the source so far, before decompression */
+    const char *cause;   /* of a failure */
+    gboolean is_cut_off; /* the failure is in getting the bytes, not in the bytes */
 } QuernInputBlock;
 
 /* @location is a path, a URI or "-". */
@@ -33,8 +36,3 @@ QuernInputStatus quern_input_next(QuernInput *self, QuernInputBlock *block);
 void quern_input_close(QuernInput *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernInput, quern_input_close)
-
-GFile *quern_location_to_file(const char *location);
-gboolean quern_location_is_stdin(const char *location);
-/* Why a file could not be used, without the path that GIO puts in its messages. */
-const char *quern_location_describe_error(const GError *error);

@@ -190,8 +190,9 @@ static guint64 checksum_of(guint32 name)
 /* Returns FALSE, and changes nothing, if the waiting blocks are not the open block's callees. */
 static gboolean close_block(QuernLedger *self)
 {
+    guint width = self->width;
     gint64 total[QUERN_MAX_EVENTS];
-    for (guint i = 0; i < self->width; i++)
+    for (guint i = 0; i < width; i++)
         total[i] = self->open_costs[i];
 
     guint64 start = self->stack.n_items;
@@ -204,7 +205,7 @@ static gboolean close_block(QuernLedger *self)
         lowest_root = start - 1;
         const Entry *root = quern_spill_stack_get(&self->stack, lowest_root);
         checksum += checksum_of(g_array_index(self->blocks, Block, root->block).name);
-        add_costs(total, root->costs, self->width);
+        add_costs(total, root->costs, width);
         n_folded = MAX(n_folded, root->n_folded);
         start -= (guint64)root->n_below + 1;
     }
@@ -223,7 +224,7 @@ static gboolean close_block(QuernLedger *self)
          &(Entry){self->open_block, QUERN_NONE, (guint32)(self->stack.n_items - start), n_folded},
          total);
     if (self->log)
-        quern_call_log_add(self->log, self->open_block, self->n_callees, total, self->width);
+        quern_call_log_add(self->log, self->open_block, self->n_callees, total, width);
     self->open_block = QUERN_NONE;
     return TRUE;
 }

@@ -24,11 +24,6 @@ typedef struct {
     gboolean has_news;
 } Loader;
 
-const char *quern_location_get_label(const char *location)
-{
-    return quern_location_is_stdin(location) ? _("standard input") : location;
-}
-
 char *quern_progress_describe(const QuernProgress *progress)
 {
     g_autofree char *n_read = g_format_size(progress->n_read);
@@ -94,6 +89,9 @@ static gboolean parse_source(Loader *self, const QuernSource *source, GError **e
                 parser, block.n_read < source->size ? _("the file shrank while it was read") : NULL,
                 error);
         case QUERN_INPUT_FAILED:
+            if (block.is_cut_off)
+                self->builder->interruption =
+                    quern_builder_keep_text(self->builder, block.cause, strlen(block.cause));
             return quern_parser_finish(parser, block.cause, error);
         case QUERN_INPUT_LINE_TOO_LONG:
             return quern_parser_refuse_long_line(parser, block.text, block.length, error);
@@ -165,14 +163,16 @@ static gboolean load_location(Loader *self, const GArray *sources, guint origin,
     for (guint i = 0; i < sources->len; i++) {
         const QuernSource *source = &g_array_index(sources, QuernSource, i);
         g_autoptr(GError) cause = NULL;
-        if (source->origin != origin)
+        if (source->origin != origin || self->builder->interruption)
             continue;
         if (is_in_base(self, base_files, source->location)) {
             was_open = TRUE;
         } else if (parse_source(self, source, &cause)) {
             g_ptr_array_add(self->builder->sources, g_strdup(source->location));
             n_dumps += source->role == QUERN_SOURCE_RUN_DUMP;
-        } else if (!excuse(self, source, cause)) {
+        } else if (self->builder->interruption && self->builder->parts->len > 0) {
+            warn_about(self, source->location, self->builder->interruption);
+        } else if (self->builder->interruption || !excuse(self, source, cause)) {
             g_propagate_error(error, g_steal_pointer(&cause));
             return FALSE;
         } else if (source->role == QUERN_SOURCE_RUN_BASE) {
@@ -184,7 +184,8 @@ static gboolean load_location(Loader *self, const GArray *sources, guint origin,
     if (n_dumps > 0)
         check_one_process(self, first_part);
     /* The dumps of an empty base file may have been named one by one. */
-    if (self->builder->parts->len > first_part || (base_error && self->request->locations[1]))
+    if (self->builder->parts->len > first_part || self->builder->interruption ||
+        (base_error && self->request->locations[1]))
         return TRUE;
     if (was_open)
         return quern_load_error_set(error, QUERN_LOAD_ERROR_INVALID, location, 0, "%s",
@@ -209,8 +210,21 @@ static guint64 add_up_sizes(const GArray *sources)
     return size;
 }
 
+gboolean quern_load_connect(const char *const *locations, GCancellable *cancellable, GError **error)
+{
+    for (; *locations; locations++) {
+        g_autoptr(GError) cause = NULL;
+        if (!quern_location_connect(*locations, cancellable, &cause))
+            return quern_load_error_set(error, QUERN_LOAD_ERROR_UNREADABLE, *locations, 0, "%s",
+                                        quern_location_describe_error(cause));
+    }
+    return TRUE;
+}
+
 QuernProfile *quern_load(const QuernLoadRequest *request, GCancellable *cancellable, GError **error)
 {
+    if (!quern_load_connect(request->locations, cancellable, error))
+        return NULL;
     g_autoptr(GArray) sources =
         quern_sources_find(request->locations, request->alone, cancellable, error);
     if (!sources)
@@ -220,7 +234,13 @@ QuernProfile *quern_load(const QuernLoadRequest *request, GCancellable *cancella
         g_hash_table_add(base_files, quern_sources_identify(request->base->sources[i]));
 
     g_autoptr(QuernBuilder) builder = quern_builder_new(request->base);
+    g_autoptr(GFile) first = quern_location_to_file(request->locations[0]);
     builder->skips_call_logs = request->skips_call_logs;
+    builder->stamp = request->base ? 0 : quern_sources_stamp(sources);
+    builder->is_remote = request->base ? request->base->is_remote : !g_file_is_native(first);
+    for (guint i = 0; i < sources->len; i++)
+        builder->has_pipe |= g_array_index(sources, QuernSource, i).is_pipe;
+    builder->has_pipe |= request->base && request->base->has_pipe;
     gint64 now = g_get_monotonic_time();
     Loader self = {.request = request,
                    .cancellable = cancellable,
@@ -237,7 +257,7 @@ QuernProfile *quern_load(const QuernLoadRequest *request, GCancellable *cancella
                              _("the file is empty"));
         return NULL;
     }
-    if (sources->len == 1 && !request->base && !request->alone)
+    if (sources->len == 1 && !builder->interruption && !request->base && !request->alone)
         builder->run_of_dump = quern_sources_find_run(builder->sources->pdata[0],
                                                       get_header(&self, 0)->pid, cancellable);
     return quern_builder_finish(builder);

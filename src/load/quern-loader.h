@@ -1,6 +1,8 @@
 /* Reads files into a profile, on the calling thread. quern-load-job.h does it in the background. */
 #pragma once
 
+#include "load/quern-location.h"
+
 #include "load/quern-load-error.h"
 #include "profile/quern-profile.h"
 
@@ -22,11 +24,11 @@ typedef struct {
     gpointer user_data;
 } QuernLoadRequest;
 
+/* The part of a load that may ask for a password. A load does it too. */
+gboolean quern_load_connect(const char *const *locations, GCancellable *cancellable,
+                            GError **error);
 QuernProfile *quern_load(const QuernLoadRequest *request, GCancellable *cancellable,
                          GError **error);
 
 /* "12.0 MB of 137.0 MB · 3 seconds left" */
 char *quern_progress_describe(const QuernProgress *progress);
-
-/* "standard input" for "-", else the location itself. */
-const char *quern_location_get_label(const char *location);

@@ -5,7 +5,8 @@
 
 #define ATTRIBUTES                                                                                 \
     G_FILE_ATTRIBUTE_STANDARD_NAME "," G_FILE_ATTRIBUTE_STANDARD_TYPE                              \
-                                   "," G_FILE_ATTRIBUTE_STANDARD_SIZE
+                                   "," G_FILE_ATTRIBUTE_STANDARD_SIZE                              \
+                                   "," G_FILE_ATTRIBUTE_ETAG_VALUE
 
 typedef struct {
     GArray *sources;
@@ -88,13 +89,27 @@ static GPtrArray *list_folder(Search *self, GFile *folder, GError **error)
     return readable ? entries : NULL;
 }
 
+static void note_version(QuernSource *source, GFileInfo *info)
+{
+    const char *tag = g_file_info_get_attribute_string(info, G_FILE_ATTRIBUTE_ETAG_VALUE);
+    source->size = (guint64)g_file_info_get_size(info);
+    source->version = tag ? g_str_hash(tag) : 0;
+}
+
 /* @folder is spelled as the user did, with its closing slash, or is empty. */
 static void add_entry(Search *self, const char *folder, GFileInfo *info, QuernSource source)
 {
     const char *name = g_file_info_get_name(info);
     g_autofree char *escaped = strstr(folder, "://") ? g_uri_escape_string(name, NULL, TRUE) : NULL;
     source.location = g_strconcat(folder, escaped ? escaped : name, NULL);
-    source.size = (guint64)g_file_info_get_size(info);
+    /* A listing over ssh has names alone. */
+    g_autoptr(GFile) file = quern_location_to_file(source.location);
+    g_autoptr(GFileInfo) details =
+        g_file_info_has_attribute(info, G_FILE_ATTRIBUTE_STANDARD_SIZE)
+            ? g_object_ref(info)
+            : g_file_query_info(file, ATTRIBUTES, 0, self->cancellable, NULL);
+    if (details)
+        note_version(&source, details);
     if (g_hash_table_add(self->seen, quern_sources_identify(source.location)))
         g_array_append_val(self->sources, source);
     else
@@ -106,7 +121,12 @@ static gboolean add_folder(Search *self, GFile *file, const char *location, guin
 {
     GPtrArray *entries = list_folder(self, file, error);
     g_autofree char *folder =
-        g_strconcat(location, g_str_has_suffix(location, "/") ? "" : "/", NULL);
+        g_strconcat(location,
+                    g_str_has_suffix(location, "/") ||
+                            (g_str_has_suffix(location, ":") && !g_file_is_native(file))
+                        ? ""
+                        : "/",
+                    NULL);
     for (guint i = 0; entries && i < entries->len; i++)
         if (g_file_info_get_name(entries->pdata[i])[0] != '.')
             add_entry(self, folder, entries->pdata[i],
@@ -121,6 +141,7 @@ static gboolean add_dumps(Search *self, GFile *file, const char *location, guint
     g_autoptr(GFile) parent = g_file_get_parent(file);
     g_autofree char *base = g_file_get_basename(file);
     const char *slash = strrchr(location, '/');
+    slash = slash || g_file_is_native(file) ? slash : strrchr(location, ':');
     g_autofree char *folder = g_strndup(location, slash ? (gsize)(slash + 1 - location) : 0);
     /* A folder that cannot be listed must not keep its file from opening. */
     GPtrArray *entries = parent ? list_folder(self, parent, NULL) : NULL;
@@ -139,7 +160,7 @@ static gboolean add_dumps(Search *self, GFile *file, const char *location, guint
 static gboolean add_location(Search *self, const char *location, guint origin, gboolean alone,
                              GError **error)
 {
-    QuernSource source = {.role = QUERN_SOURCE_NAMED, .origin = origin};
+    QuernSource source = {.role = QUERN_SOURCE_NAMED, .origin = origin, .is_pipe = TRUE};
     if (!quern_location_is_stdin(location)) {
         g_autoptr(GFile) file = quern_location_to_file(location);
         g_autoptr(GFileInfo) info =
@@ -149,7 +170,8 @@ static gboolean add_location(Search *self, const char *location, guint origin, g
         if (g_file_info_get_file_type(info) == G_FILE_TYPE_DIRECTORY)
             return add_folder(self, file, location, origin, error);
         if (g_file_info_get_file_type(info) == G_FILE_TYPE_REGULAR) {
-            source.size = (guint64)g_file_info_get_size(info);
+            note_version(&source, info);
+            source.is_pipe = !quern_location_is_lasting(location);
             /* The base file is the run's last dump, so it follows the others. */
             if (add_dumps(self, file, location, origin, alone))
                 source.role = QUERN_SOURCE_RUN_BASE;
@@ -181,6 +203,17 @@ GArray *quern_sources_find(const char *const *locations, gboolean alone, GCancel
         }
     }
     return g_steal_pointer(&sources);
+}
+
+guint64 quern_sources_stamp(const GArray *sources)
+{
+    guint64 stamp = 1;
+    for (guint i = 0; i < sources->len; i++) {
+        const QuernSource *source = &g_array_index(sources, QuernSource, i);
+        stamp = ((stamp * 31 + g_str_hash(source->location)) * 31 + source->size) * 31 +
+                source->version;
+    }
+    return stamp | 1ULL << 63;
 }
 
 static char *name_if_present(const char *location, gsize length, GCancellable *cancellable)

@@ -19,11 +19,16 @@ typedef struct {
     guint64 size; /* 0 if unknown */
     guint64 dump; /* the N and TT of BASE.N-TT, or 0 */
     guint64 thread;
+    guint version; /* changes when the file does */
+    gboolean is_pipe;
 } QuernSource;
 
 /* An array of QuernSource. Dumps are added unless @alone, and never twice. */
 GArray *quern_sources_find(const char *const *locations, gboolean alone, GCancellable *cancellable,
                            GError **error);
+
+/* Differs if any of the files does, and is never 0. */
+guint64 quern_sources_stamp(const GArray *sources);
 
 /* If @location is named like a dump of the run of process @pid, and that run's base file exists:
  * the base file. */

@@ -88,6 +88,14 @@ int quern_open_scratch_file(void)
     return fd;
 }
 
+char *quern_read_scratch_tail(int fd, gsize length)
+{
+    char *text = g_malloc0(length + 1);
+    off_t size = lseek(fd, 0, SEEK_END);
+    (void)!pread(fd, text, length, MAX(size - (off_t)length, 0));
+    return g_strstrip(text);
+}
+
 QuernColdBytes quern_arena_add_cold(QuernArena *self, const guint8 *bytes, gsize length)
 {
     QuernColdBytes cold = {.length = length, .offset = self->n_cold};

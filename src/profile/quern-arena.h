@@ -29,3 +29,5 @@ gboolean quern_cold_bytes_read(const QuernColdBytes *self, guint8 *bytes);
 
 /* A file with no name, or -1. */
 int quern_open_scratch_file(void);
+/* The last @length bytes of such a file, without the white space around them. */
+char *quern_read_scratch_tail(int fd, gsize length);

@@ -84,9 +84,13 @@ struct _QuernProfile {
     guint n_warnings;
     QuernWarning *warnings;
 
-    GStrv sources;       /* the files that were read */
-    guint n_run_sources; /* how many of them were added as other dumps of a run */
-    char *run_of_dump;   /* if this is one dump of a run: the file that opens all of it */
+    GStrv sources;            /* the files that were read */
+    guint n_run_sources;      /* how many of them were added as other dumps of a run */
+    char *run_of_dump;        /* if this is one dump of a run: the file that opens all of it */
+    const char *interruption; /* why reading stopped early, such as a lost connection; or NULL */
+    guint64 stamp;            /* of the files as they were then; 0 if it is unknown */
+    gboolean is_remote;       /* its first file is, and so its code is sought there */
+    gboolean has_pipe;        /* so it cannot be read again */
 };
 
 static inline const QuernVariant *quern_profile_get_variant_of_node(const QuernProfile *self,

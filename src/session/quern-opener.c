@@ -14,7 +14,9 @@ struct _QuernOpener {
     QuernLoadJob *job;
     GStrv loading_locations;
     QuernProgress progress;
-    gboolean is_adding;
+    QuernOpenFlags flags;
+    gboolean was_alone; /* the open profile */
+    gboolean is_extension;
     gboolean is_showing;
 };
 
@@ -44,7 +46,7 @@ static void quern_opener_class_init(QuernOpenerClass *klass)
     g_signal_new("remarked", QUERN_TYPE_OPENER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                  1, G_TYPE_STRING);
     failed_signal = g_signal_new("failed", QUERN_TYPE_OPENER, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+                                 NULL, G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_STRING);
 }
 
 static void quern_opener_init(QuernOpener *self)
@@ -71,7 +73,7 @@ static void show_profile(QuernProfile *profile, gpointer data)
     if (self->is_showing)
         quern_session_update_profile(self->session, profile);
     else
-        quern_session_begin_trial(self->session, profile, self->is_adding);
+        quern_session_begin_trial(self->session, profile, self->is_extension);
     self->is_showing = TRUE;
 }
 
@@ -81,6 +83,7 @@ static void end_load(QuernOpener *self, gboolean keep)
     g_clear_pointer(&self->job, quern_load_job_free);
     self->is_showing = FALSE;
     if (keep) {
+        self->was_alone = (self->flags & QUERN_OPEN_ALONE) != 0;
         g_strfreev(self->open_locations);
         self->open_locations = g_steal_pointer(&self->loading_locations);
     }
@@ -118,11 +121,12 @@ static void apply_choices(QuernOpener *self, QuernProfile *profile)
 static void finish_load(QuernProfile *profile, const GError *error, gpointer data)
 {
     QuernOpener *self = data;
+    g_autofree char *location = g_strdup(self->loading_locations[0]);
     if (profile)
         show_profile(profile, self);
     end_load(self, profile != NULL);
     if (!profile) {
-        g_signal_emit(self, failed_signal, 0, error->message);
+        g_signal_emit(self, failed_signal, 0, error->message, location);
         return;
     }
     g_autofree char *added = quern_describe_added_dumps(profile);
@@ -148,7 +152,7 @@ void quern_opener_open(QuernOpener *self, const char *const *locations, QuernOpe
         .alone = (flags & QUERN_OPEN_ALONE) != 0,
         .base = flags & QUERN_OPEN_ADD ? quern_session_get_profile(self->session) : NULL,
         .on_progress = take_progress,
-        .on_snapshot = show_profile,
+        .on_snapshot = flags & QUERN_OPEN_AGAIN ? NULL : show_profile,
         .user_data = self,
     };
     g_autoptr(GStrvBuilder) all = g_strv_builder_new();
@@ -156,7 +160,8 @@ void quern_opener_open(QuernOpener *self, const char *const *locations, QuernOpe
         g_strv_builder_addv(all, (const char **)self->open_locations);
     g_strv_builder_addv(all, (const char **)wanted);
     self->loading_locations = g_strv_builder_end(all);
-    self->is_adding = request.base != NULL;
+    self->is_extension = request.base || flags & QUERN_OPEN_AGAIN;
+    self->flags = flags;
     self->progress = (QuernProgress){.seconds_left = -1};
     self->job = quern_load_job_start(&request, finish_load);
     g_signal_emit(self, changed_signal, 0);
@@ -172,6 +177,24 @@ void quern_opener_start(QuernOpener *self, const char *const *locations,
         quern_session_set_events(self->session, (const char *const *)choices->events);
     if (locations)
         quern_opener_open(self, locations, choices->alone ? QUERN_OPEN_ALONE : QUERN_OPEN_REPLACE);
+}
+
+gboolean quern_opener_can_reload(QuernOpener *self)
+{
+    const QuernProfile *profile = quern_session_get_profile(self->session);
+    return !self->job && profile && !profile->has_pipe;
+}
+
+void quern_opener_reload(QuernOpener *self)
+{
+    if (quern_opener_can_reload(self))
+        quern_opener_open(self, (const char *const *)self->open_locations,
+                          QUERN_OPEN_AGAIN | (self->was_alone ? QUERN_OPEN_ALONE : 0));
+}
+
+gboolean quern_opener_is_alone(QuernOpener *self)
+{
+    return self->was_alone;
 }
 
 const QuernProgress *quern_opener_get_progress(QuernOpener *self)
@@ -194,8 +217,10 @@ char *quern_opener_dup_name(QuernOpener *self)
     const char *const *locations = quern_opener_get_locations(self);
     if (!locations)
         return NULL;
-    g_autofree char *name =
-        quern_text_printable(quern_path_get_name(quern_location_get_label(locations[0])));
+    const char *last = quern_path_get_name(quern_location_get_label(locations[0]));
+    g_autofree char *unescaped =
+        strstr(locations[0], "://") ? g_uri_unescape_string(last, NULL) : NULL;
+    g_autofree char *name = quern_text_printable(unescaped ? unescaped : last);
     guint n_others = g_strv_length((char **)locations) - 1;
     if (n_others == 0)
         return g_steal_pointer(&name);

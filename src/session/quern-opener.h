@@ -2,7 +2,8 @@
  * cancelled leaves what was open.
  *
  * Signals: "changed" when a load starts, advances or ends; "opened" (QuernProfile) and "failed"
- * (a message) when it ends; "remarked" with a message that the user should see in passing. */
+ * (a message, and the first location) when it ends; "remarked" with a message that the user should
+ * see in passing. */
 #pragma once
 
 #include "load/quern-loader.h"
@@ -16,6 +17,8 @@ typedef enum {
     QUERN_OPEN_REPLACE = 0,
     QUERN_OPEN_ADD = 1 << 0,
     QUERN_OPEN_ALONE = 1 << 1,
+    QUERN_OPEN_AGAIN =
+        1 << 2, /* the old figures, selection and views stay until the new are whole */
 } QuernOpenFlags;
 
 QuernOpener *quern_opener_new(QuernSession *session);
@@ -26,6 +29,11 @@ void quern_opener_start(QuernOpener *self, const char *const *locations,
 /* Cancels any load in progress. */
 void quern_opener_open(QuernOpener *self, const char *const *locations, QuernOpenFlags flags);
 void quern_opener_cancel(QuernOpener *self);
+
+gboolean quern_opener_can_reload(QuernOpener *self);
+void quern_opener_reload(QuernOpener *self);
+/* Whether the open profile was opened without the dumps of its run. */
+gboolean quern_opener_is_alone(QuernOpener *self);
 
 /* NULL unless a load is in progress. */
 const QuernProgress *quern_opener_get_progress(QuernOpener *self);

@@ -1,5 +1,9 @@
 #include "session/quern-worker.h"
 
+enum {
+    PATIENCE_MS = 1000
+};
+
 typedef struct {
     QuernWorkFunc work;
     gpointer request;
@@ -10,6 +14,7 @@ struct QuernWorker {
     QuernResultFunc on_result;
     gpointer owner;
     GCancellable *running;
+    guint patience_source;
     Job *waiting;
 };
 
@@ -35,6 +40,7 @@ static void start_waiting_job(QuernWorker *self)
 {
     if (self->running || !self->waiting)
         return;
+    g_clear_handle_id(&self->patience_source, g_source_remove);
     self->running = g_cancellable_new();
     g_autoptr(GTask) task = g_task_new(NULL, self->running, finish_job, g_rc_box_acquire(self));
     g_task_set_task_data(task, g_steal_pointer(&self->waiting), free_job);
@@ -45,7 +51,8 @@ static void finish_job(GObject *source, GAsyncResult *task, gpointer data)
 {
     QuernWorker *self = data;
     g_autoptr(GObject) result = g_task_propagate_pointer(G_TASK(task), NULL);
-    g_clear_object(&self->running);
+    if (self->running == g_task_get_cancellable(G_TASK(task)))
+        g_clear_object(&self->running);
     start_waiting_job(self);
     if (result)
         self->on_result(result, self->owner);
@@ -63,6 +70,7 @@ QuernWorker *quern_worker_new(QuernResultFunc on_result, gpointer owner)
 void quern_worker_cancel(QuernWorker *self)
 {
     g_clear_pointer(&self->waiting, free_job);
+    g_clear_handle_id(&self->patience_source, g_source_remove);
     g_cancellable_cancel(self->running);
 }
 
@@ -72,11 +80,22 @@ void quern_worker_free(QuernWorker *self)
     g_rc_box_release(self);
 }
 
+/* A job that hangs on a stalled mount is left behind. */
+static void lose_patience(gpointer data)
+{
+    QuernWorker *self = data;
+    self->patience_source = 0;
+    g_clear_object(&self->running);
+    start_waiting_job(self);
+}
+
 void quern_worker_run(QuernWorker *self, QuernWorkFunc work, gpointer request,
                       GDestroyNotify free_request)
 {
     quern_worker_cancel(self);
     self->waiting = g_memdup2(&(Job){work, request, free_request}, sizeof(Job));
+    if (self->running)
+        self->patience_source = g_timeout_add_once(PATIENCE_MS, lose_patience, self);
     start_waiting_job(self);
 }
 

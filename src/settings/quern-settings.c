@@ -10,7 +10,8 @@
 void quern_init_locale(void)
 {
     (void)setlocale(LC_ALL, "");
-    bindtextdomain(GETTEXT_PACKAGE, QUERN_LOCALEDIR);
+    g_autofree char *messages = quern_find_companion("po", "share/locale", QUERN_LOCALEDIR);
+    bindtextdomain(GETTEXT_PACKAGE, messages);
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
     textdomain(GETTEXT_PACKAGE);
 }

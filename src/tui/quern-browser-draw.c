@@ -149,6 +149,11 @@ static void draw_status(QuernBrowser *self, QuernRect line, const QuernScope *sc
         if (progress->size > 0)
             quern_screen_write_bar(line, (double)progress->n_read / (double)progress->size,
                                    quern_screen_ink(QUERN_INK_ACCENT));
+    } else if (scope && scope->graph->profile->interruption) {
+        g_autofree char *loss = quern_describe_interruption(scope->graph->profile);
+        append_right(&line, _(" R retries"), A_BOLD);
+        quern_screen_write(line, loss, A_BOLD | quern_screen_ink(QUERN_INK_WARNING),
+                           QUERN_FIT_LEFT);
     } else if (scope && list) {
         g_autofree char *count = quern_function_table_describe_count(QUERN_FUNCTION_TABLE(list));
         g_autofree char *base = quern_describe_base(scope);

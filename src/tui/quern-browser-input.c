@@ -134,6 +134,24 @@ static void ask_for_view(QuernBrowser *self, QuernViewId view)
                                                          : _("There are no warnings."));
 }
 
+static void reload(QuernBrowser *self, const QuernProfile *profile)
+{
+    g_autoptr(GError) error = NULL;
+    if (!quern_opener_can_reload(self->opener)) {
+        quern_browser_say(self, profile->has_pipe ? _("A pipe cannot be read again.") : NULL);
+        return;
+    }
+    if (profile->is_remote) {
+        quern_terminal_lend();
+        quern_load_connect(quern_opener_get_locations(self->opener), NULL, &error);
+        quern_terminal_reclaim();
+    }
+    if (error)
+        quern_browser_say(self, error->message);
+    else
+        quern_opener_reload(self->opener);
+}
+
 static void act(QuernBrowser *self, QuernAction action, QuernKeyCode key, const QuernScope *scope)
 {
     switch (action) {
@@ -158,6 +176,9 @@ static void act(QuernBrowser *self, QuernAction action, QuernKeyCode key, const 
         break;
     case QUERN_DO_CHOOSE_EVENT:
         offer_events(self, scope);
+        break;
+    case QUERN_DO_RELOAD:
+        reload(self, scope->graph->profile);
         break;
     case QUERN_DO_PERCENT:
         self->shows_values = !self->shows_values;

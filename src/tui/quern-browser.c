@@ -1,6 +1,7 @@
 #include "tui/quern-browser.h"
 
 #include "analysis/quern-text.h"
+#include "code/quern-remote-copy.h"
 #include "settings/quern-settings.h"
 #include "tui/quern-browser-private.h"
 
@@ -88,6 +89,11 @@ static void start_views_over(QuernBrowser *self)
 
 static void fail(QuernBrowser *self, const char *message)
 {
+    const QuernProfile *open = quern_session_get_profile(self->session);
+    if (open) {
+        quern_browser_say(self, message);
+        return;
+    }
     self->failure = g_strdup(message);
     g_main_loop_quit(self->loop);
 }
@@ -155,6 +161,12 @@ static void tear_down(QuernBrowser *self)
 gboolean quern_browse(const char *const *locations, const QuernChoices *choices, char **failure)
 {
     QuernBrowser self = {0};
+    g_autoptr(GError) error = NULL;
+    /* First, while ssh can ask its questions on the terminal. */
+    if (!quern_load_connect(locations, NULL, &error)) {
+        *failure = g_strdup(error->message);
+        return TRUE;
+    }
     if (!quern_terminal_open(&(QuernTerminalClient){
             quern_browser_take_key, quern_browser_take_mouse, quern_browser_draw, end, &self}))
         return FALSE;
@@ -163,8 +175,10 @@ gboolean quern_browse(const char *const *locations, const QuernChoices *choices,
     quern_opener_start(self.opener, locations, choices);
     g_main_loop_run(self.loop);
     quern_terminal_close();
-    if (self.ending_signal)
+    if (self.ending_signal) {
+        quern_remote_copies_remove();
         (void)raise(self.ending_signal);
+    }
     tear_down(&self);
     *failure = self.failure;
     return TRUE;

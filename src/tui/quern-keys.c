@@ -77,6 +77,7 @@ const QuernBinding quern_bindings[] = {
     {QUERN_DO_PERCENT, ALL, {'%'}, N_("values"), N_("Percentages or absolute values")},
     {QUERN_DO_RELATIVE, ALL, {'r'}, NULL, N_("Percentages of the selected function")},
     {QUERN_DO_SPLIT, ALL, {'x'}, N_("split"), N_("Split recursion levels and callers")},
+    {QUERN_DO_RELOAD, ALL, {'R', QUERN_KEY(KEY_F(5))}, NULL, N_("Read the profile again")},
     {QUERN_DO_REDRAW, ALL, {QUERN_CONTROL('l')}, NULL, N_("Draw the screen again")},
     {QUERN_DO_HELP, ALL, {'?', QUERN_KEY(KEY_F(1))}, N_("help"), N_("This list")},
     {QUERN_DO_QUIT, ALL, {'q'}, N_("quit"), N_("Quit")},
@@ -117,6 +118,7 @@ char *quern_key_dup_name(QuernKeyCode key)
         {QUERN_KEY(KEY_HOME), NC_("key", "Home")},
         {QUERN_KEY(KEY_END), NC_("key", "End")},
         {QUERN_KEY(KEY_F(1)), "F1"},
+        {QUERN_KEY(KEY_F(5)), "F5"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(names); i++)
         if (names[i].key == key)

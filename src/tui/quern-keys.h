@@ -52,6 +52,7 @@ typedef enum {
     QUERN_DO_EDIT,
     QUERN_DO_LOCATE,
     QUERN_DO_FILE,
+    QUERN_DO_RELOAD,
     QUERN_DO_REDRAW,
     QUERN_DO_HELP,
     QUERN_DO_QUIT,

@@ -12,7 +12,8 @@ enum {
 
 static void draw_heading(const QuernListing *listing, QuernRect *rect)
 {
-    const char *raw_path = listing->finding.path ? listing->finding.path : listing->recorded;
+    const char *raw_path =
+        listing->finding.path ? quern_finding_get_place(&listing->finding) : listing->recorded;
     g_autofree char *path = quern_text_printable(raw_path ? raw_path : "");
     attr_t warning = quern_screen_ink(QUERN_INK_WARNING);
     if (listing->notice)

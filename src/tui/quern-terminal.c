@@ -185,22 +185,33 @@ void quern_terminal_close(void)
     let_go();
 }
 
-gboolean quern_terminal_run(char **argv, GError **error)
+void quern_terminal_lend(void)
 {
-    GPid child;
     endwin();
-    /* The program gets the keys that stop or interrupt, and stops this one along with itself. */
+    /* The borrower gets the keys that stop or interrupt, and stops this program along with itself.
+     */
     release_signal(SIGTSTP);
-    gboolean is_started =
-        g_spawn_async_with_fds(NULL, argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
-                               NULL, NULL, &child, fileno(terminal.keyboard), -1, -1, error);
-    if (is_started)
-        waitpid(child, NULL, 0);
+}
+
+void quern_terminal_reclaim(void)
+{
     catch_signal(SIGTSTP, note_signal);
     guint8 numbers[64];
     for (gssize i = read(terminal.signal_pipe[0], numbers, sizeof numbers); i-- > 0;)
         if (numbers[i] == SIGTERM || numbers[i] == SIGHUP)
             note_signal(numbers[i]);
     take_screen_back();
+}
+
+gboolean quern_terminal_run(char **argv, GError **error)
+{
+    GPid child;
+    quern_terminal_lend();
+    gboolean is_started =
+        g_spawn_async_with_fds(NULL, argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
+                               NULL, NULL, &child, fileno(terminal.keyboard), -1, -1, error);
+    if (is_started)
+        waitpid(child, NULL, 0);
+    quern_terminal_reclaim();
     return is_started;
 }

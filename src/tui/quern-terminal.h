@@ -30,5 +30,8 @@ typedef struct {
 gboolean quern_terminal_open(const QuernTerminalClient *client);
 void quern_terminal_close(void);
 
+/* Between these two the terminal is as the shell left it. */
+void quern_terminal_lend(void);
+void quern_terminal_reclaim(void);
 /* Lends the terminal to a program, and waits for it. */
 gboolean quern_terminal_run(char **argv, GError **error);

@@ -1,0 +1,14 @@
+/* Copies of the sources and binaries of a remote profile. They last until the program ends. */
+#pragma once
+
+#include <gio/gio.h>
+
+enum {
+    QUERN_MAX_COPY_MIB = 2048
+};
+
+/* The path of a read-only copy with the same name. Only a regular file is fetched, and again only
+ * if it has changed. Blocks. */
+char *quern_remote_copy(GFile *file, GError **error);
+/* For a program that ends by a signal; any other end does this by itself. */
+void quern_remote_copies_remove(void);

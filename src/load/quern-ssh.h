@@ -1,0 +1,31 @@
+/* One run of the user's ssh for each host, with a POSIX shell at its far end. Commands go down its
+ * standard input one at a time, and each reply ends with a random mark and the exit status. */
+#pragma once
+
+#include <gio/gio.h>
+
+/* It lives as long as the process, and any thread may use it. */
+typedef struct QuernSsh QuernSsh;
+
+/* @host may start with "user@". @port is 0 for the usual one. Starts nothing. */
+QuernSsh *quern_ssh_get(const char *host, int port);
+const char *quern_ssh_get_host(const QuernSsh *self);
+int quern_ssh_get_port(const QuernSsh *self);
+
+/* Does nothing if the connection is up. */
+gboolean quern_ssh_connect(QuernSsh *self, gboolean may_ask, GCancellable *cancellable,
+                           GError **error);
+
+/* Waits for its turn. If it succeeds, quern_ssh_end() must follow. A connection that is down gives
+ * G_IO_ERROR_CONNECTION_CLOSED, here and in the calls below. */
+gboolean quern_ssh_begin(QuernSsh *self, const char *command, GCancellable *cancellable,
+                         GError **error);
+/* The next piece of the reply, valid until the next call; 0 at its end. */
+gssize quern_ssh_read(QuernSsh *self, const void **bytes, GCancellable *cancellable,
+                      GError **error);
+/* Returns the exit status, or -1. A reply that has not been read to its end cannot be skipped in
+ * good time, so the connection is then closed. */
+int quern_ssh_end(QuernSsh *self);
+
+/* All three, for a short reply. */
+char *quern_ssh_run(QuernSsh *self, const char *command, GCancellable *cancellable, GError **error);

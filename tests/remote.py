@@ -1,0 +1,47 @@
+"""The far end that with-sshd has set up."""
+import os
+import random
+import shutil
+import subprocess
+from pathlib import Path
+
+SSHD = Path(os.environ["QUERN_SSHD"])
+FAR = SSHD / "home"
+N_FUNCTIONS = 60000
+
+
+def reset():
+    for entry in FAR.iterdir():
+        shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+    for name in "log", "link", "prelude", "new-hosts":
+        (SSHD / name).write_text("")
+
+
+def logins():
+    return len((SSHD / "log").read_text().splitlines())
+
+
+def set_link(rule):
+    (SSHD / "link.new").write_text(rule)
+    (SSHD / "link.new").replace(SSHD / "link")
+
+
+def write_large_profile(name="large.out"):
+    """About 2 MB that compress to half."""
+    names = random.Random(1)
+    blocks = (f"fn=f{names.getrandbits(96):x}\n1 1\n" for _ in range(N_FUNCTIONS))
+    (FAR / name).write_text("events: Ir\n" + "".join(blocks))
+
+
+def mount(test, host):
+    """The far home over SSHFS, until the test ends."""
+    place = test.folder / "mount"
+    place.mkdir()
+    process = subprocess.Popen(["sshfs", "-f", f"{host}:{FAR}", place], stderr=subprocess.PIPE)
+    while not os.path.ismount(place):
+        if process.poll() is not None:
+            test.skipTest(f"FUSE is not allowed here: {process.stderr.read().decode()}")
+    test.addCleanup(process.communicate)
+    test.addCleanup(process.terminate)
+    test.addCleanup(set_link, "")
+    return place

@@ -1,0 +1,176 @@
+"""Profiles on another machine, through a real sshd."""
+import gzip
+import json
+import os
+import shutil
+import subprocess
+import unittest
+
+import remote
+from remote import FAR, SSHD
+from support import CLI, PROFILES, SQLITE, TESTS
+from terminal import TerminalTest
+
+SMALL = "events: Ir\nfl={}\nfn=f\n1 {}\n"
+
+
+class RemoteTest(TerminalTest):
+    def setUp(self):
+        super().setUp()
+        remote.reset()
+        self.env["TMPDIR"] = str(self.write("tmp/.keep", "").parent)
+
+    def total(self, *arguments):
+        return self.json("info", *arguments)["totals"]["Ir"]
+
+    def test_every_spelling_gives_the_local_figures(self):
+        shutil.copy(SQLITE, FAR / "a b.out")
+        (FAR / "a.gz").write_bytes(gzip.compress(SQLITE.read_bytes()))
+        expected = self.top(SQLITE)["functions"]
+        user = subprocess.check_output(["id", "-un"], text=True).strip()
+        for location in (
+            "box:a b.out",
+            f"{user}@box:{FAR}/a.gz",
+            "box:~/a.gz",
+            "ssh://box/~/a%20b.out",
+            f"ssh://{user}@box{FAR}/a.gz",
+        ):
+            self.assertEqual(self.top(location)["functions"], expected, location)
+
+    def test_a_local_file_wins(self):
+        self.write("box:a.out", SMALL.format("a.c", 7))
+        self.assertEqual(self.total("box:a.out"), 7)
+        self.assertEqual(remote.logins(), 0)
+
+    def test_compresses_with_what_the_far_end_has(self):
+        shutil.copy(SQLITE, FAR / "a.out")
+        for tools, used in (["zstd", "gzip"], "zstd"), (["gzip"], "gzip"), ([], "cat"):
+            shutil.rmtree(FAR / "bin", ignore_errors=True)
+            (FAR / "bin").mkdir()
+            for tool in "sh", "ls":
+                (FAR / "bin" / tool).symlink_to(shutil.which(tool))
+            for tool in *tools, "cat":
+                spy = FAR / "bin" / tool
+                spy.write_text(f'#!/bin/sh\necho {tool} >used\nexec {shutil.which(tool)} "$@"\n')
+                spy.chmod(0o755)
+            (SSHD / "prelude").write_text(f"PATH={FAR}/bin; echo Welcome!")
+            self.assertEqual(self.total("box:a.out"), 20131001)
+            self.assertEqual((FAR / "used").read_text().strip(), used)
+
+    def test_one_connection_serves_dumps_sources_and_binaries(self):
+        for name in "wordcount.c", "letters.h":
+            shutil.copy(TESTS.parent / "data/example" / name, FAR)
+        build = "cc -g -O1 -o wordcount wordcount.c && valgrind -q --tool=callgrind "
+        build += "--dump-instr=yes --dump-every-bb=4000000 --callgrind-out-file=run ./wordcount"
+        subprocess.run(build, shell=True, check=True, cwd=FAR, capture_output=True)
+        local = self.json("annotate", FAR / "run", "-f", "find_word", "--asm")
+        far = self.json("annotate", "box:run", "-f", "find_word", "--asm")
+        self.assertEqual(remote.logins(), 1)
+        self.assertEqual(far["instructions"], local["instructions"])
+        self.assertEqual(far["binaries"][0]["found_at"], f"box:{FAR}/wordcount")
+        self.assertGreater(len(self.json("info", "box:run")["parts"]), 1)
+        self.assertIn("while (*a", self.cli("annotate", "box:run", "-f", "find_word").stdout)
+        self.assertEqual(os.listdir(self.env["TMPDIR"]), [".keep"])
+
+    def test_a_folder(self):
+        (FAR / "runs").mkdir()
+        for name, cost in ("a", 1), ("b\nc", 2), ("-d *", 4):
+            (FAR / "runs" / name).write_text(SMALL.format("a.c", cost))
+        self.assertEqual(self.total("box:runs"), 7)
+
+    def test_paths_are_never_code(self):
+        for name in "-rf", "a'; touch pwned; '", "$(touch pwned)`touch pwned`", '\\"%s\n*':
+            (FAR / "profile").write_text(SMALL.format(name.replace("\n", "").replace("\\", ""), 5))
+            shutil.copy(FAR / "profile", FAR / name)
+            self.assertEqual(self.total("box:" + name), 5)
+            (FAR / name).write_text("the source\n")
+            source = self.json("annotate", "box:profile")["sources"][0]
+            self.assertEqual(source["lines"][0]["text"], None if "\n" in name else "the source")
+        self.assertFalse((FAR / "pwned").exists())
+
+    def test_hosts_are_never_options(self):
+        for host in "-oProxyCommand=touch pwned", "a@-x", "$(touch pwned)", "a b", "a;b@box":
+            self.assertIn("not the name of a host", self.refusal("top", "--", host + ":a"))
+        self.assertIn("not the name of a host", self.refusal("top", "ssh://-x/a"))
+        self.assertEqual(remote.logins(), 0)
+
+    def test_a_source_that_is_a_pipe_is_not_opened(self):
+        os.mkfifo(FAR / "pipe.c")
+        (FAR / "a.out").write_text(SMALL.format(FAR / "pipe.c", 5))
+        self.assertIn(
+            "not a regular file", self.json("annotate", "box:a.out")["sources"][0]["notice"]
+        )
+
+    def test_each_failure_has_its_message(self):
+        (FAR / "empty").write_text("")
+        for location, words in (
+            ("refusing:a", "refusing refused the login"),
+            ("closed:a", "cannot connect to closed"),
+            ("new:a", "the key of new was not accepted"),
+            ("box:a", "box:a: there is no such file"),
+            ("box:empty", "the file is empty"),
+        ):
+            self.assertIn(words, self.refusal("top", location, start_new_session=True))
+
+    def test_what_came_before_a_drop_stays(self):
+        remote.write_large_profile("run.1")
+        (FAR / "run").write_text(SMALL.format("a.c", 10**6))
+        remote.set_link("drop 500000")
+        run = self.cli("info", "slow:run", "--format", "json")
+        self.assertIn("partial: the connection to slow was lost", run.stderr)
+        document = json.loads(run.stdout)
+        self.assertTrue(0 < document["totals"]["Ir"] < remote.N_FUNCTIONS)
+        self.assertEqual([part["complete"] for part in document["parts"]], [False])
+
+    def test_the_terminal_asks_and_retries(self):
+        remote.write_large_profile()
+        shutil.copy(PROFILES / "shared-helper.out", FAR / "a.out")
+        self.browse("new:a.out")
+        self.expect("continue connecting")
+        self.enter("yes")
+        self.expect("memcpy")
+        self.keys("q")
+        self.expect("status 0")
+        self.enter("clear; quern-cli locked:a.out")
+        self.expect("passphrase")
+        self.enter("open sesame")
+        self.expect("memcpy")
+        self.keys("q")
+        self.expect_no("memcpy")
+        remote.set_link("drop 500000")
+        self.enter("quern-cli slow:large.out")
+        self.expect("partial: the connection.* R retries")
+        remote.set_link("")
+        self.keys("R")
+        self.expect("60,000 functions")
+
+    def test_sshfs_is_read_once_in_order(self):
+        remote.write_large_profile()
+        path = remote.mount(self, "box") / "large.out"
+        self.env["ASAN_OPTIONS"] = "detect_leaks=0"
+        trace = ["strace", "-f", "-o", "trace", "-P", path, "-e", "read,pread64,mmap,lseek"]
+        subprocess.run(
+            [*trace, CLI, "top", path],
+            cwd=self.folder,
+            env=self.env,
+            capture_output=True,
+            check=True,
+        )
+        calls = [line for line in (self.folder / "trace").read_text().splitlines() if " = " in line]
+        self.assertTrue(all("read" in line and ", 1048576)" in line for line in calls), calls)
+        self.assertEqual(sum(int(line.split()[-1]) for line in calls), path.stat().st_size)
+
+    def test_sftp_is_mounted_on_demand(self):
+        (FAR / "a.c").write_text("the source\n")
+        (FAR / "a.out").write_text(SMALL.format("a.c", 5))
+        self.env.update(
+            XDG_RUNTIME_DIR=str(self.folder), GVFS_DISABLE_FUSE="1", ASAN_OPTIONS="detect_leaks=0"
+        )
+        del self.env["G_DEBUG"]
+        command = ["dbus-run-session", CLI, "annotate", f"sftp://box{FAR}/a.out"]
+        run = subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=60)
+        self.assertIn("the source", run.stdout, run.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
