@@ -46,7 +46,7 @@ test('fuzz-finds',
 
 python = find_program('python3')
 foreach name : ['commands', 'inputs', 'damage', 'recordings', 'annotate', 'paths', 'browser', 'manuals',
-  'record', 'locale']
+  'record', 'locale', 'diff']
   test('cli-' + name, python,
     args: files('test_' + name + '.py'),
     depends: [quern_cli, schemas, helpers, translations],

@@ -118,7 +118,7 @@ class Top(CliTest):
             LOCPATH=str(self.folder), LC_ALL="de_DE.UTF-8", ASAN_OPTIONS="detect_leaks=0"
         )
         self.assertEqual([self.cli(*arguments, kind).stdout for kind in ["json", "csv"]], plain)
-        self.assertRegex(self.cli(*arguments, "text").stdout, r"1,0% .* 1\.000 ")
+        self.assertRegex(self.cli(*arguments, "text").stdout, r"1,0\s% .* 1\.000 ")
 
     def test_bold_only_on_a_terminal(self):
         def on_terminal(**env):

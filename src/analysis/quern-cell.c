@@ -48,7 +48,7 @@ static char *format_average(const QuernCell *self)
     return g_strconcat(self->figure.approximate ? "≈" : "", average, NULL);
 }
 
-char *quern_cell_dup_label(const QuernCell *self, gboolean in_full)
+static char *dup_plain_label(const QuernCell *self, gboolean in_full)
 {
     if (self->label && !(in_full && self->text))
         return g_strdup(self->label);
@@ -81,9 +81,21 @@ char *quern_cell_dup_label(const QuernCell *self, gboolean in_full)
     return g_strdup("");
 }
 
+char *quern_cell_dup_label(const QuernCell *self, gboolean in_full)
+{
+    if (!self->is_change || self->figure.value <= 0)
+        return dup_plain_label(self, in_full);
+    QuernCell exact = *self;
+    exact.figure.approximate = FALSE;
+    g_autofree char *label = dup_plain_label(&exact, in_full);
+    return g_strconcat(self->figure.approximate ? "≈+" : "+", label, NULL);
+}
+
 char *quern_cell_dup_percent(const QuernCell *self)
 {
-    return self->has_share ? quern_format_percent(self->share) : NULL;
+    if (!self->has_share)
+        return NULL;
+    return (self->is_change ? quern_format_growth : quern_format_percent)(self->share);
 }
 
 char *quern_cell_dup_marked_percent(const QuernCell *self)

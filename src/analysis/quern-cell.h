@@ -26,6 +26,7 @@ typedef struct {
     const char *note; /* the same, but static */
     const QuernMeasure *measure;
     QuernFigure figure;
+    gboolean is_change; /* so it is written with its sign, and sorts by its size */
     gboolean has_share;
     double share;
 } QuernCell;

@@ -107,6 +107,15 @@ char *quern_format_percent(double fraction)
     return g_strdup_printf(_("%s%%"), number);
 }
 
+char *quern_format_growth(double fraction)
+{
+    g_autofree char *size = quern_format_percent(fabs(fraction));
+    return g_strconcat(fraction == 0 || strchr(size, '<') ? ""
+                       : fraction > 0                     ? "+"
+                                                          : "-",
+                       size, NULL);
+}
+
 char *quern_format_calls(gint64 count)
 {
     g_autofree char *number = quern_format_integer(count);

@@ -11,6 +11,8 @@ char *quern_format_short(double value, QuernUnit unit);
 char *quern_format_exact(gint64 value, QuernUnit unit);
 /* "41.2%". Only nothing is 0%, and only all is 100%. */
 char *quern_format_percent(double fraction);
+/* "+12.0%", "-3.5%", or "<0.1%" in either direction. */
+char *quern_format_growth(double fraction);
 /* "0.25" or "1,204". */
 char *quern_format_decimal(double value);
 /* "36,217 calls". */

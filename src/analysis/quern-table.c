@@ -162,6 +162,8 @@ static SortKey make_key(const QuernCell *cell, QuernTableRow row)
     } else if (cell->kind == QUERN_CELL_AVERAGE || (cell->measure && cell->measure->is_ratio)) {
         key.is_blank = cell->figure.divisor == 0;
         key.fraction = key.is_blank ? 0 : (double)cell->figure.value / (double)cell->figure.divisor;
+    } else if (cell->is_change) {
+        key.number = (gint64)MIN(quern_magnitude(cell->figure.value), G_MAXINT64);
     } else {
         key.number = cell->figure.value;
     }

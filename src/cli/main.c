@@ -7,22 +7,25 @@
 #include <locale.h>
 
 const QuernCommand quern_commands[] = {
-    {"top", N_("List the costliest functions"), " sort limit filter regex group ", "", 25, FALSE,
-     quern_run_top},
+    {"top", N_("List the costliest functions"), " sort limit filter regex group ", "", 25,
+     QUERN_INPUT_PROFILE, quern_run_top},
     {"calls", N_("List the callers and callees of a function"), " function relative ", " function ",
-     0, FALSE, quern_run_calls},
-    {"tree", N_("Print the call tree"), " function relative inverted min-percent ", "", 0, TRUE,
-     quern_run_tree},
+     0, QUERN_INPUT_PROFILE, quern_run_calls},
+    {"tree", N_("Print the call tree"), " function relative inverted min-percent ", "", 0,
+     QUERN_INPUT_PROFILE_WITH_PATHS, quern_run_tree},
     {"annotate", N_("List source lines or instructions with their costs"),
-     " limit function relative asm context syntax bytes ", "", 5, FALSE, quern_run_annotate},
+     " limit function relative asm context syntax bytes ", "", 5, QUERN_INPUT_PROFILE,
+     quern_run_annotate},
     {"export", N_("Draw a call graph, flame graph or treemap into a file"),
      " view output function relative inverted by-location min-percent caller-depth callee-depth "
      "sideways ",
-     " view output ", 0, TRUE, quern_run_export},
+     " view output ", 0, QUERN_INPUT_PROFILE_WITH_PATHS, quern_run_export},
+    {"diff", N_("Compare two profiles, OLD and NEW"),
+     " sort limit filter regex function fail-above ", "", 25, QUERN_INPUT_TWO_PROFILES, NULL},
     {"record", N_("Run -- PROGRAM under Callgrind, and open its profile"),
-     " output cache-sim branch-sim ", "", 25, FALSE, NULL},
-    {"info", N_("Show the producer, command, parts, events, totals and warnings"), "", "", 0, FALSE,
-     quern_run_info},
+     " output cache-sim branch-sim ", "", 25, QUERN_INPUT_PROGRAM, NULL},
+    {"info", N_("Show the producer, command, parts, events, totals and warnings"), "", "", 0,
+     QUERN_INPUT_PROFILE, quern_run_info},
     {0},
 };
 
@@ -35,11 +38,11 @@ int main(int argc, char **argv)
     g_auto(QuernScope) scope = {0};
     const QuernCommand *command = quern_options_parse(&options, argv, &status);
     /* What is for programs is the same everywhere, down to the warnings in it. */
-    if (options.format != QUERN_FORMAT_TEXT) {
+    if (options.format == QUERN_FORMAT_JSON || options.format == QUERN_FORMAT_CSV) {
         (void)setlocale(LC_MESSAGES, "C");
         (void)setlocale(LC_NUMERIC, "C");
     }
-    if (command && command->run == NULL) {
+    if (command && command->input == QUERN_INPUT_PROGRAM) {
         status = quern_cli_record(&options);
         command = status == QUERN_EXIT_DONE ? quern_commands : NULL;
     }
@@ -55,8 +58,9 @@ int main(int argc, char **argv)
         return failure ? QUERN_EXIT_BAD_INPUT : QUERN_EXIT_DONE;
     }
     if (command)
-        status = quern_cli_open(command, &options, &scope);
-    if (command && status == QUERN_EXIT_DONE)
+        status = command->run ? quern_cli_open(command, &options, &scope)
+                              : quern_cli_diff(command, &options);
+    if (command && command->run && status == QUERN_EXIT_DONE)
         status = command->run(&options, &scope);
     return (int)(quern_output_finish() ? status : QUERN_EXIT_BAD_INPUT);
 }

@@ -13,12 +13,14 @@ typedef enum {
     QUERN_EXIT_DONE = 0,
     QUERN_EXIT_BAD_INPUT = 1,
     QUERN_EXIT_USAGE = 2,
+    QUERN_EXIT_GREW = 3,
 } QuernExit;
 
 typedef enum {
     QUERN_FORMAT_TEXT,
     QUERN_FORMAT_JSON,
     QUERN_FORMAT_CSV,
+    QUERN_FORMAT_MARKDOWN,
 } QuernFormat;
 
 typedef struct {
@@ -34,10 +36,19 @@ typedef struct {
     gboolean relative;
     gboolean assembly;
     QuernListingOptions listing;
+    gboolean has_growth_limit;
+    double growth_limit;
     char *output;
     QuernRecordOptions record;
     QuernPictureQuery picture; /* also holds the query of a tree */
 } QuernOptions;
+
+typedef enum {
+    QUERN_INPUT_PROFILE,
+    QUERN_INPUT_PROFILE_WITH_PATHS,
+    QUERN_INPUT_TWO_PROFILES,
+    QUERN_INPUT_PROGRAM,
+} QuernInput;
 
 typedef struct {
     const char *name;
@@ -45,8 +56,8 @@ typedef struct {
     const char *takes;   /* its own options, each between spaces */
     const char *needs;   /* those of them that it cannot do without */
     guint default_limit;
-    gboolean shows_paths;
-    QuernExit (*run)(const QuernOptions *options, QuernScope *scope); /* NULL for record */
+    QuernInput input;
+    QuernExit (*run)(const QuernOptions *options, QuernScope *scope); /* for one profile */
 } QuernCommand;
 
 /* Ends with a NULL name. */
@@ -67,6 +78,8 @@ QuernExit quern_cli_find_subject(const QuernOptions *options, QuernScope *scope,
 
 /* Runs the program that stands in place of the profiles, and puts its profile there. */
 QuernExit quern_cli_record(QuernOptions *options);
+
+QuernExit quern_cli_diff(const QuernCommand *command, const QuernOptions *options);
 
 QuernExit quern_run_info(const QuernOptions *options, QuernScope *scope);
 QuernExit quern_run_top(const QuernOptions *options, QuernScope *scope);

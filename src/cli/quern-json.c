@@ -90,20 +90,25 @@ static json_t *make_warning(guint index, gpointer warnings)
                      (json_int_t)warning->count);
 }
 
+void quern_json_begin_with(json_t *events, json_t *totals, GArray *warnings)
+{
+    printf("{\"events\": ");
+    write_value(events);
+    quern_json_add("totals", totals);
+    quern_json_add_list("warnings", warnings->len, make_warning, warnings);
+}
+
 void quern_json_begin(const QuernScope *scope, const GArray *more_warnings)
 {
     QuernProfile *profile = scope->graph->profile;
     json_t *events = json_array();
     for (guint event = 0; event < profile->n_events; event++)
         json_array_append_new(events, quern_json_text(profile->events[event].name));
-    printf("{\"events\": ");
-    write_value(events);
-    quern_json_add("totals", quern_json_costs(scope, scope->graph->totals));
     g_autoptr(GArray) warnings = g_array_new(FALSE, FALSE, sizeof(QuernWarning));
     g_array_append_vals(warnings, profile->warnings, profile->n_warnings);
     if (more_warnings)
         g_array_append_vals(warnings, more_warnings->data, more_warnings->len);
-    quern_json_add_list("warnings", warnings->len, make_warning, warnings);
+    quern_json_begin_with(events, quern_json_costs(scope, scope->graph->totals), warnings);
 }
 
 void quern_json_add(const char *key, json_t *value)

@@ -10,6 +10,7 @@
 /* Opens the document with its events, totals and warnings. @more_warnings is an array of
  * QuernWarning, or NULL. */
 void quern_json_begin(const QuernScope *scope, const GArray *more_warnings);
+void quern_json_begin_with(json_t *events, json_t *totals, GArray *warnings);
 void quern_json_add(const char *key, json_t *value);
 
 typedef json_t *(*QuernJsonItemFunc)(guint index, gpointer user_data);

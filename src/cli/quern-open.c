@@ -34,7 +34,7 @@ static QuernProfile *load(const QuernCommand *command, const QuernOptions *optio
     gboolean can_redraw = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     QuernLoadRequest request = {.locations = (const char *const *)options->profiles,
                                 .alone = options->choices.alone,
-                                .skips_call_logs = !command->shows_paths,
+                                .skips_call_logs = command->input != QUERN_INPUT_PROFILE_WITH_PATHS,
                                 .on_progress = can_redraw ? show_progress : NULL,
                                 .user_data = &line};
     g_autoptr(GError) error = NULL;

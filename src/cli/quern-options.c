@@ -23,6 +23,7 @@ typedef struct {
     char *syntax;
     char *view;
     char *min_percent;
+    char *fail_above;
     char *depths[2];
     gboolean regex;
     gboolean inverted;
@@ -32,9 +33,9 @@ typedef struct {
 
 static void clear_arguments(Arguments *self)
 {
-    char *texts[] = {self->format,      self->sort,      self->limit,    self->filter,
-                     self->group,       self->context,   self->syntax,   self->view,
-                     self->min_percent, self->depths[0], self->depths[1]};
+    char *texts[] = {self->format,      self->sort,      self->limit,     self->filter,
+                     self->group,       self->context,   self->syntax,    self->view,
+                     self->min_percent, self->depths[0], self->depths[1], self->fail_above};
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_strfreev(self->words);
@@ -73,15 +74,15 @@ static GOptionEntry *list_entries(Arguments *typed, QuernOptions *self)
          N_("[COMMAND] PROFILE…")},
         {"version", 0, 0, G_OPTION_ARG_NONE, &typed->version, N_("Show the version"), NULL},
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &typed->format, N_("How to write the result"),
-         "text|json|csv"},
+         "text|json|csv|markdown"},
         {"sort", 0, 0, G_OPTION_ARG_FILENAME, &typed->sort,
-         N_("top: by self (the default), inclusive, calls or name"), N_("COLUMN")},
+         N_("top, diff: by self (the default), inclusive, calls or name"), N_("COLUMN")},
         {"limit", 'n', 0, G_OPTION_ARG_FILENAME, &typed->limit,
-         N_("top, annotate: how many functions (25, 5; 0 is all)"), "N"},
+         N_("top, diff, annotate: how many functions (25, 25, 5; 0 is all)"), "N"},
         {"filter", 0, 0, G_OPTION_ARG_FILENAME, &typed->filter,
-         N_("top: only names that contain TEXT, in any case"), N_("TEXT")},
+         N_("top, diff: only names that contain TEXT, in any case"), N_("TEXT")},
         {"regex", 0, 0, G_OPTION_ARG_NONE, &typed->regex,
-         N_("top: the filter is a regular expression"), NULL},
+         N_("top, diff: the filter is a regular expression"), NULL},
         {"group", 0, 0, G_OPTION_ARG_FILENAME, &typed->group,
          N_("top: add up by object, file, class or cycle"), N_("KIND")},
         {"function", 'f', 0, G_OPTION_ARG_FILENAME, &self->function,
@@ -105,6 +106,8 @@ static GOptionEntry *list_entries(Arguments *typed, QuernOptions *self)
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output,
          N_("export: .svg, .png, .pdf, .dot (graph) or .folded (flame); record: the profile"),
          N_("FILE")},
+        {"fail-above", 0, 0, G_OPTION_ARG_FILENAME, &typed->fail_above,
+         N_("diff: exit with 3 if the total, or the function, grew by more percent"), "P"},
         {"cache-sim", 0, 0, G_OPTION_ARG_NONE, &self->record.simulates_cache,
          N_("record: count cache misses"), NULL},
         {"branch-sim", 0, 0, G_OPTION_ARG_NONE, &self->record.simulates_branches,
@@ -171,6 +174,9 @@ static gboolean check_fit(const QuernCommand *command, const GOptionEntry *entri
             return refuse(error, _("%s needs --%s %s"), command->name, entry->long_name,
                           _(entry->arg_description));
     }
+    if (command->input == QUERN_INPUT_TWO_PROFILES)
+        return g_strv_length(self->profiles) == 2 ||
+               refuse(error, _("%s takes two profiles, OLD and NEW"), command->name);
     return self->profiles[0] || refuse(error, "%s",
                                        command->run ? _("name a profile, or - for standard input")
                                                     : _("name the program to run, after --"));
@@ -237,7 +243,7 @@ static gboolean read_picture_values(const Arguments *typed, QuernOptions *self, 
 static gboolean read_values(const QuernCommand *command, const Arguments *typed, QuernOptions *self,
                             GError **error)
 {
-    static const char *const formats[] = {"text", "json", "csv", NULL};
+    static const char *const formats[] = {"text", "json", "csv", "markdown", NULL};
     static const char *const sorts[] = {"self", "inclusive", "calls", "name", NULL};
     static const char *const groups[] = {"none", "object", "file", "class", "cycle", NULL};
     guint format = QUERN_FORMAT_TEXT;
@@ -247,8 +253,12 @@ static gboolean read_values(const QuernCommand *command, const Arguments *typed,
     if (!choose("format", typed->format, formats, &format, error) ||
         !choose("sort", typed->sort, sorts, &sort, error) ||
         !choose("group", typed->group, groups, &group, error) ||
-        !read_count("limit", typed->limit, &limit, error))
+        !read_count("limit", typed->limit, &limit, error) ||
+        !read_share("fail-above", typed->fail_above, &self->growth_limit, error))
         return FALSE;
+    if (format == QUERN_FORMAT_MARKDOWN && command->input != QUERN_INPUT_TWO_PROFILES)
+        return refuse(error, "%s", _("--format markdown is for diff"));
+    self->has_growth_limit = typed->fail_above != NULL;
     self->format = format;
     self->sort = sorts[sort];
     self->grouping = quern_grouping_from_name(groups[group]);
@@ -290,10 +300,11 @@ const QuernCommand *quern_options_parse(QuernOptions *self, char **argv, QuernEx
             return NULL;
         }
         const QuernCommand *command = take_command(typed.words, self);
-        self->may_browse =
-            typed.words &&
-            (!command->run || g_strv_length(typed.words) == g_strv_length(self->profiles)) &&
-            !typed.format && !typed.sort && !typed.limit && !typed.filter && !typed.group;
+        self->may_browse = typed.words &&
+                           (command->input == QUERN_INPUT_PROGRAM ||
+                            g_strv_length(typed.words) == g_strv_length(self->profiles)) &&
+                           !typed.format && !typed.sort && !typed.limit && !typed.filter &&
+                           !typed.group;
         if (check_command(typed.words, self, &error) && check_fit(command, entries, self, &error) &&
             read_values(command, &typed, self, &error) &&
             read_listing_values(&typed, &self->listing, &error) &&

@@ -1,6 +1,7 @@
 #include "cli/quern-output.h"
 
 #include "analysis/quern-csv.h"
+#include "analysis/quern-format.h"
 #include "analysis/quern-text.h"
 
 #include <errno.h>
@@ -143,11 +144,67 @@ void quern_print_table_with_note(QuernTable *table, guint max_rows, const char *
         quern_print("≈ %s\n", note);
 }
 
+static const char *explain_approximation(void)
+{
+    return _("marks a figure that the profile does not give exactly, as in a cycle of calls.");
+}
+
 void quern_print_table(QuernTable *table, guint max_rows)
 {
-    quern_print_table_with_note(
-        table, max_rows,
-        _("marks a figure that the profile does not give exactly, as in a cycle of calls."));
+    quern_print_table_with_note(table, max_rows, explain_approximation());
+}
+
+char *quern_quote_markdown(const char *raw)
+{
+    g_autofree char *text = quern_text_printable(raw);
+    gsize longest = 0;
+    for (const char *run = text; (run = strchr(run, '`')); run += strspn(run, "`"))
+        longest = MAX(longest, strspn(run, "`"));
+    g_autofree char *fence = g_strnfill(longest + 1, '`');
+    return *text ? g_strjoin(longest > 0 ? " " : "", fence, text, fence, NULL) : g_strdup("");
+}
+
+/* QUERN_NONE is the header, where the name of an event can stand. */
+static void print_markdown_line(QuernTable *table, guint row, const GArray *fields,
+                                gboolean *is_approximate)
+{
+    for (guint i = 0; i < fields->len; i++) {
+        const Field *field = &g_array_index(fields, Field, i);
+        g_autofree char *text = dup_field(table, row, field, is_approximate);
+        gboolean is_quoted =
+            row == QUERN_NONE ? strpbrk(text, "`*_[<&@#\\:~$") != NULL : field->is_text;
+        g_autofree char *quoted = is_quoted ? quern_quote_markdown(text) : g_strdup(text);
+        g_autoptr(GString) cell = g_string_new(quoted);
+        g_string_replace(cell, "|", "\\|", 0);
+        quern_print("| %s ", cell->str);
+    }
+    quern_print("|\n");
+}
+
+void quern_print_markdown(QuernTable *table, guint max_rows)
+{
+    g_autoptr(GArray) fields = list_fields(table);
+    gboolean is_approximate = FALSE;
+    print_markdown_line(table, QUERN_NONE, fields, &is_approximate);
+    for (guint i = 0; i < fields->len; i++)
+        quern_print("%s", g_array_index(fields, Field, i).is_text ? "|---" : "|--:");
+    quern_print("|\n");
+    for (guint row = 0; row < MIN(quern_table_get_n_rows(table), max_rows); row++)
+        print_markdown_line(table, row, fields, &is_approximate);
+    /* The blank line ends the table. */
+    quern_print("\n");
+    if (is_approximate)
+        quern_print("≈ %s\n", explain_approximation());
+}
+
+void quern_print_rest(guint n_rows, guint max_rows)
+{
+    if (n_rows <= max_rows)
+        return;
+    g_autofree char *rest = quern_format_integer(n_rows - max_rows);
+    quern_print(ngettext("… and %s more; --limit 0 lists all.\n",
+                         "… and %s more; --limit 0 lists all.\n", n_rows - max_rows),
+                rest);
 }
 
 void quern_print_csv(QuernTable *table, guint max_rows, gboolean with_header)

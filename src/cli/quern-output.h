@@ -14,6 +14,11 @@ void quern_print_heading(const char *text);
 /* The first @max_rows rows, aligned, and a footnote if any figure is approximate. */
 void quern_print_table(QuernTable *table, guint max_rows);
 void quern_print_table_with_note(QuernTable *table, guint max_rows, const char *note);
+void quern_print_markdown(QuernTable *table, guint max_rows);
+/* A code span, in which nothing is markup, a mention or a link. */
+char *quern_quote_markdown(const char *raw);
+/* Says how many rows the limit left out, if any. */
+void quern_print_rest(guint n_rows, guint max_rows);
 /* Always UTF-8. */
 void quern_print_csv(QuernTable *table, guint max_rows, gboolean with_header);
 

@@ -1,5 +1,4 @@
 #include "analysis/quern-describe.h"
-#include "analysis/quern-format.h"
 #include "analysis/quern-function-table.h"
 #include "cli/quern-cli.h"
 #include "cli/quern-json.h"
@@ -58,12 +57,7 @@ static void write_text(const QuernOptions *options, const QuernScope *scope, Que
     else
         quern_print("%s\n", options->filter ? _("No function matches the filter.")
                                             : _("The profile holds no costs."));
-    if (n_rows > options->limit) {
-        g_autofree char *rest = quern_format_integer(n_rows - options->limit);
-        quern_print(ngettext("… and %s more; --limit 0 lists all.\n",
-                             "… and %s more; --limit 0 lists all.\n", n_rows - options->limit),
-                    rest);
-    }
+    quern_print_rest(n_rows, options->limit);
 }
 
 QuernExit quern_run_top(const QuernOptions *options, QuernScope *scope)

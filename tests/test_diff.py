@@ -1,0 +1,172 @@
+"""quern-cli diff."""
+import csv
+import itertools
+import shutil
+import subprocess
+import unittest
+
+from support import PROFILES, SQLITE, CliTest, by_name
+
+PROGRAM = """
+volatile int sink;
+__attribute__((noinline)) static void parse(void) { for (int i = 0; i < 200000; i++) sink += i; }
+__attribute__((noinline)) static void check(void) { for (int i = 0; i < TURNS; i++) sink ^= i; }
+int main(void) { parse(); check(); return 0; }
+"""
+
+
+def change(figures, event="Ir"):
+    return figures["new"][event] - figures["old"][event]
+
+
+class DiffTest(CliTest):
+    def sides(self, old, new, events=("Ir", "Ir")):
+        """Each side is a list of (object, file, name, cost)."""
+        for name, rows, event in zip(("old", "new"), (old, new), events):
+            blocks = "".join("ob={}\nfl={}\nfn={}\n1 {}\n".format(*row) for row in rows)
+            self.write(name, f"events: {event}\n{blocks}")
+
+    def diff(self, *arguments, **options):
+        return self.json("diff", "--limit", "0", *(arguments or ("old", "new")), **options)
+
+    def pairs(self):
+        rows = self.diff()["functions"]
+        return sorted((row["self"]["old"]["Ir"], row["self"]["new"]["Ir"]) for row in rows)
+
+    def test_a_planted_regression_built_in_two_folders(self):
+        for folder, turns in ("old", 1000), ("new", 300000):
+            source = self.write(f"{folder}-build/src/app.c", PROGRAM)
+            program = source.parent / f"app-{folder}"
+            subprocess.run(
+                ["cc", "-g", "-O1", f"-DTURNS={turns}", source, "-o", program], check=True
+            )
+            self.cli("record", "-o", folder, "--", program)
+        document = self.diff()
+        rows = by_name(document)
+        self.assertEqual(document["functions"][0]["name"], "check")
+        self.assertIn("old-build", rows["check"]["was"]["file"])
+        self.assertEqual({row["status"] for row in document["functions"]}, {"matched"})
+        self.assertEqual(change(rows["parse"]["self"]), 0)
+        self.assertEqual(change(rows["main"]["inclusive"]), change(rows["check"]["self"]))
+        self.assertEqual(rows["check"]["calls"], {"old": 1, "new": 1})
+        gate = ("diff", "old", "new", "--fail-above", "5")
+        self.assertIn("Ir in total", self.cli(*gate, status=3).stderr)
+        self.assertIn("in check and its callees", self.cli(*gate, "-f", "check", status=3).stderr)
+        self.cli(*gate, "-f", "parse")
+        self.cli("diff", "new", "old", "--fail-above", "0")
+
+    def test_a_profile_against_itself_shows_no_change(self):
+        profiles = sorted(PROFILES.glob("*.out"))
+        self.assertGreater(len(profiles), 3)
+        for path, options in itertools.product(profiles, ((), ("--split",))):
+            with self.subTest(path.name, options=options):
+                rows = self.diff(path, path, *options)["functions"]
+                self.assertEqual(len(rows), len(self.top(path, *options)["functions"]))
+                for row, key in itertools.product(rows, ("self", "inclusive", "calls")):
+                    self.assertEqual(row[key]["old"], row[key]["new"])
+        self.assertIn("No function has changed.", self.cli("diff", SQLITE, SQLITE).stdout)
+
+    def test_changes_add_up_and_swapping_negates_them(self):
+        self.cli("record", "-o", "new", "--", "ls")
+        shutil.copy(SQLITE, self.folder / "old")
+        forth, back = self.diff(), self.diff("new", "old")
+        statuses = {row["status"] for row in forth["functions"]}
+        self.assertEqual(statuses, {"matched", "new", "vanished"})
+        changes = [change(row["self"]) for row in forth["functions"]]
+        self.assertEqual(sum(changes), change(forth["totals"]))
+        self.assertEqual(list(map(abs, changes)), sorted(map(abs, changes), reverse=True))
+        for key in "self", "inclusive":
+            self.assertEqual(
+                sorted(change(row[key]) for row in forth["functions"]),
+                sorted(-change(row[key]) for row in back["functions"]),
+            )
+
+    def test_what_a_build_changes_does_not_part_a_function(self):
+        cases = [
+            (("/a/app", "/a/src/x.c", "f"), ("/b/c/app2", "/b/c/lib/x.c", "f")),
+            (("/l/libz.so.1.2.11", "z.c", "f"), ("/l/libz.so.1.3", "z.c", "f")),
+            (("/l/libc-2.31.so", "z.c", "f"), ("/l/libc.so.6", "???", "f")),
+            (("app", "C:\\w\\x.c", "f"), ("app", "/w/x.c", "f")),
+        ]
+        names = [
+            ("f.isra.0", "f.constprop.1.isra.0"),
+            ("f.llvm.123", "f"),
+            ("f(int) [clone .isra.0]", "f(int)"),
+            ("m::f::h0123456789abcdef", "m::f::hfedcba9876543210"),
+            ("require::/srv/1/a.php", "require::/home/me/a.php"),
+            ("A->{closure:/srv/1/a.php:3-9}", "A->{closure:/srv/2/a.php:5-11}"),
+        ]
+        cases += [(("app", "x.c", old), ("app", "x.c", new)) for old, new in names]
+        for old, new in cases:
+            with self.subTest(old=old):
+                self.sides([(*old, 1)], [(*new, 2)])
+                self.assertEqual(self.pairs(), [(1, 2)])
+
+    def test_namesakes_stay_apart(self):
+        self.sides(
+            [("app", "/a/net/u.c", "f", 1), ("app", "/a/db/u.c", "f", 2)],
+            [("app", "/b/db/u.c", "f", 20), ("app", "/b/net/u.c", "f", 10)],
+        )
+        self.assertEqual(self.pairs(), [(1, 10), (2, 20)])
+        self.sides(
+            [("app", "/a/net/u.c", "f", 1), ("app", "/a/db/u.c", "g", 2)],
+            [("app", "/b/db/u.c", "f", 10), ("app", "/b/net/u.c", "h", 20)],
+        )
+        self.assertEqual(self.pairs(), [(0, 10), (0, 20), (1, 0), (2, 0)])
+        for old, new in [
+            (("app", "a.c", "init"), ("app", "b.c", "init")),
+            (("libx.so", "???", "init"), ("liby.so", "???", "init")),
+            (("app", "a.c", "f.partition"), ("app", "a.c", "f")),
+        ]:
+            self.sides([(*old, 1)], [(*new, 2)])
+            self.assertEqual(self.pairs(), [(0, 2), (1, 0)])
+
+    def test_events_go_by_name_and_times_are_converted(self):
+        self.sides([("a", "a.c", "f", "1 2")], [("a", "a.c", "f", "5 7 9")], ("A B", "B C A"))
+        self.assertEqual(self.diff()["totals"], {"old": {"A": 1, "B": 2}, "new": {"A": 9, "B": 5}})
+        self.assertIn("these can: B, A", self.refusal("diff", "old", "new", "-e", "C", status=2))
+        self.sides([("a", "a.c", "f", 2)], [("a", "a.c", "f", 1500)], ("cpu(s)", "cpu(ms)"))
+        self.assertEqual(
+            self.diff()["totals"], {"old": {"cpu(ms)": 2000}, "new": {"cpu(ms)": 1500}}
+        )
+        self.assertIn("-25.0%", self.cli("diff", "old", "new").stdout)
+        self.sides([("a", "a.c", "f", 2)], [("a", "a.c", "f", 3)], ("A", "B"))
+        self.assertIn("no event in common: old has A", self.refusal("diff", "old", "new"))
+
+    def test_the_limit_is_exact(self):
+        self.sides([("a", "a.c", "f", 1000)], [("a", "a.c", "f", 1000), ("a", "a.c", "g", 7)])
+        self.cli("diff", "old", "new", "--fail-above", "0.7")
+        self.cli("diff", "old", "new", "--fail-above", "0.69%", status=3)
+        self.cli("diff", "old", "new", "--fail-above", "1000", "-f", "g", status=3)
+        self.cli("diff", "new", "old", "--fail-above", "0", "-f", "g")
+
+    def test_text_csv_and_markdown(self):
+        name = "<b>`x`|@me"
+        self.sides(
+            [("a", "a.c", "f", 1000), ("a", "a.c", "gone", 30), ("a", "a.c", "same", 70)],
+            [("a", "a.c", "f", 1500), ("a", "a.c", name, 2), ("a", "a.c", "same", 70)],
+        )
+        text = self.cli("diff", "old", "new").stdout
+        self.assertIn("Ir in total: 1,100 → 1,572 (+472 · +42.9%)", text)
+        self.assertRegex(text, r"1,000 +1,500 +\+500 +\+50\.0% .* f .*\n.*-100% .*vanished +gone")
+        self.assertNotIn("same", text)
+        output = self.cli("diff", "old", "new", "--format", "csv").stdout
+        rows = [(r["status"], r["change self Ir"]) for r in csv.DictReader(output.splitlines())]
+        self.assertEqual(
+            rows, [("matched", "500"), ("vanished", "-30"), ("new", "2"), ("matched", "0")]
+        )
+        markdown = self.cli("diff", "old", "new", "--format", "markdown").stdout
+        self.assertIn("| `` <b>`x`\\|@me `` |", markdown)
+        table = [line.replace("\\|", "") for line in markdown.splitlines() if line.startswith("|")]
+        self.assertEqual([line.count("|") for line in table], [12] * 5)
+
+    def test_wrong_usage(self):
+        self.assertIn("two profiles", self.refusal("diff", SQLITE, status=2))
+        self.assertIn("for diff", self.refusal("top", SQLITE, "--format", "markdown", status=2))
+        self.assertIn("takes no", self.refusal("top", SQLITE, "--fail-above", "1", status=2))
+        self.assertIn("nonesuch", self.refusal("diff", SQLITE, SQLITE, "-f", "nonesuch", status=2))
+        self.assertIn("missing", self.refusal("diff", SQLITE, "missing"))
+
+
+if __name__ == "__main__":
+    unittest.main()
