@@ -226,6 +226,23 @@ class TerminalCareTest(TerminalTest):
             print("fn=third\n1 92", file=pipe)
         self.expect(r"^second.*3\.0% inclusive.*3 functions")
 
+    def test_keys_before_the_first_figures_wait_for_them(self):
+        os.mkfifo(self.folder / "pipe")
+        self.browse("-", before="cat pipe |")
+        with open(self.folder / "pipe", "wb") as pipe:
+            self.expect(r"q quit$")
+            self.keys("?")
+            pipe.write(SHOP.read_bytes())
+        self.expect("Everywhere")
+
+    def test_quitting_needs_no_figures(self):
+        os.mkfifo(self.folder / "pipe")
+        self.browse("pipe")
+        with open(self.folder / "pipe", "wb"):
+            self.expect(r"q quit$")
+            self.keys("j", "q")
+            self.expect("status 0")
+
     def test_resizing(self):
         self.browse(SHOP)
         self.expect("memcpy")

@@ -162,6 +162,7 @@ class DiffTest(CliTest):
 
     def test_wrong_usage(self):
         self.assertIn("two profiles", self.refusal("diff", SQLITE, status=2))
+        self.assertIn("two profiles", self.refusal("diff", "-", "-", status=2))
         self.assertIn("for diff", self.refusal("top", SQLITE, "--format", "markdown", status=2))
         self.assertIn("takes no", self.refusal("top", SQLITE, "--fail-above", "1", status=2))
         self.assertIn("nonesuch", self.refusal("diff", SQLITE, SQLITE, "-f", "nonesuch", status=2))

@@ -107,12 +107,14 @@ static void add_figure_columns(QuernChangeTable *self, QuernQuantity quantity, g
     const QuernMeasure *measure =
         quantity == QUERN_QUANTITY_CALLS ? NULL : self->query.events[event]->common;
     g_autofree char *name = measure ? quern_text_printable(measure->name) : NULL;
+    g_autofree char *heading = measure && self->query.n_events > 1
+                                   ? quern_text_printable(quern_measure_get_heading(measure))
+                                   : NULL;
     for (guint aspect = 0; aspect < N_ASPECTS; aspect++) {
         gboolean is_change = aspect == ASPECT_CHANGE;
         g_autofree char *id =
             g_strjoin(" ", aspect_ids[aspect], quantity_ids[quantity], name, NULL);
-        g_autofree char *title =
-            g_strjoin(" ", titles[quantity][aspect], self->query.n_events > 1 ? name : NULL, NULL);
+        g_autofree char *title = g_strjoin(" ", titles[quantity][aspect], heading, NULL);
         quern_table_add_column(
             &self->parent_instance,
             (QuernColumn){.id = is_change && event == 0 ? quantity_ids[quantity] : id,

@@ -175,7 +175,8 @@ static gboolean check_fit(const QuernCommand *command, const GOptionEntry *entri
                           _(entry->arg_description));
     }
     if (command->input == QUERN_INPUT_TWO_PROFILES)
-        return g_strv_length(self->profiles) == 2 ||
+        return (g_strv_length(self->profiles) == 2 &&
+                !(g_str_equal(self->profiles[0], "-") && g_str_equal(self->profiles[1], "-"))) ||
                refuse(error, _("%s takes two profiles, OLD and NEW"), command->name);
     return self->profiles[0] || refuse(error, "%s",
                                        command->run ? _("name a profile, or - for standard input")

@@ -221,8 +221,9 @@ static gboolean must_wait(QuernBrowser *self, QuernKeyCode key)
 {
     QuernView *view = self->views[self->current];
     QuernAction action = quern_keys_look_up(key, self->current);
-    if (self->prompt || self->popup || !quern_session_get_scope(self->session) ||
-        (action >= QUERN_DO_BACK && action <= QUERN_DO_SHOW_VIEW))
+    if (!quern_session_get_scope(self->session))
+        return TRUE;
+    if (self->prompt || self->popup || (action >= QUERN_DO_BACK && action <= QUERN_DO_SHOW_VIEW))
         return FALSE;
     quern_view_freshen(view);
     for (guint i = 0; i < view->workers->len; i++)
@@ -249,7 +250,10 @@ void quern_browser_take_key(QuernKeyCode key, gpointer browser)
         self->held_keys->len > 0 && g_get_monotonic_time() - self->hold_time > MAX_HOLD_US;
     if (is_stuck)
         g_array_set_size(self->held_keys, 0);
-    if (self->held_keys->len == 0 && quern_keys_look_up(key, self->current) >= QUERN_DO_HELP) {
+    QuernAction action = quern_keys_look_up(key, self->current);
+    if (quern_session_get_scope(self->session)
+            ? self->held_keys->len == 0 && action >= QUERN_DO_HELP
+            : action == QUERN_DO_QUIT) {
         handle_key(self, key);
         return;
     }
