@@ -39,9 +39,7 @@ class PackageTest(DesktopTest):
     def test_desktop_files_are_valid(self):
         unpack("quern")
         self.assertEqual(run("desktop-file-validate", *SHARE.glob("applications/*")), "")
-        # The project has no web address yet.
-        lenient = "--override=url-homepage-missing=pedantic"
-        run("appstreamcli", "validate", "--no-net", lenient, *SHARE.glob("metainfo/*"))
+        run("appstreamcli", "validate", "--no-net", *SHARE.glob("metainfo/*"))
         run("glib-compile-schemas", "--strict", SHARE / "glib-2.0/schemas")
         for icon in "scalable/apps/org.quern.Quern", "symbolic/apps/org.quern.Quern-symbolic":
             run("rsvg-convert", SHARE / f"icons/hicolor/{icon}.svg", "-o", os.devnull)
@@ -58,7 +56,10 @@ class PackageTest(DesktopTest):
             ".config/mimeapps.list",
             "[Removed Associations]\napplication/x-kcachegrind=org.kde.kcachegrind.desktop;\n",
         )
-        for name in "callgrind.out.123", "cachegrind.out.7", "a.callgrind", "no name":
+        names = [
+            f"{tool}grind.out.{pid}" for tool in ("call", "cache") for pid in (7, 123, 602, 669)
+        ]
+        for name in *names, "a.callgrind", "no name":
             path = self.write(name, SQLITE.read_bytes())
             kind = run("gio", "info", "-a", "standard::content-type", path, env=self.env)
             self.assertIn("application/x-kcachegrind", kind)
