@@ -37,7 +37,9 @@ has_package() {
 }
 
 # Installs those of the Debian packages that are missing; elsewhere, lists them and fails.
-need_packages() {
+need_packages() (
+  # The tests and the linters may ask at once, and apt takes one at a time.
+  flock 9
   local package missing=() as_root=()
   for package; do
     has_package "$package" || missing+=("$package")
@@ -55,7 +57,7 @@ need_packages() {
   "${as_root[@]}" apt-get update -qq </dev/null >&2
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
-}
+) 9<"$root/build-aux/common.sh"
 
 # configure FOLDER [OPTION…] sets up a build folder, or changes its options.
 configure() {

@@ -42,7 +42,7 @@ class PackageTest(DesktopTest):
         run("appstreamcli", "validate", "--no-net", *SHARE.glob("metainfo/*"))
         run("glib-compile-schemas", "--strict", SHARE / "glib-2.0/schemas")
         for icon in "scalable/apps/org.quern.Quern", "symbolic/apps/org.quern.Quern-symbolic":
-            run("rsvg-convert", SHARE / f"icons/hicolor/{icon}.svg", "-o", os.devnull)
+            run("rsvg-convert", SHARE / f"icons/hicolor/{icon}.svg", "-o", self.folder / "icon.png")
         self.assertEqual(len(list(SHARE.glob("man/man1/quern*.1.gz"))), 2)
         example = SHARE / "quern/example/callgrind.out.wordcount"
         self.assertIn("while (*a", self.cli("annotate", example).stdout)
@@ -68,6 +68,8 @@ class PackageTest(DesktopTest):
             self.wait_for_title(f"^{name} .* Quern$")
         for name in "no name", "callgrind.out.123":
             self.close(f"^{name} .* Quern$")
+        recent = self.folder / ".local/share/recently-used.xbel"
+        self.wait_for(recent.exists, "the list of recent files")
 
 
 if __name__ == "__main__":

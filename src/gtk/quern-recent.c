@@ -13,6 +13,8 @@ void quern_recent_add(const char *location)
     GtkRecentData data = {.mime_type = (char *)"application/x-kcachegrind",
                           .app_name = (char *)APPLICATION,
                           .app_exec = (char *)"quern %u"};
+    /* GTK does not make the folder of its list, which a new account lacks. */
+    g_mkdir_with_parents(g_get_user_data_dir(), 0700);
     gtk_recent_manager_add_full(gtk_recent_manager_get_default(), uri, &data);
 }
 
