@@ -12,7 +12,7 @@ test_environment = {
   'QUERN_SANITIZED': is_sanitized ? '1' : '',
 }
 
-foreach name : ['parser', 'graph', 'tables', 'text', 'random-runs', 'paths', 'overview']
+foreach name : ['parser', 'graph', 'tables', 'text', 'random-runs', 'paths', 'overview', 'changes']
   test(name,
     executable('test-' + name, 'test-' + name + '.c', 'support.c', dependencies: core),
     env: test_environment,
@@ -67,7 +67,7 @@ if get_option('gui')
   # GTK leaks in its file chooser and recent files, and has no frame pointers to tell those leaks
   # by. The window test checks instead that closing frees the window and the profile.
   test_environment += {'ASAN_OPTIONS': 'exitcode=99:detect_leaks=0'}
-  foreach name : ['window', 'code-views', 'path-views', 'desktop']
+  foreach name : ['window', 'code-views', 'path-views', 'compare-views', 'desktop']
     test(name, with_display,
       args: [
         with_sshd.full_path(),

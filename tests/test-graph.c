@@ -193,8 +193,8 @@ static void assert_group(const QuernGraph *graph, QuernGrouping grouping, const 
     g_autoptr(QuernGroups) groups = quern_groups_new(graph, grouping);
     guint32 group = groups->group_of_row[row_of(graph, member)];
     g_assert_cmpstr(groups->groups[group].name, ==, name);
-    g_assert_cmpint(quern_groups_get_self(groups, group)[0], ==, self);
-    g_assert_cmpint(quern_groups_get_inclusive(groups, group)[0], ==, inclusive);
+    g_assert_cmpint(quern_groups_get_figures(groups, group).self[0], ==, self);
+    g_assert_cmpint(quern_groups_get_figures(groups, group).inclusive[0], ==, inclusive);
     g_assert_cmpint((groups->groups[group].approximate & 1), ==, approximate);
 }
 

@@ -41,6 +41,29 @@ class ViewTest(TerminalTest):
         self.keys("q")
         self.expect("status 0")
 
+    def test_comparing(self):
+        run = "events: Ir\nfl=a.c\nfn=main\n1 10\ncfn={0}\ncalls={1} 5\n2 {2}\nfn={0}\n5 {2}\n"
+        old, new = self.write("old", run.format("slow", 4, 90)), self.folder / "new"
+        self.write("new", run.format("quick", 2, 40))
+        self.browse("--baseline", old, new)
+        self.expect(r"old → new.*-90 +-100% .* -4 +-100% ● vanished: slow.*\+40 .* new: quick")
+        self.expect(r"Total: 100 → 50 \(-50 · -50\.0%\)")
+        self.keys("%")
+        self.expect(r"90 → 0 +90 → 0 +4 → 0 ● vanished: slow")
+        self.keys("%", "Enter")
+        self.expect(r"Only the old profile.*Caller.*-90 +-100% +-4 +-100% ● main")
+        self.keys("Enter")
+        self.expect(r"Inclusive: 100 → 50.*Callee.*vanished: slow.*new: quick")
+        self.keys("c", "Enter")
+        self.expect(r"new → old.*Inclusive: 50 → 100 \(\+50 · \+100%\).*new: slow")
+        self.keys("c", "j", "Enter")
+        self.expect(r"100% inclusive \(50\)")
+        self.write("new", run.format("quick", 2, 15))
+        self.keys("R")
+        self.expect("Press c to compare")
+        self.keys("c", "Enter")
+        self.expect(r"the previous run → new.*quick.*Self: 40 → 15")
+
     def test_levels_and_split(self):
         self.browse(SQLITE)
         self.expect(r"85\.7%.*sqlite3VdbeExec")

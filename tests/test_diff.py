@@ -160,6 +160,29 @@ class DiffTest(CliTest):
         table = [line.replace("\\|", "") for line in markdown.splitlines() if line.startswith("|")]
         self.assertEqual([line.count("|") for line in table], [12] * 5)
 
+    def test_groups_follow_their_functions(self):
+        self.sides(
+            [("/a/libz.so.1", "z.c", "f", 10), ("/a/libz.so.1", "z.c", "gone", 5)]
+            + [("/a/libx.so", "x.c", "x", 7)],
+            [("/b/libz.so.2", "z.c", "f", 40), ("/b/liby.so", "y.c", "y", 1)],
+        )
+        groups = self.diff("old", "new", "--group", "object")["groups"]
+        self.assertEqual(
+            [(g["name"], g["self"]["old"]["Ir"], g["self"]["new"]["Ir"]) for g in groups],
+            [("/b/libz.so.2", 15, 40), ("/a/libx.so", 7, 0), ("/b/liby.so", 0, 1)],
+        )
+        self.cli("record", "-o", "new", "--", "ls")
+        for kind in "object", "file", "class", "cycle":
+            document = self.diff(SQLITE, "new", "--group", kind)
+            changes = [change(group["self"]) for group in document["groups"]]
+            self.assertEqual(sum(changes), change(document["totals"]))
+
+    def test_a_baseline_off_a_terminal_is_a_diff(self):
+        self.sides([("a", "a.c", "f", 2)], [("a", "a.c", "f", 3)])
+        expected = self.cli("diff", "old", "new").stdout
+        self.assertEqual(self.cli("--baseline", "old", "new").stdout, expected)
+        self.assertIn("takes no", self.refusal("top", "--baseline", "old", "new", status=2))
+
     def test_wrong_usage(self):
         self.assertIn("two profiles", self.refusal("diff", SQLITE, status=2))
         self.assertIn("two profiles", self.refusal("diff", "-", "-", status=2))

@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/org/quern/Quern">
     <file>quern-code-view.ui</file>
+    <file>quern-compare-bar.ui</file>
     <file>quern-event-chooser.ui</file>
     <file>quern-find-bar.ui</file>
     <file>quern-formulas-page.ui</file>

@@ -1,5 +1,6 @@
 #include "analysis/quern-call-table.h"
 
+#include "analysis/quern-change-columns.h"
 #include "analysis/quern-describe.h"
 #include "analysis/quern-function-columns.h"
 
@@ -16,9 +17,29 @@ struct _QuernCallTable {
     QuernTable parent_instance;
     QuernDirection direction;
     GPtrArray *calls;
+    GPtrArray *old_calls; /* in a comparison, beside @calls; either may hold NULL */
 };
 
 G_DEFINE_FINAL_TYPE(QuernCallTable, quern_call_table, QUERN_TYPE_TABLE)
+
+static void fill_change(QuernCallTable *self, const QuernTableRow *row, const QuernColumn *column,
+                        QuernCell *cell)
+{
+    const QuernCall *calls[] = {self->old_calls->pdata[row->item], self->calls->pdata[row->item]};
+    QuernFigures sides[QUERN_N_SIDES];
+    gboolean is_recursive = quern_calls_get_sides(calls, sides);
+    if (column->field == FIELD_RECURSIVE)
+        quern_cell_set_truth(cell, is_recursive);
+    else if (column->field == FIELD_APPROXIMATE)
+        quern_cell_set_truth(cell, quern_scope_is_change_approximate(
+                                       quern_table_get_scope(&self->parent_instance), sides));
+    else if (column->field == FIELD_COST && is_recursive)
+        cell->kind = QUERN_CELL_RECURSIVE;
+    else
+        quern_change_columns_fill(
+            column, sides,
+            column->field == FIELD_COST ? QUERN_QUANTITY_INCLUSIVE : QUERN_QUANTITY_CALLS, cell);
+}
 
 static void fill_cell(QuernTable *table, const QuernTableRow *row, const QuernColumn *column,
                       QuernCell *cell)
@@ -26,6 +47,10 @@ static void fill_cell(QuernTable *table, const QuernTableRow *row, const QuernCo
     QuernCallTable *self = (QuernCallTable *)table;
     const QuernScope *scope = quern_table_get_scope(table);
     const QuernCall *call = g_ptr_array_index(self->calls, row->item);
+    if (scope->comparison && column->field >= FIELD_COST && column->field != FIELD_DIRECTION) {
+        fill_change(self, row, column, cell);
+        return;
+    }
     switch (column->field) {
     case FIELD_COST:
         quern_cell_set_cost(cell, scope, column->measure, call->costs, call->approximate);
@@ -59,20 +84,23 @@ static void fill_cell(QuernTable *table, const QuernTableRow *row, const QuernCo
         quern_cell_set_truth(cell, quern_scope_is_approximate(scope, call->approximate));
         break;
     default:
-        quern_function_columns_fill(scope->graph, call->row, column->field, cell);
+        quern_function_columns_fill(quern_table_get_graph(table, row), row->function, column->field,
+                                    cell);
     }
 }
 
 static void describe_cell(QuernTable *table, const QuernTableRow *row, const QuernColumn *column,
                           QuernCell *cell)
 {
-    quern_function_columns_describe(quern_table_get_scope(table)->graph, row->function,
-                                    column->field, cell);
+    quern_function_columns_describe(quern_table_get_graph(table, row), row->function, column->field,
+                                    cell);
+    quern_change_columns_describe(table, row, column->field, cell);
 }
 
 static void quern_call_table_finalize(GObject *object)
 {
     g_ptr_array_unref(QUERN_CALL_TABLE(object)->calls);
+    g_clear_pointer(&QUERN_CALL_TABLE(object)->old_calls, g_ptr_array_unref);
     G_OBJECT_CLASS(quern_call_table_parent_class)->finalize(object);
 }
 
@@ -89,6 +117,11 @@ static void quern_call_table_init(QuernCallTable *self)
 
 static void add_cost_column(QuernTable *table, guint index)
 {
+    if (quern_table_get_scope(table)->comparison) {
+        quern_change_columns_add(table, "cost", (const char *[]){NULL, NULL, _("Cost ±")},
+                                 FIELD_COST, index);
+        return;
+    }
     quern_table_add_cost_column(
         table,
         (QuernColumn){.id = "cost",
@@ -99,13 +132,16 @@ static void add_cost_column(QuernTable *table, guint index)
         index);
 }
 
-static void add_columns(QuernTable *table, QuernDirection direction)
+static void add_count_columns(QuernTable *table)
 {
     const QuernScope *scope = quern_table_get_scope(table);
     gboolean counts_calls = quern_profile_counts_calls(scope->graph->profile);
-    quern_table_add_column(table, (QuernColumn){.csv_name = "direction", .field = FIELD_DIRECTION});
-    quern_function_columns_add_exported(table);
-    add_cost_column(table, 0);
+    if (scope->comparison) {
+        quern_change_columns_add(table, "calls",
+                                 (const char *[]){NULL, NULL, counts_calls ? _("Calls ±") : NULL},
+                                 FIELD_CALLS, QUERN_NONE);
+        return;
+    }
     quern_table_add_column(table, (QuernColumn){.id = "calls",
                                                 .title = counts_calls ? _("Calls") : NULL,
                                                 .csv_name = "calls",
@@ -119,6 +155,15 @@ static void add_columns(QuernTable *table, QuernDirection direction)
                                          .style = QUERN_COLUMN_NUMBER,
                                          .field = FIELD_PER_CALL,
                                          .measure = scope->shown[0]});
+}
+
+static void add_columns(QuernTable *table, QuernDirection direction)
+{
+    const QuernScope *scope = quern_table_get_scope(table);
+    quern_table_add_column(table, (QuernColumn){.csv_name = "direction", .field = FIELD_DIRECTION});
+    quern_function_columns_add_exported(table);
+    add_cost_column(table, 0);
+    add_count_columns(table);
     if (direction == QUERN_CALLERS)
         quern_function_columns_add_name(table, _("Caller"),
                                         _("The functions that call the selected one"));
@@ -127,15 +172,55 @@ static void add_columns(QuernTable *table, QuernDirection direction)
                                         _("The functions that the selected one calls"));
     for (guint i = 1; i < scope->n_shown; i++)
         add_cost_column(table, i);
-    quern_function_columns_add_location(table);
+    if (!scope->comparison)
+        quern_function_columns_add_location(table);
     quern_table_add_column(table, (QuernColumn){.csv_name = "recursive", .field = FIELD_RECURSIVE});
     quern_table_add_column(table,
                            (QuernColumn){.csv_name = "approximate", .field = FIELD_APPROXIMATE});
 }
 
+static GPtrArray *list_calls(const QuernComparison *comparison, QuernRowPair pair, QuernSide side,
+                             QuernDirection direction)
+{
+    return pair.rows[side] == QUERN_NONE
+               ? g_ptr_array_new_with_free_func(g_free)
+               : quern_calls_list(comparison->sides[side].graph, pair.rows[side], direction);
+}
+
+static QuernCallTable *compare_calls(const QuernScope *scope, guint32 function,
+                                     QuernDirection direction, QuernSort sort)
+{
+    const QuernComparison *comparison = scope->comparison;
+    QuernScope new_side = quern_scope_borrow_side(scope, QUERN_NEW);
+    QuernCallTable *self = quern_table_new(QUERN_TYPE_CALL_TABLE, &new_side);
+    QuernRowPair pair = quern_scope_get_pair(scope, function);
+    self->direction = direction;
+    self->calls = list_calls(comparison, pair, QUERN_NEW, direction);
+    self->old_calls = list_calls(comparison, pair, QUERN_OLD, direction);
+    quern_calls_line_up(self->old_calls, self->calls, comparison->matching.rows[QUERN_OLD]);
+    add_columns(&self->parent_instance, direction);
+    g_autofree QuernTableRow *rows = g_new(QuernTableRow, self->calls->len + 1);
+    for (guint i = 0; i < self->calls->len; i++) {
+        const QuernCall *call = self->calls->pdata[i];
+        QuernRowPair other =
+            call ? quern_comparison_get_pair(comparison, QUERN_NEW, call->row)
+                 : quern_comparison_get_pair(comparison, QUERN_OLD,
+                                             ((const QuernCall *)self->old_calls->pdata[i])->row);
+        QuernSide side = quern_row_pair_get_side(other);
+        rows[i] = (QuernTableRow){i, other.rows[side], 0,
+                                  side == QUERN_OLD ? QUERN_TABLE_ROW_VANISHED : 0};
+    }
+    quern_table_sort_rows(&self->parent_instance, rows, self->calls->len, sort);
+    quern_table_add_rows(&self->parent_instance, rows, self->calls->len);
+    quern_table_weigh_changes(&self->parent_instance);
+    return self;
+}
+
 QuernCallTable *quern_call_table_new(const QuernScope *scope, guint32 function,
                                      QuernDirection direction, QuernSort sort)
 {
+    if (scope->comparison)
+        return compare_calls(scope, function, direction, sort);
     QuernCallTable *self = quern_table_new(QUERN_TYPE_CALL_TABLE, scope);
     self->direction = direction;
     self->calls = quern_calls_list(scope->graph, function, direction);

@@ -78,3 +78,36 @@ GPtrArray *quern_calls_list(const QuernGraph *graph, guint32 row, QuernDirection
         quern_call_settle(g_ptr_array_index(calls, i), graph, row);
     return calls;
 }
+
+void quern_calls_line_up(GPtrArray *old, GPtrArray *new, const guint32 *partners)
+{
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < new->len; i++)
+        g_hash_table_insert(places, GUINT_TO_POINTER(((QuernCall *)new->pdata[i])->row),
+                            GUINT_TO_POINTER(i + 1));
+    gsize n_old;
+    g_autofree QuernCall **calls = (QuernCall **)g_ptr_array_steal(old, &n_old);
+    g_ptr_array_set_size(old, (int)new->len);
+    for (gsize i = 0; i < n_old; i++) {
+        guint place = GPOINTER_TO_UINT(
+            g_hash_table_lookup(places, GUINT_TO_POINTER(partners[calls[i]->row])));
+        if (place > 0) {
+            old->pdata[place - 1] = calls[i];
+        } else {
+            g_ptr_array_add(old, calls[i]);
+            g_ptr_array_add(new, NULL);
+        }
+    }
+}
+
+gboolean quern_calls_get_sides(const QuernCall *const calls[2], QuernFigures sides[2])
+{
+    gboolean is_recursive = FALSE;
+    for (guint side = 0; side < 2; side++) {
+        const QuernCall *call = calls[side];
+        sides[side] = call ? (QuernFigures){NULL, call->costs, call->approximate, call->count}
+                           : (QuernFigures){0};
+        is_recursive |= call && call->recursive;
+    }
+    return is_recursive;
+}

@@ -19,6 +19,12 @@ typedef struct {
 /* An array of QuernCall, in no order. */
 GPtrArray *quern_calls_list(const QuernGraph *graph, guint32 row, QuernDirection direction);
 
+/* Puts the calls of two profiles that have the same other end at the same index, and NULL where
+ * one has none. @partners is by old row. */
+void quern_calls_line_up(GPtrArray *old, GPtrArray *new, const guint32 *partners);
+/* The figures of an old and a new call, or NULL. Returns whether either is recursive. */
+gboolean quern_calls_get_sides(const QuernCall *const calls[2], QuernFigures sides[2]);
+
 /* To sum any set of calls between two rows: make one, add to it, then settle it. */
 QuernCall *quern_call_new(const QuernGraph *graph, guint32 other_row);
 void quern_call_add(QuernCall *sum, const QuernGraph *graph, const QuernChosenPart *chosen,

@@ -8,6 +8,7 @@ void quern_cell_clear(QuernCell *self)
 {
     g_free(self->label);
     g_free(self->remark);
+    g_free(self->detail);
     *self = (QuernCell){0};
 }
 
@@ -39,6 +40,17 @@ void quern_cell_set_figure(QuernCell *self, const QuernScope *scope, const Quern
     if (!self->has_share && !measure->is_ratio && scope->relative_to != QUERN_NONE &&
         self->figure.value != 0)
         self->note = _("This is more than the selected function, which percentages are of.");
+}
+
+void quern_cell_set_change(QuernCell *self, const QuernMeasure *measure, const QuernChange *change)
+{
+    *self = (QuernCell){.kind = measure ? QUERN_CELL_COST : QUERN_CELL_CALLS,
+                        .is_change = TRUE,
+                        .measure = measure,
+                        .figure = change->difference,
+                        .sides = {change->sides[QUERN_OLD], change->sides[QUERN_NEW]},
+                        .has_share = change->has_share && change->share != 0,
+                        .share = change->share};
 }
 
 static char *format_average(const QuernCell *self)
@@ -91,6 +103,31 @@ char *quern_cell_dup_label(const QuernCell *self, gboolean in_full)
     return g_strconcat(self->figure.approximate ? "≈+" : "+", label, NULL);
 }
 
+static char *dup_side(const QuernCell *self, QuernSide side, gboolean in_full)
+{
+    return dup_plain_label(
+        &(QuernCell){.kind = self->kind, .measure = self->measure, .figure = self->sides[side]},
+        in_full);
+}
+
+char *quern_cell_dup_sides(const QuernCell *self, gboolean in_full)
+{
+    g_autofree char *old = dup_side(self, QUERN_OLD, in_full);
+    g_autofree char *new = dup_side(self, QUERN_NEW, in_full);
+    return self->figure.value == 0 ? g_steal_pointer(&new) : g_strjoin(" → ", old, new, NULL);
+}
+
+char *quern_cell_describe_change(const QuernCell *self, gboolean in_full)
+{
+    g_autofree char *sides = quern_cell_dup_sides(self, in_full);
+    if (self->figure.value == 0)
+        return g_strdup_printf(_("%s, no change"), sides);
+    g_autofree char *value = quern_cell_dup_label(self, in_full);
+    g_autofree char *percent = quern_cell_dup_percent(self);
+    g_autofree char *change = g_strjoin(" · ", value, percent, NULL);
+    return g_strdup_printf("%s (%s)", sides, change);
+}
+
 char *quern_cell_dup_percent(const QuernCell *self)
 {
     if (!self->has_share)
@@ -106,6 +143,8 @@ char *quern_cell_dup_marked_percent(const QuernCell *self)
 
 static char *describe_value(const QuernCell *self)
 {
+    if (self->is_change)
+        return quern_cell_describe_change(self, TRUE);
     if (self->kind == QUERN_CELL_LOCATION)
         return quern_describe_location(&(QuernFunction){.file = self->text, .object = self->object},
                                        TRUE);

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "analysis/quern-scope.h"
+#include "analysis/quern-comparison.h"
 
 typedef enum {
     QUERN_CELL_EMPTY,
@@ -24,11 +24,15 @@ typedef struct {
     char *label;      /* printable; shown in place of @text if set */
     char *remark;     /* printable; added to the tooltip */
     const char *note; /* the same, but static */
+    char *detail;     /* printable; for a second line */
+    const char *mark; /* printable; "new" or "vanished" */
     const QuernMeasure *measure;
     QuernFigure figure;
-    gboolean is_change; /* so it is written with its sign, and sorts by its size */
+    gboolean is_change;               /* so it is written with its sign, and sorts by its size */
+    QuernFigure sides[QUERN_N_SIDES]; /* of a change */
     gboolean has_share;
-    double share;
+    double share;  /* of a change, that of its old side */
+    double weight; /* of a change, from -1 to 1: over the largest in its column */
 } QuernCell;
 
 void quern_cell_clear(QuernCell *self);
@@ -42,6 +46,13 @@ void quern_cell_set_cost(QuernCell *self, const QuernScope *scope, const QuernMe
 void quern_cell_set_figure(QuernCell *self, const QuernScope *scope, const QuernMeasure *measure,
                            QuernFigure figure);
 
+/* @measure is NULL for a number of calls. */
+void quern_cell_set_change(QuernCell *self, const QuernMeasure *measure, const QuernChange *change);
+
+/* "1,000 → 1,120" */
+char *quern_cell_dup_sides(const QuernCell *self, gboolean in_full);
+/* "1,000 → 1,120 (+120 · +12.0%)" */
+char *quern_cell_describe_change(const QuernCell *self, gboolean in_full);
 /* Printable. With @in_full, names are whole and counts have every digit. */
 char *quern_cell_dup_label(const QuernCell *self, gboolean in_full);
 /* "41.2%", or NULL if the cell has no share. */

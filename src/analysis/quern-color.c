@@ -29,3 +29,8 @@ guint32 quern_color_of_function(const QuernFunction *function)
         return SKY_BLUE;
     return palette[g_str_hash(name) % (G_N_ELEMENTS(palette) - 2)];
 }
+
+guint32 quern_color_of_change(double change)
+{
+    return change > 0 ? VERMILION : change < 0 ? BLUE : GREY;
+}

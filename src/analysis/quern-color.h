@@ -5,3 +5,5 @@
 
 /* 0xRRGGBB, by the function's object or, where there is none, by its file. */
 guint32 quern_color_of_function(const QuernFunction *function);
+/* Vermilion for growth, blue for a drop and grey for neither, which the colour-blind tell apart. */
+guint32 quern_color_of_change(double change);

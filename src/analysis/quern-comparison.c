@@ -1,6 +1,5 @@
 #include "analysis/quern-comparison.h"
 
-#include "analysis/quern-cell.h"
 #include "analysis/quern-text.h"
 
 G_DEFINE_FINAL_TYPE(QuernComparison, quern_comparison, G_TYPE_OBJECT)
@@ -11,7 +10,8 @@ static void quern_comparison_finalize(GObject *object)
     for (QuernSide side = 0; side < QUERN_N_SIDES; side++)
         quern_scope_clear(&self->sides[side]);
     g_free(self->events);
-    g_free(self->pairs);
+    g_free(self->refusal);
+    quern_matching_clear(&self->matching);
     G_OBJECT_CLASS(quern_comparison_parent_class)->finalize(object);
 }
 
@@ -72,40 +72,32 @@ static void match_events(QuernComparison *self)
     }
 }
 
-static void match_rows(QuernComparison *self)
+QuernComparison *quern_comparison_new(const QuernScope *old, const QuernScope *new)
 {
-    const QuernGraph *old = self->sides[QUERN_OLD].graph;
-    const QuernGraph *new = self->sides[QUERN_NEW].graph;
-    guint32 *partners[QUERN_N_SIDES];
-    quern_match_rows((const QuernGraph *[]){old, new}, partners);
-    self->pairs = g_new(QuernRowPair, (gsize)old->n_rows + new->n_rows + 1);
-    for (guint32 row = 0; row < new->n_rows; row++)
-        if (new->flags[row] & QUERN_ROW_PRESENT)
-            self->pairs[self->n_pairs++] = (QuernRowPair){{partners[QUERN_NEW][row], row}};
-    for (guint32 row = 0; row < old->n_rows; row++)
-        if (old->flags[row] & QUERN_ROW_PRESENT && partners[QUERN_OLD][row] == QUERN_NONE)
-            self->pairs[self->n_pairs++] = (QuernRowPair){{row, QUERN_NONE}};
-    g_free(partners[QUERN_OLD]);
-    g_free(partners[QUERN_NEW]);
+    QuernComparison *self = g_object_new(QUERN_TYPE_COMPARISON, NULL);
+    quern_scope_init(&self->sides[QUERN_OLD], old->graph, old->measures);
+    quern_scope_init(&self->sides[QUERN_NEW], new->graph, new->measures);
+    match_events(self);
+    if (self->n_recorded > 0) {
+        quern_matching_init(&self->matching, (const QuernGraph *[]){old->graph, new->graph});
+        return self;
+    }
+    g_autofree char *old_names = quern_measures_list_names(old->measures);
+    g_autofree char *new_names = quern_measures_list_names(new->measures);
+    self->refusal = g_strdup_printf(
+        _("the profiles have no event in common: %s has %s, and %s has %s"),
+        old->graph->profile->sources[0], old_names, new->graph->profile->sources[0], new_names);
+    return self;
 }
 
-QuernComparison *quern_comparison_new(const QuernScope *old, const QuernScope *new, GError **error)
+const QuernCommonEvent *quern_comparison_get_event(const QuernComparison *self,
+                                                   const QuernMeasure *measure)
 {
-    g_autoptr(QuernComparison) self = g_object_new(QUERN_TYPE_COMPARISON, NULL);
-    quern_scope_copy(&self->sides[QUERN_OLD], old);
-    quern_scope_copy(&self->sides[QUERN_NEW], new);
-    match_events(self);
-    if (self->n_recorded == 0) {
-        g_autofree char *old_names = quern_measures_list_names(old->measures);
-        g_autofree char *new_names = quern_measures_list_names(new->measures);
-        g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
-                    _("the profiles have no event in common: %s has %s, and %s has %s"),
-                    old->graph->profile->sources[0], old_names, new->graph->profile->sources[0],
-                    new_names);
-        return NULL;
-    }
-    match_rows(self);
-    return g_steal_pointer(&self);
+    for (const QuernCommonEvent *event = self->events; event < self->events + self->n_events;
+         event++)
+        if (event->measures[QUERN_OLD] == measure || event->measures[QUERN_NEW] == measure)
+            return event;
+    return NULL;
 }
 
 const QuernCommonEvent *quern_comparison_find_event(const QuernComparison *self, const char *name)
@@ -113,9 +105,12 @@ const QuernCommonEvent *quern_comparison_find_event(const QuernComparison *self,
     for (QuernSide side = 0; side < QUERN_N_SIDES; side++) {
         QuernMeasures *measures = self->sides[side].measures;
         guint index = quern_measures_find(measures, name);
-        for (guint i = 0; index != QUERN_NONE && i < self->n_events; i++)
-            if (self->events[i].measures[side] == quern_measures_get(measures, index))
-                return &self->events[i];
+        const QuernCommonEvent *event =
+            index == QUERN_NONE
+                ? NULL
+                : quern_comparison_get_event(self, quern_measures_get(measures, index));
+        if (event)
+            return event;
     }
     return NULL;
 }
@@ -128,91 +123,88 @@ char *quern_comparison_list_events(const QuernComparison *self)
     return quern_text_printable(names->str);
 }
 
-guint32 quern_comparison_find_pair(const QuernComparison *self, QuernSide side, guint32 row)
+QuernRowPair quern_comparison_get_pair(const QuernComparison *self, QuernSide side, guint32 row)
 {
-    for (guint32 pair = 0; pair < self->n_pairs; pair++)
-        if (self->pairs[pair].rows[side] == row)
-            return pair;
-    return QUERN_NONE;
+    guint32 other = self->matching.rows[side][row];
+    return side == QUERN_OLD ? (QuernRowPair){{row, other}} : (QuernRowPair){{other, row}};
 }
 
-static QuernFigure convert(const QuernCommonEvent *event, QuernSide side, const gint64 *costs,
-                           guint64 approximate)
+QuernRowPair quern_comparison_find_key(const QuernComparison *self, const QuernKey *key)
 {
-    QuernFigure figure = quern_measure_apply(event->measures[side], costs, approximate);
-    gint64 limit = figure.value < 0 ? G_MININT64 : G_MAXINT64;
-    if (__builtin_mul_overflow(figure.value, event->factors[side], &figure.value))
-        return (QuernFigure){.value = limit, .approximate = TRUE};
-    return figure;
-}
-
-static QuernChange subtract(QuernFigure old, QuernFigure new)
-{
-    QuernChange change = {.sides = {old, new},
-                          .difference.approximate = old.approximate || new.approximate,
-                          .has_share = old.value != 0};
-    if (__builtin_sub_overflow(new.value, old.value, &change.difference.value))
-        change.difference =
-            (QuernFigure){.value = new.value < 0 ? G_MININT64 : G_MAXINT64, .approximate = TRUE};
-    if (change.has_share)
-        change.share = (double)change.difference.value / (double)quern_magnitude(old.value);
-    return change;
+    guint32 found[QUERN_N_SIDES];
+    for (QuernSide side = QUERN_N_SIDES; side-- > 0;) {
+        const QuernGraph *graph = self->sides[side].graph;
+        found[side] = quern_key_find(key, graph);
+        const QuernFunction *function =
+            found[side] == QUERN_NONE ? NULL : quern_graph_get_function(graph, found[side]);
+        if (function && g_str_equal(quern_graph_get_name(graph, found[side]), key->name) &&
+            g_strcmp0(function->file, key->file) == 0 &&
+            g_strcmp0(function->object, key->object) == 0)
+            return quern_comparison_get_pair(self, side, found[side]);
+    }
+    return found[QUERN_NEW] == QUERN_NONE
+               ? (QuernRowPair){{QUERN_NONE, QUERN_NONE}}
+               : quern_comparison_get_pair(self, QUERN_NEW, found[QUERN_NEW]);
 }
 
 QuernChange quern_comparison_get_total(const QuernComparison *self, const QuernCommonEvent *event)
 {
-    return subtract(convert(event, QUERN_OLD, self->sides[QUERN_OLD].graph->totals, 0),
-                    convert(event, QUERN_NEW, self->sides[QUERN_NEW].graph->totals, 0));
+    const QuernFigures totals[] = {{.self = self->sides[QUERN_OLD].graph->totals},
+                                   {.self = self->sides[QUERN_NEW].graph->totals}};
+    return quern_change_measure(totals, QUERN_QUANTITY_SELF, event);
 }
 
-static QuernFigure measure_side(const QuernComparison *self, guint32 pair, QuernSide side,
-                                QuernQuantity quantity, const QuernCommonEvent *event)
+void quern_comparison_get_figures(const QuernComparison *self, QuernRowPair pair,
+                                  QuernFigures figures[QUERN_N_SIDES])
 {
-    const QuernGraph *graph = self->sides[side].graph;
-    guint32 row = self->pairs[pair].rows[side];
-    if (row == QUERN_NONE)
-        return (QuernFigure){0};
-    if (quantity == QUERN_QUANTITY_CALLS)
-        return (QuernFigure){.value = graph->calls[row]};
-    if (quantity == QUERN_QUANTITY_SELF)
-        return convert(event, side, quern_graph_get_self(graph, row), 0);
-    return convert(event, side, quern_graph_get_inclusive(graph, row), graph->approximate[row]);
+    for (QuernSide side = 0; side < QUERN_N_SIDES; side++)
+        figures[side] = pair.rows[side] == QUERN_NONE
+                            ? (QuernFigures){0}
+                            : quern_graph_get_figures(self->sides[side].graph, pair.rows[side]);
 }
 
-QuernChange quern_comparison_get_change(const QuernComparison *self, guint32 pair,
-                                        QuernQuantity quantity, const QuernCommonEvent *event)
+gboolean quern_scope_compare(QuernScope *self, QuernComparison *comparison)
 {
-    return subtract(measure_side(self, pair, QUERN_OLD, quantity, event),
-                    measure_side(self, pair, QUERN_NEW, quantity, event));
+    g_clear_object(&self->comparison);
+    if (!quern_comparison_get_event(comparison, self->shown[0]))
+        return FALSE;
+    guint n_kept = 0;
+    for (guint i = 0; i < self->n_shown; i++)
+        if (quern_comparison_get_event(comparison, self->shown[i]))
+            self->shown[n_kept++] = self->shown[i];
+    self->n_shown = n_kept;
+    self->comparison = g_object_ref(comparison);
+    return TRUE;
 }
 
-const char *quern_row_pair_get_status(const QuernRowPair *self)
+QuernScope quern_scope_borrow_side(const QuernScope *self, QuernSide side)
 {
-    if (self->rows[QUERN_OLD] == QUERN_NONE)
+    QuernScope turned = *self;
+    turned.graph = self->comparison->sides[side].graph;
+    turned.measures = self->comparison->sides[side].measures;
+    turned.relative_to = QUERN_NONE;
+    for (guint i = 0; i < self->n_shown; i++)
+        turned.shown[i] = quern_scope_get_event(self, i)->measures[side];
+    return turned;
+}
+
+QuernChange quern_scope_get_change(const QuernScope *self, guint32 row, QuernQuantity quantity)
+{
+    QuernFigures figures[QUERN_N_SIDES];
+    quern_comparison_get_figures(self->comparison, quern_scope_get_pair(self, row), figures);
+    return quern_change_measure(figures, quantity, quern_scope_get_event(self, 0));
+}
+
+const char *quern_row_pair_get_status(QuernRowPair self)
+{
+    if (self.rows[QUERN_OLD] == QUERN_NONE)
         return "new";
-    return self->rows[QUERN_NEW] == QUERN_NONE ? "vanished" : "matched";
+    return self.rows[QUERN_NEW] == QUERN_NONE ? "vanished" : "matched";
 }
 
-gboolean quern_change_exceeds(const QuernChange *self, double share)
+const char *quern_row_pair_get_mark(QuernRowPair self)
 {
-    /* Growth of exactly the share passes, however the two quotients were rounded. */
-    return self->difference.value > 0 && (!self->has_share || self->share > share * (1 + 1e-12));
-}
-
-char *quern_change_describe(const QuernChange *self, const QuernMeasure *measure)
-{
-    g_autofree char *old = quern_measure_format_long(measure, self->sides[QUERN_OLD]);
-    g_autofree char *new = quern_measure_format_long(measure, self->sides[QUERN_NEW]);
-    if (self->difference.value == 0)
-        return g_strdup_printf(_("%s, no change"), new);
-    QuernCell cell = {.kind = QUERN_CELL_COST,
-                      .is_change = TRUE,
-                      .measure = measure,
-                      .figure = self->difference,
-                      .has_share = self->has_share,
-                      .share = self->share};
-    g_autofree char *value = quern_cell_dup_label(&cell, TRUE);
-    g_autofree char *percent = quern_cell_dup_percent(&cell);
-    g_autofree char *change = g_strjoin(" · ", value, percent, NULL);
-    return g_strdup_printf("%s → %s (%s)", old, new, change);
+    if (self.rows[QUERN_OLD] == QUERN_NONE)
+        return C_("function", "new");
+    return self.rows[QUERN_NEW] == QUERN_NONE ? C_("function", "vanished") : NULL;
 }

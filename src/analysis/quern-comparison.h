@@ -1,70 +1,74 @@
-/* Two profiles side by side: their common events, and their functions in pairs. Immutable. */
+/* Two profiles side by side: their common events, and their functions in pairs. Immutable.
+ * A scope that has a comparison makes its tables, pictures and words show changes. */
 #pragma once
 
-#include "analysis/quern-matching.h"
+#include "analysis/quern-change.h"
+#include "analysis/quern-lookup.h"
 #include "analysis/quern-scope.h"
 
 #define QUERN_TYPE_COMPARISON (quern_comparison_get_type())
 G_DECLARE_FINAL_TYPE(QuernComparison, quern_comparison, QUERN, COMPARISON, GObject)
 
 typedef struct {
-    const QuernMeasure *measures[QUERN_N_SIDES];
-    const QuernMeasure *common;    /* of these, the one with the finer unit */
-    gint64 factors[QUERN_N_SIDES]; /* into that unit */
-} QuernCommonEvent;
-
-typedef struct {
     guint32 rows[QUERN_N_SIDES]; /* one may be QUERN_NONE */
 } QuernRowPair;
-
-typedef enum {
-    QUERN_QUANTITY_SELF,
-    QUERN_QUANTITY_INCLUSIVE,
-    QUERN_QUANTITY_CALLS,
-    QUERN_N_QUANTITIES,
-} QuernQuantity;
-
-typedef struct {
-    QuernFigure sides[QUERN_N_SIDES];
-    QuernFigure difference;
-    gboolean has_share; /* not if the old figure is 0 */
-    double share;       /* of the old figure */
-} QuernChange;
 
 struct _QuernComparison {
     GObject parent_instance;
     QuernScope sides[QUERN_N_SIDES];
+    char *refusal;  /* raw; why they cannot be compared at all, or NULL */
     guint n_events; /* the recorded ones come first, in the new profile's order */
     guint n_recorded;
     QuernCommonEvent *events;
-    guint32 n_pairs;
-    QuernRowPair *pairs;
+    QuernMatching matching;
 };
 
-/* Fails if the profiles have no recorded event in common. */
-QuernComparison *quern_comparison_new(const QuernScope *old, const QuernScope *new, GError **error);
+QuernComparison *quern_comparison_new(const QuernScope *old, const QuernScope *new);
 
-/* By its name on either side. NULL if one side lacks it, or it is a ratio. */
+/* For a measure of either side. NULL if the other side lacks it, or it is a ratio. */
+const QuernCommonEvent *quern_comparison_get_event(const QuernComparison *self,
+                                                   const QuernMeasure *measure);
+/* The same by name. */
 const QuernCommonEvent *quern_comparison_find_event(const QuernComparison *self, const char *name);
 /* "Ir, Dr, Dw", printable. */
 char *quern_comparison_list_events(const QuernComparison *self);
-/* QUERN_NONE if the row is not in the chosen parts. */
-guint32 quern_comparison_find_pair(const QuernComparison *self, QuernSide side, guint32 row);
 
+QuernRowPair quern_comparison_get_pair(const QuernComparison *self, QuernSide side, guint32 row);
+/* For a key of either side. Both rows are QUERN_NONE if neither has it. */
+QuernRowPair quern_comparison_find_key(const QuernComparison *self, const QuernKey *key);
+void quern_comparison_get_figures(const QuernComparison *self, QuernRowPair pair,
+                                  QuernFigures figures[QUERN_N_SIDES]);
 QuernChange quern_comparison_get_total(const QuernComparison *self, const QuernCommonEvent *event);
-QuernChange quern_comparison_get_change(const QuernComparison *self, guint32 pair,
-                                        QuernQuantity quantity, const QuernCommonEvent *event);
 
 /* The side that names a pair. */
-static inline QuernSide quern_row_pair_get_side(const QuernRowPair *self)
+static inline QuernSide quern_row_pair_get_side(QuernRowPair self)
 {
-    return self->rows[QUERN_NEW] == QUERN_NONE ? QUERN_OLD : QUERN_NEW;
+    return self.rows[QUERN_NEW] == QUERN_NONE ? QUERN_OLD : QUERN_NEW;
 }
 
 /* "new", "vanished" or "matched", for scripts. */
-const char *quern_row_pair_get_status(const QuernRowPair *self);
+const char *quern_row_pair_get_status(QuernRowPair self);
+/* The first two translated, or NULL. */
+const char *quern_row_pair_get_mark(QuernRowPair self);
 
-/* Any growth from nothing exceeds any share. */
-gboolean quern_change_exceeds(const QuernChange *self, double share);
-/* "1,000 → 1,120 (+120 · +12.0%)" */
-char *quern_change_describe(const QuernChange *self, const QuernMeasure *measure);
+/* Gives a scope of the new side its comparison, and drops the events that cannot be compared.
+ * Returns FALSE, with the scope plain, if the first one cannot. */
+gboolean quern_scope_compare(QuernScope *self, QuernComparison *comparison);
+
+/* These are for a scope that has a comparison. */
+
+/* The same events in the graph of @side. It holds no references. */
+QuernScope quern_scope_borrow_side(const QuernScope *self, QuernSide side);
+/* In the first event. */
+QuernChange quern_scope_get_change(const QuernScope *self, guint32 row, QuernQuantity quantity);
+
+static inline const QuernCommonEvent *quern_scope_get_event(const QuernScope *self, guint shown)
+{
+    return quern_comparison_get_event(self->comparison, self->shown[shown]);
+}
+
+static inline QuernRowPair quern_scope_get_pair(const QuernScope *self, guint32 row)
+{
+    gboolean is_old = self->graph == self->comparison->sides[QUERN_OLD].graph;
+    return quern_comparison_get_pair(self->comparison, is_old ? QUERN_OLD : QUERN_NEW, row);
+}

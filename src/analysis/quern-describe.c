@@ -1,5 +1,6 @@
 #include "analysis/quern-describe.h"
 
+#include "analysis/quern-change-words.h"
 #include "analysis/quern-format.h"
 #include "analysis/quern-text.h"
 #include "profile/quern-suffix.h"
@@ -98,6 +99,8 @@ static QuernFigure get_inclusive(const QuernScope *scope, guint32 row)
 
 char *quern_describe_costs(const QuernScope *scope, guint32 row)
 {
+    if (scope->comparison)
+        return quern_describe_cost_changes(scope, row);
     g_autofree char *inclusive =
         quern_describe_share(scope, _("%s inclusive"), get_inclusive(scope, row));
     g_autofree char *self = quern_describe_share(
@@ -111,6 +114,8 @@ char *quern_describe_calls(const QuernScope *scope, guint32 row)
     const QuernGraph *graph = scope->graph;
     if (!quern_profile_counts_calls(graph->profile))
         return g_strdup(_("This profile does not count calls"));
+    if (scope->comparison)
+        return quern_describe_change(scope, row, QUERN_QUANTITY_CALLS);
     g_autofree char *calls = quern_format_calls(graph->calls[row]);
     GString *text = g_string_new(calls);
     if (!scope->shown[0]->is_ratio && graph->calls[row] > 1) {
@@ -156,6 +161,8 @@ char *quern_describe_cycle(const QuernScope *scope, guint32 row)
 
 char *quern_describe_base(const QuernScope *scope)
 {
+    if (scope->comparison)
+        return g_strdup(_("a percentage with a sign is of the old figure"));
     const QuernGraph *graph = scope->graph;
     const QuernMeasure *measure = scope->shown[0];
     QuernFigure base = quern_scope_get_base(scope, measure);
@@ -180,11 +187,11 @@ char *quern_describe_base(const QuernScope *scope)
                            amount);
 }
 
-char *quern_describe_row_count(const QuernGraph *graph)
+char *quern_describe_count(const QuernGraph *graph, guint32 n_rows)
 {
-    g_autofree char *count = quern_format_integer(graph->n_present);
-    return g_strdup_printf(graph->split ? ngettext("%s row", "%s rows", graph->n_present)
-                                        : ngettext("%s function", "%s functions", graph->n_present),
+    g_autofree char *count = quern_format_integer(n_rows);
+    return g_strdup_printf(graph->split ? ngettext("%s row", "%s rows", n_rows)
+                                        : ngettext("%s function", "%s functions", n_rows),
                            count);
 }
 

@@ -35,7 +35,7 @@ char *quern_describe_cycle(const QuernScope *scope, guint32 row);
 char *quern_describe_base(const QuernScope *scope);
 
 /* "1,207 functions" */
-char *quern_describe_row_count(const QuernGraph *graph);
+char *quern_describe_count(const QuernGraph *graph, guint32 n_rows);
 
 /* "3 Parts" or "2 of 3 Parts" */
 char *quern_describe_part_choice(const QuernGraph *graph);

@@ -9,6 +9,8 @@ enum {
     QUERN_FIELD_LOCATION,
     QUERN_FIELD_FILE,
     QUERN_FIELD_OBJECT,
+    QUERN_FIELD_STATUS, /* in a comparison, for scripts */
+    QUERN_FIELD_MARK,   /* the same for readers */
     QUERN_N_FUNCTION_FIELDS,
 };
 

@@ -1,4 +1,5 @@
-/* The list of functions: sorted, filtered, grouped, and opened into levels and contexts. */
+/* The list of functions: sorted, filtered, grouped, and opened into levels and contexts. In a
+ * comparison it has those of both profiles, and sorts by the size of their changes. */
 #pragma once
 
 #include "analysis/quern-groups.h"
@@ -16,6 +17,8 @@ typedef struct {
      * without a name is "". */
     GHashTable *toggled_groups;
     gboolean groups_only; /* none is open, even with a filter */
+    gboolean is_report;   /* changes are printed, so each figure needs a column */
+    gboolean changed_only;
 
     GPtrArray *open_functions; /* QuernKey */
     QuernGraph *split_graph;   /* for their variants; made here if it is needed and NULL */
@@ -29,5 +32,11 @@ char *quern_function_table_describe_count(QuernFunctionTable *self);
 const char *quern_function_table_explain_emptiness(QuernFunctionTable *self);
 /* NULL if not grouped. The item of a heading row is its group. */
 const QuernGroups *quern_function_table_get_groups(QuernFunctionTable *self);
+/* The group of a row of @graph, which in a comparison may be the old one. */
+guint32 quern_function_table_find_group(QuernFunctionTable *self, const QuernGraph *graph,
+                                        guint32 row);
+/* Those of a function or group, in a comparison. */
+void quern_function_table_get_sides(QuernFunctionTable *self, const QuernTableRow *row,
+                                    QuernFigures sides[QUERN_N_SIDES]);
 /* NULL if none was needed. */
 QuernGraph *quern_function_table_get_split_graph(QuernFunctionTable *self);

@@ -81,6 +81,20 @@ static inline const gint64 *quern_graph_get_inclusive(const QuernGraph *self, gu
     return self->inclusive_costs + (gsize)row * self->n_events;
 }
 
+/* Those of a row or a group. One that a side of a comparison lacks is all 0. */
+typedef struct {
+    const gint64 *self;
+    const gint64 *inclusive;
+    guint64 approximate;
+    gint64 calls;
+} QuernFigures;
+
+static inline QuernFigures quern_graph_get_figures(const QuernGraph *self, guint32 row)
+{
+    return (QuernFigures){quern_graph_get_self(self, row), quern_graph_get_inclusive(self, row),
+                          self->approximate[row], self->calls[row]};
+}
+
 /* The function of a row; in split mode, the one that the row is a variant of. */
 static inline const QuernFunction *quern_graph_get_function(const QuernGraph *self, guint32 row)
 {

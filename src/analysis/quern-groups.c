@@ -18,11 +18,16 @@ QuernGrouping quern_grouping_from_name(const char *name)
     return grouping;
 }
 
-void quern_groups_free(QuernGroups *self)
+static void free_groups(QuernGroups *self)
 {
     for (guint32 i = 0; i < self->n_groups; i++)
         g_free(self->groups[i].name);
     g_free(self->groups);
+}
+
+void quern_groups_free(QuernGroups *self)
+{
+    free_groups(self);
     g_free(self->self_costs);
     g_free(self->inclusive_costs);
     g_free(self->group_of_row);
@@ -208,7 +213,7 @@ static void add_up(QuernGroups *self, const QuernGraph *graph)
             self->groups[group].approximate = G_MAXUINT64;
 }
 
-QuernGroups *quern_groups_new(const QuernGraph *graph, QuernGrouping grouping)
+static QuernGroups *assign_rows(const QuernGraph *graph, QuernGrouping grouping)
 {
     QuernGroups *self = g_new0(QuernGroups, 1);
     self->grouping = grouping;
@@ -218,8 +223,61 @@ QuernGroups *quern_groups_new(const QuernGraph *graph, QuernGrouping grouping)
         group_by_cycle(self, graph);
     else
         group_by_name(self, graph);
+    return self;
+}
+
+QuernGroups *quern_groups_new(const QuernGraph *graph, QuernGrouping grouping)
+{
+    QuernGroups *self = assign_rows(graph, grouping);
     add_up(self, graph);
     return self;
+}
+
+/* For each old group, the new one that has a member of it, else its name, else one that is added.
+ */
+static guint32 *find_heirs(const QuernGroups *old, QuernGroups *new, const guint32 *partners,
+                           guint32 n_rows)
+{
+    guint32 *heirs = quern_new_indices(old->n_groups);
+    for (guint32 row = 0; row < n_rows; row++)
+        if (partners[row] != QUERN_NONE && !old->groups[old->group_of_row[row]].name ==
+                                               !new->groups[new->group_of_row[partners[row]]].name)
+            heirs[old->group_of_row[row]] = new->group_of_row[partners[row]];
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint32 group = 0; group < new->n_groups; group++)
+        g_hash_table_insert(by_name,
+                            new->groups[group].name ? new->groups[group].name : (gpointer) "",
+                            GUINT_TO_POINTER(group + 1));
+    new->groups = g_renew(QuernGroup, new->groups, (gsize) new->n_groups + old->n_groups + 1);
+    for (guint32 group = 0; group < old->n_groups; group++) {
+        const char *name = old->groups[group].name;
+        if (heirs[group] == QUERN_NONE)
+            heirs[group] = GPOINTER_TO_UINT(g_hash_table_lookup(by_name, name ? name : "")) - 1;
+        if (heirs[group] == QUERN_NONE) {
+            heirs[group] = new->n_groups++;
+            new->groups[heirs[group]] = (QuernGroup){.name = g_strdup(name)};
+        }
+    }
+    return heirs;
+}
+
+void quern_groups_new_matched(const QuernGraph *const graphs[QUERN_N_SIDES],
+                              const QuernMatching *matching, QuernGrouping grouping,
+                              QuernGroups *groups[QUERN_N_SIDES])
+{
+    QuernGroups *old = groups[QUERN_OLD] = assign_rows(graphs[QUERN_OLD], grouping);
+    QuernGroups *new = groups[QUERN_NEW] = assign_rows(graphs[QUERN_NEW], grouping);
+    const guint32 *partners = matching->rows[QUERN_OLD];
+    g_autofree guint32 *heirs = find_heirs(old, new, partners, graphs[QUERN_OLD]->n_rows);
+    for (guint32 row = 0; row < graphs[QUERN_OLD]->n_rows; row++)
+        if (old->group_of_row[row] != QUERN_NONE)
+            old->group_of_row[row] = partners[row] == QUERN_NONE ? heirs[old->group_of_row[row]]
+                                                                 : new->group_of_row[partners[row]];
+    free_groups(old);
+    old->n_groups = new->n_groups;
+    old->groups = g_new0(QuernGroup, old->n_groups + 1);
+    add_up(old, graphs[QUERN_OLD]);
+    add_up(new, graphs[QUERN_NEW]);
 }
 
 char *quern_groups_dup_label(const QuernGroups *self, guint32 group)

@@ -1,7 +1,7 @@
 /* The rows of a graph gathered by object, file, class or cycle, with each group's figures. */
 #pragma once
 
-#include "analysis/quern-graph.h"
+#include "analysis/quern-matching.h"
 
 typedef enum {
     QUERN_GROUP_NONE,
@@ -35,6 +35,11 @@ typedef struct {
 } QuernGroups;
 
 QuernGroups *quern_groups_new(const QuernGraph *graph, QuernGrouping grouping);
+/* The groups of both sides of a comparison, under the same numbers. A function's group is that of
+ * its new side, so the changes of its members add up to a group's. */
+void quern_groups_new_matched(const QuernGraph *const graphs[QUERN_N_SIDES],
+                              const QuernMatching *matching, QuernGrouping grouping,
+                              QuernGroups *groups[QUERN_N_SIDES]);
 void quern_groups_free(QuernGroups *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernGroups, quern_groups_free)
@@ -45,12 +50,9 @@ char *quern_graph_dup_cycle_name(const QuernGraph *graph, guint32 cycle);
 /* Printable, and never NULL. */
 char *quern_groups_dup_label(const QuernGroups *self, guint32 group);
 
-static inline const gint64 *quern_groups_get_self(const QuernGroups *self, guint32 group)
+static inline QuernFigures quern_groups_get_figures(const QuernGroups *self, guint32 group)
 {
-    return self->self_costs + (gsize)group * self->n_events;
-}
-
-static inline const gint64 *quern_groups_get_inclusive(const QuernGroups *self, guint32 group)
-{
-    return self->inclusive_costs + (gsize)group * self->n_events;
+    gsize start = (gsize)group * self->n_events;
+    return (QuernFigures){self->self_costs + start, self->inclusive_costs + start,
+                          self->groups[group].approximate, self->groups[group].calls};
 }

@@ -114,7 +114,8 @@ static GPtrArray *list_paths(const QuernGraph *graph, gboolean of_objects)
 
 /* Gives each path of either side a number from 1 on, the same as its partner's. A path is known
  * by its address. */
-static GHashTable *number_paths(const QuernGraph *const graphs[QUERN_N_SIDES], gboolean of_objects)
+static GHashTable *number_paths(const QuernGraph *const graphs[QUERN_N_SIDES], gboolean of_objects,
+                                GHashTable *partners)
 {
     g_autoptr(GPtrArray) old = list_paths(graphs[QUERN_OLD], of_objects);
     g_autoptr(GPtrArray) new = list_paths(graphs[QUERN_NEW], of_objects);
@@ -133,8 +134,11 @@ static GHashTable *number_paths(const QuernGraph *const graphs[QUERN_N_SIDES], g
         pair_round(&pairing, make_path_key, &(PathRound){{old, new}, 1, library, TRUE}, FALSE);
     }
     GHashTable *numbers = g_hash_table_new(NULL, NULL);
-    for (guint32 i = 0; i < old->len; i++)
+    for (guint32 i = 0; i < old->len; i++) {
         g_hash_table_insert(numbers, old->pdata[i], GUINT_TO_POINTER(i + 1));
+        if (of_old[i] != QUERN_NONE)
+            g_hash_table_insert(partners, old->pdata[i], new->pdata[of_old[i]]);
+    }
     for (guint32 i = 0; i < new->len; i++)
         g_hash_table_insert(
             numbers, new->pdata[i],
@@ -181,16 +185,16 @@ static void pair_fileless(Pairing *pairing, RowRound round)
     }
 }
 
-void quern_match_rows(const QuernGraph *const graphs[QUERN_N_SIDES],
-                      guint32 *partners[QUERN_N_SIDES])
+void quern_matching_init(QuernMatching *self, const QuernGraph *const graphs[QUERN_N_SIDES])
 {
     Pairing pairing;
     for (QuernSide side = 0; side < QUERN_N_SIDES; side++) {
         pairing.n_items[side] = graphs[side]->n_rows;
-        pairing.partners[side] = partners[side] = quern_new_indices(graphs[side]->n_rows);
+        pairing.partners[side] = self->rows[side] = quern_new_indices(graphs[side]->n_rows);
     }
-    g_autoptr(GHashTable) objects = number_paths(graphs, TRUE);
-    g_autoptr(GHashTable) files = number_paths(graphs, FALSE);
+    self->paths = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) objects = number_paths(graphs, TRUE, self->paths);
+    g_autoptr(GHashTable) files = number_paths(graphs, FALSE, self->paths);
     g_autoptr(GRegex) build_marks = compile(BUILD_MARKS);
     g_autoptr(GRegex) all_marks = compile(BUILD_MARKS "|" CLOSURE_LINES);
     RowRound round = {graphs, objects, files, NULL};
@@ -200,4 +204,11 @@ void quern_match_rows(const QuernGraph *const graphs[QUERN_N_SIDES],
     round.marks = all_marks;
     pair_round(&pairing, make_row_key, &round, FALSE);
     pair_fileless(&pairing, round);
+}
+
+void quern_matching_clear(QuernMatching *self)
+{
+    g_free(self->rows[QUERN_OLD]);
+    g_free(self->rows[QUERN_NEW]);
+    g_clear_pointer(&self->paths, g_hash_table_unref);
 }

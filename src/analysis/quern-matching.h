@@ -9,6 +9,10 @@ typedef enum {
     QUERN_N_SIDES,
 } QuernSide;
 
-/* Sets @partners[side][row] to the row on the other side, or QUERN_NONE. The caller frees both. */
-void quern_match_rows(const QuernGraph *const graphs[QUERN_N_SIDES],
-                      guint32 *partners[QUERN_N_SIDES]);
+typedef struct {
+    guint32 *rows[QUERN_N_SIDES]; /* by side and row: the row on the other side, or QUERN_NONE */
+    GHashTable *paths;            /* from the old profile's files and objects to the new one's */
+} QuernMatching;
+
+void quern_matching_init(QuernMatching *self, const QuernGraph *const graphs[QUERN_N_SIDES]);
+void quern_matching_clear(QuernMatching *self);

@@ -1,5 +1,7 @@
 #include "analysis/quern-neighbours.h"
 
+#include "analysis/quern-comparison.h"
+
 typedef struct {
     guint member;
     QuernDirection direction;
@@ -133,6 +135,20 @@ static void find_circles(QuernNeighbours *self)
     }
 }
 
+static void weigh_changes(QuernNeighbours *self, const QuernScope *scope)
+{
+    double full = 0;
+    for (guint i = 0; i < self->n_members; i++) {
+        QuernChange change =
+            quern_scope_get_change(scope, self->members[i].row, QUERN_QUANTITY_INCLUSIVE);
+        self->members[i].change = (double)change.difference.value;
+        full =
+            MAX(full, i == 0 ? quern_change_get_full_size(&change) : ABS(self->members[i].change));
+    }
+    for (guint i = 0; i < self->n_members; i++)
+        self->members[i].change /= full;
+}
+
 static void rate(QuernNeighbours *self, const QuernScope *scope)
 {
     /* Where nothing in the graph costs much itself, nothing looks hot. */
@@ -148,6 +164,8 @@ static void rate(QuernNeighbours *self, const QuernScope *scope)
             weigh(scope, quern_graph_get_self(scope->graph, self->members[i].row)) / hottest;
     for (guint i = 0; i < self->n_links; i++)
         self->links[i].weight = weigh(scope, self->links[i].call->costs) / heaviest;
+    if (scope->comparison)
+        weigh_changes(self, scope);
 }
 
 QuernNeighbours *quern_neighbours_new(const QuernScope *scope, const QuernNeighbourQuery *query)

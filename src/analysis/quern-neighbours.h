@@ -22,6 +22,7 @@ typedef struct {
     int level;           /* below 0 for callers of the root, and above for its callees */
     double weight;       /* the estimated share of the root's cost that it is part of */
     double heat;         /* from 0 to 1, by its self cost */
+    double change;       /* in a comparison, from -1 to 1, by its inclusive cost */
     GPtrArray *calls[2]; /* QuernCall by QuernDirection, the costliest first */
 } QuernNeighbour;
 

@@ -14,18 +14,22 @@ void quern_scope_copy(QuernScope *self, const QuernScope *other)
     *self = *other;
     g_object_ref(self->graph);
     g_object_ref(self->measures);
+    if (self->comparison)
+        g_object_ref(self->comparison);
 }
 
 void quern_scope_clear(QuernScope *self)
 {
     g_clear_object(&self->graph);
     g_clear_object(&self->measures);
+    g_clear_object(&self->comparison);
 }
 
 gboolean quern_scope_equal(const QuernScope *self, const QuernScope *other)
 {
     return self->graph == other->graph && self->measures == other->measures &&
-           self->relative_to == other->relative_to && self->n_shown == other->n_shown &&
+           self->comparison == other->comparison && self->relative_to == other->relative_to &&
+           self->n_shown == other->n_shown &&
            memcmp(self->shown, other->shown, self->n_shown * sizeof *self->shown) == 0;
 }
 

@@ -8,12 +8,15 @@ enum {
     QUERN_MAX_SHOWN = 128
 };
 
+typedef struct _QuernComparison QuernComparison;
+
 typedef struct {
     QuernGraph *graph;
     QuernMeasures *measures;
     guint n_shown; /* at least 1; the first one sorts */
     const QuernMeasure *shown[QUERN_MAX_SHOWN];
-    guint32 relative_to; /* a row, or QUERN_NONE for the total */
+    guint32 relative_to;         /* a row, or QUERN_NONE for the total */
+    QuernComparison *comparison; /* NULL, or @graph is one of its sides; see quern-comparison.h */
 } QuernScope;
 
 /* Shows the first event, with percentages of the total. */

@@ -84,17 +84,28 @@ void quern_table_get_cell(QuernTable *self, guint row, guint column, QuernCell *
     QuernTableClass *klass = QUERN_TABLE_GET_CLASS(self);
     klass->fill_cell(self, quern_table_get_row(self, row), quern_table_get_column(self, column),
                      cell);
+    double largest = quern_table_get_column(self, column)->largest_change;
+    cell->weight = cell->is_change && largest > 0 ? (double)cell->figure.value / largest : 0;
     if (klass->describe_cell)
         klass->describe_cell(self, quern_table_get_row(self, row),
                              quern_table_get_column(self, column), cell);
 }
 
-guint quern_table_find_function(QuernTable *self, guint32 function)
+QuernGraph *quern_table_get_graph(QuernTable *self, const QuernTableRow *row)
+{
+    const QuernScope *scope = &PRIVATE(self)->scope;
+    return row->flags & QUERN_TABLE_ROW_VANISHED ? scope->comparison->sides[QUERN_OLD].graph
+                                                 : scope->graph;
+}
+
+guint quern_table_find_function(QuernTable *self, const QuernGraph *graph, guint32 function)
 {
     const GArray *rows = PRIVATE(self)->rows;
-    for (guint i = 0; function != QUERN_NONE && i < rows->len; i++)
-        if (g_array_index(rows, QuernTableRow, i).function == function)
+    for (guint i = 0; function != QUERN_NONE && i < rows->len; i++) {
+        const QuernTableRow *row = &g_array_index(rows, QuernTableRow, i);
+        if (row->function == function && quern_table_get_graph(self, row) == graph)
             return i;
+    }
     return QUERN_NONE;
 }
 
@@ -139,6 +150,22 @@ void quern_table_add_rows(QuernTable *self, const QuernTableRow *rows, guint n_r
         PRIVATE(self)->is_outline |=
             rows[i].depth > 0 || rows[i].flags & QUERN_TABLE_ROW_EXPANDABLE;
         PRIVATE(self)->depth = MAX(PRIVATE(self)->depth, rows[i].depth);
+    }
+}
+
+void quern_table_weigh_changes(QuernTable *self)
+{
+    for (guint i = 0; i < quern_table_get_n_columns(self); i++) {
+        QuernColumn *column = &g_array_index(PRIVATE(self)->columns, QuernColumn, i);
+        for (guint row = 0;
+             column->style == QUERN_COLUMN_CHANGE && row < quern_table_get_n_rows(self); row++) {
+            QuernCell cell = {0};
+            QUERN_TABLE_GET_CLASS(self)->fill_cell(self, quern_table_get_row(self, row), column,
+                                                   &cell);
+            if (cell.is_change)
+                column->largest_change =
+                    MAX(column->largest_change, (double)quern_magnitude(cell.figure.value));
+        }
     }
 }
 

@@ -12,7 +12,8 @@ typedef enum {
     QUERN_COLUMN_TEXT,
     QUERN_COLUMN_SERIAL, /* a small number that identifies the row */
     QUERN_COLUMN_NUMBER,
-    QUERN_COLUMN_SHARE, /* bar, percent and value */
+    QUERN_COLUMN_SHARE,  /* bar, percent and value */
+    QUERN_COLUMN_CHANGE, /* the same of a change, and its two sides */
 } QuernColumnStyle;
 
 typedef struct {
@@ -23,13 +24,18 @@ typedef struct {
     QuernColumnStyle style;
     int field; /* the subclass's own */
     const QuernMeasure *measure;
+    const QuernCommonEvent *event; /* of a cost that is compared */
+    gboolean shows_side;           /* and not the change */
+    QuernSide side;
+    double largest_change;
 } QuernColumn;
 
 typedef enum {
     QUERN_TABLE_ROW_EXPANDABLE = 1 << 0,
     QUERN_TABLE_ROW_EXPANDED = 1 << 1,
     QUERN_TABLE_ROW_HEADING = 1 << 2,
-    QUERN_TABLE_ROW_DETAIL = 1 << 3, /* a part of the row above */
+    QUERN_TABLE_ROW_DETAIL = 1 << 3,   /* a part of the row above */
+    QUERN_TABLE_ROW_VANISHED = 1 << 4, /* its function is a row of the old profile */
 } QuernTableRowFlags;
 
 typedef struct {
@@ -63,8 +69,10 @@ guint quern_table_get_n_rows(QuernTable *self);
 const QuernTableRow *quern_table_get_row(QuernTable *self, guint index);
 /* @cell must be clear, and is valid as long as the table. */
 void quern_table_get_cell(QuernTable *self, guint row, guint column, QuernCell *cell);
-/* The first row that leads to @function, or QUERN_NONE. */
-guint quern_table_find_function(QuernTable *self, guint32 function);
+/* The graph that the function of @row belongs to. */
+QuernGraph *quern_table_get_graph(QuernTable *self, const QuernTableRow *row);
+/* The first row that leads to this row of @graph, or QUERN_NONE. */
+guint quern_table_find_function(QuernTable *self, const QuernGraph *graph, guint32 function);
 /* That of its deepest row. */
 guint quern_table_get_depth(QuernTable *self);
 /* Whether any row has or can open rows under it. */
@@ -78,6 +86,8 @@ void quern_table_add_column(QuernTable *self, QuernColumn column);
 void quern_table_add_cost_column(QuernTable *self, QuernColumn column, guint index);
 void quern_table_add_rows(QuernTable *self, const QuernTableRow *rows, guint n_rows);
 void quern_table_sort_rows(QuernTable *self, QuernTableRow *rows, guint n_rows, QuernSort sort);
+/* For the bars of changes, once all rows are there. */
+void quern_table_weigh_changes(QuernTable *self);
 /* Adds and sorts rows for the items from 0 on. @functions is by item, or NULL. */
 void quern_table_add_items(QuernTable *self, guint n_items, const guint32 *functions,
                            QuernSort sort);

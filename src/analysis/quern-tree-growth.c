@@ -1,5 +1,5 @@
 /* Grows a tree level by level, so that its budget cuts every branch at the same depth. */
-#include "analysis/quern-lookup.h"
+#include "analysis/quern-comparison.h"
 #include "analysis/quern-tree.h"
 
 /* The hot path ends where less than this share of its start goes on. */
@@ -27,6 +27,7 @@ typedef struct {
     GArray *next_shares; /* Arrival */
     double min_cost;
     double min_hot_cost;
+    GArray *guide_ids;
 } Growth;
 
 static QuernTreeNode *get_node(const Growth *self, guint32 node)
@@ -41,11 +42,38 @@ static guint64 mix_text(guint64 id, const char *text)
     return (id ^ id >> 29) * 0xbf58476d1ce4e5b9U + 1;
 }
 
+static const char *get_new_path(const QuernComparison *comparison, const char *path)
+{
+    const char *partner = g_hash_table_lookup(comparison->matching.paths, path);
+    return partner ? partner : path;
+}
+
+/* The names that the guide has for a node. */
+static QuernFunction get_id_names(const Growth *self, guint32 index)
+{
+    const QuernScope *scope = &self->tree->scope;
+    QuernFunction names = quern_tree_get_names(self->tree, index);
+    if (!self->query->guide || self->query->guide->scope.graph == scope->graph)
+        return names;
+    const QuernComparison *comparison = scope->comparison;
+    guint32 row = quern_tree_get_function(self->tree, index);
+    if (row == QUERN_NONE)
+        return (QuernFunction){get_new_path(comparison, names.name),
+                               get_new_path(comparison, names.file),
+                               get_new_path(comparison, names.object)};
+    row = comparison->matching.rows[QUERN_OLD][row];
+    if (row == QUERN_NONE)
+        return (QuernFunction){0};
+    names = *quern_graph_get_function(comparison->sides[QUERN_NEW].graph, row);
+    names.name = quern_graph_get_name(comparison->sides[QUERN_NEW].graph, row);
+    return names;
+}
+
 static guint32 add_node(Growth *self, QuernTreeNode node)
 {
     guint32 index = self->tree->nodes->len;
     g_array_append_val(self->tree->nodes, node);
-    QuernFunction names = quern_tree_get_names(self->tree, index);
+    QuernFunction names = get_id_names(self, index);
     guint64 id = node.parent == QUERN_NONE ? 1 : get_node(self, node.parent)->id;
     get_node(self, index)->id =
         mix_text(mix_text(mix_text(id + node.kind, names.name), names.file), names.object);
@@ -129,6 +157,24 @@ static guint32 add_row(Growth *self, guint32 parent, const Stretch *child, doubl
                                      .cost = child->cost * scale});
 }
 
+static void drop_last_child(Growth *self, guint32 parent)
+{
+    get_node(self, parent)->n_children--;
+    g_array_set_size(self->tree->nodes, self->tree->nodes->len - 1);
+}
+
+static void follow_guide(Growth *self, guint32 parent, double scale)
+{
+    for (guint i = 0; i < self->children->len; i++) {
+        const Stretch *child = &g_array_index(self->children, Stretch, i);
+        guint32 index = add_row(self, parent, child, scale);
+        if (quern_tree_find_id(self->guide_ids, get_node(self, index)->id, NULL))
+            queue_node(self, index, child->first, child->end);
+        else
+            drop_last_child(self, parent);
+    }
+}
+
 /* Keeps the one child that lies on the way to the zoomed node, if it is there. */
 static gboolean follow_zoom(Growth *self, guint32 parent, double scale)
 {
@@ -143,8 +189,7 @@ static gboolean follow_zoom(Growth *self, guint32 parent, double scale)
             self->tree->focus = index;
             return TRUE;
         }
-        get_node(self, parent)->n_children = 0;
-        g_array_set_size(self->tree->nodes, index);
+        drop_last_child(self, parent);
     }
     return FALSE;
 }
@@ -198,7 +243,9 @@ static void branch(Growth *self, guint32 index)
     node->can_open = self->children->len > 0;
     if (scale < 0.99)
         node->is_own_estimated = TRUE;
-    if (follow_zoom(self, index, scale))
+    if (self->guide_ids)
+        follow_guide(self, index, scale);
+    if (self->guide_ids || follow_zoom(self, index, scale))
         return;
 
     node = get_node(self, index);
@@ -263,7 +310,8 @@ QuernTree *quern_tree_new(const QuernScope *scope, const QuernTreeQuery *query)
     g_autoptr(GArray) children = g_array_new(FALSE, FALSE, sizeof(Stretch));
     g_autoptr(GArray) next_level = g_array_new(FALSE, FALSE, sizeof(Stretch));
     g_autoptr(GArray) next_shares = g_array_sized_new(FALSE, FALSE, sizeof(Arrival), 1);
-    Growth self = {tree, query, arrivals, children, next_level, next_shares, 0, 0};
+    g_autoptr(GArray) guide_ids = query->guide ? quern_tree_list_ids(query->guide) : NULL;
+    Growth self = {tree, query, arrivals, children, next_level, next_shares, 0, 0, guide_ids};
 
     gboolean is_whole = query->kind == QUERN_FLOW_PLACES ||
                         (query->kind == QUERN_FLOW_CALLERS && query->widens_entry_point &&

@@ -1,9 +1,11 @@
 #include "analysis/quern-tree-words.h"
 
+#include "analysis/quern-change-words.h"
 #include "analysis/quern-color.h"
 #include "analysis/quern-describe.h"
 #include "analysis/quern-format.h"
 #include "analysis/quern-text.h"
+#include "analysis/quern-tree-change.h"
 
 static char *dup_rest_label(const QuernTreeNode *node)
 {
@@ -33,6 +35,16 @@ char *quern_tree_dup_label(const QuernTree *self, guint32 node)
 char *quern_tree_dup_share(const QuernTree *self, double cost, gboolean is_estimated)
 {
     return quern_describe_percent(&self->scope, quern_flow_make_figure(cost, is_estimated));
+}
+
+char *quern_tree_dup_figure(const QuernTree *self, guint32 index, gboolean of_own)
+{
+    const QuernTreeNode *node = quern_tree_get_node(self, index);
+    if (!self->old_nodes)
+        return of_own ? quern_tree_dup_share(self, node->own, node->is_own_estimated)
+                      : quern_tree_dup_share(self, node->cost, node->is_estimated);
+    QuernChange change = quern_tree_get_change(self, index, of_own);
+    return change.difference.value == 0 ? g_strdup("") : quern_change_dup_growth(&change);
 }
 
 const char *quern_tree_get_own_label(const QuernTree *self)
@@ -125,6 +137,21 @@ static void append_line(GString *text, char *line)
     g_free(line);
 }
 
+static char *describe_cost(const QuernTree *self, guint32 index, const char *format,
+                           gboolean of_own)
+{
+    const QuernTreeNode *node = quern_tree_get_node(self, index);
+    if (!self->old_nodes || node->kind == QUERN_TREE_REST)
+        return quern_describe_share(&self->scope, format,
+                                    of_own
+                                        ? quern_flow_make_figure(node->own, node->is_own_estimated)
+                                        : quern_flow_make_figure(node->cost, node->is_estimated));
+    QuernChange change = quern_tree_get_change(self, index, of_own);
+    g_autofree char *words =
+        quern_change_describe(&change, quern_scope_get_event(&self->scope, 0)->common, TRUE);
+    return g_strdup_printf(format, words);
+}
+
 static void append_figures(const QuernTree *self, guint32 index, GString *text)
 {
     const QuernTreeNode *node = quern_tree_get_node(self, index);
@@ -132,16 +159,14 @@ static void append_figures(const QuernTree *self, guint32 index, GString *text)
     gboolean is_leaf_first = self->flow->kind == QUERN_FLOW_CALLERS && node->depth == 1 &&
                              quern_tree_get_node(self, 0)->kind == QUERN_TREE_WHOLE;
     gboolean is_self = is_leaf_first || self->flow->kind == QUERN_FLOW_PLACES;
-    append_line(text, quern_describe_share(&self->scope,
-                                           node->kind == QUERN_TREE_WHOLE ? "%s"
-                                           : is_self                      ? _("%s in itself")
-                                           : is_on_path                   ? _("%s along this path")
-                                                                          : _("%s inclusive"),
-                                           quern_flow_make_figure(node->cost, node->is_estimated)));
+    append_line(text, describe_cost(self, index,
+                                    node->kind == QUERN_TREE_WHOLE ? "%s"
+                                    : is_self                      ? _("%s in itself")
+                                    : is_on_path                   ? _("%s along this path")
+                                                                   : _("%s inclusive"),
+                                    FALSE));
     if (node->kind == QUERN_TREE_FUNCTION && self->flow->kind == QUERN_FLOW_CALLEES)
-        append_line(
-            text, quern_describe_share(&self->scope, _("%s in itself"),
-                                       quern_flow_make_figure(node->own, node->is_own_estimated)));
+        append_line(text, describe_cost(self, index, _("%s in itself"), TRUE));
     if (quern_tree_counts_calls(self, index))
         append_line(text, quern_format_calls(quern_flow_make_figure(node->calls, FALSE).value));
 }

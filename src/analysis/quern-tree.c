@@ -12,6 +12,7 @@ static void quern_tree_finalize(GObject *object)
     quern_scope_clear(&self->scope);
     g_object_unref(self->flow);
     g_array_unref(self->nodes);
+    g_clear_pointer(&self->old_nodes, g_array_unref);
     G_OBJECT_CLASS(quern_tree_parent_class)->finalize(object);
 }
 
@@ -87,14 +88,24 @@ static int compare_ids(gconstpointer a, gconstpointer b)
     return QUERN_COMPARE(*(const guint64 *)a, *(const guint64 *)b);
 }
 
-GArray *quern_tree_list_open(const QuernTree *self)
+static GArray *list_ids(const QuernTree *self, guint32 min_children)
 {
     GArray *ids = g_array_new(FALSE, FALSE, sizeof(guint64));
     for (guint32 i = 0; i < self->nodes->len; i++)
-        if (quern_tree_get_node(self, i)->n_children > 0)
+        if (quern_tree_get_node(self, i)->n_children >= min_children)
             g_array_append_vals(ids, &quern_tree_get_node(self, i)->id, 1);
     g_array_sort(ids, compare_ids);
     return ids;
+}
+
+GArray *quern_tree_list_open(const QuernTree *self)
+{
+    return list_ids(self, 1);
+}
+
+GArray *quern_tree_list_ids(const QuernTree *self)
+{
+    return list_ids(self, 0);
 }
 
 gboolean quern_tree_find_id(GArray *ids, guint64 id, guint *index)
@@ -143,22 +154,20 @@ GArray *quern_tree_list_in_order(const QuernTree *self)
     return order;
 }
 
-static QuernTree *make_twin(const QuernTree *self, const QuernMeasure *measure)
-{
-    QuernScope scope = self->scope;
-    scope.shown[0] = measure;
-    g_autoptr(GArray) open = quern_tree_list_open(self);
-    return quern_tree_new(&scope, &(QuernTreeQuery){.kind = self->flow->kind,
-                                                    .root = quern_tree_get_node(self, 0)->row,
-                                                    .open = open});
-}
-
 GArray *quern_tree_measure(const QuernTree *self, const QuernMeasure *measure)
 {
-    GArray *nodes = g_array_copy(self->nodes);
     if (measure == self->flow->measure)
-        return nodes;
-    g_autoptr(QuernTree) twin = make_twin(self, measure);
+        return g_array_copy(self->nodes);
+    QuernScope scope = self->scope;
+    scope.shown[0] = measure;
+    return quern_tree_measure_in(self, &scope, quern_tree_get_node(self, 0)->row);
+}
+
+GArray *quern_tree_measure_in(const QuernTree *self, const QuernScope *scope, guint32 root)
+{
+    GArray *nodes = g_array_copy(self->nodes);
+    g_autoptr(QuernTree) twin = quern_tree_new(
+        scope, &(QuernTreeQuery){.kind = self->flow->kind, .root = root, .guide = self});
     g_array_sort(twin->nodes, compare_ids);
     for (guint32 i = 0; i < nodes->len; i++) {
         QuernTreeNode *node = &g_array_index(nodes, QuernTreeNode, i);

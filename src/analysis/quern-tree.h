@@ -52,6 +52,9 @@ typedef struct {
     gboolean opens_hot_path;
     guint64 hot_path_start; /* a node, or 0 for the root */
     QuernFlow *flow;        /* of an earlier tree; used again if it fits */
+    /* Only the paths of this tree are grown, under its ids. In a comparison it may be of the
+     * other side. Borrowed. */
+    const QuernTree *guide;
 } QuernTreeQuery;
 
 void quern_tree_query_copy(QuernTreeQuery *self, const QuernTreeQuery *other);
@@ -61,9 +64,11 @@ struct _QuernTree {
     GObject parent_instance;
     QuernScope scope;
     QuernFlow *flow;
-    GArray *nodes;   /* the root first, and parents before their children */
-    guint32 focus;   /* the node that is zoomed to */
-    guint32 hot_end; /* the last node of the hot path, if that was opened */
+    GArray *nodes;      /* the root first, and parents before their children */
+    guint32 focus;      /* the node that is zoomed to */
+    guint32 hot_end;    /* the last node of the hot path, if that was opened */
+    GArray *old_nodes;  /* once it is compared: its nodes, with their costs in the old profile */
+    double full_change; /* the size of a change that gets the full colour */
 };
 
 /* Why the scope's first event has no tree of this kind; or NULL. */
@@ -93,6 +98,8 @@ void quern_tree_query_keep_hot_path(QuernTreeQuery *query, const QuernTree *tree
 GArray *quern_tree_dup_path(const QuernTree *self, guint32 node);
 /* The sorted ids of the nodes that have children. */
 GArray *quern_tree_list_open(const QuernTree *self);
+/* The sorted ids of all nodes. */
+GArray *quern_tree_list_ids(const QuernTree *self);
 /* In a sorted array of ids, or of what starts with one. @index may be NULL. */
 gboolean quern_tree_find_id(GArray *ids, guint64 id, guint *index);
 /* Adds @id to sorted ids, or takes it out. */
@@ -101,3 +108,5 @@ void quern_tree_toggle_id(GArray *ids, guint64 id);
 GArray *quern_tree_list_in_order(const QuernTree *self);
 /* A copy of the nodes, with their costs in another event that is no ratio. */
 GArray *quern_tree_measure(const QuernTree *self, const QuernMeasure *measure);
+/* The same in @scope, where the root is the row @root. */
+GArray *quern_tree_measure_in(const QuernTree *self, const QuernScope *scope, guint32 root);

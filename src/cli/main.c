@@ -21,7 +21,7 @@ const QuernCommand quern_commands[] = {
      "sideways ",
      " view output ", 0, QUERN_INPUT_PROFILE_WITH_PATHS, quern_run_export},
     {"diff", N_("Compare two profiles, OLD and NEW"),
-     " sort limit filter regex function fail-above ", "", 25, QUERN_INPUT_TWO_PROFILES, NULL},
+     " sort limit filter regex group function fail-above ", "", 25, QUERN_INPUT_TWO_PROFILES, NULL},
     {"record", N_("Run -- PROGRAM under Callgrind, and open its profile"),
      " output cache-sim branch-sim ", "", 25, QUERN_INPUT_PROGRAM, NULL},
     {"info", N_("Show the producer, command, parts, events, totals and warnings"), "", "", 0,
@@ -48,7 +48,8 @@ int main(int argc, char **argv)
     }
     quern_locations_tidy(options.profiles);
     /* GVfs would look for a session bus that a server does not have. */
-    if (!quern_locations_need_gvfs(options.profiles))
+    if (!quern_locations_need_gvfs(options.profiles) &&
+        !quern_locations_need_gvfs(options.choices.baseline))
         g_setenv("GIO_USE_VFS", "local", FALSE);
     g_autofree char *failure = NULL;
     if (command && options.may_browse &&
@@ -58,9 +59,9 @@ int main(int argc, char **argv)
         return failure ? QUERN_EXIT_BAD_INPUT : QUERN_EXIT_DONE;
     }
     if (command)
-        status = command->run ? quern_cli_open(command, &options, &scope)
-                              : quern_cli_diff(command, &options);
-    if (command && command->run && status == QUERN_EXIT_DONE)
+        status = options.choices.baseline ? quern_cli_diff(command, &options)
+                                          : quern_cli_open(command, &options, &scope);
+    if (command && !options.choices.baseline && status == QUERN_EXIT_DONE)
         status = command->run(&options, &scope);
     return (int)(quern_output_finish() ? status : QUERN_EXIT_BAD_INPUT);
 }

@@ -1,4 +1,6 @@
-#include "analysis/quern-change-table.h"
+#include "analysis/quern-change-columns.h"
+#include "analysis/quern-change-words.h"
+#include "analysis/quern-function-table.h"
 #include "analysis/quern-text.h"
 #include "cli/quern-cli.h"
 #include "cli/quern-json.h"
@@ -7,30 +9,27 @@
 typedef struct {
     const QuernOptions *options;
     QuernComparison *comparison;
-    QuernChangeQuery query;
-    QuernTable *table;
-    guint32 subject; /* the pair of --function, or QUERN_NONE */
+    QuernScope *scope;
+    gboolean has_subject; /* --function */
+    QuernRowPair subject;
 } Diff;
 
 static QuernExit choose_events(Diff *self)
 {
-    QuernChangeQuery *query = &self->query;
-    query->events[0] = self->comparison->events;
-    for (GStrv name = self->options->choices.events;
-         name && *name && query->n_events < QUERN_MAX_SHOWN; name++) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (GStrv name = self->options->choices.events; name && *name; name++) {
         const QuernCommonEvent *event = quern_comparison_find_event(self->comparison, *name);
         if (!event) {
             g_autofree char *names = quern_comparison_list_events(self->comparison);
             quern_complain(_("“%s” cannot be compared; these can: %s"), *name, names);
             return QUERN_EXIT_USAGE;
         }
-        guint place = 0;
-        while (place < query->n_events && query->events[place] != event)
-            place++;
-        query->events[place] = event;
-        query->n_events = MAX(query->n_events, place + 1);
+        g_strv_builder_add(builder, event->measures[QUERN_NEW]->name);
     }
-    query->n_events = MAX(query->n_events, 1);
+    g_auto(GStrv) names = g_strv_builder_end(builder);
+    self->scope->shown[0] = self->comparison->events->measures[QUERN_NEW];
+    quern_scope_show(self->scope, (const char *const *)names);
+    quern_scope_compare(self->scope, self->comparison);
     return QUERN_EXIT_DONE;
 }
 
@@ -38,65 +37,97 @@ static QuernExit find_subject(Diff *self)
 {
     if (!self->options->function)
         return QUERN_EXIT_DONE;
-    QuernScope *sides = self->comparison->sides;
-    g_autoptr(GArray) rows = quern_lookup_name(sides[QUERN_NEW].graph, self->options->function);
-    QuernSide side = rows->len > 0 ? QUERN_NEW : QUERN_OLD;
+    g_autoptr(GArray) rows = quern_lookup_name(self->scope->graph, self->options->function);
+    QuernScope side = quern_scope_borrow_side(self->scope, rows->len > 0 ? QUERN_NEW : QUERN_OLD);
     guint32 row;
-    QuernExit status = quern_cli_find_subject(self->options, &sides[side], &row);
-    if (status == QUERN_EXIT_DONE)
-        self->subject = quern_comparison_find_pair(self->comparison, side, row);
+    QuernExit status = quern_cli_find_subject(self->options, &side, &row);
+    self->has_subject = status == QUERN_EXIT_DONE;
+    if (self->has_subject)
+        self->subject = quern_scope_get_pair(&side, row);
     return status;
 }
 
-/* The figure of a pair, or the total for QUERN_NONE. */
-static QuernChange get_cost(const Diff *self, guint32 pair, QuernQuantity quantity,
-                            const QuernCommonEvent *event)
+/* @sides is NULL for the totals. */
+static json_t *make_costs(const QuernScope *scope, const QuernFigures *sides,
+                          QuernQuantity quantity)
 {
-    return pair == QUERN_NONE
-               ? quern_comparison_get_total(self->comparison, event)
-               : quern_comparison_get_change(self->comparison, pair, quantity, event);
-}
-
-static json_t *make_costs(const Diff *self, guint32 pair, QuernQuantity quantity)
-{
-    json_t *sides[] = {json_object(), json_object()};
-    guint n_recorded = self->comparison->n_recorded;
-    for (guint i = 0; i < n_recorded + self->query.n_events; i++) {
+    const QuernComparison *comparison = scope->comparison;
+    json_t *costs[] = {json_object(), json_object()};
+    guint n_recorded = comparison->n_recorded;
+    for (guint i = 0; i < n_recorded + scope->n_shown; i++) {
         const QuernCommonEvent *event =
-            i < n_recorded ? &self->comparison->events[i] : self->query.events[i - n_recorded];
-        QuernChange change = get_cost(self, pair, quantity, event);
+            i < n_recorded ? &comparison->events[i] : quern_scope_get_event(scope, i - n_recorded);
+        QuernChange change = sides ? quern_change_measure(sides, quantity, event)
+                                   : quern_comparison_get_total(comparison, event);
         for (QuernSide side = 0; side < QUERN_N_SIDES; side++)
-            quern_json_set_by_event(sides[side], event->common->name,
+            quern_json_set_by_event(costs[side], event->common->name,
                                     json_integer(change.sides[side].value));
     }
-    return json_pack("{so so}", "old", sides[QUERN_OLD], "new", sides[QUERN_NEW]);
+    return json_pack("{so so}", "old", costs[QUERN_OLD], "new", costs[QUERN_NEW]);
 }
 
-static json_t *make_pair(const Diff *self, guint32 index)
+static json_t *with_figures(json_t *object, const QuernScope *scope, const QuernFigures *sides)
 {
-    const QuernScope *sides = self->comparison->sides;
-    const QuernRowPair *pair = &self->comparison->pairs[index];
-    QuernSide side = quern_row_pair_get_side(pair);
-    guint32 old_row = pair->rows[QUERN_OLD];
-    QuernChange calls = get_cost(self, index, QUERN_QUANTITY_CALLS, NULL);
-    json_t *object = quern_json_identity(sides[side].graph, pair->rows[side]);
     json_object_update_new(
-        object,
-        json_pack("{ss so? s{sI sI} so so sb}", "status", quern_row_pair_get_status(pair), "was",
-                  old_row == QUERN_NONE ? NULL
-                                        : quern_json_identity(sides[QUERN_OLD].graph, old_row),
-                  "calls", "old", (json_int_t)calls.sides[QUERN_OLD].value, "new",
-                  (json_int_t)calls.sides[QUERN_NEW].value, "self",
-                  make_costs(self, index, QUERN_QUANTITY_SELF), "inclusive",
-                  make_costs(self, index, QUERN_QUANTITY_INCLUSIVE), "approximate",
-                  quern_change_table_is_approximate(QUERN_CHANGE_TABLE(self->table), index)));
+        object, json_pack("{s{sI sI} so so sb}", "calls", "old", (json_int_t)sides[QUERN_OLD].calls,
+                          "new", (json_int_t)sides[QUERN_NEW].calls, "self",
+                          make_costs(scope, sides, QUERN_QUANTITY_SELF), "inclusive",
+                          make_costs(scope, sides, QUERN_QUANTITY_INCLUSIVE), "approximate",
+                          quern_scope_is_change_approximate(scope, sides)));
     return object;
 }
 
-static json_t *make_row(guint index, gpointer data)
+static json_t *make_pair(const QuernScope *scope, QuernRowPair pair)
 {
-    const Diff *self = data;
-    return make_pair(self, quern_table_get_row(self->table, index)->item);
+    const QuernScope *sides = scope->comparison->sides;
+    QuernSide side = quern_row_pair_get_side(pair);
+    guint32 old_row = pair.rows[QUERN_OLD];
+    QuernFigures figures[QUERN_N_SIDES];
+    quern_comparison_get_figures(scope->comparison, pair, figures);
+    json_t *object = quern_json_identity(sides[side].graph, pair.rows[side]);
+    json_object_update_new(object,
+                           json_pack("{ss so?}", "status", quern_row_pair_get_status(pair), "was",
+                                     old_row == QUERN_NONE
+                                         ? NULL
+                                         : quern_json_identity(sides[QUERN_OLD].graph, old_row)));
+    return with_figures(object, scope, figures);
+}
+
+static json_t *make_function(guint index, gpointer table)
+{
+    return make_pair(quern_table_get_scope(table),
+                     quern_table_get_pair(table, quern_table_get_row(table, index)));
+}
+
+static json_t *make_group(guint index, gpointer table)
+{
+    const QuernTableRow *row = quern_table_get_row(table, index);
+    QuernFigures figures[QUERN_N_SIDES];
+    quern_function_table_get_sides(table, row, figures);
+    const char *name = quern_function_table_get_groups(table)->groups[row->item].name;
+    return with_figures(json_pack("{so}", "name", quern_json_text(name)),
+                        quern_table_get_scope(table), figures);
+}
+
+static QuernTable *make_table(const Diff *self, QuernGrouping grouping)
+{
+    const QuernOptions *options = self->options;
+    QuernFunctionQuery query = {.sort = {options->sort, g_str_equal(options->sort, "name")},
+                                .filter = options->filter,
+                                .grouping = grouping,
+                                .groups_only = grouping != QUERN_GROUP_NONE,
+                                .is_report = TRUE,
+                                .changed_only = options->format == QUERN_FORMAT_TEXT ||
+                                                options->format == QUERN_FORMAT_MARKDOWN};
+    return QUERN_TABLE(quern_function_table_new(self->scope, &query));
+}
+
+static void add_list(const Diff *self, const char *key, QuernGrouping grouping,
+                     QuernJsonItemFunc make_item)
+{
+    g_autoptr(QuernTable) table = make_table(self, grouping);
+    quern_json_add_list(key, MIN(quern_table_get_n_rows(table), self->options->limit), make_item,
+                        table);
 }
 
 static void write_json(Diff *self)
@@ -109,94 +140,99 @@ static void write_json(Diff *self)
         const QuernProfile *profile = self->comparison->sides[side].graph->profile;
         g_array_append_vals(warnings, profile->warnings, profile->n_warnings);
     }
-    quern_json_begin_with(events, make_costs(self, QUERN_NONE, QUERN_QUANTITY_SELF), warnings);
-    if (self->subject != QUERN_NONE)
-        quern_json_add("function", make_pair(self, self->subject));
-    quern_json_add_list("functions", MIN(quern_table_get_n_rows(self->table), self->options->limit),
-                        make_row, self);
+    quern_json_begin_with(events, make_costs(self->scope, NULL, QUERN_QUANTITY_SELF), warnings);
+    if (self->has_subject)
+        quern_json_add("function", make_pair(self->scope, self->subject));
+    add_list(self, "functions", QUERN_GROUP_NONE, make_function);
+    if (self->options->grouping != QUERN_GROUP_NONE)
+        add_list(self, "groups", self->options->grouping, make_group);
     quern_json_end();
 }
 
+/* The inclusive cost of the subject, or the total. */
+static QuernChange get_cost(const Diff *self, gboolean of_subject, const QuernCommonEvent *event)
+{
+    QuernFigures figures[QUERN_N_SIDES];
+    if (!of_subject)
+        return quern_comparison_get_total(self->comparison, event);
+    quern_comparison_get_figures(self->comparison, self->subject, figures);
+    return quern_change_measure(figures, QUERN_QUANTITY_INCLUSIVE, event);
+}
+
 /* "Ir in total: 1,000 → 1,120 (+120 · +12.0%)" */
-static char *describe_cost(const Diff *self, guint32 pair, const QuernCommonEvent *event,
+static char *describe_cost(const Diff *self, gboolean of_subject, const QuernCommonEvent *event,
                            char *(*quote)(const char *raw))
 {
-    QuernChange change = get_cost(self, pair, QUERN_QUANTITY_INCLUSIVE, event);
-    g_autofree char *figures = quern_change_describe(&change, event->common);
+    QuernChange change = get_cost(self, of_subject, event);
+    g_autofree char *figures = quern_change_describe(&change, event->common, TRUE);
     g_autofree char *name = quote(quern_measure_get_heading(event->common));
-    if (pair == QUERN_NONE)
+    if (!of_subject)
         return g_strdup_printf(_("%s in total: %s"), name, figures);
-    QuernSide side = quern_row_pair_get_side(&self->comparison->pairs[pair]);
-    g_autofree char *function = quote(quern_graph_get_name(
-        self->comparison->sides[side].graph, self->comparison->pairs[pair].rows[side]));
+    QuernSide side = quern_row_pair_get_side(self->subject);
+    g_autofree char *function =
+        quote(quern_graph_get_name(self->comparison->sides[side].graph, self->subject.rows[side]));
     /* Translators: an event, a function, and how its cost changed */
     return g_strdup_printf(_("%s in %s and its callees: %s"), name, function, figures);
 }
 
-static void write_report(const Diff *self, gboolean is_markdown)
+static void write_report(const Diff *self, QuernTable *table, gboolean is_markdown)
 {
-    const guint32 pairs[] = {QUERN_NONE, self->subject};
-    for (guint i = 0; i < (self->subject == QUERN_NONE ? 1 : 2); i++) {
-        for (guint event = 0; event < self->query.n_events; event++) {
+    for (gboolean of_subject = FALSE; of_subject <= self->has_subject; of_subject++) {
+        for (guint i = 0; i < self->scope->n_shown; i++) {
             g_autofree char *line =
-                describe_cost(self, pairs[i], self->query.events[event],
+                describe_cost(self, of_subject, quern_scope_get_event(self->scope, i),
                               is_markdown ? quern_quote_markdown : quern_text_printable);
             quern_print(is_markdown ? "- %s\n" : "%s\n", line);
         }
     }
     quern_print("\n");
-    guint n_rows = quern_table_get_n_rows(self->table);
+    guint n_rows = quern_table_get_n_rows(table);
     if (n_rows == 0)
         quern_print("%s\n", self->options->filter ? _("No changed function matches the filter.")
-                                                  : _("No function has changed."));
+                            : self->options->grouping != QUERN_GROUP_NONE
+                                ? _("No group has changed.")
+                                : _("No function has changed."));
     else
-        (is_markdown ? quern_print_markdown : quern_print_table)(self->table, self->options->limit);
+        (is_markdown ? quern_print_markdown : quern_print_table)(table, self->options->limit);
     quern_print_rest(n_rows, self->options->limit);
 }
 
 static QuernExit judge(const Diff *self)
 {
     QuernExit status = QUERN_EXIT_DONE;
-    for (guint i = 0; self->options->has_growth_limit && i < self->query.n_events; i++) {
-        const QuernCommonEvent *event = self->query.events[i];
-        QuernChange change = get_cost(self, self->subject, QUERN_QUANTITY_INCLUSIVE, event);
+    for (guint i = 0; self->options->has_growth_limit && i < self->scope->n_shown; i++) {
+        const QuernCommonEvent *event = quern_scope_get_event(self->scope, i);
+        QuernChange change = get_cost(self, self->has_subject, event);
         if (!quern_change_exceeds(&change, self->options->growth_limit))
             continue;
-        g_autofree char *line = describe_cost(self, self->subject, event, quern_text_printable);
+        g_autofree char *line = describe_cost(self, self->has_subject, event, quern_text_printable);
         quern_complain(_("more growth than --fail-above allows: %s"), line);
         status = QUERN_EXIT_GREW;
     }
     return status;
 }
 
-static QuernExit report(const QuernOptions *options, QuernComparison *comparison)
+static QuernExit report(Diff *self)
 {
-    QuernFormat format = options->format;
-    Diff self = {
-        .options = options,
-        .comparison = comparison,
-        .query = {.sort = {options->sort, g_str_equal(options->sort, "name")},
-                  .filter = options->filter,
-                  .changed_only = format == QUERN_FORMAT_TEXT || format == QUERN_FORMAT_MARKDOWN},
-        .subject = QUERN_NONE};
-    if (choose_events(&self) != QUERN_EXIT_DONE || find_subject(&self) != QUERN_EXIT_DONE)
+    QuernFormat format = self->options->format;
+    if (choose_events(self) != QUERN_EXIT_DONE || find_subject(self) != QUERN_EXIT_DONE)
         return QUERN_EXIT_USAGE;
-    g_autoptr(QuernTable) table = QUERN_TABLE(quern_change_table_new(comparison, &self.query));
-    self.table = table;
+    g_autoptr(QuernTable) table =
+        format == QUERN_FORMAT_JSON ? NULL : make_table(self, self->options->grouping);
     if (format == QUERN_FORMAT_JSON)
-        write_json(&self);
+        write_json(self);
     else if (format == QUERN_FORMAT_CSV)
-        quern_print_csv(table, options->limit, TRUE);
+        quern_print_csv(table, self->options->limit, TRUE);
     else
-        write_report(&self, format == QUERN_FORMAT_MARKDOWN);
-    return judge(&self);
+        write_report(self, table, format == QUERN_FORMAT_MARKDOWN);
+    return judge(self);
 }
 
 static QuernExit open_side(const QuernCommand *command, const QuernOptions *options, QuernSide side,
                            QuernScope *scope)
 {
     QuernOptions one = *options;
-    one.profiles = (char *[]){options->profiles[side], NULL};
+    one.profiles = side == QUERN_OLD ? options->choices.baseline : options->profiles;
     one.choices.events = NULL;
     return quern_cli_open(command, &one, scope);
 }
@@ -210,9 +246,9 @@ QuernExit quern_cli_diff(const QuernCommand *command, const QuernOptions *option
         status = open_side(command, options, QUERN_NEW, &new);
     if (status != QUERN_EXIT_DONE)
         return status;
-    g_autoptr(GError) error = NULL;
-    g_autoptr(QuernComparison) comparison = quern_comparison_new(&old, &new, &error);
-    if (!comparison)
-        quern_complain("%s", error->message);
-    return comparison ? report(options, comparison) : QUERN_EXIT_BAD_INPUT;
+    g_autoptr(QuernComparison) comparison = quern_comparison_new(&old, &new);
+    if (!comparison->refusal)
+        return report(&(Diff){.options = options, .comparison = comparison, .scope = &new});
+    quern_complain("%s", comparison->refusal);
+    return QUERN_EXIT_BAD_INPUT;
 }

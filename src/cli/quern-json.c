@@ -51,23 +51,21 @@ json_t *quern_json_identity(const QuernGraph *graph, guint32 row)
                      quern_json_text(function->object));
 }
 
-json_t *quern_json_with_figures(json_t *object, const QuernScope *scope, gint64 calls,
-                                const gint64 *self, const gint64 *inclusive, guint64 approximate)
+json_t *quern_json_with_figures(json_t *object, const QuernScope *scope, QuernFigures figures)
 {
-    json_object_set_new(object, "calls", json_integer(calls));
-    json_object_set_new(object, "self", quern_json_costs(scope, self));
-    json_object_set_new(object, "inclusive", quern_json_costs(scope, inclusive));
+    json_object_set_new(object, "calls", json_integer(figures.calls));
+    json_object_set_new(object, "self", quern_json_costs(scope, figures.self));
+    json_object_set_new(object, "inclusive", quern_json_costs(scope, figures.inclusive));
     json_object_set_new(object, "approximate",
-                        json_boolean(quern_scope_is_approximate(scope, approximate)));
+                        json_boolean(quern_scope_is_approximate(scope, figures.approximate)));
     return object;
 }
 
 json_t *quern_json_function(const QuernScope *scope, guint32 row)
 {
     const QuernGraph *graph = scope->graph;
-    return quern_json_with_figures(quern_json_identity(graph, row), scope, graph->calls[row],
-                                   quern_graph_get_self(graph, row),
-                                   quern_graph_get_inclusive(graph, row), graph->approximate[row]);
+    return quern_json_with_figures(quern_json_identity(graph, row), scope,
+                                   quern_graph_get_figures(graph, row));
 }
 
 json_t *quern_json_call(const QuernScope *scope, const QuernCall *call)

@@ -26,7 +26,6 @@ json_t *quern_json_costs(const QuernScope *scope, const gint64 *costs);
 /* An object with the name, file and object of a row. */
 json_t *quern_json_identity(const QuernGraph *graph, guint32 row);
 /* Adds calls, self, inclusive and approximate to @object, and returns it. */
-json_t *quern_json_with_figures(json_t *object, const QuernScope *scope, gint64 calls,
-                                const gint64 *self, const gint64 *inclusive, guint64 approximate);
+json_t *quern_json_with_figures(json_t *object, const QuernScope *scope, QuernFigures figures);
 json_t *quern_json_function(const QuernScope *scope, guint32 row);
 json_t *quern_json_call(const QuernScope *scope, const QuernCall *call);

@@ -2,6 +2,7 @@
 #include "cli/quern-output.h"
 #include "config.h"
 #include "draw/quern-export.h"
+#include "load/quern-location.h"
 
 #include <math.h>
 
@@ -84,7 +85,7 @@ static GOptionEntry *list_entries(Arguments *typed, QuernOptions *self)
         {"regex", 0, 0, G_OPTION_ARG_NONE, &typed->regex,
          N_("top, diff: the filter is a regular expression"), NULL},
         {"group", 0, 0, G_OPTION_ARG_FILENAME, &typed->group,
-         N_("top: add up by object, file, class or cycle"), N_("KIND")},
+         N_("top, diff: add up by object, file, class or cycle"), N_("KIND")},
         {"function", 'f', 0, G_OPTION_ARG_FILENAME, &self->function,
          N_("A name, a unique piece of one, or FILE:NAME"), N_("NAME")},
         {"relative", 0, 0, G_OPTION_ARG_NONE, &self->relative,
@@ -174,9 +175,12 @@ static gboolean check_fit(const QuernCommand *command, const GOptionEntry *entri
             return refuse(error, _("%s needs --%s %s"), command->name, entry->long_name,
                           _(entry->arg_description));
     }
+    GStrv baseline = self->choices.baseline;
+    if (baseline && command->run)
+        return refuse(error, _("%s takes no --%s"), command->name, "baseline");
     if (command->input == QUERN_INPUT_TWO_PROFILES)
-        return (g_strv_length(self->profiles) == 2 &&
-                !(g_str_equal(self->profiles[0], "-") && g_str_equal(self->profiles[1], "-"))) ||
+        return (baseline && self->profiles[0] &&
+                !(g_str_equal(baseline[0], "-") && g_str_equal(self->profiles[0], "-"))) ||
                refuse(error, _("%s takes two profiles, OLD and NEW"), command->name);
     return self->profiles[0] || refuse(error, "%s",
                                        command->run ? _("name a profile, or - for standard input")
@@ -269,14 +273,29 @@ static gboolean read_values(const QuernCommand *command, const Arguments *typed,
     return !typed->filter || self->filter;
 }
 
-/* Without a command, the first one runs. */
-static const QuernCommand *take_command(GStrv words, QuernOptions *self)
+static const QuernCommand *find_command(const char *name)
 {
     const QuernCommand *command = quern_commands;
-    while (command->name && g_strcmp0(command->name, words ? words[0] : NULL) != 0)
+    while (command->name && g_strcmp0(command->name, name) != 0)
         command++;
-    self->profiles = words ? g_strdupv(words + (command->name != NULL)) : g_new0(char *, 1);
-    return command->name ? command : quern_commands;
+    return command->name ? command : NULL;
+}
+
+/* Without a command, top runs, or diff if there is a baseline. */
+static const QuernCommand *take_command(GStrv words, QuernOptions *self)
+{
+    const QuernCommand *command = find_command(words ? words[0] : NULL);
+    self->profiles = words ? g_strdupv(words + (command != NULL)) : g_new0(char *, 1);
+    if (!command)
+        return find_command(self->choices.baseline ? "diff" : "top");
+    if (command->input == QUERN_INPUT_TWO_PROFILES && !self->choices.baseline &&
+        g_strv_length(self->profiles) == 2) {
+        self->choices.baseline = g_strdupv((char *[]){self->profiles[0], NULL});
+        quern_locations_tidy(self->choices.baseline);
+        g_strfreev(self->profiles);
+        self->profiles = g_strdupv(words + 2);
+    }
+    return command;
 }
 
 /* `quern-cli tpo a.out` is a slip in the command, not a missing profile. */
@@ -305,7 +324,7 @@ const QuernCommand *quern_options_parse(QuernOptions *self, char **argv, QuernEx
                            (command->input == QUERN_INPUT_PROGRAM ||
                             g_strv_length(typed.words) == g_strv_length(self->profiles)) &&
                            !typed.format && !typed.sort && !typed.limit && !typed.filter &&
-                           !typed.group;
+                           !typed.group && !typed.fail_above && !self->function;
         if (check_command(typed.words, self, &error) && check_fit(command, entries, self, &error) &&
             read_values(command, &typed, self, &error) &&
             read_listing_values(&typed, &self->listing, &error) &&

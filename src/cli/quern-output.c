@@ -78,7 +78,7 @@ static GArray *list_fields(QuernTable *table)
             if (!column->title || is_text != (column->style <= QUERN_COLUMN_TEXT))
                 continue;
             g_array_append_vals(fields, &(Field){.column = i, .is_text = is_text}, 1);
-            if (column->style == QUERN_COLUMN_SHARE)
+            if (column->style >= QUERN_COLUMN_SHARE)
                 g_array_append_vals(fields, &(Field){.column = i, .is_percent = TRUE}, 1);
         }
     }

@@ -17,9 +17,8 @@ static json_t *make_group(guint index, gpointer table)
     const QuernGroup *group = &groups->groups[item];
     json_t *object = json_pack("{so sI}", "name", quern_json_text(group->name), "functions",
                                (json_int_t)group->n_members);
-    return quern_json_with_figures(object, quern_table_get_scope(table), group->calls,
-                                   quern_groups_get_self(groups, item),
-                                   quern_groups_get_inclusive(groups, item), group->approximate);
+    return quern_json_with_figures(object, quern_table_get_scope(table),
+                                   quern_groups_get_figures(groups, item));
 }
 
 static QuernTable *make_table(const QuernOptions *options, const QuernScope *scope,
@@ -48,7 +47,7 @@ static void write_json(const QuernOptions *options, const QuernScope *scope, Que
 
 static void write_text(const QuernOptions *options, const QuernScope *scope, QuernTable *table)
 {
-    g_autofree char *count = quern_describe_row_count(scope->graph);
+    g_autofree char *count = quern_describe_count(scope->graph, scope->graph->n_present);
     g_autofree char *base = quern_describe_base(scope);
     guint n_rows = quern_table_get_n_rows(table);
     quern_print("%s · %s\n\n", count, base);

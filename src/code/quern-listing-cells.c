@@ -32,7 +32,7 @@ char *quern_listing_dup_arrows(const QuernListing *self, guint row)
 char *quern_listing_dup_code(const QuernListing *self, guint row)
 {
     const QuernListingRow *item = quern_listing_get_row(self, row);
-    GString *line = g_string_new(item->call || item->jump                                ? "    "
+    GString *line = g_string_new(item->kind == QUERN_LISTING_CALL || item->jump          ? "    "
                                  : self->is_assembly && item->kind == QUERN_LISTING_CODE ? "  "
                                                                                          : "");
     g_auto(GStrv) pieces = g_strsplit(item->label, "\t", -1);

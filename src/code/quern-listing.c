@@ -3,7 +3,6 @@
 #include "analysis/quern-describe.h"
 #include "analysis/quern-format.h"
 #include "analysis/quern-text.h"
-#include "code/quern-local-file.h"
 
 G_DEFINE_FINAL_TYPE(QuernListing, quern_listing, G_TYPE_OBJECT)
 
@@ -17,6 +16,7 @@ static void quern_listing_finalize(GObject *object)
     g_array_unref(self->rows);
     g_array_unref(self->arrows);
     g_ptr_array_unref(self->spots);
+    g_clear_pointer(&self->old_spots, g_ptr_array_unref);
     g_string_chunk_free(self->strings);
     G_OBJECT_CLASS(quern_listing_parent_class)->finalize(object);
 }
@@ -99,6 +99,13 @@ static const char *describe_call(QuernListing *self, const QuernCall *call)
         name);
 }
 
+static const char *describe_vanished_call(QuernListing *self, const QuernCall *call)
+{
+    g_autofree char *name = quern_name_shorten(
+        quern_graph_get_name(self->scope.comparison->sides[QUERN_OLD].graph, call->row));
+    return quern_listing_keep(self, _("→ no more calls to %s"), name);
+}
+
 static const char *describe_jump(QuernListing *self, const QuernSpot *spot, const QuernJump *jump)
 {
     const char *file = quern_profile_get_string(self->scope.graph->profile, jump->target.file);
@@ -124,12 +131,15 @@ static const char *describe_jump(QuernListing *self, const QuernSpot *spot, cons
 
 void quern_listing_add_remarks(QuernListing *self, const QuernSpot *spot)
 {
-    for (guint i = 0; i < spot->calls->len; i++)
-        quern_listing_add_row(
-            self, (QuernListingRow){.kind = QUERN_LISTING_CALL,
-                                    .at = spot->at,
-                                    .call = spot->calls->pdata[i],
-                                    .label = describe_call(self, spot->calls->pdata[i])});
+    for (guint i = 0; i < spot->calls->len; i++) {
+        QuernListingRow row = {.kind = QUERN_LISTING_CALL,
+                               .at = spot->at,
+                               .call = spot->calls->pdata[i],
+                               .old_call = spot->old ? spot->old->calls->pdata[i] : NULL};
+        row.label =
+            row.call ? describe_call(self, row.call) : describe_vanished_call(self, row.old_call);
+        quern_listing_add_row(self, row);
+    }
     for (guint i = 0; i < spot->jumps->len; i++) {
         const QuernJump *jump = &g_array_index(spot->jumps, QuernJump, i);
         /* A plain jump within one line tells a reader of the source nothing. */
@@ -142,9 +152,25 @@ void quern_listing_add_remarks(QuernListing *self, const QuernSpot *spot)
     }
 }
 
+/* 0 for a row that has no figure. */
+static QuernChange get_change(const QuernListing *self, const QuernListingRow *row)
+{
+    QuernFigures sides[QUERN_N_SIDES];
+    if (quern_calls_get_sides((const QuernCall *[]){row->old_call, row->call}, sides))
+        return (QuernChange){0};
+    if (row->spot) {
+        sides[QUERN_OLD].inclusive = row->spot->old ? row->spot->old->costs : NULL;
+        sides[QUERN_NEW].inclusive = row->spot->costs;
+    }
+    return quern_change_measure(sides, QUERN_QUANTITY_INCLUSIVE,
+                                quern_scope_get_event(&self->scope, 0));
+}
+
 /* Ratios say nothing of where the weight lies, so heat goes by what they count. */
 static gint64 weigh_row(const QuernListing *self, const QuernListingRow *row)
 {
+    if (self->has_changes)
+        return (gint64)MIN(quern_magnitude(get_change(self, row).difference.value), G_MAXINT64);
     const gint64 *costs = row->call && !row->call->recursive ? row->call->costs
                           : row->spot                        ? row->spot->costs
                                                              : NULL;
@@ -214,10 +240,23 @@ void quern_listing_finish(QuernListing *self)
     assign_lanes(self, most_taken);
 }
 
-void quern_listing_get_cost(const QuernListing *self, guint row, guint shown, QuernCell *cell)
+char *quern_listing_dup_heading(const QuernListing *self, guint column)
+{
+    return column < self->scope.n_shown
+               ? quern_text_printable(quern_measure_get_heading(self->scope.shown[column]))
+               : g_strdup(_("Change"));
+}
+
+void quern_listing_get_cost(const QuernListing *self, guint row, guint column, QuernCell *cell)
 {
     const QuernListingRow *item = quern_listing_get_row(self, row);
-    const QuernMeasure *measure = self->scope.shown[shown];
+    if (column == self->scope.n_shown) {
+        QuernChange change = get_change(self, item);
+        if (change.difference.value != 0)
+            quern_cell_set_change(cell, quern_scope_get_event(&self->scope, 0)->common, &change);
+        return;
+    }
+    const QuernMeasure *measure = self->scope.shown[column];
     if (item->call && item->call->recursive) {
         cell->kind = QUERN_CELL_RECURSIVE;
     } else if (item->call) {
@@ -237,6 +276,12 @@ double quern_listing_get_heat(const QuernListing *self, guint row)
 {
     gint64 cost = weigh_row(self, quern_listing_get_row(self, row));
     return cost > 0 ? (double)cost / (double)self->hottest_cost : 0;
+}
+
+gboolean quern_listing_has_shrunk(const QuernListing *self, guint row)
+{
+    return self->has_changes &&
+           get_change(self, quern_listing_get_row(self, row)).difference.value < 0;
 }
 
 char *quern_listing_dup_place(const QuernListing *self, guint row)

@@ -4,6 +4,7 @@
 
 #include "analysis/quern-cell.h"
 #include "code/quern-finder.h"
+#include "code/quern-local-file.h"
 #include "code/quern-spots.h"
 
 #define QUERN_TYPE_LISTING (quern_listing_get_type())
@@ -22,6 +23,7 @@ typedef struct {
     QuernPosition at;
     const QuernSpot *spot; /* NULL for code that did not run */
     const QuernCall *call;
+    const QuernCall *old_call; /* in a comparison; a call that vanished has only this */
     const QuernJump *jump;
     const char *text;  /* raw, as in the file or from the disassembler; NULL if that is missing */
     const char *bytes; /* of an instruction, in hexadecimal; may be NULL */
@@ -63,7 +65,11 @@ struct _QuernListing {
     guint n_lanes;
     gint64 hottest_cost; /* in the first event */
 
+    gboolean has_changes;      /* its lines correspond to those of a comparison's old profile */
+    const char *change_remark; /* printable: how far they do not; or NULL */
+
     GPtrArray *spots;
+    GPtrArray *old_spots;
     GStringChunk *strings;
 };
 
@@ -88,10 +94,20 @@ static inline const QuernListingRow *quern_listing_get_row(const QuernListing *s
     return &g_array_index(self->rows, QuernListingRow, row);
 }
 
-/* The self cost of code, or the inclusive cost of a call, in a shown event. Otherwise empty. */
-void quern_listing_get_cost(const QuernListing *self, guint row, guint shown, QuernCell *cell);
-/* From 0 to 1: the row's cost in the first event, over that of the hottest row. */
+/* One for each shown event, and then one for the change in the first, if there are changes. */
+static inline guint quern_listing_get_n_columns(const QuernListing *self)
+{
+    return self->scope.n_shown + (self->has_changes ? 1 : 0);
+}
+
+/* Printable. */
+char *quern_listing_dup_heading(const QuernListing *self, guint column);
+/* The self cost of code, or the inclusive cost of a call. Otherwise empty. */
+void quern_listing_get_cost(const QuernListing *self, guint row, guint column, QuernCell *cell);
+/* From 0 to 1: the row's cost in the first event, or the size of its change, over that of the
+ * hottest row. */
 double quern_listing_get_heat(const QuernListing *self, guint row);
+gboolean quern_listing_has_shrunk(const QuernListing *self, guint row);
 /* "17" or "0x1139"; empty for a row that is no code. */
 char *quern_listing_dup_place(const QuernListing *self, guint row);
 /* "util.h · 12.5%" */
@@ -116,5 +132,7 @@ void quern_listing_note_unreadable(QuernListing *self, const GError *error);
 void quern_listing_add_row(QuernListing *self, QuernListingRow row);
 /* Adds a row for each call and jump of @spot. */
 void quern_listing_add_remarks(QuernListing *self, const QuernSpot *spot);
+/* In a comparison, ties the spots of the listed file to the old ones, or remarks that it cannot. */
+void quern_listing_compare(QuernListing *self, const QuernSourceText *source);
 /* Links jumps to their targets. */
 void quern_listing_finish(QuernListing *self);

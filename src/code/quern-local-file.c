@@ -108,14 +108,17 @@ static Times get_times(const char *path)
                        : 0};
 }
 
+gboolean quern_file_predates(const char *path, const QuernProfile *profile)
+{
+    return profile->written != 0 && get_times(path).changed <= profile->written;
+}
+
 /* A copy is newer than the profile too. But it was made after the profile, written at once, and
  * not put in place of the original, as an editor's save is. */
 gboolean quern_file_changed_since(const char *path, const char *recorded,
                                   const QuernProfile *profile)
 {
-    gint64 profiled = 0;
-    for (char **source = profile->sources; *source; source++)
-        profiled = MAX(profiled, get_times(*source).changed);
+    gint64 profiled = profile->written;
     Times file = get_times(path);
     if (profiled == 0 || file.changed <= profiled)
         return FALSE;

@@ -25,6 +25,8 @@ const char *quern_source_text_get_line(const QuernSourceText *self, guint32 line
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernSourceText, quern_source_text_free)
 
+/* Whether @path is known to be older than @profile. */
+gboolean quern_file_predates(const char *path, const QuernProfile *profile);
 /* Whether @path, which @profile calls @recorded, was changed after the profile was written. */
 gboolean quern_file_changed_since(const char *path, const char *recorded,
                                   const QuernProfile *profile);

@@ -12,5 +12,7 @@ QuernFact quern_overview_make_fact(const QuernOverview *self, guint32 row, Quern
 
 /* @ranking has the rows by self cost. Returns whether any of those that it read has jumps. */
 gboolean quern_overview_add_lines(QuernOverview *self, const GArray *ranking, QuernFinder *finder);
+/* The headline and the main causes of a comparison. */
+void quern_overview_add_changes(QuernOverview *self);
 void quern_overview_add_outliers(QuernOverview *self);
 void quern_overview_add_advice(QuernOverview *self, const GArray *ranking, gboolean has_jumps);

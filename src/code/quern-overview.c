@@ -1,4 +1,5 @@
 #include "analysis/quern-color.h"
+#include "analysis/quern-comparison.h"
 #include "analysis/quern-describe.h"
 #include "analysis/quern-lookup.h"
 #include "analysis/quern-text.h"
@@ -215,7 +216,7 @@ static void describe_run(QuernOverview *self)
                                   ? quern_measure_format_words(measure, total)
                                   : quern_measure_format_short(measure, total);
     g_autofree char *producers = quern_describe_producers(graph->profile);
-    g_autofree char *count = quern_describe_row_count(graph);
+    g_autofree char *count = quern_describe_count(graph, graph->n_present);
     self->total =
         g_strdup_printf(graph->profile->partial ? _("%s so far") : _("%s in all"), amount);
     self->command = command ? quern_text_for_tooltip(command) : NULL;
@@ -231,6 +232,8 @@ QuernOverview *quern_overview_new(const QuernScope *scope, QuernFinder *finder)
         self->scope.shown[0] = quern_measures_get(scope->measures, 0);
     g_autoptr(GArray) ranking = rank_by_self_cost(&self->scope);
     describe_run(self);
+    if (scope->comparison)
+        quern_overview_add_changes(self);
     add_functions(self, ranking);
     /* The rest would take time from the load, and be out of date at once. */
     if (!scope->graph->profile->partial) {
@@ -244,4 +247,9 @@ QuernOverview *quern_overview_new(const QuernScope *scope, QuernFinder *finder)
     }
     end_section(self);
     return self;
+}
+
+QuernGraph *quern_overview_get_graph(const QuernOverview *self, const QuernFact *fact)
+{
+    return fact->has_vanished ? self->scope.comparison->sides[QUERN_OLD].graph : self->scope.graph;
 }

@@ -24,7 +24,8 @@ typedef struct {
     double share;  /* for a bar */
     guint32 color; /* 0 for none */
     QuernLinkKind link;
-    guint32 function; /* or QUERN_NONE */
+    guint32 function;      /* or QUERN_NONE */
+    gboolean has_vanished; /* so it is a row of the old profile */
     const char *file;
     guint64 line;
     const char *event;
@@ -47,3 +48,5 @@ struct _QuernOverview {
 };
 
 QuernOverview *quern_overview_new(const QuernScope *scope, QuernFinder *finder);
+/* The graph that a fact's function is a row of. */
+QuernGraph *quern_overview_get_graph(const QuernOverview *self, const QuernFact *fact);

@@ -118,6 +118,8 @@ QuernListing *quern_listing_of_source(const QuernScope *scope, guint32 function,
         if (g_array_index(self->files, QuernFileShare, i).file == options->file)
             self->file = options->file;
     g_autoptr(QuernSourceText) source = read_source(self, finder);
+    if (scope->comparison)
+        quern_listing_compare(self, source);
     gboolean is_whole = source && source->lines->len <= options->max_whole_lines;
     guint64 context = is_whole ? G_MAXUINT32 : options->context;
 

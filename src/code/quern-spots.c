@@ -11,6 +11,14 @@ typedef struct {
     GPtrArray *spots;
 } Gathering;
 
+QuernSpot *quern_spot_new(const QuernGraph *graph, QuernPosition at)
+{
+    QuernSpot *spot = g_malloc0(sizeof(QuernSpot) + graph->n_events * sizeof(gint64));
+    *spot = (QuernSpot){at, g_ptr_array_new_with_free_func(g_free),
+                        g_array_new(FALSE, FALSE, sizeof(QuernJump)), NULL};
+    return spot;
+}
+
 static void free_spot(gpointer data)
 {
     QuernSpot *spot = data;
@@ -42,9 +50,7 @@ static QuernSpot *ensure_spot(Gathering *self, QuernPosition at)
 {
     QuernSpot *spot = g_hash_table_lookup(self->by_position, &at);
     if (!spot) {
-        spot = g_malloc0(sizeof(QuernSpot) + self->graph->n_events * sizeof(gint64));
-        *spot = (QuernSpot){at, g_ptr_array_new_with_free_func(g_free),
-                            g_array_new(FALSE, FALSE, sizeof(QuernJump))};
+        spot = quern_spot_new(self->graph, at);
         g_hash_table_insert(self->by_position, &spot->at, spot);
         g_ptr_array_add(self->spots, spot);
     }
@@ -100,6 +106,11 @@ static int compare_spots(gconstpointer a_data, gconstpointer b_data)
     return a->file != b->file ? QUERN_COMPARE(a->file, b->file) : QUERN_COMPARE(a->line, b->line);
 }
 
+void quern_spots_sort(GPtrArray *spots)
+{
+    g_ptr_array_sort(spots, compare_spots);
+}
+
 /* Valgrind lists no jump for a level, context or part in which it was never taken, so those runs
  * are missing from the count. The instruction's own count has them. */
 static void complete_jumps(const QuernGraph *graph, QuernSpot *spot)
@@ -133,6 +144,6 @@ GPtrArray *quern_spots_gather(const QuernGraph *graph, guint32 row, gboolean by_
         if (by_instruction)
             complete_jumps(graph, spot);
     }
-    g_ptr_array_sort(self.spots, compare_spots);
+    quern_spots_sort(self.spots);
     return self.spots;
 }

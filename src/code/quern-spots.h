@@ -12,12 +12,19 @@ typedef struct {
     gint64 executed;
 } QuernJump;
 
-typedef struct {
+typedef struct QuernSpot QuernSpot;
+struct QuernSpot {
     QuernPosition at; /* by line, its address is 0; by instruction, its line is the first seen */
     GPtrArray *calls; /* QuernCall */
     GArray *jumps;    /* QuernJump */
-    gint64 costs[];   /* self cost, by the profile's events */
-} QuernSpot;
+    /* In a comparison: the same line in the old profile, or NULL. Its calls are lined up with
+     * these. */
+    const QuernSpot *old;
+    gint64 costs[]; /* self cost, by the profile's events */
+};
+
+QuernSpot *quern_spot_new(const QuernGraph *graph, QuernPosition at);
+void quern_spots_sort(GPtrArray *spots);
 
 /* An array of QuernSpot, in order of file and line, or of address. */
 GPtrArray *quern_spots_gather(const QuernGraph *graph, guint32 row, gboolean by_instruction);

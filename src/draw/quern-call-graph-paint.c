@@ -3,8 +3,11 @@
 
 #include <math.h>
 
-guint32 quern_call_graph_pick_fill(const QuernPalette *palette, const QuernNeighbour *member)
+guint32 quern_call_graph_pick_fill(const QuernPalette *palette, const QuernScope *scope,
+                                   const QuernNeighbour *member)
 {
+    if (scope->comparison)
+        return quern_palette_pick_change(palette, member->change, 1);
     return quern_mix_colors(palette->paper, palette->heat, 0.07 + 0.62 * pow(member->heat, 0.6));
 }
 
@@ -68,7 +71,7 @@ static void paint_node(QuernPainter *painter, const QuernScope *scope, const Que
     gboolean is_match =
         painter->filter &&
         quern_filter_matches(painter->filter, quern_graph_get_name(scope->graph, member->row));
-    guint32 fill = is_match ? palette->match : quern_call_graph_pick_fill(palette, member);
+    guint32 fill = is_match ? palette->match : quern_call_graph_pick_fill(palette, scope, member);
     quern_painter_fill(painter, box, QUERN_NODE_RADIUS, fill);
     quern_painter_outline(painter, box, QUERN_NODE_RADIUS, 1,
                           quern_mix_colors(fill, palette->ink, 0.22));

@@ -31,6 +31,7 @@ void quern_call_graph_fill_legend(QuernPicture *picture, QuernLegend *legend);
 void quern_call_graph_paint(QuernPicture *picture, QuernPainter *painter);
 void quern_call_graph_paint_over(QuernPicture *picture, QuernPainter *painter,
                                  const QuernShape *shape);
-guint32 quern_call_graph_pick_fill(const QuernPalette *palette, const QuernNeighbour *member);
+guint32 quern_call_graph_pick_fill(const QuernPalette *palette, const QuernScope *scope,
+                                   const QuernNeighbour *member);
 guint32 quern_call_graph_pick_stroke(const QuernPalette *palette, const QuernLink *link);
 double quern_call_graph_get_width(const QuernLink *link);

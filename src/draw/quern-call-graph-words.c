@@ -1,4 +1,5 @@
 /* What the boxes and arrows of a call graph say. */
+#include "analysis/quern-change-words.h"
 #include "analysis/quern-describe.h"
 #include "analysis/quern-format.h"
 #include "analysis/quern-text.h"
@@ -24,14 +25,27 @@ static char *dup_name(const QuernScope *scope, guint32 row)
     return quern_name_shorten(quern_graph_get_name(scope->graph, row));
 }
 
+static char *dup_figure(const QuernScope *scope, guint32 row, QuernQuantity quantity)
+{
+    if (scope->comparison) {
+        QuernChange change = quern_scope_get_change(scope, row, quantity);
+        return quern_change_dup_growth(&change);
+    }
+    QuernFigures figures = quern_graph_get_figures(scope->graph, row);
+    return quern_describe_percent(
+        scope, quantity == QUERN_QUANTITY_SELF
+                   ? quern_measure_apply(scope->shown[0], figures.self, 0)
+                   : quern_measure_apply(scope->shown[0], figures.inclusive, figures.approximate));
+}
+
 static char *describe_node(const QuernScope *scope, guint32 row)
 {
-    const QuernGraph *graph = scope->graph;
-    g_autofree char *inclusive = quern_describe_percent(
-        scope, quern_measure_apply(scope->shown[0], quern_graph_get_inclusive(graph, row),
-                                   graph->approximate[row]));
-    g_autofree char *self = quern_describe_percent(
-        scope, quern_measure_apply(scope->shown[0], quern_graph_get_self(graph, row), 0));
+    const char *mark =
+        scope->comparison ? quern_row_pair_get_mark(quern_scope_get_pair(scope, row)) : NULL;
+    if (mark)
+        return g_strdup(mark);
+    g_autofree char *inclusive = dup_figure(scope, row, QUERN_QUANTITY_INCLUSIVE);
+    g_autofree char *self = dup_figure(scope, row, QUERN_QUANTITY_SELF);
     return g_strdup_printf(_("%s inclusive · %s self"), inclusive, self);
 }
 
@@ -111,7 +125,10 @@ void quern_call_graph_fill_legend(QuernPicture *picture, QuernLegend *legend)
     gboolean recurses = FALSE;
     for (guint i = 0; i < neighbours->n_links; i++)
         recurses |= quern_link_is_recursive(&neighbours->links[i]);
-    quern_legend_add(legend, QUERN_SWATCH_HEAT, 0, _("A function; hotter has more self cost"));
+    if (quern_picture_get_scene(picture)->query->scope.comparison)
+        quern_legend_add_changes(legend);
+    else
+        quern_legend_add(legend, QUERN_SWATCH_HEAT, 0, _("A function; hotter has more self cost"));
     quern_legend_add(legend, QUERN_SWATCH_CALL, 0, _("Calls and their cost; wider is more"));
     quern_legend_add(legend, QUERN_SWATCH_NONE, 0,
                      _("Inclusive cost is with callees, self cost without"));

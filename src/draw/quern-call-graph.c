@@ -242,8 +242,9 @@ GBytes *quern_call_graph_write_dot(const QuernPictureQuery *query, GError **erro
     g_auto(GVariantBuilder) edges = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(uusudb)"));
     for (guint i = 0; i < neighbours->n_members; i++) {
         g_autofree char *label = join_lines(&query->scope, neighbours, QUERN_SHAPE_NODE, i);
-        g_variant_builder_add(&nodes, "(su)", label,
-                              quern_call_graph_pick_fill(&palette, &neighbours->members[i]));
+        g_variant_builder_add(
+            &nodes, "(su)", label,
+            quern_call_graph_pick_fill(&palette, &query->scope, &neighbours->members[i]));
     }
     for (guint i = 0; i < neighbours->n_links; i++) {
         const QuernLink *link = &neighbours->links[i];

@@ -58,9 +58,9 @@ static void paint(QuernPicture *self, QuernPainter *painter)
         if (!quern_painter_can_see(painter, shape->box))
             continue;
         g_ptr_array_add(visible, (gpointer)shape);
-        quern_painter_fill(painter, get_frame(shape), shape->box.width > 8 ? RADIUS : 0,
-                           quern_tree_pick_fill(tree, shape->item, painter,
-                                                shape->item < tree->focus ? 0.25 : 0.6));
+        quern_painter_fill(
+            painter, get_frame(shape), shape->box.width > 8 ? RADIUS : 0,
+            quern_tree_pick_fill(tree, shape, painter, shape->item < tree->focus ? 0.25 : 0.6));
     }
     for (guint i = 0; i < visible->len; i++) {
         shape = visible->pdata[i];

@@ -41,6 +41,22 @@ void quern_legend_add(QuernLegend *self, QuernSwatch swatch, guint32 color, cons
     g_array_append_vals(self->entries, &(Entry){swatch, color, g_strdup(text)}, 1);
 }
 
+void quern_legend_add_changes(QuernLegend *self)
+{
+    quern_legend_add(self, QUERN_SWATCH_GROWTH, 0, _("Grew"));
+    quern_legend_add(self, QUERN_SWATCH_DROP, 0, _("Shrank"));
+    quern_legend_add(self, QUERN_SWATCH_NONE, 0,
+                     _("What vanished is drawn once the sides are swapped."));
+}
+
+static guint32 pick_step(const QuernPalette *palette, QuernSwatch swatch, int step)
+{
+    if (swatch == QUERN_SWATCH_HEAT)
+        return quern_mix_colors(palette->paper, palette->heat, 0.15 + 0.25 * step);
+    return quern_palette_pick_change(
+        palette, (swatch == QUERN_SWATCH_DROP ? -1 : 1) * (step + 1) * (step + 1) / 9.0, 1);
+}
+
 static void paint_line(QuernPainter *painter, QuernBox box, gboolean is_recursive)
 {
     static const double dashes[] = {4, 2.5};
@@ -67,10 +83,10 @@ static void paint_swatch(QuernPainter *painter, const Entry *entry, QuernBox box
     const QuernPalette *palette = &painter->palette;
     if (entry->swatch >= QUERN_SWATCH_CALL) {
         paint_line(painter, box, entry->swatch == QUERN_SWATCH_RECURSION);
-    } else if (entry->swatch == QUERN_SWATCH_HEAT) {
+    } else if (entry->swatch >= QUERN_SWATCH_HEAT) {
         for (int i = 0; i < 3; i++)
             quern_painter_fill(painter, (QuernBox){box.x + i * 7, box.y, 7, box.height}, 0,
-                               quern_mix_colors(palette->paper, palette->heat, 0.15 + 0.25 * i));
+                               pick_step(palette, entry->swatch, i));
     } else {
         quern_painter_fill(painter, box, 3,
                            entry->swatch == QUERN_SWATCH_MATCH

@@ -10,6 +10,8 @@ typedef enum {
     QUERN_SWATCH_STRIPED,
     QUERN_SWATCH_MATCH,
     QUERN_SWATCH_HEAT,
+    QUERN_SWATCH_GROWTH,
+    QUERN_SWATCH_DROP,
     QUERN_SWATCH_CALL,
     QUERN_SWATCH_RECURSION,
 } QuernSwatch;
@@ -22,6 +24,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernLegend, quern_legend_free)
 
 /* @color is for the solid, pale and striped swatches. */
 void quern_legend_add(QuernLegend *self, QuernSwatch swatch, guint32 color, const char *text);
+/* The colours of a comparison. */
+void quern_legend_add_changes(QuernLegend *self);
 /* Returns its height. A painter with no surface only measures. */
 double quern_legend_paint(const QuernLegend *self, QuernPainter *painter, double width);
 /* All of its words, for a screen reader. */

@@ -1,5 +1,7 @@
 #include "draw/quern-painter.h"
 
+#include "analysis/quern-color.h"
+
 #include <math.h>
 
 enum {
@@ -9,6 +11,8 @@ enum {
 };
 
 #define SMALL 0.88
+/* A fill stays this close to the paper, so that the ink can be read on it. */
+#define MAX_BRIGHTNESS_STEP 0.31
 
 QuernPalette quern_palette_get(gboolean is_dark)
 {
@@ -54,6 +58,24 @@ guint32 quern_mix_colors(guint32 base, guint32 color, double strength)
                                 (color >> shift & 0xff) * strength)
                  << shift;
     return mixed;
+}
+
+static double get_brightness(guint32 color)
+{
+    return (0.3 * (color >> 16) + 0.59 * (color >> 8 & 0xff) + 0.11 * (color & 0xff)) / 255;
+}
+
+guint32 quern_palette_tint(const QuernPalette *self, guint32 color, double strength)
+{
+    double step = fabs(get_brightness(color) - get_brightness(self->paper));
+    return quern_mix_colors(self->paper, color, MIN(strength, MAX_BRIGHTNESS_STEP / step));
+}
+
+guint32 quern_palette_pick_change(const QuernPalette *self, double change, double strength)
+{
+    return quern_mix_colors(quern_palette_tint(self, quern_color_of_change(0), 0.2 * strength),
+                            quern_palette_tint(self, quern_color_of_change(change), 0.9 * strength),
+                            sqrt(fabs(change)));
 }
 
 void quern_painter_set_color(QuernPainter *self, guint32 color, double opacity)

@@ -61,6 +61,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernPainter, quern_painter_free)
 
 /* @strength of @color, and the rest of @base. */
 guint32 quern_mix_colors(guint32 base, guint32 color, double strength);
+/* The paper with up to @strength of @color: as much as leaves the ink readable. */
+guint32 quern_palette_tint(const QuernPalette *self, guint32 color, double strength);
+/* The fill for a change from -1 to 1. */
+guint32 quern_palette_pick_change(const QuernPalette *self, double change, double strength);
 void quern_painter_set_color(QuernPainter *self, guint32 color, double opacity);
 gboolean quern_painter_can_see(QuernPainter *self, QuernBox box);
 /* Adds a box with round corners to the path. */

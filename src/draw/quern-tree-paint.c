@@ -1,12 +1,9 @@
 #include "draw/quern-tree-paint.h"
 
 #include "analysis/quern-text.h"
+#include "analysis/quern-tree-change.h"
 #include "analysis/quern-tree-words.h"
 
-#include <math.h>
-
-/* A fill stays this close to the paper, so that the ink can be read on it. */
-#define MAX_BRIGHTNESS_STEP 0.31
 enum {
     GREY = 0x9a9996
 };
@@ -16,6 +13,7 @@ gboolean quern_scene_grow_tree(QuernScene *scene, double min_share)
     QuernTreeQuery query = scene->query->tree;
     query.min_share = min_share;
     scene->tree = quern_tree_new(&scene->query->scope, &query);
+    quern_tree_compare(scene->tree);
     return quern_tree_get_node(scene->tree, scene->tree->focus)->cost > 0;
 }
 
@@ -29,24 +27,23 @@ guint quern_scene_add_node(QuernScene *scene, guint32 node, guint parent, QuernB
     return scene->shapes->len - 1;
 }
 
-static double get_brightness(guint32 color)
-{
-    return (0.3 * (color >> 16) + 0.59 * (color >> 8 & 0xff) + 0.11 * (color & 0xff)) / 255;
-}
-
-guint32 quern_tree_pick_fill(const QuernTree *tree, guint32 node, const QuernPainter *painter,
-                             double strength)
+guint32 quern_tree_pick_fill(const QuernTree *tree, const QuernShape *shape,
+                             const QuernPainter *painter, double strength)
 {
     const QuernPalette *palette = &painter->palette;
+    guint32 node = shape->item;
     if (quern_tree_is_match(tree, node, painter->filter))
         return palette->match;
+    /* The frame around a tile's pieces stays pale, so that they stand out. */
+    if (tree->old_nodes)
+        return quern_palette_pick_change(
+            palette, quern_tree_weigh_change(tree, node, shape->role == QUERN_SHAPE_OWN),
+            strength < 0.3 ? 0.4 : 1);
     /* Neighbours mostly share a colour, so each name has a shade of its own. */
     const char *name = quern_tree_get_names(tree, node).name;
     strength *= name ? 0.8 + 0.4 * (g_str_hash(name) % 9) / 8 : 0.7;
     strength *= (palette->is_dark ? 0.82 : 1) * (painter->filter ? 0.45 : 1);
-    guint32 color = quern_tree_get_color(tree, node);
-    double step = fabs(get_brightness(color) - get_brightness(palette->paper));
-    return quern_mix_colors(palette->paper, color, MIN(strength, MAX_BRIGHTNESS_STEP / step));
+    return quern_palette_tint(palette, quern_tree_get_color(tree, node), strength);
 }
 
 void quern_tree_set_ink(const QuernTree *tree, guint32 node, QuernPainter *painter, double opacity)
@@ -70,13 +67,12 @@ char *quern_tree_fit_label(const QuernTree *tree, guint32 node, QuernPainter *pa
 void quern_tree_write_line(const QuernTree *tree, guint32 node, QuernPainter *painter, QuernBox box,
                            QuernTextStyle style)
 {
-    const QuernTreeNode *found = quern_tree_get_node(tree, node);
     g_autofree char *label = quern_tree_fit_label(tree, node, painter, box.width, style);
     quern_tree_set_ink(tree, node, painter, 1);
     quern_painter_write(painter, label, box, style);
     if (box.width < painter->font_size * 3.5)
         return;
-    g_autofree char *share = quern_tree_dup_share(tree, found->cost, found->is_estimated);
+    g_autofree char *share = quern_tree_dup_figure(tree, node, FALSE);
     double taken = quern_painter_measure(painter, label, style) + QUERN_LABEL_GAP;
     if (taken + quern_painter_measure(painter, share, QUERN_TEXT_SMALL) > box.width)
         return;
@@ -89,6 +85,8 @@ void quern_tree_write_line(const QuernTree *tree, guint32 node, QuernPainter *pa
 void quern_tree_fill_legend(const QuernScene *scene, const QuernFilter *filter, QuernLegend *legend)
 {
     const QuernTree *tree = scene->tree;
+    if (tree->old_nodes)
+        quern_legend_add_changes(legend);
     if (quern_tree_has_estimates(tree))
         quern_legend_add(legend, QUERN_SWATCH_STRIPED, GREY, _("Estimated (≈)"));
     else

@@ -12,9 +12,10 @@ enum {
 gboolean quern_scene_grow_tree(QuernScene *scene, double min_share);
 guint quern_scene_add_node(QuernScene *scene, guint32 node, guint parent, QuernBox box);
 
-/* The node's colour at @strength; grey or lit while there is a search. */
-guint32 quern_tree_pick_fill(const QuernTree *tree, guint32 node, const QuernPainter *painter,
-                             double strength);
+/* The colour of a shape's node, or of its change, at @strength; grey or lit while there is a
+ * search. */
+guint32 quern_tree_pick_fill(const QuernTree *tree, const QuernShape *shape,
+                             const QuernPainter *painter, double strength);
 void quern_tree_set_ink(const QuernTree *tree, guint32 node, QuernPainter *painter, double opacity);
 /* The node's label, or only what tells it apart if that is wider than @width. */
 char *quern_tree_fit_label(const QuernTree *tree, guint32 node, QuernPainter *painter, double width,

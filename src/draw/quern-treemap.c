@@ -38,9 +38,8 @@ static Tile *get_tile(const QuernTreemap *self, guint shape)
 
 static double measure_label(const QuernTree *tree, guint32 index, QuernPainter *painter)
 {
-    const QuernTreeNode *node = quern_tree_get_node(tree, index);
     g_autofree char *label = quern_tree_dup_label(tree, index);
-    g_autofree char *share = quern_tree_dup_share(tree, node->cost, node->is_estimated);
+    g_autofree char *share = quern_tree_dup_figure(tree, index, FALSE);
     return quern_painter_measure(painter, label, HEADING_STYLE) + QUERN_LABEL_GAP +
            quern_painter_measure(painter, share, QUERN_TEXT_SMALL);
 }
@@ -151,13 +150,11 @@ static QuernBox get_face(const QuernShape *shape)
 static void write_leaf(const QuernTree *tree, const QuernShape *shape, QuernPainter *painter,
                        QuernBox line)
 {
-    const QuernTreeNode *node = quern_tree_get_node(tree, shape->item);
     gboolean is_own = shape->role == QUERN_SHAPE_OWN;
     g_autofree char *label =
         is_own ? g_strdup(quern_tree_get_own_label(tree))
                : quern_tree_fit_label(tree, shape->item, painter, line.width, QUERN_TEXT_SMALL);
-    g_autofree char *share = is_own ? quern_tree_dup_share(tree, node->own, node->is_own_estimated)
-                                    : quern_tree_dup_share(tree, node->cost, node->is_estimated);
+    g_autofree char *share = quern_tree_dup_figure(tree, shape->item, is_own);
     quern_tree_set_ink(tree, shape->item, painter, is_own ? 0.8 : 1);
     quern_painter_write(painter, label, line, QUERN_TEXT_SMALL);
     line.y += line.height - 3;
@@ -177,12 +174,12 @@ static void paint_tile(QuernTreemap *self, guint index, QuernPainter *painter)
     QuernBox tile = get_face(shape);
     /* Square corners are many times quicker to paint. */
     double radius = MIN(tile.width, tile.height) > 30 ? RADIUS : 0;
-    guint32 fill = quern_tree_pick_fill(tree, shape->item, painter,
+    guint32 fill = quern_tree_pick_fill(tree, shape, painter,
                                         is_divided  ? 0.13 + 0.09 * (node->depth % 2)
                                         : ends_here ? 0.78
                                                     : 0.34);
     quern_painter_fill(painter, tile, radius,
-                       quern_mix_colors(quern_tree_pick_fill(tree, shape->item, painter, 0.7),
+                       quern_mix_colors(quern_tree_pick_fill(tree, shape, painter, 0.7),
                                         painter->palette.ink, 0.1));
     quern_painter_fill(painter, quern_box_inset(tile, 1), radius - 1, fill);
 }
@@ -235,6 +232,8 @@ static void fill_legend(QuernPicture *self, QuernLegend *legend)
     guint32 color = quern_tree_get_color(tree, focus->kind == QUERN_TREE_WHOLE ? focus->first_child
                                                                                : tree->focus);
     quern_legend_add(legend, QUERN_SWATCH_NONE, 0, _("Larger costs more."));
+    if (tree->old_nodes)
+        return;
     quern_legend_add(legend, QUERN_SWATCH_SOLID, color, _(words[tree->flow->kind][0]));
     quern_legend_add(legend, QUERN_SWATCH_PALE, color, _(words[tree->flow->kind][1]));
 }

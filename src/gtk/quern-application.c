@@ -90,7 +90,11 @@ gboolean quern_application_parse(QuernApplication *self, char **argv, int *statu
     g_option_context_set_summary(
         context,
         _("View callgrind and cachegrind profiles. For the terminal and scripts, see quern-cli."));
-    if (!quern_choices_parse(&self->choices, context, entries, argv, &error)) {
+    if (quern_choices_parse(&self->choices, context, entries, argv, &error) &&
+        self->choices.baseline && !self->profiles)
+        g_set_error_literal(&error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                            _("--baseline OLD needs a new profile after it"));
+    if (error) {
         g_printerr("%s: %s\n", g_get_prgname(), error->message);
         *status = EXIT_USAGE;
         return FALSE;

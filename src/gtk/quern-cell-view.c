@@ -14,6 +14,7 @@ enum {
 
 #define WIDEST_PERCENT "88.8%"
 #define DIM 0.7F
+#define SMALL 0.85
 
 struct _QuernCellView {
     GtkWidget parent_instance;
@@ -29,8 +30,10 @@ typedef struct {
     GtkSnapshot *snapshot;
     GdkRGBA ink;
     int width;
+    int top; /* of the line that is written */
     int height;
     gboolean is_bold;
+    gboolean is_small;
     PangoEllipsizeMode ellipsize;
 } Canvas;
 
@@ -79,6 +82,8 @@ static void draw_text(const Canvas *canvas, const char *text, int left, int righ
     g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
     if (canvas->is_bold)
         pango_attr_list_insert(attributes, pango_attr_weight_new(PANGO_WEIGHT_BOLD));
+    if (canvas->is_small)
+        pango_attr_list_insert(attributes, pango_attr_scale_new(SMALL));
     if (alignment == PANGO_ALIGN_RIGHT) {
         pango_attr_list_insert(attributes, pango_attr_font_features_new("tnum"));
     } else {
@@ -89,7 +94,7 @@ static void draw_text(const Canvas *canvas, const char *text, int left, int righ
     int width;
     int height;
     pango_layout_get_pixel_size(layout, &width, &height);
-    int top = (canvas->height - height) / 2;
+    int top = canvas->top + (canvas->height - height) / 2;
     GdkRGBA ink = canvas->ink;
     ink.alpha *= opacity;
     gtk_snapshot_save(canvas->snapshot);
@@ -111,21 +116,55 @@ static void fill_rounded(const Canvas *canvas, graphene_rect_t area, float radiu
     gtk_snapshot_pop(canvas->snapshot);
 }
 
-static void draw_share(const Canvas *canvas, const QuernCell *cell, const char *value)
+static void draw_bar(const Canvas *canvas, const QuernCell *cell, double share, GdkRGBA color)
 {
-    g_autofree char *percent = quern_cell_dup_percent(cell);
-    float length = (float)MIN(ABS(cell->share), 1) * (float)(canvas->width - 2 * BAR_INSET);
-    GdkRGBA color;
-    if (cell->has_share && length >= 0.5F &&
-        gtk_style_context_lookup_color(gtk_widget_get_style_context(canvas->widget),
-                                       cell->share < 0 ? "success_color" : "accent_color",
-                                       &color)) {
-        color.alpha = cell->figure.approximate ? 0.11F : 0.24F;
+    float length = (float)MIN(ABS(share), 1) * (float)(canvas->width - 2 * BAR_INSET);
+    color.alpha = cell->figure.approximate ? 0.11F : cell->is_change ? 0.33F : 0.24F;
+    if (length >= 0.5F)
         fill_rounded(canvas,
                      GRAPHENE_RECT_INIT(BAR_INSET, BAR_INSET, MAX(length, 2),
                                         (float)(canvas->height - 2 * BAR_INSET)),
                      4, &color);
+}
+
+/* A comparison gives each row a second, smaller line. */
+static Canvas get_line(const Canvas *canvas, gboolean is_second)
+{
+    Canvas line = *canvas;
+    line.height = canvas->height / 2 - BAR_INSET;
+    line.top = is_second ? canvas->height / 2 : BAR_INSET + 1;
+    line.is_small = is_second;
+    return line;
+}
+
+static void draw_change(const Canvas *canvas, const QuernCell *cell, const char *value)
+{
+    int right = canvas->width - PADDING;
+    if (!cell->is_change) {
+        draw_text(canvas, value, 0, right, PANGO_ALIGN_RIGHT, DIM);
+        return;
     }
+    Canvas first = get_line(canvas, FALSE);
+    Canvas second = get_line(canvas, TRUE);
+    g_autofree char *percent = quern_cell_dup_percent(cell);
+    g_autofree char *sides = quern_cell_dup_sides(cell, FALSE);
+    int left = right - measure_text(canvas->widget, value, NULL);
+    draw_bar(canvas, cell, cell->weight, quern_color_to_rgba(quern_color_of_change(cell->weight)));
+    draw_text(&first, value, 0, right, PANGO_ALIGN_RIGHT, cell->figure.value == 0 ? DIM : 1);
+    first.is_small = TRUE;
+    first.top++;
+    draw_text(&first, percent, 0, left - PADDING - 1, PANGO_ALIGN_RIGHT, 0.85F);
+    draw_text(&second, sides, 0, right, PANGO_ALIGN_RIGHT, DIM);
+}
+
+static void draw_share(const Canvas *canvas, const QuernCell *cell, const char *value)
+{
+    g_autofree char *percent = quern_cell_dup_percent(cell);
+    GdkRGBA color;
+    if (cell->has_share &&
+        gtk_style_context_lookup_color(gtk_widget_get_style_context(canvas->widget),
+                                       cell->share < 0 ? "success_color" : "accent_color", &color))
+        draw_bar(canvas, cell, cell->share, color);
     int percent_width;
     int line_height;
     get_metrics(canvas->widget, &percent_width, &line_height);
@@ -141,7 +180,7 @@ static void draw_arrow(const Canvas *canvas, int left, gboolean is_open)
     g_autoptr(GtkIconPaintable) icon = gtk_icon_theme_lookup_icon(
         theme, is_open ? "pan-down-symbolic" : "pan-end-symbolic", NULL, ARROW_SIZE,
         gtk_widget_get_scale_factor(canvas->widget), GTK_TEXT_DIR_LTR, 0);
-    int top = (canvas->height - ARROW_SIZE) / 2;
+    int top = canvas->top + (canvas->height - ARROW_SIZE) / 2;
     gtk_snapshot_save(canvas->snapshot);
     gtk_snapshot_translate(canvas->snapshot, &GRAPHENE_POINT_INIT((float)left, (float)top));
     gtk_symbolic_paintable_snapshot_symbolic(GTK_SYMBOLIC_PAINTABLE(icon), canvas->snapshot,
@@ -152,14 +191,35 @@ static void draw_arrow(const Canvas *canvas, int left, gboolean is_open)
 static void draw_dot(const Canvas *canvas, int left, guint32 rgb)
 {
     GdkRGBA color = quern_color_to_rgba(rgb);
-    int top = (canvas->height - DOT_SIZE) / 2;
+    int top = canvas->top + (canvas->height - DOT_SIZE) / 2;
     fill_rounded(canvas, GRAPHENE_RECT_INIT((float)left, (float)top, DOT_SIZE, DOT_SIZE), DOT_SIZE,
                  &color);
 }
 
-static void draw_name(const Canvas *canvas, QuernTable *table, const QuernTableRow *row,
-                      const char *label)
+/* Under a name: whether it is new or has vanished, and where it is. */
+static void draw_detail(Canvas line, const QuernCell *cell, int left)
 {
+    line.ellipsize = PANGO_ELLIPSIZE_END;
+    if (cell->mark) {
+        int width = (int)(measure_text(line.widget, cell->mark, NULL) * SMALL) + 2 * PADDING;
+        GdkRGBA color = line.ink;
+        color.alpha = 0.14F;
+        fill_rounded(&line,
+                     GRAPHENE_RECT_INIT((float)left, (float)line.top + 1, (float)width,
+                                        (float)line.height - 2),
+                     (float)line.height / 2 - 1, &color);
+        draw_text(&line, cell->mark, left + PADDING, left + width + PADDING, PANGO_ALIGN_LEFT, 1);
+        left += width + PADDING;
+    }
+    draw_text(&line, cell->detail, left, line.width - PADDING, PANGO_ALIGN_LEFT, DIM);
+}
+
+static void draw_name(const Canvas *whole, QuernTable *table, const QuernTableRow *row,
+                      const QuernCell *cell, const char *label)
+{
+    gboolean has_detail = cell->mark || (cell->detail && *cell->detail);
+    Canvas first = has_detail ? get_line(whole, FALSE) : *whole;
+    const Canvas *canvas = &first;
     int left = PADDING;
     if (quern_table_is_outline(table)) {
         left = row->depth * INDENT;
@@ -170,18 +230,24 @@ static void draw_name(const Canvas *canvas, QuernTable *table, const QuernTableR
     if (row->function != QUERN_NONE && !(row->flags & QUERN_TABLE_ROW_DETAIL)) {
         draw_dot(canvas, left,
                  quern_color_of_function(
-                     quern_graph_get_function(quern_table_get_scope(table)->graph, row->function)));
+                     quern_graph_get_function(quern_table_get_graph(table, row), row->function)));
         left += DOT_SIZE + PADDING;
     }
     draw_text(canvas, label, left, canvas->width - PADDING, PANGO_ALIGN_LEFT,
               row->flags & QUERN_TABLE_ROW_DETAIL ? 0.8F : 1);
+    if (has_detail)
+        draw_detail(get_line(whole, TRUE), cell, left);
 }
 
 char *quern_cell_view_dup_text(QuernCellView *self)
 {
     g_auto(QuernCell) cell = {0};
     fetch(self, &cell);
+    if (cell.is_change)
+        return quern_cell_describe_change(&cell, FALSE);
     g_autofree char *label = quern_cell_dup_label(&cell, FALSE);
+    if (cell.mark)
+        return g_strdup_printf("%s (%s)", label, cell.mark);
     g_autofree char *percent = quern_cell_dup_percent(&cell);
     return percent ? g_strconcat(percent, " ", label, NULL) : g_steal_pointer(&label);
 }
@@ -210,7 +276,7 @@ static void quern_cell_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
                 ? PANGO_ELLIPSIZE_END
                 : PANGO_ELLIPSIZE_MIDDLE;
         canvas.is_bold = row->flags & QUERN_TABLE_ROW_HEADING;
-        draw_name(&canvas, table, row, label);
+        draw_name(&canvas, table, row, &cell, label);
         break;
     case QUERN_COLUMN_TEXT:
         draw_text(&canvas, label, PADDING, canvas.width - PADDING, PANGO_ALIGN_LEFT, DIM);
@@ -223,6 +289,9 @@ static void quern_cell_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     case QUERN_COLUMN_SHARE:
         draw_share(&canvas, &cell, label);
         break;
+    case QUERN_COLUMN_CHANGE:
+        draw_change(&canvas, &cell, label);
+        break;
     }
 }
 
@@ -233,6 +302,11 @@ static void quern_cell_view_measure(GtkWidget *widget, GtkOrientation orientatio
     int percent_width;
     int line_height;
     get_metrics(widget, &percent_width, &line_height);
+    QuernCellView *self = QUERN_CELL_VIEW(widget);
+    QuernTable *table = quern_row_model_get_table(self->model);
+    if (table && self->column < quern_table_get_n_columns(table) &&
+        quern_table_get_column(table, self->column)->style == QUERN_COLUMN_CHANGE)
+        line_height += (int)(line_height * SMALL);
     *minimum = *natural =
         orientation == GTK_ORIENTATION_VERTICAL ? line_height + 2 * VERTICAL_PADDING : 0;
 }
@@ -313,6 +387,7 @@ int quern_cell_view_suggest_width(GtkWidget *widget, const QuernColumn *column, 
         [QUERN_COLUMN_SERIAL] = "888",
         [QUERN_COLUMN_NUMBER] = "888,888",
         [QUERN_COLUMN_SHARE] = (WIDEST_PERCENT " ≈888,888"),
+        [QUERN_COLUMN_CHANGE] = "+8,888% +888,888",
     };
     int content = measure_text(widget, samples[column->style], NULL) +
                   (column->style == QUERN_COLUMN_SHARE ? PADDING : 0) + (int)depth * INDENT;

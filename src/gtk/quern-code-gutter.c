@@ -9,6 +9,7 @@ enum {
     PERCENT_WIDTH = 6,
     VALUE_WIDTH = 9,
     COST_WIDTH = PERCENT_WIDTH + VALUE_WIDTH,
+    CHANGE_WIDTH = COST_WIDTH + 6,
     LANE_PIXELS = 7,
     HEAD_PIXELS = 9,
 };
@@ -21,6 +22,13 @@ struct _QuernCodeGutter {
 };
 
 G_DEFINE_FINAL_TYPE(QuernCodeGutter, quern_code_gutter, GTK_SOURCE_TYPE_GUTTER_RENDERER)
+
+/* The character at which the first @n_columns end. */
+static int measure_columns(const QuernListing *listing, guint n_columns)
+{
+    return (int)n_columns * COST_WIDTH +
+           (n_columns > listing->scope.n_shown ? CHANGE_WIDTH - COST_WIDTH : 0);
+}
 
 /* Right-aligned to end at character @end. Takes @text. */
 static void draw_text(QuernCodeGutter *self, GtkSnapshot *snapshot, char *text, int end, int top,
@@ -91,18 +99,20 @@ static void quern_code_gutter_snapshot_line(GtkSourceGutterRenderer *renderer,
     gtk_style_context_lookup_color(style, "view_fg_color", &ink);
     gtk_style_context_lookup_color(style, "accent_color", &accent);
 
-    GdkRGBA heat = quern_heat_color(quern_listing_get_heat(listing, row), 0.55F);
-    fill(snapshot, &heat, 0, (float)top, (float)((COST_WIDTH * 2 + 1) * self->character_width) / 2,
+    GdkRGBA heat = quern_heat_color(listing, row, 0.55F);
+    int heated =
+        measure_columns(listing, listing->has_changes ? quern_listing_get_n_columns(listing) : 1);
+    fill(snapshot, &heat, 0, (float)top, (float)((heated * 2 + 1) * self->character_width) / 2,
          (float)(top + height));
-    for (guint i = 0; i < listing->scope.n_shown; i++) {
+    for (guint i = 0; i < quern_listing_get_n_columns(listing); i++) {
+        int end = measure_columns(listing, i + 1);
         g_auto(QuernCell) cell = {0};
         quern_listing_get_cost(listing, row, i, &cell);
         GdkRGBA color =
             quern_listing_get_row(listing, row)->call && heat.alpha < 0.2F ? accent : ink;
-        draw_text(self, snapshot, quern_cell_dup_percent(&cell),
-                  (int)i * COST_WIDTH + PERCENT_WIDTH, top, color, 1);
-        draw_text(self, snapshot, quern_cell_dup_label(&cell, FALSE), (int)(i + 1) * COST_WIDTH,
-                  top, color, 0.8F);
+        draw_text(self, snapshot, quern_cell_dup_percent(&cell), end - VALUE_WIDTH - cell.is_change,
+                  top, color, 1);
+        draw_text(self, snapshot, quern_cell_dup_label(&cell, FALSE), end, top, color, 0.8F);
     }
     draw_text(self, snapshot, quern_listing_dup_place(listing, row), self->place_end, top, ink,
               0.55F);
@@ -127,8 +137,9 @@ static gboolean quern_code_gutter_query_tooltip(GtkWidget *widget, int x, int y,
     if (!self->listing || row >= self->listing->rows->len)
         return FALSE;
     g_auto(QuernCell) cell = {0};
-    if (shown < self->listing->scope.n_shown)
-        quern_listing_get_cost(self->listing, row, shown, &cell);
+    guint n_columns = quern_listing_get_n_columns(self->listing);
+    if (x < measure_columns(self->listing, n_columns) * self->character_width)
+        quern_listing_get_cost(self->listing, row, MIN(shown, n_columns - 1), &cell);
     else if (x > self->place_end * self->character_width && self->listing->n_lanes > 0)
         cell.note = _("Jumps. The more often one was taken, the thicker its arrow.");
     g_autofree char *text = quern_cell_dup_tooltip(&cell);
@@ -170,7 +181,8 @@ void quern_code_gutter_set_listing(QuernCodeGutter *self, QuernListing *listing)
     if (listing) {
         g_autoptr(PangoLayout) digit = gtk_widget_create_pango_layout(GTK_WIDGET(self), "0");
         pango_layout_get_pixel_size(digit, &self->character_width, NULL);
-        self->place_end = (int)listing->scope.n_shown * COST_WIDTH + 2 + measure_places(listing);
+        self->place_end = measure_columns(listing, quern_listing_get_n_columns(listing)) + 2 +
+                          measure_places(listing);
         int arrows = listing->n_lanes > 0 ? (int)listing->n_lanes * LANE_PIXELS + HEAD_PIXELS : 0;
         gtk_widget_set_size_request(GTK_WIDGET(self),
                                     (self->place_end + 1) * self->character_width + arrows, -1);
@@ -178,12 +190,14 @@ void quern_code_gutter_set_listing(QuernCodeGutter *self, QuernListing *listing)
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
-char *quern_code_gutter_dup_heading(const QuernScope *scope)
+char *quern_code_gutter_dup_heading(const QuernListing *listing)
 {
     GString *heading = g_string_new(NULL);
-    for (guint i = 0; i < scope->n_shown; i++) {
-        g_autofree char *name = quern_text_printable(quern_measure_get_heading(scope->shown[i]));
-        g_string_append_printf(heading, "%*s", COST_WIDTH, name);
+    for (guint i = 0; i < quern_listing_get_n_columns(listing); i++) {
+        g_autofree char *name = quern_listing_dup_heading(listing, i);
+        int room = measure_columns(listing, i + 1) - measure_columns(listing, i);
+        g_string_append_printf(heading, "%*s%s", MAX(room - (int)quern_text_width(name), 0), "",
+                               name);
     }
     return g_string_free(heading, FALSE);
 }

@@ -13,4 +13,4 @@ G_DECLARE_FINAL_TYPE(QuernCodeGutter, quern_code_gutter, QUERN, CODE_GUTTER,
 void quern_code_gutter_set_listing(QuernCodeGutter *self, QuernListing *listing);
 
 /* The names of the shown events, spaced to stand over their columns. */
-char *quern_code_gutter_dup_heading(const QuernScope *scope);
+char *quern_code_gutter_dup_heading(const QuernListing *listing);

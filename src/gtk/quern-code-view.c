@@ -14,10 +14,13 @@ static void show_notice(QuernCodeView *self)
     for (guint i = 0; listing && i < listing->warnings->len; i++)
         g_string_append_printf(text, text->len > 0 ? "\n%s." : "%s.",
                                (const char *)listing->warnings->pdata[i]);
+    gboolean is_about_file = text->len > 0;
+    if (listing && listing->change_remark)
+        g_string_append_printf(text, is_about_file ? "\n%s" : "%s", listing->change_remark);
     gtk_label_set_text(self->notice_label, text->str);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->notice_label), text->str);
     gtk_widget_set_visible(self->notice_box, text->len > 0);
-    gtk_widget_set_visible(self->locate_button, listing && listing->recorded);
+    gtk_widget_set_visible(self->locate_button, is_about_file && listing && listing->recorded);
 }
 
 static void show_files(QuernCodeView *self)
@@ -61,8 +64,8 @@ static void take_listing(gpointer listing, gpointer owner)
     quern_heat_strip_set_listing(self->heat_strip, listing);
     show_notice(self);
     show_files(self);
-    g_autofree char *heading = listing && self->listing->scope.n_shown > 1
-                                   ? quern_code_gutter_dup_heading(&self->listing->scope)
+    g_autofree char *heading = listing && quern_listing_get_n_columns(listing) > 1
+                                   ? quern_code_gutter_dup_heading(listing)
                                    : NULL;
     gtk_label_set_text(self->events_label, heading ? heading : "");
     gtk_widget_set_visible(GTK_WIDGET(self->events_label), heading != NULL);

@@ -24,6 +24,11 @@ static void request_table(QuernDetailView *self)
         return;
     const QuernScope *scope = quern_session_get_scope(self->session);
     guint32 function = quern_session_get_selected(self->session);
+    QuernScope side;
+    if (scope && lists_calls(self->detail)) {
+        function = quern_session_get_subject(self->session, &side);
+        scope = &side;
+    }
     if (!scope || !gtk_widget_get_mapped(GTK_WIDGET(self)) ||
         (function == QUERN_NONE && lists_calls(self->detail))) {
         quern_worker_cancel(self->worker);
@@ -96,7 +101,7 @@ static void activate_row(QuernDetailView *self, guint position)
     else if (self->detail == QUERN_DETAIL_PARTS)
         choose_part(self, position, QUERN_PICK_ALONE);
     else
-        quern_session_select(self->session, scope->graph, row->function);
+        quern_session_select(self->session, quern_table_get_graph(table, row), row->function);
 }
 
 static void quern_detail_view_dispose(GObject *object)

@@ -52,13 +52,22 @@ AdwMessageDialog *quern_show_error(GtkWidget *widget, const char *heading, const
 
 void quern_show_toast(GtkWidget *widget, const char *message)
 {
+    quern_offer_action(widget, message, NULL, NULL);
+}
+
+void quern_offer_action(GtkWidget *widget, const char *message, const char *label,
+                        const char *action)
+{
     GtkWidget *overlay = ADW_IS_APPLICATION_WINDOW(widget)
                              ? adw_application_window_get_content(ADW_APPLICATION_WINDOW(widget))
                              : gtk_widget_get_ancestor(widget, ADW_TYPE_TOAST_OVERLAY);
     g_autofree char *text = quern_text_printable(message);
     g_autofree char *markup = g_markup_escape_text(text, -1);
     if (overlay)
-        adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(overlay), adw_toast_new(markup));
+        adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(overlay),
+                                    g_object_new(ADW_TYPE_TOAST, "title", markup, "button-label",
+                                                 label, "action-name", action, "timeout",
+                                                 label ? 10 : 5, NULL));
 }
 
 typedef struct {

@@ -14,6 +14,9 @@ void quern_choose_files(GtkWidget *widget, GtkFileChooserAction action, const ch
 /* Both may hold raw text from a profile. */
 AdwMessageDialog *quern_show_error(GtkWidget *widget, const char *heading, const char *message);
 void quern_show_toast(GtkWidget *widget, const char *message);
+/* A toast with a button, unless @label is NULL. */
+void quern_offer_action(GtkWidget *widget, const char *message, const char *label,
+                        const char *action);
 
 /* Runs on a thread. */
 typedef gboolean (*QuernWriteFunc)(gpointer subject, GFile *file, GError **error);

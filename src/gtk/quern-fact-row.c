@@ -17,8 +17,9 @@ static void show_menu(QuernFactRow *self, int n_presses, double x, double y)
 {
     if (self->fact->function == QUERN_NONE)
         return;
-    g_autoptr(GMenu) model = quern_function_menu_new(GTK_WIDGET(self), self->overview->scope.graph,
-                                                     self->fact->function);
+    g_autoptr(GMenu) model = quern_function_menu_new(
+        GTK_WIDGET(self), quern_overview_get_graph(self->overview, self->fact),
+        self->fact->function);
     quern_pop_up_menu(&self->menu, GTK_WIDGET(self), model, x, y);
 }
 

@@ -1,5 +1,6 @@
 #include "gtk/quern-function-header.h"
 
+#include "analysis/quern-change-words.h"
 #include "analysis/quern-describe.h"
 #include "analysis/quern-function-columns.h"
 #include "gtk/quern-menus.h"
@@ -50,15 +51,17 @@ static void show_function(QuernFunctionHeader *self, const QuernScope *scope, gu
     show_text(self->calls_label, calls,
               _("Recursive calls are counted too. The cost per call is the inclusive cost over all "
                 "calls."));
-    show_text(self->remark_label, cycle ? cycle : name.remark, cycle ? doubt : NULL);
+    const char *side = quern_describe_one_sidedness(scope, row);
+    show_text(self->remark_label, side ? side : cycle ? cycle : name.remark, cycle ? doubt : NULL);
 }
 
 static void follow_session(QuernFunctionHeader *self)
 {
-    guint32 row = quern_session_get_selected(self->session);
+    QuernScope scope;
+    guint32 row = quern_session_get_subject(self->session, &scope);
     gtk_widget_set_visible(self->copy_button, row != QUERN_NONE);
     if (row != QUERN_NONE) {
-        show_function(self, quern_session_get_scope(self->session), row);
+        show_function(self, &scope, row);
         return;
     }
     show_text(self->name_label, _("No Function Selected"), NULL);
@@ -71,9 +74,9 @@ static void follow_session(QuernFunctionHeader *self)
 
 static void copy_name(QuernFunctionHeader *self)
 {
-    const QuernGraph *graph = quern_session_get_scope(self->session)->graph;
-    quern_copy_function_name(
-        GTK_WIDGET(self), quern_graph_get_name(graph, quern_session_get_selected(self->session)));
+    QuernScope scope;
+    guint32 row = quern_session_get_subject(self->session, &scope);
+    quern_copy_function_name(GTK_WIDGET(self), quern_graph_get_name(scope.graph, row));
 }
 
 static void quern_function_header_dispose(GObject *object)

@@ -64,11 +64,8 @@ static guint show_selection(QuernFunctionList *self)
     QuernTable *table = QUERN_TABLE(get_table(self));
     if (!table)
         return QUERN_NONE;
-    guint32 function = quern_session_find_selected(self->session, get_graph(self));
-    guint position = quern_table_view_get_selected(self->table_view);
-    if (position == QUERN_NONE || function == QUERN_NONE ||
-        quern_table_get_row(table, position)->function != function)
-        position = quern_table_find_function(table, function);
+    guint position = quern_session_find_in_table(self->session, table,
+                                                 quern_table_view_get_selected(self->table_view));
     quern_table_view_set_selected(self->table_view, position);
     return position;
 }
@@ -79,12 +76,15 @@ static void reveal_selection(QuernFunctionList *self)
     if (self->must_reveal || !get_table(self))
         return;
     guint position = show_selection(self);
-    guint32 function = quern_session_find_selected(self->session, get_graph(self));
+    QuernScope side;
+    guint32 function = quern_session_get_subject(self->session, &side);
     const QuernGroups *groups = quern_function_table_get_groups(get_table(self));
     if (position != QUERN_NONE) {
         quern_table_view_scroll_to(self->table_view, position);
     } else if (groups && !get_filter(self) && function != QUERN_NONE) {
-        quern_outline_toggle_group(&self->outline, get_table(self), groups->group_of_row[function]);
+        quern_outline_toggle_group(
+            &self->outline, get_table(self),
+            quern_function_table_find_group(get_table(self), side.graph, function));
         request_table(self);
         self->must_reveal = TRUE;
     }
@@ -108,7 +108,11 @@ static void take_table(gpointer table, gpointer owner)
 static void follow_session(QuernFunctionList *self)
 {
     const QuernScope *scope = quern_session_get_scope(self->session);
-    if (!scope || !quern_scope_equal(scope, &self->requested))
+    /* What changed in its own code is the cause; inclusive cost only leads to it. */
+    if (scope && !scope->comparison != !self->requested.comparison)
+        quern_table_view_set_sort(self->table_view,
+                                  (QuernSort){.column = scope->comparison ? "self" : "inclusive"});
+    else if (!scope || !quern_scope_equal(scope, &self->requested))
         request_table(self);
     show_selection(self);
 }
@@ -124,9 +128,10 @@ static void start_afresh(QuernFunctionList *self)
 
 static void select_row(QuernFunctionList *self, guint position)
 {
-    guint32 function = quern_table_get_row(QUERN_TABLE(get_table(self)), position)->function;
-    if (function != QUERN_NONE)
-        quern_session_select(self->session, get_graph(self), function);
+    QuernTable *table = QUERN_TABLE(get_table(self));
+    const QuernTableRow *row = quern_table_get_row(table, position);
+    if (row->function != QUERN_NONE)
+        quern_session_select(self->session, quern_table_get_graph(table, row), row->function);
 }
 
 static void toggle_row(QuernFunctionList *self, guint position)

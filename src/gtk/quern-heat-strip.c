@@ -37,8 +37,8 @@ static void quern_heat_strip_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
                                           self->listing->rows->len * TALLEST_ROW)
                                : 0;
     for (int top = 0; top < height; top += MARK_HEIGHT) {
-        GdkRGBA color = quern_heat_color(
-            quern_listing_get_heat(self->listing, find_hottest(self, top, top + MARK_HEIGHT)), 1);
+        GdkRGBA color =
+            quern_heat_color(self->listing, find_hottest(self, top, top + MARK_HEIGHT), 1);
         if (color.alpha > 0)
             gtk_snapshot_append_color(snapshot, &color,
                                       &GRAPHENE_RECT_INIT(2, (float)top, WIDTH - 4, MARK_HEIGHT));

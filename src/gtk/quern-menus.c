@@ -22,12 +22,8 @@ static void go_to(GSimpleAction *action, GVariant *parameter, gpointer data)
     const Target *target = data;
     QuernWindow *window = QUERN_WINDOW(gtk_widget_get_root(target->widget));
     QuernSession *session = quern_window_get_session(window);
-    const QuernScope *scope = quern_session_get_scope(session);
-    guint32 row = scope ? quern_key_find(target->key, scope->graph) : QUERN_NONE;
-    if (row == QUERN_NONE)
-        return;
-    quern_session_select(session, scope->graph, row);
-    if (g_str_equal(g_action_get_name(G_ACTION(action)), "show-source"))
+    if (quern_session_select_key(session, target->key) &&
+        g_str_equal(g_action_get_name(G_ACTION(action)), "show-source"))
         gtk_widget_activate_action(GTK_WIDGET(window), "win.show-view", "s", "source");
 }
 

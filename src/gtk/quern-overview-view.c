@@ -63,7 +63,9 @@ static void follow_link(QuernOverviewView *self, QuernFactRow *row)
         quern_session_choose_event(self->session, fact->event);
     if (fact->function == QUERN_NONE)
         return;
-    quern_session_select(self->session, overview->scope.graph, fact->function);
+    quern_session_select(self->session, quern_overview_get_graph(overview, fact), fact->function);
+    if (fact->has_vanished)
+        return;
     quern_session_mark_line(self->session, (QuernMarkedLine){fact->file, fact->line});
     gtk_widget_activate_action(GTK_WIDGET(self), "win.show-view", "s",
                                pick_view(overview->scope.graph, fact));

@@ -60,8 +60,8 @@ static GMenu *make_menu(QuernTableView *self, QuernTable *table)
     gboolean is_function =
         row && row->function != QUERN_NONE && !(row->flags & QUERN_TABLE_ROW_DETAIL);
     GMenu *menu = is_function
-                      ? quern_function_menu_new(GTK_WIDGET(self),
-                                                quern_table_get_scope(table)->graph, row->function)
+                      ? quern_function_menu_new(GTK_WIDGET(self), quern_table_get_graph(table, row),
+                                                row->function)
                       : g_menu_new();
     g_autoptr(GMenu) exports = g_menu_new();
     g_autoptr(GMenu) columns = g_menu_new();

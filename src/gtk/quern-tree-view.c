@@ -114,9 +114,7 @@ static void take_table(gpointer table, gpointer owner)
     } else {
         g_set_object(&self->query.flow, quern_reach_table_get_flow(table));
         quern_table_view_set_selected(
-            self->table_view,
-            quern_table_find_function(
-                table, quern_session_find_selected(self->session, self->query.flow->graph)));
+            self->table_view, quern_session_find_in_table(self->session, table, QUERN_NONE));
     }
     if (self->has_new_subject)
         quern_table_view_scroll_to(self->table_view, 0);

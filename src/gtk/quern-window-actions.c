@@ -30,6 +30,32 @@ static void add_chosen(GListModel *files, GtkWidget *window, gpointer unused)
     quern_window_open_files(QUERN_WINDOW(window), files, QUERN_OPEN_ADD);
 }
 
+static void compare_chosen(GListModel *files, GtkWidget *window, gpointer unused)
+{
+    quern_window_open_files(QUERN_WINDOW(window), files, QUERN_OPEN_BASELINE);
+}
+
+static void compare(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_choose_files(window, GTK_FILE_CHOOSER_ACTION_OPEN, _("Compare With an Older Profile"),
+                       NULL, compare_chosen, NULL);
+}
+
+static void compare_previous(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_opener_compare_with_previous(QUERN_WINDOW(window)->opener);
+}
+
+static void swap_sides(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_session_swap_sides(QUERN_WINDOW(window)->session);
+}
+
+static void stop_comparing(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_session_set_baseline(QUERN_WINDOW(window)->session, NULL);
+}
+
 static void open_files(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
     quern_choose_files(window, GTK_FILE_CHOOSER_ACTION_OPEN, _("Open Profile"), NULL, open_chosen,
@@ -176,6 +202,10 @@ void quern_window_add_actions(QuernWindow *self)
         {.name = "shortcuts", .activate = show_shortcuts},
         {.name = "about", .activate = show_about},
         {.name = "add", .activate = add_files},
+        {.name = "compare", .activate = compare},
+        {.name = "compare-previous", .activate = compare_previous},
+        {.name = "swap-sides", .activate = swap_sides},
+        {.name = "stop-comparing", .activate = stop_comparing},
         {.name = "cancel", .activate = cancel_load},
         {.name = "back", .activate = go_back},
         {.name = "forward", .activate = go_forward},
@@ -200,11 +230,16 @@ void quern_window_update_actions(QuernWindow *self)
 {
     const QuernScope *scope = quern_session_get_scope(self->session);
     gboolean is_loading = quern_opener_get_progress(self->opener) != NULL;
+    gboolean compares = quern_session_get_comparison(self->session) != NULL;
     const struct {
         const char *name;
         gboolean is_enabled;
     } states[] = {
         {"add", scope && !is_loading},
+        {"compare", scope && !is_loading},
+        {"compare-previous", quern_opener_has_previous(self->opener)},
+        {"swap-sides", compares},
+        {"stop-comparing", compares},
         {"cancel", is_loading},
         {"record", !quern_record_bar_get_profile(self->record_bar)},
         {"dump", quern_window_can_dump(self)},

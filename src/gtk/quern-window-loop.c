@@ -50,6 +50,12 @@ void quern_window_answer_change(QuernWindow *self, int response)
         gtk_info_bar_set_revealed(self->change_bar, FALSE);
 }
 
+void quern_window_offer_previous(QuernWindow *self)
+{
+    quern_offer_action(GTK_WIDGET(self), _("Reloaded"), _("Compare With the Pre_vious Run"),
+                       "win.compare-previous");
+}
+
 static void take_dump(GObject *window, GAsyncResult *result, gpointer unused)
 {
     QuernWindow *self = QUERN_WINDOW(window);

@@ -1,6 +1,7 @@
 /* Shared by quern-window.c, its actions (-actions.c) and its profiling loop (-loop.c). */
 #pragma once
 
+#include "gtk/quern-compare-bar.h"
 #include "gtk/quern-event-chooser.h"
 #include "gtk/quern-profile-page.h"
 #include "gtk/quern-record-bar.h"
@@ -23,6 +24,7 @@ struct _QuernWindow {
     GtkLabel *change_label;
     GtkButton *change_button;
     QuernRecordBar *record_bar;
+    QuernCompareBar *compare_bar;
     GtkStack *pages;
     QuernProfilePage *profile_page;
 
@@ -45,5 +47,6 @@ void quern_window_open_location(QuernWindow *self, const char *location);
 void quern_window_watch(QuernWindow *self, QuernProfile *profile);
 void quern_window_answer_change(QuernWindow *self, int response);
 void quern_window_report_failure(QuernWindow *self, const char *message, const char *location);
+void quern_window_offer_previous(QuernWindow *self);
 gboolean quern_window_can_dump(QuernWindow *self);
 void quern_window_dump(QuernWindow *self);

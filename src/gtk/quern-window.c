@@ -27,7 +27,7 @@ static void update_title(QuernWindow *self, const QuernProfile *shown, gboolean 
         !name ? g_strdup(_("Quern"))
               : g_strdup_printf(is_loading ? _("Loading %s…") : _("%s — Quern"), name);
     const char *command =
-        shown && shown == quern_session_get_profile(self->session) &&
+        shown && shown == quern_session_get_shown_profile(self->session) &&
                 (!quern_opener_get_progress(self->opener) || quern_opener_is_showing(self->opener))
             ? quern_profile_get_command(shown)
             : NULL;
@@ -71,7 +71,7 @@ static void update(QuernWindow *self)
 {
     const QuernProfile *shown = quern_function_list_get_profile(get_list(self));
     gboolean is_loading = quern_opener_get_progress(self->opener) ||
-                          shown != quern_session_get_profile(self->session);
+                          shown != quern_session_get_shown_profile(self->session);
     const char *page = shown ? "profile" : is_loading ? "loading" : "welcome";
     if (g_strcmp0(page, gtk_stack_get_visible_child_name(self->pages)) != 0) {
         gtk_stack_set_visible_child_name(self->pages, page);
@@ -82,6 +82,7 @@ static void update(QuernWindow *self)
     update_title(self, shown, is_loading);
     update_loading_bar(self);
     update_parts_button(self);
+    quern_compare_bar_update(self->compare_bar, self->session, self->opener);
     quern_window_update_actions(self);
 }
 
@@ -105,6 +106,11 @@ static void welcome_profile(QuernWindow *self, QuernProfile *profile)
         quern_recent_add(locations[0]);
     quern_window_watch(self, profile);
     gtk_info_bar_set_revealed(self->run_bar, profile->run_of_dump != NULL);
+}
+
+static void report_refusal(QuernWindow *self, const char *message)
+{
+    quern_show_error(GTK_WIDGET(self), _("Cannot Compare the Profiles"), message);
 }
 
 static void answer_run_bar(QuernWindow *self, int response)
@@ -181,6 +187,7 @@ static void quern_window_class_init(QuernWindowClass *klass)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = quern_window_dispose;
     widget_class->unrealize = quern_window_unrealize;
+    g_type_ensure(QUERN_TYPE_COMPARE_BAR);
     g_type_ensure(QUERN_TYPE_EVENT_CHOOSER);
     g_type_ensure(QUERN_TYPE_PROFILE_PAGE);
     g_type_ensure(QUERN_TYPE_WELCOME_PAGE);
@@ -204,6 +211,7 @@ static void quern_window_class_init(QuernWindowClass *klass)
     gtk_widget_class_bind_template_callback(widget_class, quern_window_answer_change);
     gtk_widget_class_bind_template_callback(widget_class, quern_window_open_location);
     gtk_widget_class_bind_template_callback(widget_class, quern_window_update_actions);
+    gtk_widget_class_bind_template_child(widget_class, QuernWindow, compare_bar);
     gtk_widget_class_bind_template_child(widget_class, QuernWindow, pages);
     gtk_widget_class_bind_template_child(widget_class, QuernWindow, profile_page);
     gtk_widget_class_bind_template_callback(widget_class, answer_run_bar);
@@ -237,6 +245,8 @@ QuernWindow *quern_window_new(GtkApplication *application, GSettings *settings)
     follow(self, self->opener, "changed", G_CALLBACK(update));
     follow(self, self->opener, "opened", G_CALLBACK(welcome_profile));
     follow(self, self->opener, "remarked", G_CALLBACK(quern_show_toast));
+    follow(self, self->opener, "reran", G_CALLBACK(quern_window_offer_previous));
+    follow(self, self->session, "refused", G_CALLBACK(report_refusal));
     follow(self, self->opener, "failed", G_CALLBACK(quern_window_report_failure));
     follow(self, gtk_recent_manager_get_default(), "changed", G_CALLBACK(fill_recent_menu));
     fill_recent_menu(self);

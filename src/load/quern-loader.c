@@ -4,6 +4,8 @@
 #include "load/quern-parser.h"
 #include "load/quern-sources.h"
 
+#include <sys/stat.h>
+
 enum {
     PROGRESS_INTERVAL_US = 50 * 1000,
     FIRST_SNAPSHOT_US = 80 * 1000,
@@ -210,6 +212,16 @@ static guint64 add_up_sizes(const GArray *sources)
     return size;
 }
 
+static gint64 find_latest_time(char **paths)
+{
+    gint64 latest = 0;
+    for (struct stat status; *paths; paths++)
+        if (stat(*paths, &status) == 0 && S_ISREG(status.st_mode))
+            latest =
+                MAX(latest, status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000);
+    return latest;
+}
+
 gboolean quern_load_connect(const char *const *locations, GCancellable *cancellable, GError **error)
 {
     for (; *locations; locations++) {
@@ -260,5 +272,7 @@ QuernProfile *quern_load(const QuernLoadRequest *request, GCancellable *cancella
     if (sources->len == 1 && !builder->interruption && !request->base && !request->alone)
         builder->run_of_dump = quern_sources_find_run(builder->sources->pdata[0],
                                                       get_header(&self, 0)->pid, cancellable);
-    return quern_builder_finish(builder);
+    QuernProfile *profile = quern_builder_finish(builder);
+    profile->written = find_latest_time(profile->sources);
+    return profile;
 }

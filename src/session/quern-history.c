@@ -40,6 +40,12 @@ void quern_history_push(QuernHistory *self, QuernKey *key)
     g_ptr_array_add(self->keys, key);
 }
 
+void quern_history_replace(QuernHistory *self, QuernKey *key)
+{
+    quern_key_free(self->keys->pdata[self->current]);
+    self->keys->pdata[self->current] = key;
+}
+
 const QuernKey *quern_history_peek(const QuernHistory *self, int steps)
 {
     int index = self->current + steps;

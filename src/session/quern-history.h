@@ -11,6 +11,8 @@ void quern_history_free(QuernHistory *self);
 
 /* Takes @key, and forgets the way forward. */
 void quern_history_push(QuernHistory *self, QuernKey *key);
+/* Takes @key in place of the current entry, which must be there. */
+void quern_history_replace(QuernHistory *self, QuernKey *key);
 /* The entry @steps from the current one, or NULL. */
 const QuernKey *quern_history_peek(const QuernHistory *self, int steps);
 void quern_history_move(QuernHistory *self, int steps);

@@ -11,6 +11,9 @@ struct _QuernOpener {
     GStrv open_locations;
     const QuernChoices *choices; /* until the first profile is open */
 
+    QuernProfile *previous;   /* what the last reload replaced */
+    GStrv baseline_locations; /* NULL if the baseline is an earlier run */
+
     QuernLoadJob *job;
     GStrv loading_locations;
     QuernProgress progress;
@@ -32,6 +35,8 @@ static void quern_opener_finalize(GObject *object)
     g_clear_pointer(&self->job, quern_load_job_free);
     g_strfreev(self->open_locations);
     g_strfreev(self->loading_locations);
+    g_clear_object(&self->previous);
+    g_strfreev(self->baseline_locations);
     g_object_unref(self->session);
     G_OBJECT_CLASS(quern_opener_parent_class)->finalize(object);
 }
@@ -45,6 +50,8 @@ static void quern_opener_class_init(QuernOpenerClass *klass)
                                  NULL, G_TYPE_NONE, 1, QUERN_TYPE_PROFILE);
     g_signal_new("remarked", QUERN_TYPE_OPENER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                  1, G_TYPE_STRING);
+    g_signal_new("reran", QUERN_TYPE_OPENER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                 0);
     failed_signal = g_signal_new("failed", QUERN_TYPE_OPENER, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                  NULL, G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_STRING);
 }
@@ -93,9 +100,8 @@ static void end_load(QuernOpener *self, gboolean keep)
     g_signal_emit(self, changed_signal, 0);
 }
 
-static void apply_choices(QuernOpener *self, QuernProfile *profile)
+static void apply_choices(QuernOpener *self, const QuernChoices *choices, QuernProfile *profile)
 {
-    const QuernChoices *choices = g_steal_pointer(&self->choices);
     g_autoptr(GError) error = NULL;
     g_autofree gboolean *chosen = choices->parts.parts || choices->parts.threads
                                       ? quern_part_choice_apply(&choices->parts, profile, &error)
@@ -118,23 +124,68 @@ static void apply_choices(QuernOpener *self, QuernProfile *profile)
     }
 }
 
-static void finish_load(QuernProfile *profile, const GError *error, gpointer data)
+/* By its last part, or with @in_full as the user gave it. */
+static char *name_locations(const char *const *locations, gboolean in_full)
 {
-    QuernOpener *self = data;
-    g_autofree char *location = g_strdup(self->loading_locations[0]);
-    if (profile)
-        show_profile(profile, self);
-    end_load(self, profile != NULL);
-    if (!profile) {
-        g_signal_emit(self, failed_signal, 0, error->message, location);
-        return;
-    }
+    const char *label = quern_location_get_label(locations[0]);
+    const char *last = in_full ? label : quern_path_get_name(label);
+    g_autofree char *unescaped =
+        strstr(locations[0], "://") ? g_uri_unescape_string(last, NULL) : NULL;
+    g_autofree char *name = quern_text_printable(unescaped ? unescaped : last);
+    guint n_others = g_strv_length((char **)locations) - 1;
+    if (n_others == 0)
+        return g_steal_pointer(&name);
+    return g_strdup_printf(ngettext("%s and %u more", "%s and %u more", n_others), name, n_others);
+}
+
+static void take_baseline(QuernOpener *self, QuernProfile *profile)
+{
+    g_strfreev(self->baseline_locations);
+    self->baseline_locations = g_steal_pointer(&self->loading_locations);
+    quern_session_set_baseline(self->session, profile);
+    end_load(self, FALSE);
+    g_autofree char *loss = quern_describe_interruption(profile);
+    g_autofree char *warning =
+        profile->n_warnings > 0 ? quern_describe_warning(profile->warnings) : NULL;
+    if (loss || warning)
+        g_signal_emit_by_name(self, "remarked", loss ? loss : warning);
+}
+
+static void take_profile(QuernOpener *self, QuernProfile *profile)
+{
+    QuernProfile *replaced = quern_session_get_profile(self->session);
+    gboolean is_again = (self->flags & QUERN_OPEN_AGAIN) != 0;
+    gboolean is_rerun = is_again && (profile->stamp == 0 || profile->stamp != replaced->stamp);
+    if (is_rerun)
+        g_set_object(&self->previous, replaced);
+    else if (!is_again)
+        g_clear_object(&self->previous);
+    show_profile(profile, self);
+    end_load(self, TRUE);
     g_autofree char *added = quern_describe_added_dumps(profile);
     if (added)
         g_signal_emit_by_name(self, "remarked", added);
-    if (self->choices)
-        apply_choices(self, profile);
+    const QuernChoices *choices = g_steal_pointer(&self->choices);
+    if (choices)
+        apply_choices(self, choices, profile);
     g_signal_emit(self, opened_signal, 0, profile);
+    if (is_rerun)
+        g_signal_emit_by_name(self, "reran");
+    if (choices && choices->baseline)
+        quern_opener_open(self, (const char *const *)choices->baseline,
+                          QUERN_OPEN_BASELINE | (choices->alone ? QUERN_OPEN_ALONE : 0));
+}
+
+static void finish_load(QuernProfile *profile, const GError *error, gpointer data)
+{
+    QuernOpener *self = data;
+    if (profile) {
+        (self->flags & QUERN_OPEN_BASELINE ? take_baseline : take_profile)(self, profile);
+        return;
+    }
+    g_autofree char *location = g_strdup(self->loading_locations[0]);
+    end_load(self, FALSE);
+    g_signal_emit(self, failed_signal, 0, error->message, location);
 }
 
 void quern_opener_cancel(QuernOpener *self)
@@ -152,7 +203,7 @@ void quern_opener_open(QuernOpener *self, const char *const *locations, QuernOpe
         .alone = (flags & QUERN_OPEN_ALONE) != 0,
         .base = flags & QUERN_OPEN_ADD ? quern_session_get_profile(self->session) : NULL,
         .on_progress = take_progress,
-        .on_snapshot = flags & QUERN_OPEN_AGAIN ? NULL : show_profile,
+        .on_snapshot = flags & (QUERN_OPEN_AGAIN | QUERN_OPEN_BASELINE) ? NULL : show_profile,
         .user_data = self,
     };
     g_autoptr(GStrvBuilder) all = g_strv_builder_new();
@@ -215,14 +266,47 @@ const char *const *quern_opener_get_locations(QuernOpener *self)
 char *quern_opener_dup_name(QuernOpener *self)
 {
     const char *const *locations = quern_opener_get_locations(self);
-    if (!locations)
-        return NULL;
-    const char *last = quern_path_get_name(quern_location_get_label(locations[0]));
-    g_autofree char *unescaped =
-        strstr(locations[0], "://") ? g_uri_unescape_string(last, NULL) : NULL;
-    g_autofree char *name = quern_text_printable(unescaped ? unescaped : last);
-    guint n_others = g_strv_length((char **)locations) - 1;
-    if (n_others == 0)
-        return g_steal_pointer(&name);
-    return g_strdup_printf(ngettext("%s and %u more", "%s and %u more", n_others), name, n_others);
+    return locations ? name_locations(locations, FALSE) : NULL;
+}
+
+gboolean quern_opener_has_previous(QuernOpener *self)
+{
+    return !self->job && self->previous &&
+           self->previous != quern_session_get_baseline(self->session);
+}
+
+void quern_opener_compare_with_previous(QuernOpener *self)
+{
+    if (!quern_opener_has_previous(self))
+        return;
+    g_clear_pointer(&self->baseline_locations, g_strfreev);
+    quern_session_set_baseline(self->session, self->previous);
+}
+
+static char *name_baseline(QuernOpener *self, gboolean in_full)
+{
+    if (self->baseline_locations)
+        return name_locations((const char *const *)self->baseline_locations, in_full);
+    return g_strdup(quern_session_get_baseline(self->session) == self->previous
+                        ? _("the previous run")
+                        : _("an earlier run"));
+}
+
+char *quern_opener_describe_sides(QuernOpener *self)
+{
+    const QuernScope *sides = quern_session_get_comparison(self->session)->sides;
+    gboolean is_swapped =
+        sides[QUERN_NEW].graph->profile == quern_session_get_baseline(self->session);
+    g_autofree char *short_baseline = name_baseline(self, FALSE);
+    g_autofree char *short_open = name_locations((const char *const *)self->open_locations, FALSE);
+    gboolean in_full = g_str_equal(short_baseline, short_open);
+    g_autofree char *baseline = name_baseline(self, in_full);
+    g_autofree char *open = name_locations((const char *const *)self->open_locations, in_full);
+    const QuernGraph *old = sides[QUERN_OLD].graph;
+    const QuernGraph *new = sides[QUERN_NEW].graph;
+    gboolean is_uneven =
+        new->n_parts < new->profile->n_parts && old->n_parts == old->profile->n_parts;
+    /* Translators: the old profile, then the new one */
+    return g_strdup_printf(is_uneven ? _("all of %s → chosen parts of %s") : "%s → %s",
+                           is_swapped ? open : baseline, is_swapped ? baseline : open);
 }

@@ -3,7 +3,7 @@
  *
  * Signals: "changed" when a load starts, advances or ends; "opened" (QuernProfile) and "failed"
  * (a message, and the first location) when it ends; "remarked" with a message that the user should
- * see in passing. */
+ * see in passing; "reran" when a reload has found another run. */
 #pragma once
 
 #include "load/quern-loader.h"
@@ -19,6 +19,7 @@ typedef enum {
     QUERN_OPEN_ALONE = 1 << 1,
     QUERN_OPEN_AGAIN =
         1 << 2, /* the old figures, selection and views stay until the new are whole */
+    QUERN_OPEN_BASELINE = 1 << 3, /* to compare the open profile with */
 } QuernOpenFlags;
 
 QuernOpener *quern_opener_new(QuernSession *session);
@@ -32,6 +33,11 @@ void quern_opener_cancel(QuernOpener *self);
 
 gboolean quern_opener_can_reload(QuernOpener *self);
 void quern_opener_reload(QuernOpener *self);
+/* Whether a reload has replaced a run that is not the baseline yet. */
+gboolean quern_opener_has_previous(QuernOpener *self);
+void quern_opener_compare_with_previous(QuernOpener *self);
+/* "old.out → new.out", printable, while the session has a comparison. */
+char *quern_opener_describe_sides(QuernOpener *self);
 /* Whether the open profile was opened without the dumps of its run. */
 gboolean quern_opener_is_alone(QuernOpener *self);
 

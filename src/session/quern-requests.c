@@ -33,6 +33,48 @@ static void free_request(gpointer data)
     g_free(request);
 }
 
+static QuernGraph *make_side(const QuernGraphQuery *query, QuernProfile *profile)
+{
+    const GArray *choice = query->chosen_parts;
+    g_autofree gboolean *chosen = g_new(gboolean, profile->n_parts);
+    for (guint part = 0; part < profile->n_parts; part++)
+        chosen[part] = profile->n_parts != query->profile->n_parts || part >= choice->len ||
+                       g_array_index(choice, gboolean, part);
+    return quern_graph_new(profile, chosen, query->split);
+}
+
+static gpointer make_graph(gpointer data)
+{
+    const QuernGraphQuery *query = data;
+    g_autoptr(QuernGraph) graph = make_side(query, query->profile);
+    if (!query->old)
+        return g_steal_pointer(&graph);
+    g_autoptr(QuernGraph) old = make_side(query, query->old);
+    g_autoptr(QuernMeasures) old_measures = quern_measures_new(query->old, query->formulas);
+    g_autoptr(QuernMeasures) measures = quern_measures_new(query->profile, query->formulas);
+    return quern_comparison_new(&(QuernScope){.graph = old, .measures = old_measures},
+                                &(QuernScope){.graph = graph, .measures = measures});
+}
+
+static void free_graph_query(gpointer data)
+{
+    QuernGraphQuery *query = data;
+    g_object_unref(query->profile);
+    g_clear_object(&query->old);
+    g_array_unref(query->chosen_parts);
+    g_clear_pointer(&query->formulas, g_variant_unref);
+    g_free(query);
+}
+
+void quern_request_graph(QuernWorker *worker, const QuernGraphQuery *query)
+{
+    QuernGraphQuery copy = {g_object_ref(query->profile),
+                            query->old ? g_object_ref(query->old) : NULL,
+                            g_array_copy(query->chosen_parts), query->split,
+                            query->formulas ? g_variant_ref(query->formulas) : NULL};
+    quern_worker_run(worker, make_graph, g_memdup2(&copy, sizeof copy), free_graph_query);
+}
+
 static gpointer make_detail(gpointer data)
 {
     const Request *request = data;

@@ -6,6 +6,18 @@
 #include "code/quern-listing.h"
 #include "session/quern-worker.h"
 
+typedef struct {
+    QuernProfile *profile;
+    QuernProfile *old;    /* to compare it with, or NULL */
+    GArray *chosen_parts; /* gboolean; parts past its end are chosen */
+    gboolean split;
+    GVariant *formulas; /* may be NULL */
+} QuernGraphQuery;
+
+/* A QuernGraph or, with an old profile, a QuernComparison. The choice of parts holds for that one
+ * too if it has as many. */
+void quern_request_graph(QuernWorker *worker, const QuernGraphQuery *query);
+
 typedef enum {
     QUERN_DETAIL_CALLERS,
     QUERN_DETAIL_CALLEES,

@@ -2,7 +2,7 @@
 
 #include "analysis/quern-part-choice.h"
 #include "session/quern-history.h"
-#include "session/quern-worker.h"
+#include "session/quern-requests.h"
 #include "settings/quern-settings.h"
 
 /* What belongs to one profile. */
@@ -12,6 +12,8 @@ typedef struct {
     QuernHistory *history;
     gboolean user_has_selected;
     QuernMarkedLine marked_line;
+    QuernProfile *baseline;
+    gboolean is_swapped;
 } Visit;
 
 struct _QuernSession {
@@ -21,7 +23,9 @@ struct _QuernSession {
     Visit visit;
     Visit set_aside; /* during a trial */
     QuernScope scope;
+    QuernComparison *comparison;
     guint32 selected;
+    guint32 vanished; /* the selected row of the old side, if the new one lacks it */
     const QuernPlaces *first_places;
     QuernFinder *finder; /* made when it is first needed */
     QuernFilter *filter;
@@ -41,12 +45,6 @@ static guint changed_signal;
 static guint navigated_signal;
 static guint replaced_signal;
 
-typedef struct {
-    QuernProfile *profile;
-    gboolean *chosen_parts;
-    gboolean split;
-} GraphRequest;
-
 static Visit new_visit(void)
 {
     return (Visit){.chosen_parts = g_array_new(FALSE, FALSE, sizeof(gboolean)),
@@ -56,6 +54,7 @@ static Visit new_visit(void)
 static void clear_visit(Visit *visit)
 {
     g_clear_object(&visit->profile);
+    g_clear_object(&visit->baseline);
     g_clear_pointer(&visit->chosen_parts, g_array_unref);
     g_clear_pointer(&visit->history, quern_history_free);
 }
@@ -64,11 +63,28 @@ static void announce(QuernSession *self)
 {
     if (self->scope.graph) {
         self->scope.n_shown = 1;
-        self->scope.shown[0] = quern_measures_get(self->scope.measures, 0);
+        self->scope.shown[0] = self->comparison ? self->comparison->events->measures[QUERN_NEW]
+                                                : quern_measures_get(self->scope.measures, 0);
         quern_scope_show(&self->scope, (const char *const *)self->events);
         self->scope.relative_to = self->relative ? self->selected : QUERN_NONE;
+        if (self->comparison)
+            quern_scope_compare(&self->scope, self->comparison);
     }
     g_signal_emit(self, changed_signal, 0);
+}
+
+static QuernRowPair find_key(QuernSession *self, const QuernKey *key)
+{
+    if (self->comparison)
+        return quern_comparison_find_key(self->comparison, key);
+    return (QuernRowPair){
+        {QUERN_NONE, self->scope.graph ? quern_key_find(key, self->scope.graph) : QUERN_NONE}};
+}
+
+static void set_selection(QuernSession *self, QuernRowPair pair)
+{
+    self->selected = pair.rows[QUERN_NEW];
+    self->vanished = self->selected == QUERN_NONE ? pair.rows[QUERN_OLD] : QUERN_NONE;
 }
 
 /* Until the user picks a function, each snapshot may know a better one to start from. */
@@ -76,9 +92,10 @@ static void restore_selection(QuernSession *self)
 {
     const QuernGraph *graph = self->scope.graph;
     if (self->visit.user_has_selected) {
-        self->selected = quern_key_find(quern_history_peek(self->visit.history, 0), graph);
+        set_selection(self, find_key(self, quern_history_peek(self->visit.history, 0)));
         return;
     }
+    self->vanished = QUERN_NONE;
     self->selected = quern_lookup_entry_point(graph);
     quern_history_free(self->visit.history);
     self->visit.history = quern_history_new();
@@ -94,11 +111,24 @@ static QuernMeasures *make_measures(QuernSession *self, QuernProfile *profile)
     return quern_measures_new(profile, formulas);
 }
 
+static void request_graph(QuernSession *self);
+
 static void take_graph(gpointer result, gpointer owner)
 {
     QuernSession *self = owner;
-    QuernGraph *graph = result;
-    g_autoptr(QuernMeasures) measures = make_measures(self, graph->profile);
+    QuernComparison *comparison = QUERN_IS_COMPARISON(result) ? result : NULL;
+    if (comparison && comparison->refusal) {
+        quern_session_set_baseline(self, NULL);
+        g_signal_emit_by_name(self, "refused", comparison->refusal);
+        return;
+    }
+    QuernGraph *graph = comparison ? comparison->sides[QUERN_NEW].graph : result;
+    g_autoptr(QuernMeasures) measures = comparison
+                                            ? g_object_ref(comparison->sides[QUERN_NEW].measures)
+                                            : make_measures(self, graph->profile);
+    if (comparison && !self->comparison)
+        g_signal_emit(self, replaced_signal, 0);
+    g_set_object(&self->comparison, comparison);
     quern_scope_clear(&self->scope);
     quern_scope_init(&self->scope, graph, measures);
     if (self->finder && quern_finder_get_profile(self->finder) != graph->profile)
@@ -109,7 +139,9 @@ static void take_graph(gpointer result, gpointer owner)
 
 static void take_formulas(QuernSession *self)
 {
-    if (!self->scope.graph)
+    if (self->visit.baseline)
+        request_graph(self);
+    if (!self->scope.graph || self->comparison)
         return;
     g_object_unref(self->scope.measures);
     self->scope.measures = make_measures(self, self->scope.graph->profile);
@@ -124,36 +156,28 @@ static void take_places(QuernSession *self, const char *key)
     }
 }
 
-static gpointer make_graph(gpointer data)
+static void drop_figures(QuernSession *self)
 {
-    GraphRequest *request = data;
-    return quern_graph_new(request->profile, request->chosen_parts, request->split);
-}
-
-static void free_graph_request(gpointer data)
-{
-    GraphRequest *request = data;
-    g_object_unref(request->profile);
-    g_free(request->chosen_parts);
-    g_free(request);
+    quern_worker_cancel(self->worker);
+    quern_scope_clear(&self->scope);
+    g_clear_object(&self->comparison);
+    self->selected = self->vanished = QUERN_NONE;
 }
 
 static void request_graph(QuernSession *self)
 {
-    QuernProfile *profile = self->visit.profile;
-    if (!profile) {
-        quern_worker_cancel(self->worker);
-        quern_scope_clear(&self->scope);
-        self->selected = QUERN_NONE;
+    const Visit *visit = &self->visit;
+    if (!visit->profile) {
+        drop_figures(self);
         announce(self);
         return;
     }
-    GraphRequest *request = g_new(GraphRequest, 1);
-    *request =
-        (GraphRequest){g_object_ref(profile), g_new(gboolean, profile->n_parts), self->split};
-    for (guint part = 0; part < profile->n_parts; part++)
-        request->chosen_parts[part] = quern_session_is_part_chosen(self, part);
-    quern_worker_run(self->worker, make_graph, request, free_graph_request);
+    g_autoptr(GVariant) formulas =
+        visit->baseline ? quern_settings_dup_formulas(self->settings) : NULL;
+    quern_request_graph(self->worker,
+                        &(QuernGraphQuery){quern_session_get_shown_profile(self),
+                                           visit->is_swapped ? visit->profile : visit->baseline,
+                                           visit->chosen_parts, self->split, formulas});
 }
 
 static void quern_session_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
@@ -182,6 +206,7 @@ static void quern_session_finalize(GObject *object)
     clear_visit(&self->visit);
     clear_visit(&self->set_aside);
     quern_scope_clear(&self->scope);
+    g_clear_object(&self->comparison);
     g_strfreev(self->events);
     g_clear_pointer(&self->filter, quern_filter_unref);
     g_clear_object(&self->finder);
@@ -205,6 +230,8 @@ static void quern_session_class_init(QuernSessionClass *klass)
                                   NULL, G_TYPE_NONE, 0);
     replaced_signal = g_signal_new("replaced", QUERN_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                    NULL, G_TYPE_NONE, 0);
+    g_signal_new("refused", QUERN_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                 1, G_TYPE_STRING);
     g_signal_new("searched", QUERN_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 0);
     navigated_signal = g_signal_new("navigated", QUERN_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL,
@@ -215,7 +242,7 @@ static void quern_session_init(QuernSession *self)
 {
     self->worker = quern_worker_new(take_graph, self);
     self->visit = new_visit();
-    self->selected = QUERN_NONE;
+    self->selected = self->vanished = QUERN_NONE;
     self->events = g_new0(char *, 1);
 }
 
@@ -238,12 +265,11 @@ QuernSession *quern_session_new(GSettings *settings)
 
 void quern_session_close(QuernSession *self)
 {
-    quern_worker_cancel(self->worker);
+    drop_figures(self);
     g_clear_object(&self->visit.profile);
-    g_clear_object(&self->set_aside.profile);
+    g_clear_object(&self->visit.baseline);
+    clear_visit(&self->set_aside);
     g_clear_object(&self->finder);
-    quern_scope_clear(&self->scope);
-    self->selected = QUERN_NONE;
 }
 
 const QuernScope *quern_session_get_scope(QuernSession *self)
@@ -256,12 +282,62 @@ QuernProfile *quern_session_get_profile(QuernSession *self)
     return self->visit.profile;
 }
 
+QuernProfile *quern_session_get_shown_profile(QuernSession *self)
+{
+    return self->visit.is_swapped ? self->visit.baseline : self->visit.profile;
+}
+
+/* A choice among the parts of one side may mean nothing on the other. */
+static void set_swapped(QuernSession *self, gboolean is_swapped)
+{
+    Visit *visit = &self->visit;
+    if (is_swapped != visit->is_swapped && visit->baseline->n_parts != visit->profile->n_parts)
+        g_array_set_size(visit->chosen_parts, 0);
+    visit->is_swapped = is_swapped;
+}
+
+void quern_session_set_baseline(QuernSession *self, QuernProfile *baseline)
+{
+    /* The selection is kept by a key, which only one of the sides may know. */
+    guint32 row = !self->comparison || self->selected == QUERN_NONE
+                      ? QUERN_NONE
+                      : quern_comparison_get_pair(self->comparison, QUERN_NEW, self->selected)
+                            .rows[!self->visit.is_swapped];
+    if (row != QUERN_NONE)
+        quern_history_replace(
+            self->visit.history,
+            quern_key_new(self->comparison->sides[!self->visit.is_swapped].graph, row));
+    set_swapped(self, FALSE);
+    g_set_object(&self->visit.baseline, baseline);
+    request_graph(self);
+}
+
+QuernProfile *quern_session_get_baseline(QuernSession *self)
+{
+    return self->visit.baseline;
+}
+
+void quern_session_swap_sides(QuernSession *self)
+{
+    set_swapped(self, self->visit.baseline && !self->visit.is_swapped);
+    request_graph(self);
+}
+
+const QuernComparison *quern_session_get_comparison(QuernSession *self)
+{
+    return self->comparison;
+}
+
 void quern_session_begin_trial(QuernSession *self, QuernProfile *profile, gboolean is_extension)
 {
     Visit old = self->set_aside = self->visit;
-    self->visit = is_extension ? (Visit){NULL, g_array_copy(old.chosen_parts),
-                                         quern_history_copy(old.history), old.user_has_selected,
-                                         old.marked_line}
+    self->visit = is_extension ? (Visit){NULL,
+                                         g_array_copy(old.chosen_parts),
+                                         quern_history_copy(old.history),
+                                         old.user_has_selected,
+                                         old.marked_line,
+                                         old.baseline ? g_object_ref(old.baseline) : NULL,
+                                         old.is_swapped}
                                : new_visit();
     if (!is_extension)
         g_signal_emit(self, replaced_signal, 0);
@@ -289,6 +365,29 @@ guint32 quern_session_get_selected(QuernSession *self)
     return self->selected;
 }
 
+guint32 quern_session_get_subject(QuernSession *self, QuernScope *scope)
+{
+    gboolean has_vanished = self->vanished != QUERN_NONE && self->scope.comparison;
+    *scope = has_vanished ? quern_scope_borrow_side(&self->scope, QUERN_OLD) : self->scope;
+    return has_vanished ? self->vanished : self->selected;
+}
+
+guint quern_session_find_in_table(QuernSession *self, QuernTable *table, guint position)
+{
+    QuernScope scope;
+    guint32 function = quern_session_get_subject(self, &scope);
+    if (quern_table_get_scope(table)->graph != self->scope.graph) {
+        scope.graph = quern_table_get_scope(table)->graph;
+        function = quern_session_find_selected(self, scope.graph);
+    }
+    const QuernTableRow *row =
+        position < quern_table_get_n_rows(table) ? quern_table_get_row(table, position) : NULL;
+    if (row && function != QUERN_NONE && row->function == function &&
+        quern_table_get_graph(table, row) == scope.graph)
+        return position;
+    return quern_table_find_function(table, scope.graph, function);
+}
+
 guint32 quern_session_find_selected(QuernSession *self, const QuernGraph *graph)
 {
     const QuernKey *key = quern_history_peek(self->visit.history, 0);
@@ -297,25 +396,44 @@ guint32 quern_session_find_selected(QuernSession *self, const QuernGraph *graph)
                                       : QUERN_NONE;
 }
 
-static void arrive(QuernSession *self, guint32 row)
+static void arrive(QuernSession *self)
 {
-    self->selected = row;
     self->visit.user_has_selected = TRUE;
     self->visit.marked_line = (QuernMarkedLine){0};
     announce(self);
     g_signal_emit(self, navigated_signal, 0);
 }
 
+/* Takes @key. */
+static void go_to(QuernSession *self, QuernKey *key, QuernRowPair pair)
+{
+    guint32 selected = self->selected;
+    guint32 vanished = self->vanished;
+    set_selection(self, pair);
+    if (selected != self->selected || vanished != self->vanished ||
+        !quern_history_peek(self->visit.history, 0))
+        quern_history_push(self->visit.history, key);
+    else
+        quern_key_free(key);
+    arrive(self);
+}
+
+gboolean quern_session_select_key(QuernSession *self, const QuernKey *key)
+{
+    QuernRowPair pair = find_key(self, key);
+    gboolean is_found = pair.rows[quern_row_pair_get_side(pair)] != QUERN_NONE;
+    if (is_found)
+        go_to(self, quern_key_copy(key), pair);
+    return is_found;
+}
+
 void quern_session_select(QuernSession *self, const QuernGraph *graph, guint32 row)
 {
     g_autoptr(QuernKey) key = quern_key_new(graph, row);
-    if (graph != self->scope.graph)
-        row = self->scope.graph ? quern_key_find(key, self->scope.graph) : QUERN_NONE;
-    if (row == QUERN_NONE)
-        return;
-    if (row != self->selected || !quern_history_peek(self->visit.history, 0))
-        quern_history_push(self->visit.history, g_steal_pointer(&key));
-    arrive(self, row);
+    if (graph == self->scope.graph)
+        go_to(self, g_steal_pointer(&key), (QuernRowPair){{QUERN_NONE, row}});
+    else
+        quern_session_select_key(self, key);
 }
 
 gboolean quern_session_can_go(QuernSession *self, int direction)
@@ -328,7 +446,8 @@ void quern_session_go(QuernSession *self, int direction)
     if (!quern_session_can_go(self, direction))
         return;
     quern_history_move(self->visit.history, direction);
-    arrive(self, quern_key_find(quern_history_peek(self->visit.history, 0), self->scope.graph));
+    set_selection(self, find_key(self, quern_history_peek(self->visit.history, 0)));
+    arrive(self);
 }
 
 void quern_session_set_events(QuernSession *self, const char *const *names)

@@ -2,12 +2,12 @@
  * function. Every view follows it, and changes it only through these calls.
  *
  * Signals: "changed" when the scope or the selection has; "navigated" after that, if the user went
- * to another function; "replaced" when another profile is about to be shown.
+ * to another function; "replaced" when another profile or comparison is about to be
+ * shown; "refused", with a message, when a baseline turns out to be of no use.
  * Properties: "split" and "relative". */
 #pragma once
 
-#include "analysis/quern-lookup.h"
-#include "analysis/quern-scope.h"
+#include "analysis/quern-table.h"
 #include "code/quern-finder.h"
 
 #define QUERN_TYPE_SESSION (quern_session_get_type())
@@ -24,8 +24,18 @@ const QuernScope *quern_session_get_scope(QuernSession *self);
 /* The latest profile, whose figures may not be ready yet; or NULL. */
 QuernProfile *quern_session_get_profile(QuernSession *self);
 
-/* Puts the open profile aside and shows @profile on trial. With @is_extension the selection and
- * the choice of parts carry over. */
+/* The one that the scope is, or will be, of: the baseline while the sides are swapped. */
+QuernProfile *quern_session_get_shown_profile(QuernSession *self);
+
+/* Compares the profile with @baseline, as the old side. NULL ends that. */
+void quern_session_set_baseline(QuernSession *self, QuernProfile *baseline);
+QuernProfile *quern_session_get_baseline(QuernSession *self);
+void quern_session_swap_sides(QuernSession *self);
+/* NULL until it is ready. The scope lacks it while its first event cannot be compared. */
+const QuernComparison *quern_session_get_comparison(QuernSession *self);
+
+/* Puts the open profile aside and shows @profile on trial. With @is_extension the selection, the
+ * choice of parts and the baseline carry over. */
 void quern_session_begin_trial(QuernSession *self, QuernProfile *profile, gboolean is_extension);
 /* A later snapshot of the profile on trial. */
 void quern_session_update_profile(QuernSession *self, QuernProfile *profile);
@@ -34,9 +44,16 @@ void quern_session_end_trial(QuernSession *self, gboolean keep);
 
 /* A row of the scope's graph, or QUERN_NONE. */
 guint32 quern_session_get_selected(QuernSession *self);
-/* The same for a view whose graph may be out of date. */
+/* The same, except that a function that has vanished is a row of the old side. Sets @scope to the
+ * side that has the row; it holds no references. */
+guint32 quern_session_get_subject(QuernSession *self, QuernScope *scope);
+/* Its row in a table, or QUERN_NONE. The row at @position is preferred. */
+guint quern_session_find_in_table(QuernSession *self, QuernTable *table, guint position);
+/* Its row for a view whose graph may be out of date. */
 guint32 quern_session_find_selected(QuernSession *self, const QuernGraph *graph);
 void quern_session_select(QuernSession *self, const QuernGraph *graph, guint32 row);
+/* Returns FALSE, and changes nothing, if there is no such function. */
+gboolean quern_session_select_key(QuernSession *self, const QuernKey *key);
 /* @direction is -1 for Back and 1 for Forward. */
 gboolean quern_session_can_go(QuernSession *self, int direction);
 void quern_session_go(QuernSession *self, int direction);

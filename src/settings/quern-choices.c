@@ -1,6 +1,7 @@
 #include "settings/quern-choices.h"
 
 #include "config.h"
+#include "load/quern-location.h"
 
 static gboolean take_option(const char *option, const char *value, gpointer data, GError **error)
 {
@@ -38,6 +39,8 @@ gboolean quern_choices_parse(QuernChoices *self, GOptionContext *context,
          N_("Keep recursion levels and caller contexts apart"), NULL},
         {"alone", 0, 0, G_OPTION_ARG_NONE, &self->alone,
          N_("Do not add the run’s other dumps and threads"), NULL},
+        {"baseline", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->baseline,
+         N_("Compare with this older profile"), N_("OLD")},
         {"source-map", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, take_option,
          N_("Files recorded under FROM are now under TO"), N_("FROM=TO")},
         {"source-dir", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, take_option,
@@ -55,6 +58,7 @@ gboolean quern_choices_parse(QuernChoices *self, GOptionContext *context,
     g_auto(GStrv) words = g_strdupv(argv);
     if (!g_option_context_parse_strv(context, &words, error))
         return FALSE;
+    quern_locations_tidy(self->baseline);
     self->events = quern_split_lists(events);
     return quern_part_choice_parse(&self->parts, parts, threads, error);
 }
@@ -62,6 +66,7 @@ gboolean quern_choices_parse(QuernChoices *self, GOptionContext *context,
 void quern_choices_clear(QuernChoices *self)
 {
     g_strfreev(self->events);
+    g_strfreev(self->baseline);
     quern_part_choice_clear(&self->parts);
     quern_places_clear(&self->places);
 }

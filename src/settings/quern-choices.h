@@ -5,7 +5,8 @@
 #include "code/quern-finder.h"
 
 typedef struct {
-    GStrv events; /* may be NULL */
+    GStrv events;   /* may be NULL */
+    GStrv baseline; /* the same: the locations of a profile to compare with */
     QuernPartChoice parts;
     gboolean split;
     gboolean alone;

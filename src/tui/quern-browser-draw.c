@@ -1,4 +1,5 @@
 /* The frame around the views: title, tabs, the selected function, status and footer. */
+#include "analysis/quern-change-words.h"
 #include "analysis/quern-describe.h"
 #include "analysis/quern-function-table.h"
 #include "analysis/quern-text.h"
@@ -22,7 +23,9 @@ static void append_right(QuernRect *line, const char *text, attr_t style)
 
 static void draw_title(QuernBrowser *self, QuernRect line, const QuernScope *scope)
 {
-    g_autofree char *name = quern_opener_dup_name(self->opener);
+    const QuernComparison *comparison = quern_session_get_comparison(self->session);
+    g_autofree char *name =
+        (comparison ? quern_opener_describe_sides : quern_opener_dup_name)(self->opener);
     g_autofree char *title = g_strdup_printf(" %s  ", name ? name : "");
     const char *raw_command = scope ? quern_profile_get_command(scope->graph->profile) : NULL;
     g_autofree char *command = quern_text_printable(raw_command ? raw_command : "");
@@ -84,9 +87,11 @@ static void draw_tabs(QuernBrowser *self, QuernRect line)
     }
 }
 
-static void draw_function(QuernBrowser *self, QuernRect *pane, const QuernScope *scope)
+static void draw_function(QuernBrowser *self, QuernRect *pane)
 {
-    guint32 row = quern_session_get_selected(self->session);
+    QuernScope side;
+    const QuernScope *scope = &side;
+    guint32 row = quern_session_get_subject(self->session, &side);
     if (row == QUERN_NONE)
         return;
     const QuernGraph *graph = scope->graph;
@@ -95,12 +100,18 @@ static void draw_function(QuernBrowser *self, QuernRect *pane, const QuernScope 
         quern_describe_location(quern_graph_get_function(graph, row), FALSE);
     g_autofree char *costs = quern_describe_costs(scope, row);
     g_autofree char *calls = quern_describe_calls(scope, row);
-    g_autofree char *figures = g_strjoin(" · ", costs, calls, NULL);
+    g_autofree char *figures = g_strjoin(scope->comparison ? "\n" : " · ", costs, calls, NULL);
     g_autofree char *cycle = quern_describe_cycle(scope, row);
     QuernRect line = quern_rect_take_lines(pane, 1);
     quern_screen_append(&line, name, A_BOLD);
     quern_rect_take_columns(&line, 2);
     quern_screen_write(line, location, A_DIM, QUERN_FIT_RIGHT);
+    if (scope->comparison) {
+        const char *remark = quern_describe_one_sidedness(scope, row);
+        quern_screen_write_wrapped(pane, figures, A_NORMAL, 3);
+        quern_screen_write_wrapped(pane, remark ? remark : "", A_DIM, 2);
+        return;
+    }
     /* A figure is left out rather than cut. */
     for (char *last;
          quern_screen_measure(figures) > pane->width && (last = g_strrstr(figures, " · "));)
@@ -110,11 +121,11 @@ static void draw_function(QuernBrowser *self, QuernRect *pane, const QuernScope 
         quern_screen_write_wrapped(pane, cycle, A_DIM, 2);
 }
 
-static void draw_view(QuernBrowser *self, QuernViewId id, const QuernScope *scope)
+static void draw_view(QuernBrowser *self, QuernViewId id)
 {
     QuernView *view = self->views[id];
     if (id >= QUERN_VIEW_CALLS && id <= QUERN_VIEW_PARTS)
-        draw_function(self, &self->rects[id], scope);
+        draw_function(self, &self->rects[id]);
     quern_view_freshen(view);
     view->klass->draw(view, self->rects[id], id == self->current);
 }
@@ -156,7 +167,9 @@ static void draw_status(QuernBrowser *self, QuernRect line, const QuernScope *sc
                            QUERN_FIT_LEFT);
     } else if (scope && list) {
         g_autofree char *count = quern_function_table_describe_count(QUERN_FUNCTION_TABLE(list));
-        g_autofree char *base = quern_describe_base(scope);
+        const QuernComparison *comparison = quern_session_get_comparison(self->session);
+        g_autofree char *base = comparison ? quern_describe_total_change(comparison, scope)
+                                           : quern_describe_base(scope);
         g_autofree char *search = self->search ? g_strdup_printf("/%s  ", self->search) : NULL;
         g_autofree char *status = g_strjoin(" · ", count, base, NULL);
         if (search && quern_screen_measure(search) + quern_screen_measure(status) > line.width)
@@ -222,7 +235,7 @@ void quern_browser_draw(gpointer browser)
                                        _("The first functions appear as soon as they are read"));
     for (QuernViewId id = 0; scope && id < QUERN_N_VIEWS; id++)
         if (self->rects[id].width > 0)
-            draw_view(self, id, scope);
+            draw_view(self, id);
     draw_tabs(self, tabs);
     draw_status(self, status, scope);
     draw_footer(self, screen);

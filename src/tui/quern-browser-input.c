@@ -18,11 +18,10 @@ static void show_view(QuernBrowser *self, QuernViewId view)
 void quern_browser_follow(QuernBrowser *self, const QuernGraph *graph, guint32 row,
                           QuernViewId view)
 {
-    guint32 selected = quern_session_get_selected(self->session);
+    QuernScope scope;
+    guint32 selected = quern_session_get_subject(self->session, &scope);
     QuernStep step = {self->current,
-                      selected == QUERN_NONE
-                          ? NULL
-                          : quern_key_new(quern_session_get_scope(self->session)->graph, selected)};
+                      selected == QUERN_NONE ? NULL : quern_key_new(scope.graph, selected)};
     g_array_append_val(self->steps, step);
     quern_session_select(self->session, graph, row);
     show_view(self, view);
@@ -53,10 +52,8 @@ static void go_back(QuernBrowser *self)
         set_search(self, "");
     } else if (self->steps->len > 0) {
         const QuernStep *step = &g_array_index(self->steps, QuernStep, self->steps->len - 1);
-        const QuernGraph *graph = quern_session_get_scope(self->session)->graph;
-        guint32 row = step->function ? quern_key_find(step->function, graph) : QUERN_NONE;
-        if (row != QUERN_NONE)
-            quern_session_select(self->session, graph, row);
+        if (step->function)
+            quern_session_select_key(self->session, step->function);
         show_view(self, step->view);
         g_array_set_size(self->steps, self->steps->len - 1);
     } else {
@@ -134,21 +131,24 @@ static void ask_for_view(QuernBrowser *self, QuernViewId view)
                                                          : _("There are no warnings."));
 }
 
-static void reload(QuernBrowser *self, const QuernProfile *profile)
+gboolean quern_browser_connect(QuernBrowser *self, const char *const *locations)
 {
     g_autoptr(GError) error = NULL;
-    if (!quern_opener_can_reload(self->opener)) {
-        quern_browser_say(self, profile->has_pipe ? _("A pipe cannot be read again.") : NULL);
-        return;
-    }
-    if (profile->is_remote) {
-        quern_terminal_lend();
-        quern_load_connect(quern_opener_get_locations(self->opener), NULL, &error);
-        quern_terminal_reclaim();
-    }
+    quern_terminal_lend();
+    quern_load_connect(locations, NULL, &error);
+    quern_terminal_reclaim();
     if (error)
         quern_browser_say(self, error->message);
-    else
+    return !error;
+}
+
+static void reload(QuernBrowser *self)
+{
+    const QuernProfile *profile = quern_session_get_profile(self->session);
+    if (!quern_opener_can_reload(self->opener))
+        quern_browser_say(self, profile->has_pipe ? _("A pipe cannot be read again.") : NULL);
+    else if (!profile->is_remote ||
+             quern_browser_connect(self, quern_opener_get_locations(self->opener)))
         quern_opener_reload(self->opener);
 }
 
@@ -178,7 +178,10 @@ static void act(QuernBrowser *self, QuernAction action, QuernKeyCode key, const 
         offer_events(self, scope);
         break;
     case QUERN_DO_RELOAD:
-        reload(self, scope->graph->profile);
+        reload(self);
+        break;
+    case QUERN_DO_COMPARE:
+        quern_browser_offer_comparing(self);
         break;
     case QUERN_DO_PERCENT:
         self->shows_values = !self->shows_values;

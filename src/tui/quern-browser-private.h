@@ -50,3 +50,6 @@ void quern_view_freshen(QuernView *self);
 void quern_browser_take_held_keys(QuernBrowser *self);
 void quern_browser_take_key(QuernKeyCode key, gpointer browser);
 void quern_browser_take_mouse(int x, int y, int wheel, gboolean is_double, gpointer browser);
+/* Lends the terminal to ssh for its questions. Says why, if it fails. */
+gboolean quern_browser_connect(QuernBrowser *self, const char *const *locations);
+void quern_browser_offer_comparing(QuernBrowser *self);

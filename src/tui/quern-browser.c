@@ -98,6 +98,11 @@ static void fail(QuernBrowser *self, const char *message)
     g_main_loop_quit(self->loop);
 }
 
+static void offer_previous(QuernBrowser *self)
+{
+    quern_browser_say(self, _("Reloaded. Press c to compare with the previous run."));
+}
+
 static void end(int signal_number, gpointer browser)
 {
     QuernBrowser *self = browser;
@@ -135,6 +140,8 @@ static void set_up(QuernBrowser *self)
     g_signal_connect_swapped(self->session, "navigated", G_CALLBACK(start_views_over), self);
     g_signal_connect_swapped(self->opener, "changed", G_CALLBACK(quern_browser_queue_draw), self);
     g_signal_connect_swapped(self->opener, "remarked", G_CALLBACK(quern_browser_say), self);
+    g_signal_connect_swapped(self->opener, "reran", G_CALLBACK(offer_previous), self);
+    g_signal_connect_swapped(self->session, "refused", G_CALLBACK(quern_browser_say), self);
     g_signal_connect_swapped(self->opener, "failed", G_CALLBACK(fail), self);
 }
 
@@ -163,7 +170,9 @@ gboolean quern_browse(const char *const *locations, const QuernChoices *choices,
     QuernBrowser self = {0};
     g_autoptr(GError) error = NULL;
     /* First, while ssh can ask its questions on the terminal. */
-    if (!quern_load_connect(locations, NULL, &error)) {
+    if (!quern_load_connect(locations, NULL, &error) ||
+        (choices->baseline &&
+         !quern_load_connect((const char *const *)choices->baseline, NULL, &error))) {
         *failure = g_strdup(error->message);
         return TRUE;
     }

@@ -35,14 +35,15 @@ static QuernDirection get_focus(const CallsView *self)
 static void request(QuernView *view)
 {
     CallsView *self = (CallsView *)view;
-    guint32 function = quern_session_get_selected(view->session);
+    QuernScope scope;
+    guint32 function = quern_session_get_subject(view->session, &scope);
     for (QuernDirection way = QUERN_CALLERS; way <= QUERN_CALLEES; way++) {
         Side *side = &self->sides[way];
         quern_worker_cancel(side->worker);
         if (function == QUERN_NONE)
             quern_grid_set_table(&side->grid, NULL, _("No function is selected."));
         else
-            quern_request_detail(side->worker, quern_session_get_scope(view->session), function,
+            quern_request_detail(side->worker, &scope, function,
                                  way == QUERN_CALLERS ? QUERN_DETAIL_CALLERS : QUERN_DETAIL_CALLEES,
                                  side->grid.sort);
     }
@@ -98,8 +99,8 @@ static gboolean act(QuernView *view, QuernAction action)
     } else if (action == QUERN_DO_SORT) {
         quern_browser_offer_sort(view, grid);
     } else if (action == QUERN_DO_ACTIVATE && row) {
-        quern_browser_follow(view->browser, quern_table_get_scope(grid->table)->graph,
-                             row->function, view->id);
+        quern_browser_follow(view->browser, quern_table_get_graph(grid->table, row), row->function,
+                             view->id);
     } else {
         return quern_scroll_move(&grid->scroll, action);
     }

@@ -31,7 +31,7 @@ static void select_cursor(FunctionsView *self)
     const QuernTableRow *row = quern_grid_get_row(&self->grid);
     self->is_selecting = TRUE;
     if (row && row->function != QUERN_NONE)
-        quern_session_select(self->view.session, quern_table_get_scope(self->grid.table)->graph,
+        quern_session_select(self->view.session, quern_table_get_graph(self->grid.table, row),
                              row->function);
     self->is_selecting = FALSE;
 }
@@ -40,11 +40,9 @@ static void reveal_selection(FunctionsView *self)
 {
     if (!self->grid.table)
         return;
-    guint32 function = quern_session_find_selected(self->view.session,
-                                                   quern_table_get_scope(self->grid.table)->graph);
-    const QuernTableRow *row = quern_grid_get_row(&self->grid);
-    guint position = quern_table_find_function(self->grid.table, function);
-    if (position != QUERN_NONE && row && row->function != function)
+    guint position =
+        quern_session_find_in_table(self->view.session, self->grid.table, self->grid.scroll.cursor);
+    if (position != QUERN_NONE && position != self->grid.scroll.cursor)
         quern_scroll_jump(&self->grid.scroll, position);
 }
 
@@ -56,10 +54,8 @@ static void take_table(gpointer table, gpointer owner)
     quern_grid_set_table(&self->grid, table, quern_function_table_explain_emptiness(table));
     if (self->stays_on_top) {
         self->grid.scroll.cursor = 0;
-        const QuernTableRow *row = quern_grid_get_row(&self->grid);
         /* Selecting again what is selected would start the other views over. */
-        if (row && row->function != quern_session_find_selected(
-                                        self->view.session, quern_table_get_scope(table)->graph))
+        if (quern_session_find_in_table(self->view.session, table, 0) != 0)
             select_cursor(self);
         self->stays_on_top = quern_table_get_scope(table)->graph->profile->partial;
     } else if (was_on_function) {
@@ -73,8 +69,11 @@ static void request(QuernView *view)
     FunctionsView *self = (FunctionsView *)view;
     const QuernScope *scope = quern_session_get_scope(view->session);
     QuernFilter *filter = quern_session_get_filter(view->session);
+    gboolean starts_comparing = scope->comparison && !self->requested.comparison;
+    if (!scope->comparison != !self->requested.comparison)
+        self->grid.sort = (QuernSort){.column = g_intern_static_string("self")};
     QuernSort sort = self->grid.sort;
-    gboolean is_reordered = sort.column != self->requested_sort.column ||
+    gboolean is_reordered = starts_comparing || sort.column != self->requested_sort.column ||
                             sort.ascending != self->requested_sort.ascending;
     gboolean is_refiltered = filter != self->requested_filter;
     if (!self->must_rebuild && !is_reordered && !is_refiltered &&
@@ -137,7 +136,7 @@ static gboolean act(QuernView *view, QuernAction action)
     } else if (action == QUERN_DO_GROUP) {
         offer_groupings(self);
     } else if (row && action == QUERN_DO_ACTIVATE && row->function != QUERN_NONE) {
-        quern_browser_follow(view->browser, quern_table_get_scope(self->grid.table)->graph,
+        quern_browser_follow(view->browser, quern_table_get_graph(self->grid.table, row),
                              row->function, QUERN_VIEW_CALLS);
     } else if (row && (action == QUERN_DO_ACTIVATE ||
                        action == (is_open ? QUERN_DO_LEFT : QUERN_DO_RIGHT))) {

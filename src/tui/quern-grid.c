@@ -5,6 +5,8 @@
 enum {
     GAP = 1,
     FIGURE_WIDTH = 8,
+    CHANGE_WIDTH = 2 * FIGURE_WIDTH + 1,
+    SIDES_WIDTH = CHANGE_WIDTH + 2,
     MIN_NAME_WIDTH = 24,
     GOOD_NAME_WIDTH = 30,
     MIN_TEXT_WIDTH = 10,
@@ -16,7 +18,7 @@ typedef struct {
     guint column;
     int x;
     int width;
-    int bar_width;
+    int extra_width; /* for the bar of a share, or the two sides of a change */
 } Field;
 
 void quern_grid_clear(QuernGrid *self)
@@ -57,6 +59,8 @@ static int measure_column(const QuernColumn *column)
     if (column->style <= QUERN_COLUMN_TEXT)
         return column->style == QUERN_COLUMN_NAME ? MIN_NAME_WIDTH : 0;
     int title = quern_screen_measure(column->title) + 1;
+    if (column->style == QUERN_COLUMN_CHANGE)
+        return MAX(CHANGE_WIDTH, title);
     return column->style == QUERN_COLUMN_SERIAL  ? title
            : column->style == QUERN_COLUMN_SHARE ? MAX(FIGURE_WIDTH, title - MIN_BAR_WIDTH)
                                                  : MAX(FIGURE_WIDTH, title);
@@ -65,7 +69,7 @@ static int measure_column(const QuernColumn *column)
 /* Spare room goes to bars, then to names, then to other text. */
 static void lay_out(QuernGrid *self, QuernRect rect)
 {
-    int counts[QUERN_COLUMN_SHARE + 1] = {0};
+    int counts[QUERN_COLUMN_CHANGE + 1] = {0};
     int spare = rect.width;
     g_clear_pointer(&self->fields, g_array_unref);
     self->fields = g_array_new(FALSE, FALSE, sizeof(Field));
@@ -80,6 +84,8 @@ static void lay_out(QuernGrid *self, QuernRect rect)
     }
     int bar = CLAMP(rect.width / 16, MIN_BAR_WIDTH, MAX_BAR_WIDTH);
     spare -= counts[QUERN_COLUMN_SHARE] * bar;
+    int sides = spare >= counts[QUERN_COLUMN_CHANGE] * SIDES_WIDTH ? SIDES_WIDTH : 0;
+    spare -= counts[QUERN_COLUMN_CHANGE] * sides;
     int indent = (int)quern_table_get_depth(self->table);
     int for_text = (spare - (GOOD_NAME_WIDTH - MIN_NAME_WIDTH) - indent) *
                        (counts[QUERN_COLUMN_TEXT] > 1 ? 4 : 2) / 5 +
@@ -90,10 +96,12 @@ static void lay_out(QuernGrid *self, QuernRect rect)
     for (guint i = 0; i < self->fields->len; i++) {
         Field *field = &g_array_index(self->fields, Field, i);
         QuernColumnStyle style = get_column(self, field)->style;
-        field->bar_width = style == QUERN_COLUMN_SHARE ? bar : 0;
+        field->extra_width = style == QUERN_COLUMN_SHARE    ? bar
+                             : style == QUERN_COLUMN_CHANGE ? sides
+                                                            : 0;
         field->width += style == QUERN_COLUMN_NAME   ? MAX(spare, -MIN_NAME_WIDTH / 2)
                         : style == QUERN_COLUMN_TEXT ? MAX(text - GAP, 0)
-                                                     : field->bar_width;
+                                                     : field->extra_width;
         QuernRect place = quern_rect_take_columns(&rect, field->width);
         field->x = place.x;
         field->width = place.width < field->width && style > QUERN_COLUMN_TEXT ? 0 : place.width;
@@ -126,9 +134,9 @@ static int get_indent(const QuernGrid *self, const Field *field, const QuernTabl
 }
 
 static void draw_name(const QuernGrid *self, const QuernTableRow *row, QuernRect rect,
-                      const char *label, attr_t style)
+                      const char *label, const char *mark, attr_t style)
 {
-    const QuernGraph *graph = quern_table_get_scope(self->table)->graph;
+    const QuernGraph *graph = quern_table_get_graph(self->table, row);
     if (quern_table_is_outline(self->table))
         quern_screen_append(&rect,
                             !(row->flags & QUERN_TABLE_ROW_EXPANDABLE) ? " "
@@ -144,9 +152,37 @@ static void draw_name(const QuernGrid *self, const QuernTableRow *row, QuernRect
                                       quern_graph_get_function(graph, row->function))));
     if (row->function != QUERN_NONE || quern_table_is_outline(self->table))
         quern_screen_append(&rect, " ", style);
+    if (mark) {
+        quern_screen_append(&rect, mark, style | A_BOLD);
+        quern_screen_append(&rect, ": ", style);
+    }
     quern_screen_write(rect, label, style | (row->flags & QUERN_TABLE_ROW_HEADING ? A_BOLD : 0),
                        graph->split || row->flags & QUERN_TABLE_ROW_DETAIL ? QUERN_FIT_LEFT
                                                                            : QUERN_FIT_MIDDLE);
+}
+
+/* Where there is no room for both, the sides take the place of the change on request. */
+static void draw_change(const QuernCell *cell, const Field *field, QuernRect rect, attr_t style,
+                        gboolean shows_values)
+{
+    g_autofree char *sides = quern_cell_dup_sides(cell, FALSE);
+    g_autofree char *value = quern_cell_dup_label(cell, FALSE);
+    g_autofree char *percent = quern_cell_dup_percent(cell);
+    gboolean is_plain = !(style & A_REVERSE);
+    if (shows_values && field->extra_width == 0) {
+        quern_screen_write(rect, sides, style, QUERN_FIT_RIGHT);
+        return;
+    }
+    quern_screen_write(quern_rect_take_columns(&rect, field->extra_width), sides,
+                       is_plain ? style | A_DIM : style, QUERN_FIT_RIGHT);
+    attr_t ink = cell->figure.value == 0
+                     ? A_DIM
+                     : quern_screen_ink(cell->figure.value > 0 ? QUERN_INK_HEAT : QUERN_INK_ACCENT);
+    int percent_width = MAX(FIGURE_WIDTH, percent ? quern_screen_measure(percent) + 1 : 0);
+    quern_screen_write(quern_rect_take_columns(
+                           &rect, MAX(rect.width - percent_width, quern_screen_measure(value))),
+                       value, is_plain ? style | ink : style, QUERN_FIT_RIGHT);
+    quern_screen_write(rect, percent ? percent : "", style, QUERN_FIT_RIGHT);
 }
 
 static void draw_cell(const QuernGrid *self, guint position, const Field *field, QuernRect rect,
@@ -158,14 +194,16 @@ static void draw_cell(const QuernGrid *self, guint position, const Field *field,
     quern_table_get_cell(self->table, position, field->column, &cell);
     g_autofree char *text = cell.has_share && !shows_values ? quern_cell_dup_marked_percent(&cell)
                                                             : quern_cell_dup_label(&cell, FALSE);
-    if (column->style == QUERN_COLUMN_NAME) {
+    if (cell.is_change) {
+        draw_change(&cell, field, rect, style, shows_values);
+    } else if (column->style == QUERN_COLUMN_NAME) {
         quern_rect_take_columns(&rect, get_indent(self, field, row));
-        draw_name(self, row, rect, text, style);
+        draw_name(self, row, rect, text, cell.mark, style);
     } else if (column->style == QUERN_COLUMN_TEXT) {
         quern_screen_write(rect, text, style & A_REVERSE ? style : style | A_DIM, QUERN_FIT_LEFT);
     } else {
         int width = quern_screen_write(rect, text, style, QUERN_FIT_RIGHT);
-        rect.width = MIN(field->bar_width, rect.width - width);
+        rect.width = MIN(field->extra_width, rect.width - width);
         if (cell.has_share)
             quern_screen_write_bar(rect, cell.share,
                                    style & A_REVERSE ? style : quern_screen_ink(QUERN_INK_ACCENT));

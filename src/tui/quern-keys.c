@@ -78,6 +78,7 @@ const QuernBinding quern_bindings[] = {
     {QUERN_DO_RELATIVE, ALL, {'r'}, NULL, N_("Percentages of the selected function")},
     {QUERN_DO_SPLIT, ALL, {'x'}, N_("split"), N_("Split recursion levels and callers")},
     {QUERN_DO_RELOAD, ALL, {'R', QUERN_KEY(KEY_F(5))}, NULL, N_("Read the profile again")},
+    {QUERN_DO_COMPARE, ALL, {'c'}, N_("compare"), N_("Compare with a profile; swap sides, or stop")},
     {QUERN_DO_REDRAW, ALL, {QUERN_CONTROL('l')}, NULL, N_("Draw the screen again")},
     {QUERN_DO_HELP, ALL, {'?', QUERN_KEY(KEY_F(1))}, N_("help"), N_("This list")},
     {QUERN_DO_QUIT, ALL, {'q'}, N_("quit"), N_("Quit")},

@@ -20,14 +20,15 @@ static void draw_heading(const QuernListing *listing, QuernRect *rect)
         quern_screen_write_wrapped(rect, listing->notice, warning, MAX_NOTICE_LINES);
     for (guint i = 0; i < listing->warnings->len; i++)
         quern_screen_write_wrapped(rect, listing->warnings->pdata[i], warning, MAX_NOTICE_LINES);
+    if (listing->change_remark)
+        quern_screen_write_wrapped(rect, listing->change_remark, warning, MAX_NOTICE_LINES);
     if (listing->recorded && !listing->finding.path)
         quern_screen_write_wrapped(rect, _("Press L to say where it is."), A_BOLD, 1);
 
     QuernRect line = quern_rect_take_lines(rect, 1);
     quern_screen_write(quern_rect_take_columns(&line, HEAT_WIDTH), "", A_UNDERLINE, QUERN_FIT_LEFT);
-    for (guint i = 0; i < listing->scope.n_shown; i++) {
-        g_autofree char *event =
-            quern_text_printable(quern_measure_get_heading(listing->scope.shown[i]));
+    for (guint i = 0; i < quern_listing_get_n_columns(listing); i++) {
+        g_autofree char *event = quern_listing_dup_heading(listing, i);
         quern_screen_write(quern_rect_take_columns(&line, FIGURE_WIDTH), event,
                            A_BOLD | A_UNDERLINE, QUERN_FIT_RIGHT);
     }
@@ -47,11 +48,14 @@ static void draw_row(const QuernListing *listing, guint index, QuernRect line, i
     gboolean is_plain = base == A_NORMAL;
     double heat = quern_listing_get_heat(listing, index);
     quern_screen_write_bar(quern_rect_take_columns(&line, HEAT_WIDTH), sqrt(heat),
-                           is_plain ? quern_screen_ink(QUERN_INK_HEAT) : base);
-    for (guint i = 0; i < listing->scope.n_shown; i++) {
+                           is_plain ? quern_screen_ink(quern_listing_has_shrunk(listing, index)
+                                                           ? QUERN_INK_ACCENT
+                                                           : QUERN_INK_HEAT)
+                                    : base);
+    for (guint i = 0; i < quern_listing_get_n_columns(listing); i++) {
         g_auto(QuernCell) cell = {0};
         quern_listing_get_cost(listing, index, i, &cell);
-        g_autofree char *text = cell.has_share && !look.shows_values
+        g_autofree char *text = cell.has_share && !cell.is_change && !look.shows_values
                                     ? quern_cell_dup_marked_percent(&cell)
                                     : quern_cell_dup_label(&cell, FALSE);
         quern_screen_write(quern_rect_take_columns(&line, FIGURE_WIDTH), text,

@@ -1,0 +1,78 @@
+#include "analysis/quern-change-words.h"
+
+#include "analysis/quern-cell.h"
+#include "analysis/quern-format.h"
+
+char *quern_change_describe(const QuernChange *self, const QuernMeasure *measure, gboolean in_full)
+{
+    QuernCell cell;
+    quern_cell_set_change(&cell, measure, self);
+    return quern_cell_describe_change(&cell, in_full);
+}
+
+char *quern_change_dup_growth(const QuernChange *self)
+{
+    if (self->difference.value == 0)
+        return g_strdup("±0");
+    if (!self->has_share)
+        return g_strdup(C_("function", "new"));
+    g_autofree char *growth = quern_format_growth(self->share);
+    return g_strconcat(self->difference.approximate && *growth != '<' ? "≈" : "", growth, NULL);
+}
+
+char *quern_describe_change(const QuernScope *scope, guint32 row, QuernQuantity quantity)
+{
+    /* Translators: %s is a change, such as "1,000 → 1,120 (+120 · +12.0%)" */
+    static const char *const formats[] = {N_("Self: %s"), N_("Inclusive: %s"), N_("Calls: %s")};
+    QuernChange change = quern_scope_get_change(scope, row, quantity);
+    g_autofree char *words = quern_change_describe(
+        &change, quantity == QUERN_QUANTITY_CALLS ? NULL : quern_scope_get_event(scope, 0)->common,
+        FALSE);
+    return g_strdup_printf(_(formats[quantity]), words);
+}
+
+char *quern_describe_cost_changes(const QuernScope *scope, guint32 row)
+{
+    g_autofree char *inclusive = quern_describe_change(scope, row, QUERN_QUANTITY_INCLUSIVE);
+    g_autofree char *self = quern_describe_change(scope, row, QUERN_QUANTITY_SELF);
+    return g_strjoin("\n", inclusive, self, NULL);
+}
+
+char *quern_describe_verdict(const QuernScope *scope)
+{
+    const QuernCommonEvent *event = quern_scope_get_event(scope, 0);
+    QuernChange total = quern_comparison_get_total(scope->comparison, event);
+    if (total.difference.value == 0)
+        return g_strdup_printf(_("%s: no change in total"), event->common->title);
+    g_autofree char *size =
+        total.has_share ? quern_format_percent(ABS(total.share))
+                        : quern_measure_format_short(
+                              event->common, (QuernFigure){.value = ABS(total.difference.value)});
+    /* Translators: an event such as "Instructions", then a percentage */
+    return g_strdup_printf(total.difference.value > 0 ? _("%s: %s more") : _("%s: %s less"),
+                           event->common->title, size);
+}
+
+char *quern_describe_total_change(const QuernComparison *comparison, const QuernScope *scope)
+{
+    const QuernCommonEvent *event = quern_comparison_get_event(comparison, scope->shown[0]);
+    if (!event)
+        return g_strdup_printf(scope->shown[0]->is_ratio
+                                   ? _("%s is a ratio, so it is not compared")
+                                   : _("The old profile lacks %s, so it is not compared"),
+                               scope->shown[0]->title);
+    QuernChange total = quern_comparison_get_total(comparison, event);
+    g_autofree char *words = quern_change_describe(&total, event->common, FALSE);
+    return g_strdup_printf(_("Total: %s"), words);
+}
+
+const char *quern_describe_one_sidedness(const QuernScope *scope, guint32 row)
+{
+    if (!scope->comparison)
+        return NULL;
+    QuernRowPair pair = quern_scope_get_pair(scope, row);
+    if (pair.rows[QUERN_NEW] == QUERN_NONE)
+        return _(
+            "Only the old profile has this function. Swap the sides to see its code and paths.");
+    return pair.rows[QUERN_OLD] == QUERN_NONE ? _("Only the new profile has this function.") : NULL;
+}

@@ -1,0 +1,8 @@
+/* Which line of an old source file is which line of the new one. */
+#pragma once
+
+#include "code/quern-local-file.h"
+
+/* By old line, the new line with the same text apart from its indent, or the one that was edited in
+ * its place, or 0. NULL if the files differ over too long a stretch to be lined up at once. */
+guint32 *quern_line_map_new(const QuernSourceText *old, const QuernSourceText *new);
