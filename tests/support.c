@@ -7,7 +7,7 @@ QuernProfile *try_parse(const char *text, GError **error)
 {
     g_autoptr(QuernBuilder) builder = quern_builder_new(NULL);
     g_autoptr(QuernParser) parser = quern_parser_new(builder, "test.out");
-    if (!quern_parser_feed(parser, text, strlen(text), error) ||
+    if (!quern_parser_feed(parser, text, strlen(text), NULL, error) ||
         !quern_parser_finish(parser, NULL, error))
         return NULL;
     return quern_builder_finish(builder);

@@ -248,7 +248,10 @@ static QuernProfile *read_back(Run *run)
     const char *end = run->text->str + run->text->len;
     for (const char *text = run->text->str; text < end;) {
         const char *stop = strchr(text + pick(run, (guint)(end - text)), '\n') + 1;
-        g_assert_true(quern_parser_feed(parser, text, (gsize)(stop - text), NULL));
+        g_auto(QuernDigest) digest;
+        quern_digest_init(&digest);
+        quern_digest_make(&digest, text, (gsize)(stop - text), quern_parser_get_layout(parser));
+        g_assert_true(quern_parser_feed(parser, text, (gsize)(stop - text), &digest, NULL));
         g_object_unref(quern_builder_snapshot(builder));
         text = stop;
     }

@@ -62,7 +62,9 @@ void open_window(void)
 
 void reopen_window(void)
 {
-    window = quern_window_new(application, settings);
+    g_autoptr(QuernSession) session = quern_session_new(settings);
+    g_autoptr(QuernOpener) opener = quern_opener_new(session);
+    window = quern_window_new(application, opener);
     list = find_table(window, "function_list");
     gtk_window_present(GTK_WINDOW(window));
     focus_window(window);

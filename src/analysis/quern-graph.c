@@ -8,6 +8,7 @@ G_DEFINE_FINAL_TYPE(QuernGraph, quern_graph, G_TYPE_OBJECT)
 typedef struct {
     gint64 *costs;
     guint8 *is_known;
+    guint8 *has_node; /* by node: whether the chosen parts have it */
 } Incoming;
 
 static void quern_graph_finalize(GObject *object)
@@ -17,6 +18,7 @@ static void quern_graph_finalize(GObject *object)
     g_free(self->parts);
     g_free(self->all_parts);
     g_free(self->row_of_node);
+    g_free(self->level_of_node);
     g_free(self->flags);
     g_free(self->calls);
     g_free(self->self_costs);
@@ -38,7 +40,7 @@ static void quern_graph_init(QuernGraph *self)
 
 static guint32 level_of(const QuernGraph *self, guint32 node)
 {
-    return quern_profile_get_variant_of_node(self->profile, node)->level;
+    return self->level_of_node[node];
 }
 
 static guint32 find_deepest_level(const QuernGraph *self, const QuernPart *part)
@@ -140,7 +142,7 @@ static void find_cycles(QuernGraph *self)
     self->cycle_of_row = quern_find_circles(self->n_rows, arcs, &self->n_cycles);
 }
 
-static guint32 note_node(QuernGraph *self, guint32 node)
+static void note_node(QuernGraph *self, guint32 node)
 {
     const QuernVariant *variant = quern_profile_get_variant_of_node(self->profile, node);
     guint32 row = self->row_of_node[node];
@@ -149,7 +151,6 @@ static guint32 note_node(QuernGraph *self, guint32 node)
         self->flags[row] |= QUERN_ROW_HAS_VARIANTS | QUERN_ROW_RECURSES;
     else if (!self->split && variant->context)
         self->flags[row] |= QUERN_ROW_HAS_VARIANTS;
-    return row;
 }
 
 /* Under merged levels, deeper ones lie inside the calls of level 1. */
@@ -164,7 +165,8 @@ static void add_blocks(QuernGraph *self, const QuernChosenPart *chosen, const In
     for (guint32 block = 0; block < part->n_blocks; block++) {
         guint32 node = part->block_nodes[block];
         gsize from = (gsize)block * part->header.width;
-        gsize to = (gsize)note_node(self, node) * self->n_events;
+        gsize to = (gsize)self->row_of_node[node] * self->n_events;
+        incoming->has_node[node] = TRUE;
         quern_part_add_costs(part, part->self_costs + from, self->self_costs + to);
         if (chosen->rule == QUERN_RULE_CALL_TREE) {
             quern_part_add_costs(part, part->inclusive_costs + from, self->inclusive_costs + to);
@@ -204,7 +206,8 @@ static void add_calls(QuernGraph *self, const QuernChosenPart *chosen, const Inc
         const QuernPartCall *call = &part->calls[i];
         const gint64 *costs = part->call_costs + (gsize)i * part->header.width;
         guint32 caller = self->row_of_node[call->caller];
-        guint32 callee = note_node(self, call->callee);
+        guint32 callee = self->row_of_node[call->callee];
+        incoming->has_node[call->callee] = TRUE;
         self->calls[callee] = quern_add_saturated(self->calls[callee], call->count);
         if (caller == callee)
             self->flags[callee] |= QUERN_ROW_RECURSES;
@@ -261,10 +264,12 @@ QuernGraph *quern_graph_new(QuernProfile *profile, const gboolean *chosen_parts,
     self->n_events = profile->n_events;
     self->n_rows = split ? profile->n_variants : profile->n_functions;
     self->row_of_node = g_new(guint32, profile->n_nodes + 1);
-    for (guint32 node = 0; node < profile->n_nodes; node++)
-        self->row_of_node[node] = split
-                                      ? profile->nodes[node].variant
-                                      : quern_profile_get_variant_of_node(profile, node)->function;
+    self->level_of_node = g_new(guint32, profile->n_nodes + 1);
+    for (guint32 node = 0; node < profile->n_nodes; node++) {
+        const QuernVariant *variant = quern_profile_get_variant_of_node(profile, node);
+        self->row_of_node[node] = split ? profile->nodes[node].variant : variant->function;
+        self->level_of_node[node] = variant->level;
+    }
 
     gsize n_costs = (gsize)self->n_rows * self->n_events + 1;
     self->flags = g_new0(guint8, self->n_rows + 1);
@@ -274,7 +279,8 @@ QuernGraph *quern_graph_new(QuernProfile *profile, const gboolean *chosen_parts,
     self->inclusive_costs = g_new0(gint64, n_costs);
     g_autofree gint64 *incoming_costs = g_new0(gint64, n_costs);
     g_autofree guint8 *is_called = g_new0(guint8, self->n_rows + 1);
-    Incoming incoming = {incoming_costs, is_called};
+    g_autofree guint8 *has_node = g_new0(guint8, profile->n_nodes + 1);
+    Incoming incoming = {incoming_costs, is_called, has_node};
 
     choose_parts(self, chosen_parts);
     find_cycles(self);
@@ -286,6 +292,9 @@ QuernGraph *quern_graph_new(QuernProfile *profile, const gboolean *chosen_parts,
         if (chosen->part->unfinished_node != QUERN_NONE)
             self->approximate[self->row_of_node[chosen->part->unfinished_node]] = G_MAXUINT64;
     }
+    for (guint32 node = 0; node < profile->n_nodes; node++)
+        if (has_node[node])
+            note_node(self, node);
     add_up_cycles(self);
     for (guint32 row = 0; row < self->n_rows; row++) {
         self->n_present += self->flags[row] & QUERN_ROW_PRESENT;

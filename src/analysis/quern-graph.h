@@ -46,6 +46,7 @@ struct _QuernGraph {
     guint32 n_rows;
     guint32 n_present;
     guint32 *row_of_node;
+    guint32 *level_of_node; /* a copy that stays in the cache */
     guint8 *flags;
     gint64 *calls;
     gint64 *self_costs;

@@ -31,7 +31,7 @@ const QuernCommand quern_commands[] = {
 
 int main(int argc, char **argv)
 {
-    quern_init_locale();
+    quern_init_process();
     g_set_prgname("quern-cli");
     QuernExit status = QUERN_EXIT_DONE;
     g_auto(QuernOptions) options = {0};

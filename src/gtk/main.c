@@ -26,7 +26,7 @@ static gboolean asks_about_program(char **argv)
 
 int main(int argc, char **argv)
 {
-    quern_init_locale();
+    quern_init_process();
     g_set_prgname("quern");
     g_set_application_name(_("Quern"));
     if (g_getenv(QUERN_ASKPASS_VARIABLE) && argc == 2)

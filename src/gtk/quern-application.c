@@ -14,7 +14,7 @@ enum {
 
 struct _QuernApplication {
     AdwApplication parent_instance;
-    GSettings *settings;
+    QuernOpener *opener; /* until the window has it */
     GStrv profiles;
     QuernChoices choices;
 };
@@ -27,32 +27,39 @@ static void quit(GSimpleAction *action, GVariant *parameter, gpointer applicatio
         gtk_window_destroy(windows->data);
 }
 
+/* First of all, since the toolkit takes as long to start as most profiles take to read. */
+static void start_loading(QuernApplication *self)
+{
+    g_autofree char *program = quern_find_companion("quern", "bin/quern", QUERN_BINDIR "/quern");
+    quern_ask_set_program(program);
+    g_autoptr(GSettings) settings = quern_settings_new();
+    g_autoptr(QuernSession) session = quern_session_new(settings);
+    self->opener = quern_opener_new(session);
+    quern_opener_start(self->opener, (const char *const *)self->profiles, &self->choices);
+}
+
 static void quern_application_startup(GApplication *application)
 {
     static const GActionEntry actions[] = {{.name = "quit", .activate = quit}};
+    start_loading(QUERN_APPLICATION(application));
     G_APPLICATION_CLASS(quern_application_parent_class)->startup(application);
-    QUERN_APPLICATION(application)->settings = quern_settings_new();
     gtk_window_set_default_icon_name(QUERN_APP_ID);
     g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions),
                                     application);
     quern_shortcuts_install(GTK_APPLICATION(application));
-    g_autofree char *program = quern_find_companion("quern", "bin/quern", QUERN_BINDIR "/quern");
-    quern_ask_set_program(program);
 }
 
 static void quern_application_activate(GApplication *application)
 {
-    QuernApplication *self = QUERN_APPLICATION(application);
-    QuernWindow *window = quern_window_new(GTK_APPLICATION(self), self->settings);
-    quern_opener_start(quern_window_get_opener(window), (const char *const *)self->profiles,
-                       &self->choices);
-    gtk_window_present(GTK_WINDOW(window));
+    g_autoptr(QuernOpener) opener = g_steal_pointer(&QUERN_APPLICATION(application)->opener);
+    if (opener)
+        gtk_window_present(GTK_WINDOW(quern_window_new(GTK_APPLICATION(application), opener)));
 }
 
 static void quern_application_finalize(GObject *object)
 {
     QuernApplication *self = QUERN_APPLICATION(object);
-    g_clear_object(&self->settings);
+    g_clear_object(&self->opener);
     g_strfreev(self->profiles);
     quern_choices_clear(&self->choices);
     G_OBJECT_CLASS(quern_application_parent_class)->finalize(object);

@@ -229,12 +229,13 @@ static void follow(QuernWindow *self, gpointer object, const char *signal, GCall
     g_signal_connect_object(object, signal, callback, self, G_CONNECT_SWAPPED);
 }
 
-QuernWindow *quern_window_new(GtkApplication *application, GSettings *settings)
+QuernWindow *quern_window_new(GtkApplication *application, QuernOpener *opener)
 {
     QuernWindow *self = g_object_new(QUERN_TYPE_WINDOW, "application", application, NULL);
+    self->opener = g_object_ref(opener);
+    self->session = g_object_ref(quern_opener_get_session(opener));
+    GSettings *settings = quern_session_get_settings(self->session);
     g_set_object(&self->settings, settings);
-    self->session = quern_session_new(settings);
-    self->opener = quern_opener_new(self->session);
     quern_profile_page_set_session(self->profile_page, self->session);
     quern_event_chooser_set_session(self->event_chooser, self->session);
     quern_window_add_actions(self);

@@ -9,7 +9,7 @@
 G_DECLARE_FINAL_TYPE(QuernWindow, quern_window, QUERN, WINDOW, AdwApplicationWindow)
 
 /* @settings may be NULL. */
-QuernWindow *quern_window_new(GtkApplication *application, GSettings *settings);
+QuernWindow *quern_window_new(GtkApplication *application, QuernOpener *opener);
 
 QuernSession *quern_window_get_session(QuernWindow *self);
 QuernOpener *quern_window_get_opener(QuernWindow *self);

@@ -7,15 +7,24 @@ static guint32 hash_node(const QuernNode *node)
     return quern_hash_pair((guint64)node->file << 32 | node->object, node->name);
 }
 
+static void add_node(QuernBuilder *self, const QuernNode *node)
+{
+    guint32 *first = quern_ensure_index(self->first_nodes, node->name);
+    if (*first == QUERN_NONE)
+        *first = self->nodes->len;
+    else
+        quern_index_add(&self->node_index, hash_node(node), self->nodes->len);
+    g_array_append_vals(self->nodes, node, 1);
+}
+
 static void take_over(QuernBuilder *self, QuernProfile *base)
 {
     for (guint32 i = 0; i < base->n_strings; i++)
         quern_strings_adopt(&self->strings, base->strings[i]);
     for (guint32 i = 0; i < base->n_paths; i++)
         g_hash_table_add(self->paths, GUINT_TO_POINTER(base->paths[i]));
-    g_array_append_vals(self->nodes, base->nodes, base->n_nodes);
     for (guint32 i = 0; i < base->n_nodes; i++)
-        quern_index_add(&self->node_index, hash_node(&base->nodes[i]), i);
+        add_node(self, &base->nodes[i]);
     g_array_append_vals(self->events, base->events, base->n_events);
     g_array_append_vals(self->formulas, base->formulas, base->n_formulas);
     g_array_append_vals(self->warnings, base->warnings, base->n_warnings);
@@ -34,6 +43,8 @@ QuernBuilder *quern_builder_new(QuernProfile *base)
     quern_strings_init(&self->strings, self->arena);
     self->paths = g_hash_table_new(NULL, NULL);
     self->nodes = g_array_new(FALSE, FALSE, sizeof(QuernNode));
+    self->first_nodes = g_array_new(FALSE, FALSE, sizeof(guint32));
+    self->block_of_node = g_array_new(FALSE, FALSE, sizeof(guint32));
     quern_index_init(&self->node_index);
     self->name_splits = g_array_new(FALSE, FALSE, sizeof(QuernNameSplit));
     self->events = g_array_new(FALSE, FALSE, sizeof(QuernEvent));
@@ -53,6 +64,8 @@ void quern_builder_free(QuernBuilder *self)
     quern_strings_clear(&self->strings);
     g_hash_table_unref(self->paths);
     g_array_unref(self->nodes);
+    g_array_unref(self->first_nodes);
+    g_array_unref(self->block_of_node);
     quern_index_clear(&self->node_index);
     g_array_unref(self->name_splits);
     g_array_unref(self->events);
@@ -85,14 +98,13 @@ static gboolean is_node(gconstpointer nodes, guint32 item, gconstpointer data)
 
 static guint32 find_or_add_node(QuernBuilder *self, const QuernNode *key)
 {
-    guint32 hash = hash_node(key);
-    guint32 item = quern_index_find(&self->node_index, hash, is_node, self->nodes->data, key);
-    if (item == QUERN_NONE) {
-        item = self->nodes->len;
-        g_array_append_vals(self->nodes, key, 1);
-        quern_index_add(&self->node_index, hash, item);
-    }
-    return item;
+    guint32 item = *quern_ensure_index(self->first_nodes, key->name);
+    if (item != QUERN_NONE && !is_node(self->nodes->data, item, key))
+        item = quern_index_find(&self->node_index, hash_node(key), is_node, self->nodes->data, key);
+    if (item != QUERN_NONE)
+        return item;
+    add_node(self, key);
+    return self->nodes->len - 1;
 }
 
 guint32 quern_builder_ensure_node(QuernBuilder *self, const QuernNode *key)
@@ -110,6 +122,11 @@ guint32 quern_builder_ensure_node(QuernBuilder *self, const QuernNode *key)
     node->id_part = key->id_part;
     node->flags |= key->flags;
     return item;
+}
+
+void quern_builder_split_names(QuernBuilder *self)
+{
+    quern_identity_split_names(self->nodes, &self->strings, self->name_splits);
 }
 
 static guint32 find_event(GArray *events, const char *name)
@@ -145,8 +162,8 @@ guint quern_builder_warn(QuernBuilder *self, const char *source, guint64 line, c
 
 void quern_builder_open_part(QuernBuilder *self, const QuernPartHeader *header)
 {
-    self->open_part =
-        quern_part_builder_new(header, self->totals, &self->writer, !self->skips_call_logs);
+    self->open_part = quern_part_builder_new(header, self->totals, &self->writer,
+                                             self->block_of_node, !self->skips_call_logs);
 }
 
 QuernPart *quern_builder_close_part(QuernBuilder *self, gboolean was_cut)
@@ -192,6 +209,7 @@ static QuernProfile *make_profile(QuernBuilder *self, gboolean partial)
     if (self->open_part)
         profile->parts[profile->n_parts++] = quern_part_builder_snapshot(self->open_part);
 
+    quern_builder_split_names(self);
     quern_identity_assign(profile, &self->strings, self->name_splits);
     profile->n_strings = self->strings.texts->len;
     profile->strings = g_memdup2(self->strings.texts->pdata, profile->n_strings * sizeof(char *));

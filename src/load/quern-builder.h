@@ -10,8 +10,11 @@ typedef struct {
     QuernStrings strings;
     GHashTable *paths; /* the set of strings that are files or objects */
     GArray *nodes;
-    QuernIndex node_index;
-    GArray *name_splits; /* per node; see quern-identity.h */
+    /* A lookup in a large hash table misses the cache, and most names have one node. */
+    GArray *first_nodes;   /* by name */
+    QuernIndex node_index; /* of the others */
+    GArray *block_of_node; /* lent to the open part */
+    GArray *name_splits;   /* per node; see quern-identity.h */
     GArray *events;
     GArray *formulas;
     gint64 totals[QUERN_MAX_EVENTS]; /* of the finished parts */
@@ -40,6 +43,9 @@ const char *quern_builder_keep_text(QuernBuilder *self, const char *text, gsize 
 
 /* Finds or adds the node with the name, file and object of @key, and notes its id and flags. */
 guint32 quern_builder_ensure_node(QuernBuilder *self, const QuernNode *key);
+
+/* Work that is otherwise left to the end, but is quicker while the new names are in the cache. */
+void quern_builder_split_names(QuernBuilder *self);
 
 static inline QuernNode *quern_builder_get_node(const QuernBuilder *self, guint32 node)
 {

@@ -10,12 +10,14 @@ typedef struct {
     guint32 node;   /* the one this id named last, or QUERN_NONE */
 } QuernIdEntry;
 
+/* The node of an entry that is not defined. */
+#define QUERN_ID_VACANT (QUERN_NONE - 1)
+
 typedef struct {
-    /* Positions in @entries, plus one. Small ids have an array; a stray huge one must not. */
-    guint32 *dense;
+    /* Small ids have an array; a stray huge one must not. */
+    QuernIdEntry *dense;
     guint32 n_dense;
     GHashTable *sparse;
-    GArray *entries;
 } QuernIdTable;
 
 void quern_id_table_init(QuernIdTable *self);
@@ -26,8 +28,7 @@ QuernIdEntry *quern_id_table_define(QuernIdTable *self, guint32 id, guint32 stri
 
 QUERN_HOT_INLINE QuernIdEntry *quern_id_table_find(const QuernIdTable *self, guint32 id)
 {
-    guint32 place = G_LIKELY(id < self->n_dense)
-                        ? self->dense[id]
-                        : GPOINTER_TO_UINT(g_hash_table_lookup(self->sparse, GUINT_TO_POINTER(id)));
-    return place == 0 ? NULL : &g_array_index(self->entries, QuernIdEntry, place - 1);
+    if (G_UNLIKELY(id >= self->n_dense))
+        return g_hash_table_lookup(self->sparse, GUINT_TO_POINTER(id));
+    return self->dense[id].node == QUERN_ID_VACANT ? NULL : &self->dense[id];
 }

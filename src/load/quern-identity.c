@@ -248,12 +248,16 @@ static void make_variants(Identity *self)
         profile->nodes[node].variant = profile->nodes[self->same_as[node]].variant;
 }
 
-void quern_identity_assign(QuernProfile *profile, QuernStrings *strings, GArray *splits)
+void quern_identity_split_names(const GArray *nodes, QuernStrings *strings, GArray *splits)
 {
-    while (splits->len < profile->n_nodes) {
-        QuernNameSplit split = split_name(strings, &profile->nodes[splits->len]);
+    while (splits->len < nodes->len) {
+        QuernNameSplit split = split_name(strings, &g_array_index(nodes, QuernNode, splits->len));
         g_array_append_val(splits, split);
     }
+}
+
+void quern_identity_assign(QuernProfile *profile, const QuernStrings *strings, const GArray *splits)
+{
     g_autofree guint32 *same_as = g_new(guint32, profile->n_nodes + 1);
     g_autofree guint8 *is_base = g_new0(guint8, strings->texts->len + 1);
     Identity self = {.profile = profile,

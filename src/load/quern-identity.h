@@ -16,6 +16,8 @@ typedef struct {
 gboolean quern_identity_are_twins(const QuernStrings *strings, const QuernNode *a,
                                   const QuernNode *b);
 
-/* Fills in the variants and functions of @profile from its nodes and parts. @splits carries the
- * work on names over from one snapshot to the next. */
-void quern_identity_assign(QuernProfile *profile, QuernStrings *strings, GArray *splits);
+/* Adds a QuernNameSplit to @splits for each of @nodes that has none yet. */
+void quern_identity_split_names(const GArray *nodes, QuernStrings *strings, GArray *splits);
+/* Gives the nodes of @profile their variants and functions. @splits has one for each. */
+void quern_identity_assign(QuernProfile *profile, const QuernStrings *strings,
+                           const GArray *splits);

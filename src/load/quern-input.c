@@ -1,12 +1,12 @@
+/* The readers take turns at the source. Each then digests the piece that it has read, while that is
+ * still in its processor's cache. */
 #include "load/quern-input.h"
 
-#include <archive.h>
-#include <gio/gunixinputstream.h>
-#include <unistd.h>
+#include "load/quern-bytes.h"
 
 enum {
-    READ_SIZE = 1024 * 1024, /* large, for network mounts */
-    N_BUFFERS = 4,
+    PIECE_SIZE = 256 * 1024,
+    N_BUFFERS = 8,
     PATIENCE_US = 20 * 1000,
 };
 
@@ -15,188 +15,184 @@ typedef struct {
     GString *text;
     guint64 n_read;
     gboolean is_cut_off;
+    QuernDigest digest;
+    gboolean is_being_digested; /* under @digesting */
 } Buffer;
 
 struct QuernInput {
     char *location;
+    guint n_helpers;
+    QuernLayout layout; /* atomic */
     GCancellable *closed;
     Buffer buffers[N_BUFFERS];
     GAsyncQueue *vacant;
     GAsyncQueue *filled;
     Buffer *lent; /* to the consumer */
+    GMutex digesting;
+    GCond digested;
 
-    /* The reading thread's own. */
-    GInputStream *stream;
-    char *raw;
-    guint64 n_read;
-    GError *error;
+    GMutex turn;       /* of a reader, for the rest */
+    QuernBytes *bytes; /* NULL once there is no more to read */
+    GString *open_line;
+    gboolean has_ended; /* but for that line */
+    guint n_readers;
 };
 
 static void clear_input(gpointer data)
 {
     QuernInput *self = data;
-    for (guint i = 0; i < N_BUFFERS; i++)
+    for (guint i = 0; i < N_BUFFERS; i++) {
         g_string_free(self->buffers[i].text, TRUE);
+        quern_digest_clear(&self->buffers[i].digest);
+    }
+    g_string_free(self->open_line, TRUE);
+    g_mutex_clear(&self->turn);
+    g_mutex_clear(&self->digesting);
+    g_cond_clear(&self->digested);
     g_async_queue_unref(self->vacant);
     g_async_queue_unref(self->filled);
     g_object_unref(self->closed);
-    g_clear_error(&self->error);
     g_free(self->location);
 }
 
-/* Returns NULL once the consumer has gone. */
-static Buffer *take_vacant(QuernInput *self)
+static QuernInputStatus fill(QuernInput *self, GString *text)
 {
-    gpointer item = g_async_queue_pop(self->vacant);
-    if (item == self)
-        return NULL;
-    Buffer *buffer = item;
-    g_string_truncate(buffer->text, 0);
-    return buffer;
-}
-
-static void deliver(QuernInput *self, Buffer *buffer, QuernInputStatus status)
-{
-    buffer->status = status;
-    buffer->n_read = self->n_read;
-    buffer->is_cut_off = self->error &&
-                         !g_error_matches(self->error, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED) &&
-                         !g_error_matches(self->error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND);
-    g_async_queue_push(self->filled, buffer);
-}
-
-static la_ssize_t read_raw(struct archive *archive, void *data, const void **bytes)
-{
-    QuernInput *self = data;
-    *bytes = self->raw;
-    if (self->error)
-        return -1;
-    gssize length =
-        g_input_stream_read(self->stream, self->raw, READ_SIZE, self->closed, &self->error);
-    self->n_read += (guint64)MAX(length, 0);
-    return length;
-}
-
-static int open_archive(QuernInput *self, struct archive *archive)
-{
-    if (quern_location_is_stdin(self->location)) {
-        self->stream = g_unix_input_stream_new(STDIN_FILENO, FALSE);
-    } else {
-        g_autoptr(GFile) file = quern_location_to_file(self->location);
-        self->stream = G_INPUT_STREAM(g_file_read(file, self->closed, &self->error));
-        if (!self->stream)
-            return ARCHIVE_FATAL;
-    }
-    archive_read_support_filter_gzip(archive);
-    archive_read_support_filter_zstd(archive);
-    archive_read_support_filter_xz(archive);
-    archive_read_support_filter_bzip2(archive);
-    archive_read_support_format_raw(archive);
-    archive_read_support_format_empty(archive);
-    struct archive_entry *entry;
-    int status = archive_read_open(archive, self, NULL, read_raw, NULL);
-    return status == ARCHIVE_OK ? archive_read_next_header(archive, &entry) : status;
-}
-
-static void deliver_ending(QuernInput *self, Buffer *buffer, struct archive *archive, int status)
-{
-    if (status == ARCHIVE_EOF && buffer->text->len > 0) {
-        g_string_append_c(buffer->text, '\n');
-        deliver(self, buffer, QUERN_INPUT_LINES);
-        if (!(buffer = take_vacant(self)))
-            return;
-    }
-    /* libarchive stops at padding after compressed data; the size must still add up. */
-    const void *padding;
-    while (status == ARCHIVE_EOF && archive_filter_count(archive) > 1 &&
-           read_raw(archive, self, &padding) > 0)
-        continue;
-    if (self->error) {
-        g_string_assign(buffer->text, quern_location_describe_error(self->error));
-    } else if (status != ARCHIVE_EOF) {
-        const char *detail = archive_error_string(archive);
-        g_string_assign(buffer->text, _("the compressed data is cut or damaged"));
-        if (detail)
-            g_string_append_printf(buffer->text, " (%s)", detail);
-    }
-    deliver(self, buffer,
-            status == ARCHIVE_EOF && !self->error ? QUERN_INPUT_END : QUERN_INPUT_FAILED);
-}
-
-static void pump_lines(QuernInput *self, struct archive *archive)
-{
-    int status = open_archive(self, archive);
-    Buffer *buffer = take_vacant(self);
-    while (buffer && status == ARCHIVE_OK) {
-        const void *data;
-        size_t length;
-        la_int64_t offset;
-        status = archive_read_data_block(archive, &data, &length, &offset);
-        if (status != ARCHIVE_OK || length == 0)
-            continue;
-
-        const char *rest = data;
-        const char *end = rest + length;
-        const char *first_break = memchr(rest, '\n', length);
-        if (buffer->text->len + (gsize)((first_break ? first_break : end) - rest) >
-            QUERN_MAX_LINE_MIB << 20) {
-            deliver(self, buffer, QUERN_INPUT_LINE_TOO_LONG);
-            return;
+    g_string_append_len(g_string_truncate(text, 0), self->open_line->str,
+                        (gssize)self->open_line->len);
+    g_string_truncate(self->open_line, 0);
+    while (!self->has_ended) {
+        /* So that the string, with its final zero, need not double. */
+        gsize start = text->len;
+        gsize size = PIECE_SIZE - 1 - MIN(start, PIECE_SIZE / 2);
+        gssize length =
+            quern_bytes_read(self->bytes, g_string_set_size(text, start + size)->str + start, size);
+        if (length < 0) {
+            g_autofree char *cause = quern_bytes_describe_failure(self->bytes);
+            g_string_assign(text, cause);
+            return QUERN_INPUT_FAILED;
         }
+        const char *piece = g_string_truncate(text, start + (gsize)length)->str + start;
+        const char *first_break = memchr(piece, '\n', (gsize)length);
+        if ((first_break ? (gsize)(first_break - text->str) : text->len) > QUERN_MAX_LINE_MIB << 20)
+            return QUERN_INPUT_LINE_TOO_LONG;
         if (first_break) {
-            const char *last_break = memrchr(rest, '\n', length);
-            g_string_append_len(buffer->text, rest, last_break + 1 - rest);
-            deliver(self, buffer, QUERN_INPUT_LINES);
-            buffer = take_vacant(self);
-            rest = last_break + 1;
+            const char *rest = (const char *)memrchr(piece, '\n', (gsize)length) + 1;
+            g_string_append_len(self->open_line, rest, piece + length - rest);
+            g_string_truncate(text, (gsize)(rest - text->str));
+            return QUERN_INPUT_LINES;
         }
-        if (buffer)
-            g_string_append_len(buffer->text, rest, end - rest);
+        self->has_ended = length == 0;
     }
-    if (buffer)
-        deliver_ending(self, buffer, archive, status);
+    if (text->len == 0)
+        return QUERN_INPUT_END;
+    g_string_append_c(text, '\n');
+    return QUERN_INPUT_LINES;
+}
+
+static gpointer read_in_thread(gpointer data);
+
+static void start_reader(QuernInput *self)
+{
+    self->n_readers++;
+    g_thread_unref(g_thread_new("quern-input", read_in_thread, g_atomic_rc_box_acquire(self)));
+}
+
+/* Returns the buffer if it has lines, and NULL when the reader's work is done. */
+static Buffer *take_turn(QuernInput *self)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->turn);
+    gpointer item = self->bytes ? g_async_queue_pop(self->vacant) : self;
+    Buffer *buffer = item == self ? NULL : item;
+    QuernInputStatus status = buffer ? fill(self, buffer->text) : QUERN_INPUT_END;
+    if (buffer) {
+        buffer->status = status;
+        buffer->n_read = quern_bytes_count(self->bytes);
+        buffer->is_cut_off = quern_bytes_are_cut_off(self->bytes);
+        buffer->digest.layout = 0;
+        buffer->is_being_digested = status == QUERN_INPUT_LINES && self->n_helpers > 0;
+        if (self->n_readers < self->n_helpers && buffer->n_read > PIECE_SIZE)
+            start_reader(self);
+        g_async_queue_push(self->filled, buffer);
+    }
+    if (status == QUERN_INPUT_LINES)
+        return buffer;
+    g_clear_pointer(&self->bytes, quern_bytes_close);
+    return NULL;
 }
 
 static gpointer read_in_thread(gpointer data)
 {
     QuernInput *self = data;
-    struct archive *archive = archive_read_new();
-    self->raw = g_malloc(READ_SIZE);
-    pump_lines(self, archive);
-    archive_read_free(archive);
-    g_free(self->raw);
-    g_clear_object(&self->stream);
+    g_mutex_lock(&self->turn);
+    g_autofree char *location = g_steal_pointer(&self->location);
+    if (location)
+        self->bytes = quern_bytes_open(location, self->closed);
+    g_mutex_unlock(&self->turn);
+    for (Buffer *buffer; (buffer = take_turn(self));) {
+        if (self->n_helpers == 0)
+            continue;
+        quern_digest_make(&buffer->digest, buffer->text->str, buffer->text->len,
+                          (QuernLayout)g_atomic_int_get(&self->layout));
+        g_mutex_lock(&self->digesting);
+        buffer->is_being_digested = FALSE;
+        g_cond_signal(&self->digested);
+        g_mutex_unlock(&self->digesting);
+    }
     g_atomic_rc_box_release_full(self, clear_input);
     return NULL;
 }
 
-QuernInput *quern_input_open(const char *location)
+QuernInput *quern_input_open(const char *location, guint n_helpers, QuernLayout layout)
 {
     QuernInput *self = g_atomic_rc_box_new0(QuernInput);
     self->location = g_strdup(location);
+    self->n_helpers = n_helpers;
+    self->layout = layout;
     self->closed = g_cancellable_new();
     self->vacant = g_async_queue_new();
     self->filled = g_async_queue_new();
+    self->open_line = g_string_new(NULL);
+    g_mutex_init(&self->turn);
+    g_mutex_init(&self->digesting);
+    g_cond_init(&self->digested);
     for (guint i = 0; i < N_BUFFERS; i++) {
         self->buffers[i].text = g_string_new(NULL);
+        quern_digest_init(&self->buffers[i].digest);
         g_async_queue_push(self->vacant, &self->buffers[i]);
     }
-    g_thread_unref(g_thread_new("quern-input", read_in_thread, g_atomic_rc_box_acquire(self)));
+    start_reader(self);
     return self;
 }
 
-QuernInputStatus quern_input_next(QuernInput *self, QuernInputBlock *block)
+/* The first pieces of a file are read before its layout is known. */
+static const QuernDigest *await_digest(QuernInput *self, Buffer *buffer, QuernLayout layout)
 {
+    g_mutex_lock(&self->digesting);
+    while (buffer->is_being_digested)
+        g_cond_wait(&self->digested, &self->digesting);
+    g_mutex_unlock(&self->digesting);
+    if (layout != 0 && layout != buffer->digest.layout)
+        quern_digest_make(&buffer->digest, buffer->text->str, buffer->text->len, layout);
+    return buffer->digest.layout != 0 ? &buffer->digest : NULL;
+}
+
+QuernInputStatus quern_input_next(QuernInput *self, QuernLayout layout, QuernInputBlock *block)
+{
+    if (layout != 0)
+        g_atomic_int_set(&self->layout, layout);
     if (self->lent)
-        g_async_queue_push(self->vacant, self->lent);
-    self->lent = g_async_queue_timeout_pop(self->filled, PATIENCE_US);
-    if (!self->lent)
+        g_async_queue_push_front(self->vacant, self->lent);
+    Buffer *buffer = self->lent = g_async_queue_timeout_pop(self->filled, PATIENCE_US);
+    if (!buffer)
         return QUERN_INPUT_WAITING;
-    block->text = block->cause = self->lent->text->str;
-    block->length = self->lent->text->len;
-    block->n_read = self->lent->n_read;
-    block->is_cut_off = self->lent->is_cut_off;
-    return self->lent->status;
+    *block = (QuernInputBlock){
+        .text = buffer->text->str,
+        .length = buffer->text->len,
+        .digest = buffer->status == QUERN_INPUT_LINES ? await_digest(self, buffer, layout) : NULL,
+        .n_read = buffer->n_read,
+        .cause = buffer->text->str,
+        .is_cut_off = buffer->is_cut_off};
+    return buffer->status;
 }
 
 void quern_input_close(QuernInput *self)

@@ -1,11 +1,11 @@
-/* Whole lines from a file, pipe or standard input, compressed or not. A thread of its own opens,
- * reads and decompresses, so that this runs beside parsing, and a source that hangs can be left
- * behind. */
+/* Whole lines from a file, pipe or standard input, compressed or not. Threads of its own open,
+ * read, decompress and digest, so that this runs beside the parser, and a source that hangs can be
+ * left behind. */
 #pragma once
 
 #include "load/quern-location.h"
 
-#include "profile/quern-basics.h"
+#include "load/quern-digest.h"
 
 #define QUERN_MAX_LINE_MIB 16
 
@@ -24,14 +24,16 @@ typedef struct {
      */
     const char *text;
     gsize length;
-    guint64 n_read;      /* bytes of the source so far, before decompression */
-    const char *cause;   /* of a failure */
-    gboolean is_cut_off; /* the failure is in getting the bytes, not in the bytes */
+    const QuernDigest *digest; /* of @text; may be NULL */
+    guint64 n_read;            /* bytes of the source so far, before decompression */
+    const char *cause;         /* of a failure */
+    gboolean is_cut_off;       /* the failure is in getting the bytes, not in the bytes */
 } QuernInputBlock;
 
-/* @location is a path, a URI or "-". */
-QuernInput *quern_input_open(const char *location);
-QuernInputStatus quern_input_next(QuernInput *self, QuernInputBlock *block);
+/* @location is a path, a URI or "-". With no @n_helpers, the caller's thread digests. */
+QuernInput *quern_input_open(const char *location, guint n_helpers, QuernLayout layout);
+/* @layout is what the next lines are likely to have, or 0 if that is not known. */
+QuernInputStatus quern_input_next(QuernInput *self, QuernLayout layout, QuernInputBlock *block);
 /* Returns at once, even if a read is blocked. */
 void quern_input_close(QuernInput *self);
 

@@ -4,7 +4,7 @@
 
 /* A tree is folded when it is this much more than twice what its last folding left. */
 enum {
-    FOLD_SLACK = 48
+    FOLD_SLACK = 256
 };
 
 /* The stack holds trees in post-order. An entry is one finished call; or, after folding, the sum
@@ -99,22 +99,25 @@ QUERN_HOT_INLINE void add_costs(gint64 *sums, const gint64 *costs, guint n_costs
 }
 
 QUERN_HOT_INLINE void count_outermost(QuernLedger *self, SumSet *set, guint32 index,
-                                      const Entry *entry, guint64 place)
+                                      const Entry *entry, guint64 place, guint width)
 {
     if (index == QUERN_NONE)
         return;
     if (G_UNLIKELY(index >= set->sums->len))
         g_array_set_size(set->sums, index + 1);
     Sum *sum = get_sum(self, set, index);
-    if (sum->covered_from == 0)
+    if (G_UNLIKELY(sum->covered_from == 0)) {
         g_array_append_val(set->touched, index);
-    else if (place + 1 >= sum->covered_from)
-        return;
-    sum->covered_from = place - entry->n_below + 1;
-    add_costs(sum->costs, entry->costs, self->width);
+        sum->covered_from = G_MAXUINT64;
+    }
+    /* With no branch, since recursion makes this a toss-up. */
+    guint64 counts = 0 - (guint64)(place + 1 < sum->covered_from);
+    sum->covered_from ^= (sum->covered_from ^ (place - entry->n_below + 1)) & counts;
+    for (guint i = 0; i < width; i++)
+        sum->costs[i] = quern_add_saturated(sum->costs[i], entry->costs[i] & (gint64)counts);
 }
 
-static guint32 find_call(QuernLedger *self, guint32 caller_block, guint32 callee_block)
+QUERN_HOT_INLINE guint32 find_call(QuernLedger *self, guint32 caller_block, guint32 callee_block)
 {
     const Block *blocks = (gpointer)self->blocks->data;
     return quern_call_sums_ensure(self->calls, blocks[caller_block].node,
@@ -122,7 +125,7 @@ static guint32 find_call(QuernLedger *self, guint32 caller_block, guint32 callee
 }
 
 /* Sums the trees from @start up. Their roots count as called by @caller, unless that is NONE. */
-static void sum_trees(QuernLedger *self, guint64 start, guint32 caller)
+QUERN_HOT_INLINE void sum_trees(QuernLedger *self, guint64 start, guint32 caller, guint width)
 {
     guint64 tree_start = self->stack.n_items;
     for (guint64 place = self->stack.n_items; place-- > start;) {
@@ -133,16 +136,16 @@ static void sum_trees(QuernLedger *self, guint64 start, guint32 caller)
             if (caller != QUERN_NONE)
                 call = find_call(self, caller, entry->block);
         }
-        count_outermost(self, &self->block_sums, entry->block, entry, place);
-        count_outermost(self, &self->call_sums, call, entry, place);
+        count_outermost(self, &self->block_sums, entry->block, entry, place, width);
+        count_outermost(self, &self->call_sums, call, entry, place, width);
     }
 }
 
-QUERN_HOT_INLINE void push(QuernLedger *self, const Entry *head, const gint64 *costs)
+QUERN_HOT_INLINE void push(QuernLedger *self, const Entry *head, const gint64 *costs, guint width)
 {
     Entry *entry = quern_spill_stack_push(&self->stack);
     *entry = *head;
-    for (guint i = 0; i < self->width; i++)
+    for (guint i = 0; i < width; i++)
         entry->costs[i] = costs[i];
 }
 
@@ -159,21 +162,21 @@ static void drain(QuernLedger *self, SumSet *set, gint64 *vectors)
             push(self,
                  &(Entry){.block = of_calls ? QUERN_NONE : index,
                           .call = of_calls ? index : QUERN_NONE},
-                 sum->costs);
+                 sum->costs, self->width);
         memset(sum, 0, sum_size(self));
     }
     g_array_set_size(set->touched, 0);
 }
 
-static void fold(QuernLedger *self, guint64 start)
+QUERN_HOT_INLINE void fold(QuernLedger *self, guint64 start, guint width)
 {
-    sum_trees(self, start, self->open_block);
+    sum_trees(self, start, self->open_block, width);
     quern_spill_stack_truncate(&self->stack, start);
     drain(self, &self->block_sums, NULL);
     drain(self, &self->call_sums, NULL);
 }
 
-static void adopt_roots(QuernLedger *self, guint64 start)
+QUERN_HOT_INLINE void adopt_roots(QuernLedger *self, guint64 start)
 {
     for (guint64 end = self->stack.n_items; end > start;) {
         Entry *root = quern_spill_stack_get(&self->stack, end - 1);
@@ -184,13 +187,13 @@ static void adopt_roots(QuernLedger *self, guint64 start)
 
 static guint64 checksum_of(guint32 name)
 {
-    return quern_hash_pair(name, 0);
+    guint64 mixed = (name + 1ULL) * 0x9e3779b97f4a7c15U;
+    return mixed ^ mixed >> 29;
 }
 
 /* Returns FALSE, and changes nothing, if the waiting blocks are not the open block's callees. */
-static gboolean close_block(QuernLedger *self)
+QUERN_HOT_INLINE gboolean close_block(QuernLedger *self, guint width)
 {
-    guint width = self->width;
     gint64 total[QUERN_MAX_EVENTS];
     for (guint i = 0; i < width; i++)
         total[i] = self->open_costs[i];
@@ -215,31 +218,37 @@ static gboolean close_block(QuernLedger *self)
     /* A root that has gone to disk cannot be told its caller in place. */
     if (lowest_root < self->stack.n_spilled ||
         self->stack.n_items - start > 2 * (guint64)n_folded + FOLD_SLACK) {
-        fold(self, start);
+        fold(self, start, width);
         n_folded = (guint32)(self->stack.n_items - start);
     } else {
         adopt_roots(self, start);
     }
     push(self,
          &(Entry){self->open_block, QUERN_NONE, (guint32)(self->stack.n_items - start), n_folded},
-         total);
+         total, width);
     if (self->log)
         quern_call_log_add(self->log, self->open_block, self->n_callees, total, width);
     self->open_block = QUERN_NONE;
     return TRUE;
 }
 
-void quern_ledger_begin_block(QuernLedger *self, guint32 block, guint32 node, guint32 name)
+QUERN_HOT_INLINE void begin_block(QuernLedger *self, guint32 block, guint32 node, guint32 name,
+                                  guint width)
 {
     if (self->sound && self->open_block != QUERN_NONE)
-        self->sound = close_block(self);
+        self->sound = close_block(self, width);
     if (block == self->blocks->len)
         g_array_append_vals(self->blocks, &(Block){node, name}, 1);
     self->open_block = block;
     self->n_callees = 0;
     self->callee_checksum = 0;
-    for (guint i = 0; i < self->width; i++)
+    for (guint i = 0; i < width; i++)
         self->open_costs[i] = self->open_call_costs[i] = 0;
+}
+
+void quern_ledger_begin_block(QuernLedger *self, guint32 block, guint32 node, guint32 name)
+{
+    begin_block(self, block, node, name, self->width);
 }
 
 void quern_ledger_add_self(QuernLedger *self, const gint64 *costs, guint n_costs)
@@ -257,9 +266,37 @@ void quern_ledger_add_call(QuernLedger *self, guint32 callee_name, gint64 count,
     self->callee_checksum += checksum_of(callee_name);
 }
 
+QUERN_HOT_INLINE void add_records(QuernLedger *self, const QuernDigestRecord *records,
+                                  guint n_records, const QuernLedgerTarget *targets, guint width)
+{
+    for (const QuernDigestRecord *record = records; record < records + n_records; record++) {
+        const QuernLedgerTarget *target = &targets[record->site];
+        const gint64 costs[] = {record->costs[0], record->costs[1]};
+        if (target->block == QUERN_NONE) {
+            add_costs(self->open_call_costs, costs, width);
+            self->n_callees++;
+            self->callee_checksum += checksum_of(target->name);
+        } else {
+            begin_block(self, target->block, target->node, target->name, width);
+            for (guint i = 0; i < width; i++)
+                self->open_costs[i] = costs[i];
+        }
+    }
+}
+
+/* A constant width unrolls every loop over costs. */
+void quern_ledger_add_records(QuernLedger *self, const QuernDigestRecord *records, guint n_records,
+                              const QuernLedgerTarget *targets)
+{
+    if (self->width == QUERN_DIGEST_CALL_WIDTH)
+        add_records(self, records, n_records, targets, QUERN_DIGEST_CALL_WIDTH);
+    else
+        add_records(self, records, n_records, targets, 1);
+}
+
 gboolean quern_ledger_can_finish(QuernLedger *self)
 {
-    return !self->sound || self->open_block == QUERN_NONE || close_block(self);
+    return !self->sound || self->open_block == QUERN_NONE || close_block(self, self->width);
 }
 
 void quern_ledger_finish(QuernLedger *self, gboolean was_cut)
@@ -272,7 +309,7 @@ void quern_ledger_report(QuernLedger *self, QuernPart *part)
 {
     if (!self->sound)
         return;
-    sum_trees(self, 0, QUERN_NONE);
+    sum_trees(self, 0, QUERN_NONE, self->width);
     if (self->stack.failed) {
         self->sound = FALSE;
         return;

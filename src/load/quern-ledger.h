@@ -6,6 +6,7 @@
 #pragma once
 
 #include "load/quern-call-sums.h"
+#include "load/quern-digest.h"
 
 typedef struct QuernLedger QuernLedger;
 
@@ -18,6 +19,17 @@ void quern_ledger_begin_block(QuernLedger *self, guint32 block, guint32 node, gu
 void quern_ledger_add_self(QuernLedger *self, const gint64 *costs, guint n_costs);
 void quern_ledger_add_call(QuernLedger *self, guint32 callee_name, gint64 count,
                            const gint64 *costs, guint n_costs);
+
+/* What a site of a digest is. */
+typedef struct {
+    guint32 block; /* QUERN_NONE for a call */
+    guint32 node;
+    guint32 name;
+} QuernLedgerTarget;
+
+/* The same as those three for each record. @targets is by site. */
+void quern_ledger_add_records(QuernLedger *self, const QuernDigestRecord *records, guint n_records,
+                              const QuernLedgerTarget *targets);
 
 /* Finishes the last block if it can. FALSE means that this block alone does not fit, as when the
  * input was cut among its calls. */

@@ -12,6 +12,8 @@ enum {
     SNAPSHOT_INTERVAL_US = 500 * 1000,
     /* Snapshots grow with the profile; they may take one part in this many of the time. */
     SNAPSHOT_SHARE = 20,
+    /* More would wait for the one thread that names and sums. */
+    MAX_HELPERS = 3,
 };
 
 typedef struct {
@@ -24,6 +26,8 @@ typedef struct {
     gint64 next_progress;
     gint64 next_snapshot;
     gboolean has_news;
+    gboolean has_shown;
+    QuernLayout layout; /* the latest, since the files of a run are alike */
 } Loader;
 
 char *quern_progress_describe(const QuernProgress *progress)
@@ -57,32 +61,47 @@ static void report(Loader *self)
         request->on_progress(progress, request->user_data);
         self->next_progress = now + PROGRESS_INTERVAL_US;
     }
-    if (request->on_snapshot && now >= self->next_snapshot && self->has_news &&
+    /* Near the end, a further snapshot would only hold up the whole figures. */
+    gboolean is_worth =
+        !self->has_shown || progress->seconds_left < 0 || progress->seconds_left > 1;
+    if (request->on_snapshot && now >= self->next_snapshot && self->has_news && is_worth &&
         self->builder->nodes->len > 0) {
         g_autoptr(QuernProfile) snapshot = quern_builder_snapshot(self->builder);
         request->on_snapshot(snapshot, request->user_data);
         gint64 spent = g_get_monotonic_time() - now;
         self->next_snapshot = now + MAX(SNAPSHOT_INTERVAL_US, spent * SNAPSHOT_SHARE);
         self->has_news = FALSE;
+        self->has_shown = TRUE;
     }
+}
+
+static guint count_helpers(const QuernLoadRequest *request)
+{
+    return request->n_threads > 0 ? request->n_threads - 1
+                                  : MIN(g_get_num_processors() - 1, MAX_HELPERS);
 }
 
 static gboolean parse_source(Loader *self, const QuernSource *source, GError **error)
 {
     g_autoptr(QuernParser) parser =
         quern_parser_new(self->builder, quern_location_get_label(source->location));
-    g_autoptr(QuernInput) input = quern_input_open(source->location);
+    g_autoptr(QuernInput) input =
+        quern_input_open(source->location, count_helpers(self->request), self->layout);
     /* Beside callgrind.out, callgrind.out.4711 is more likely process 4711 than dump 4711. */
     quern_parser_refuse_pid(parser, source->dump > 1 ? source->dump : 0);
 
     while (!g_cancellable_set_error_if_cancelled(self->cancellable, error)) {
         QuernInputBlock block;
-        switch (quern_input_next(input, &block)) {
+        QuernLayout layout = quern_parser_get_layout(parser);
+        self->layout = layout != 0 ? layout : self->layout;
+        switch (quern_input_next(input, layout, &block)) {
         case QUERN_INPUT_LINES:
-            if (!quern_parser_feed(parser, block.text, block.length, error))
+            if (!quern_parser_feed(parser, block.text, block.length, block.digest, error))
                 return FALSE;
             self->progress.n_read = self->size_of_finished + block.n_read;
             self->has_news = TRUE;
+            if (layout != 0)
+                quern_builder_split_names(self->builder);
             break;
         case QUERN_INPUT_WAITING:
             break;

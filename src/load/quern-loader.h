@@ -16,6 +16,7 @@ typedef struct {
     const char *const *locations; /* paths, folders, URIs or "-" */
     gboolean alone;               /* leave out the other dumps of a run */
     gboolean skips_call_logs;     /* for a report that shows no paths */
+    guint n_threads;              /* that parse; 0 suits the machine */
     QuernProfile *base;           /* a profile to add to, or NULL */
 
     /* Both are optional, and are called now and then while reading. */

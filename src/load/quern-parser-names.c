@@ -120,8 +120,11 @@ const char *quern_parser_read_any_name(QuernParser *self, QuernNameTable table, 
                                  _("this id is above the limit of %u"), QUERN_MAX_ID);
 
     QuernIdTable *ids = &self->ids[table];
-    const QuernIdEntry *entry = quern_id_table_find(ids, (guint32)id);
+    /* A definition misses the cache twice, so let it wait for both at once. */
+    if (id < ids->n_dense)
+        __builtin_prefetch(&ids->dense[id], 1);
     text = quern_skip_blanks(after_id);
+    const QuernIdEntry *entry = text < end ? NULL : quern_id_table_find(ids, (guint32)id);
     if (text < end)
         entry = quern_id_table_define(ids, (guint32)id, intern_name(self, table, text, end));
     else if (!entry)

@@ -1,5 +1,6 @@
 /* The state that the parser's files share: quern-parser.c reads the body, -names.c the names in
- * it, -header.c the `key: value` lines, and -problems.c reports what is wrong. */
+ * it, -header.c the `key: value` lines; -digest.c takes what was read ahead, and -problems.c
+ * reports what is wrong. */
 #pragma once
 
 #include "load/quern-id-table.h"
@@ -108,6 +109,11 @@ void quern_parser_reset_body(QuernParser *self);
 
 const char *quern_parser_read_any_name(QuernParser *self, QuernNameTable table, const char *value,
                                        QuernName *name);
+
+guint32 quern_parser_ensure_node(QuernParser *self, QuernNode key);
+/* Returns FALSE if its lines must be read after all, or after setting the parser's error. */
+gboolean quern_parser_take_stretch(QuernParser *self, const QuernDigest *digest,
+                                   const QuernStretch *stretch);
 
 const char *quern_parser_read_header(QuernParser *self, const char *line);
 void quern_parser_note_structure(QuernParser *self);

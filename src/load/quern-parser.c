@@ -2,7 +2,11 @@
 #include "load/quern-foreign.h"
 #include "load/quern-input.h"
 #include "load/quern-parser-private.h"
-#include "load/quern-plain-costs.h"
+
+enum {
+    LOOKAHEAD = 3,
+    CACHE_LINE = 64,
+};
 
 void quern_parser_reset_body(QuernParser *self)
 {
@@ -79,7 +83,7 @@ QUERN_HOT_INLINE const char *read_override(QuernParser *self, QuernNameTable tab
     return read_string(self, table, value, &override->string);
 }
 
-QUERN_HOT_INLINE guint32 ensure_node(QuernParser *self, QuernNode key)
+guint32 quern_parser_ensure_node(QuernParser *self, QuernNode key)
 {
     key.id_part = self->builder->parts->len;
     QuernIdEntry *entry =
@@ -165,7 +169,7 @@ static gboolean begin_block(QuernParser *self)
                                      .id = QUERN_NONE,
                                      .flags = QUERN_NODE_HAS_BLOCK};
     }
-    quern_part_builder_begin_block(self->part, ensure_node(self, body->function),
+    quern_part_builder_begin_block(self->part, quern_parser_ensure_node(self, body->function),
                                    body->function.name);
     body->in_block = TRUE;
     return TRUE;
@@ -233,7 +237,7 @@ static const char *finish_cost_line(QuernParser *self, const char *line, const c
 
     gboolean fits = TRUE;
     if (await == QUERN_AWAIT_CALL) {
-        body->values[QUERN_CALL_CALLEE] = ensure_node(self, body->awaited_callee);
+        body->values[QUERN_CALL_CALLEE] = quern_parser_ensure_node(self, body->awaited_callee);
         for (guint i = 0; i < n_costs; i++)
             body->values[QUERN_CALL_COSTS + i] = costs[i];
         fits = quern_part_builder_add_call(self->part, &body->at, body->values, n_costs,
@@ -430,20 +434,45 @@ static void remember_head(QuernParser *self, const char *text, gsize length)
                         (gssize)MIN(length, QUERN_FOREIGN_HEAD_SIZE - self->head->len));
 }
 
-gboolean quern_parser_feed(QuernParser *self, const char *text, gsize length, GError **error)
+/* Reads the lines that start before @stop. Returns the start of the next, or NULL. */
+static const char *read_lines(QuernParser *self, const char *line, const char *stop)
+{
+    while (line < stop) {
+        self->line++;
+        const char *place = read_line(self, line);
+        if (G_UNLIKELY(!place))
+            return NULL;
+        line = quern_find_line_end(place) + 1;
+    }
+    return line;
+}
+
+QUERN_HOT_INLINE void prefetch(const char *text, const QuernDigest *digest,
+                               const QuernStretch *stretch)
+{
+    for (guint offset = 0; offset <= CACHE_LINE; offset += CACHE_LINE) {
+        __builtin_prefetch(text + stretch->end + offset);
+        __builtin_prefetch(digest->items->data + stretch->first + offset);
+    }
+}
+
+gboolean quern_parser_feed(QuernParser *self, const char *text, gsize length,
+                           const QuernDigest *digest, GError **error)
 {
     remember_head(self, text, length);
-    for (const char *end = text + length; text < end;) {
-        self->line++;
-        const char *place = read_line(self, text);
-        if (G_UNLIKELY(!place))
+    const char *line = text;
+    for (guint i = 0; digest && i < digest->stretches->len; i++) {
+        const QuernStretch *stretch = &g_array_index(digest->stretches, QuernStretch, i);
+        /* All of this was last in another processor's cache. */
+        if (i + LOOKAHEAD < digest->stretches->len)
+            prefetch(text, digest, stretch + LOOKAHEAD);
+        line = read_lines(self, line, text + stretch->start);
+        if (line && quern_parser_take_stretch(self, digest, stretch))
+            line = text + stretch->end;
+        if (G_UNLIKELY(!line || self->error))
             return propagate_error(self, error);
-        text = quern_find_line_end(place) + 1;
-        if (self->body.await == QUERN_AWAIT_SELF && !self->part->tallying &&
-            !self->has_basic_blocks)
-            text = quern_plain_costs_read(self->part, &self->body.at, text, end, &self->line);
     }
-    return TRUE;
+    return read_lines(self, line, text + length) || propagate_error(self, error);
 }
 
 gboolean quern_parser_refuse_long_line(QuernParser *self, const char *text, gsize length,

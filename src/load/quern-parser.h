@@ -14,8 +14,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernParser, quern_parser_free)
 /* Fail with QUERN_LOAD_ERROR_OTHER_RUN if the file says that it is of this process. */
 void quern_parser_refuse_pid(QuernParser *self, guint64 pid);
 
-/* @text is whole lines, the last of them with its newline. */
-gboolean quern_parser_feed(QuernParser *self, const char *text, gsize length, GError **error);
+/* What a digest of the next lines should expect. */
+QuernLayout quern_parser_get_layout(const QuernParser *self);
+/* @text is whole lines, the last of them with its newline. Its @digest, or NULL, saves time and
+ * changes nothing else. */
+gboolean quern_parser_feed(QuernParser *self, const char *text, gsize length,
+                           const QuernDigest *digest, GError **error);
 
 /* Fails, for a line that starts with @text and is longer than the limit. */
 gboolean quern_parser_refuse_long_line(QuernParser *self, const char *text, gsize length,

@@ -7,7 +7,7 @@ enum {
 
 QuernPartBuilder *quern_part_builder_new(const QuernPartHeader *header,
                                          const gint64 *earlier_totals, QuernSiteWriter *writer,
-                                         gboolean logs_calls)
+                                         GArray *block_of_node, gboolean logs_calls)
 {
     QuernPartBuilder *self = g_new0(QuernPartBuilder, 1);
     self->header = *header;
@@ -16,7 +16,8 @@ QuernPartBuilder *quern_part_builder_new(const QuernPartHeader *header,
     self->block_nodes = g_array_new(FALSE, FALSE, sizeof(guint32));
     self->block_visits = g_array_new(FALSE, TRUE, sizeof(guint8));
     self->self_costs = g_array_new(FALSE, TRUE, header->width * sizeof(gint64));
-    quern_index_init(&self->block_index);
+    self->first_calls = g_array_new(FALSE, FALSE, sizeof(guint32));
+    self->block_of_node = block_of_node;
     quern_call_sums_init(&self->calls, header->width);
     quern_site_tally_init(&self->tally, header->width);
     self->writer = writer;
@@ -33,7 +34,7 @@ void quern_part_builder_free(QuernPartBuilder *self)
     g_array_unref(self->block_nodes);
     g_array_unref(self->block_visits);
     g_array_unref(self->self_costs);
-    quern_index_clear(&self->block_index);
+    g_array_unref(self->first_calls);
     quern_call_sums_clear(&self->calls);
     quern_site_tally_clear(&self->tally);
     g_clear_pointer(&self->ledger, quern_ledger_free);
@@ -41,44 +42,47 @@ void quern_part_builder_free(QuernPartBuilder *self)
     g_free(self);
 }
 
-static gboolean is_block_of(gconstpointer nodes, guint32 block, gconstpointer node)
+guint32 quern_part_builder_enter_block(QuernPartBuilder *self, guint32 node)
 {
-    return ((const guint32 *)nodes)[block] == *(const guint32 *)node;
+    guint32 *place = quern_ensure_index(self->block_of_node, node);
+    if (*place == QUERN_NONE) {
+        *place = self->block_nodes->len;
+        g_array_append_val(self->block_nodes, node);
+        g_array_append_vals(self->first_calls, &self->calls.calls->len, 1);
+        g_array_set_size(self->block_visits, *place + 1);
+        g_array_set_size(self->self_costs, *place + 1);
+    }
+    guint32 block = *place;
+    self->node = node;
+    self->node_costs = &g_array_index(self->self_costs, gint64, (gsize)block * self->header.width);
+    return block;
 }
 
 void quern_part_builder_begin_block(QuernPartBuilder *self, guint32 node, guint32 name)
 {
-    guint32 hash = quern_hash_pair(node, 0);
-    guint32 block =
-        quern_index_find(&self->block_index, hash, is_block_of, self->block_nodes->data, &node);
-    if (block == QUERN_NONE) {
-        block = self->block_nodes->len;
-        g_array_append_val(self->block_nodes, node);
-        g_array_set_size(self->block_visits, block + 1);
-        g_array_set_size(self->self_costs, block + 1);
-        quern_index_add(&self->block_index, hash, block);
-    }
-    self->node = node;
-    self->node_costs = &g_array_index(self->self_costs, gint64, (gsize)block * self->header.width);
-
+    guint32 block = quern_part_builder_enter_block(self, node);
     guint8 *visits = &g_array_index(self->block_visits, guint8, block);
     self->tallying = self->ledger || *visits == MAX_PACKED_VISITS;
     if (self->ledger)
         quern_ledger_begin_block(self->ledger, block, node, name);
+    quern_call_sums_begin_caller(&self->calls, !self->tallying && *visits == 0);
     if (!self->tallying) {
+        if (*visits == 1)
+            quern_call_sums_index_caller(&self->calls, node,
+                                         g_array_index(self->first_calls, guint32, block));
         ++*visits;
         quern_site_writer_begin_run(self->writer, node);
     }
 }
 
-gboolean quern_part_builder_add_call(QuernPartBuilder *self, const QuernPosition *at,
-                                     const gint64 *values, guint n_costs, guint32 callee_name)
+gboolean quern_part_builder_sum_call(QuernPartBuilder *self, const QuernPosition *at,
+                                     const gint64 *values, guint n_costs)
 {
     guint32 callee = (guint32)values[QUERN_CALL_CALLEE];
     gint64 count = values[QUERN_CALL_COUNT];
     const gint64 *costs = values + QUERN_CALL_COSTS;
 
-    guint32 item = quern_call_sums_ensure(&self->calls, self->node, callee);
+    guint32 item = quern_call_sums_ensure_nearby(&self->calls, self->node, callee);
     QuernPartCall *call = &g_array_index(self->calls.calls, QuernPartCall, item);
     gint64 *sums = &g_array_index(self->calls.costs, gint64, (gsize)item * self->header.width);
     if (__builtin_add_overflow(call->count, count, &call->count))
@@ -94,8 +98,6 @@ gboolean quern_part_builder_add_call(QuernPartBuilder *self, const QuernPosition
         quern_site_writer_add(self->writer, QUERN_SITE_CALL, at, values,
                               QUERN_CALL_COSTS + n_costs);
     }
-    if (self->ledger)
-        quern_ledger_add_call(self->ledger, callee_name, count, costs, n_costs);
     return TRUE;
 }
 
@@ -171,6 +173,8 @@ QuernPart *quern_part_builder_finish(QuernPartBuilder *self, gboolean was_cut)
     quern_site_tally_pack(&self->tally, self->writer);
     QuernPart *part = make_part(self, steal_items);
     part->incomplete = was_cut;
+    for (guint32 block = 0; block < part->n_blocks; block++)
+        g_array_index(self->block_of_node, guint32, part->block_nodes[block]) = QUERN_NONE;
     if (self->call_log && part->inclusive_costs) {
         quern_call_log_close(self->call_log);
         part->call_log = g_steal_pointer(&self->call_log);

@@ -14,7 +14,8 @@ typedef struct {
     GArray *block_nodes;
     GArray *block_visits;
     GArray *self_costs;
-    QuernIndex block_index;
+    GArray *first_calls;   /* by block: where the calls of its first visit start */
+    GArray *block_of_node; /* borrowed */
     QuernCallSums calls;
     QuernSiteWriter *writer; /* borrowed */
     QuernSiteTally tally;
@@ -26,12 +27,15 @@ typedef struct {
     gboolean tallying;
 } QuernPartBuilder;
 
-/* @earlier_totals is by event. */
+/* @earlier_totals is by event. @block_of_node is all QUERN_NONE, and is so again in the end. */
 QuernPartBuilder *quern_part_builder_new(const QuernPartHeader *header,
                                          const gint64 *earlier_totals, QuernSiteWriter *writer,
-                                         gboolean logs_calls);
+                                         GArray *block_of_node, gboolean logs_calls);
 void quern_part_builder_free(QuernPartBuilder *self);
 
+/* Makes the sums of @node the current ones, and returns its block. This and the two "sum" calls
+ * below leave the ledger to the caller. */
+guint32 quern_part_builder_enter_block(QuernPartBuilder *self, guint32 node);
 void quern_part_builder_begin_block(QuernPartBuilder *self, guint32 node, guint32 name);
 void quern_part_builder_add_jump(QuernPartBuilder *self, const QuernPosition *at,
                                  const gint64 *values);
@@ -42,7 +46,7 @@ QuernPart *quern_part_builder_snapshot(QuernPartBuilder *self);
 QuernPart *quern_part_builder_finish(QuernPartBuilder *self, gboolean was_cut);
 
 /* Returns FALSE on overflow. */
-QUERN_HOT_INLINE gboolean quern_part_builder_add_cost(QuernPartBuilder *self,
+QUERN_HOT_INLINE gboolean quern_part_builder_sum_cost(QuernPartBuilder *self,
                                                       const QuernPosition *at, const gint64 *costs,
                                                       guint n_costs)
 {
@@ -59,11 +63,28 @@ QUERN_HOT_INLINE gboolean quern_part_builder_add_cost(QuernPartBuilder *self,
     }
     QuernTalliedSite site = {at->address, at->line, at->file, self->node, QUERN_NONE};
     quern_site_tally_add(&self->tally, &site, 0, costs, n_costs);
-    if (self->ledger)
-        quern_ledger_add_self(self->ledger, costs, n_costs);
     return TRUE;
 }
 
+QUERN_HOT_INLINE gboolean quern_part_builder_add_cost(QuernPartBuilder *self,
+                                                      const QuernPosition *at, const gint64 *costs,
+                                                      guint n_costs)
+{
+    if (self->ledger)
+        quern_ledger_add_self(self->ledger, costs, n_costs);
+    return quern_part_builder_sum_cost(self, at, costs, n_costs);
+}
+
 /* @values are those of a packed call, with @n_costs costs. Returns FALSE on overflow. */
-gboolean quern_part_builder_add_call(QuernPartBuilder *self, const QuernPosition *at,
-                                     const gint64 *values, guint n_costs, guint32 callee_name);
+gboolean quern_part_builder_sum_call(QuernPartBuilder *self, const QuernPosition *at,
+                                     const gint64 *values, guint n_costs);
+
+static inline gboolean quern_part_builder_add_call(QuernPartBuilder *self, const QuernPosition *at,
+                                                   const gint64 *values, guint n_costs,
+                                                   guint32 callee_name)
+{
+    if (self->ledger)
+        quern_ledger_add_call(self->ledger, callee_name, values[QUERN_CALL_COUNT],
+                              values + QUERN_CALL_COSTS, n_costs);
+    return quern_part_builder_sum_call(self, at, values, n_costs);
+}

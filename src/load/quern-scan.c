@@ -1,24 +1,26 @@
 #include "load/quern-scan.h"
 
+/* Each hexadecimal digit's value plus one; whether it is a letter cannot be foreseen. */
+static const guint8 hex_values[256] = {
+    ['0'] = 1, 2,  3,  4,  5,  6,          7,  8,  9,  10, ['A'] = 11,
+    12,        13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16,
+};
+
 QuernScanResult quern_scan_any_number(const char **cursor, guint64 *number)
 {
     const char *at = *cursor;
-    guint base = 10;
-    if (at[0] == '0' && (at[1] == 'x' || at[1] == 'X')) {
-        base = 16;
-        at += 2;
-    }
-    const char *start = at;
+    gboolean is_hex = at[0] == '0' && (at[1] == 'x' || at[1] == 'X');
+    const char *start = at += is_hex ? 2 : 0;
     guint64 value = 0;
-    for (;; at++) {
-        guint8 letter = (guint8)((*at | 0x20) - 'a');
-        guint digit = quern_is_digit(*at) ? (guint)(*at - '0') : letter + 10U;
-        if (digit >= base)
-            break;
-        if (__builtin_mul_overflow(value, base, &value) ||
-            __builtin_add_overflow(value, digit, &value))
+    for (guint digit; is_hex && (digit = hex_values[(guint8)*at]) != 0; at++) {
+        if (value >> 60 != 0)
             return QUERN_SCAN_OVERFLOW;
+        value = value << 4 | (digit - 1);
     }
+    for (; quern_is_digit(*at); at++)
+        if (__builtin_mul_overflow(value, 10, &value) ||
+            __builtin_add_overflow(value, *at - '0', &value))
+            return QUERN_SCAN_OVERFLOW;
     *cursor = at;
     *number = value;
     return at > start ? QUERN_SCAN_OK : QUERN_SCAN_MALFORMED;

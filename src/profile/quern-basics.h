@@ -28,6 +28,18 @@ static inline guint64 quern_magnitude(gint64 value)
 
 #define QUERN_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+/* The place of an item in an array of indices, which grows by QUERN_NONE to have it. */
+static inline guint32 *quern_ensure_index(GArray *indices, guint32 item)
+{
+    if (G_UNLIKELY(item >= indices->len)) {
+        guint old_length = indices->len;
+        g_array_set_size(indices, item + 256);
+        memset(&g_array_index(indices, guint32, old_length), 0xff,
+               (indices->len - old_length) * sizeof(guint32));
+    }
+    return &g_array_index(indices, guint32, item);
+}
+
 /* An array of @n indices, all QUERN_NONE. */
 static inline guint32 *quern_new_indices(gsize n)
 {

@@ -67,6 +67,11 @@ QuernOpener *quern_opener_new(QuernSession *session)
     return self;
 }
 
+QuernSession *quern_opener_get_session(QuernOpener *self)
+{
+    return self->session;
+}
+
 static void take_progress(const QuernProgress *progress, gpointer data)
 {
     QuernOpener *self = data;

@@ -24,6 +24,8 @@ typedef enum {
 
 QuernOpener *quern_opener_new(QuernSession *session);
 
+QuernSession *quern_opener_get_session(QuernOpener *self);
+
 /* As the command line asks. @locations may be NULL, and @choices must outlive the session. */
 void quern_opener_start(QuernOpener *self, const char *const *locations,
                         const QuernChoices *choices);

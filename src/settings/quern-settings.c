@@ -6,9 +6,12 @@
 #define G_SETTINGS_ENABLE_BACKEND
 #include <gio/gsettingsbackend.h>
 #include <locale.h>
+#include <malloc.h>
 
-void quern_init_locale(void)
+void quern_init_process(void)
 {
+    /* Left to itself, glibc raises this limit, and then copies growing arrays and keeps the old. */
+    mallopt(M_MMAP_THRESHOLD, 1024 * 1024);
     (void)setlocale(LC_ALL, "");
     g_autofree char *messages = quern_find_companion("po", "share/locale", QUERN_LOCALEDIR);
     bindtextdomain(GETTEXT_PACKAGE, messages);

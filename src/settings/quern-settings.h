@@ -3,7 +3,8 @@
 
 #include "code/quern-listing.h"
 
-void quern_init_locale(void);
+/* The allocator, the locale and the translations. */
+void quern_init_process(void);
 
 /* The preferences, or NULL if their schema is not installed. They are kept in a key file, so that
  * the window and a terminal without a session bus read and write the same ones. */

@@ -98,13 +98,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     g_autoptr(QuernBuilder) builder = quern_builder_new(NULL);
     g_autoptr(QuernParser) parser = quern_parser_new(builder, "fuzz.out");
-    if (!quern_parser_feed(parser, text, half, NULL))
+    if (!quern_parser_feed(parser, text, half, NULL, NULL))
         return 0;
     if (builder->nodes->len > 0 && size % 3 == 0) {
         g_autoptr(QuernProfile) snapshot = quern_builder_snapshot(builder);
         explore(snapshot, size);
     }
-    if (quern_parser_feed(parser, text + half, size + 1 - half, NULL) &&
+    g_auto(QuernDigest) digest;
+    quern_digest_init(&digest);
+    quern_digest_make(&digest, text + half, size + 1 - half, quern_parser_get_layout(parser));
+    if (quern_parser_feed(parser, text + half, size + 1 - half, &digest, NULL) &&
         quern_parser_finish(parser, NULL, NULL)) {
         g_autoptr(QuernProfile) profile = quern_builder_finish(builder);
         g_assert_cmpuint(profile->n_parts, >, 0);

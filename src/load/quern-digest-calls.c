@@ -1,0 +1,144 @@
+/* Stretches of a part that has a block per call, spelled as Xdebug does. */
+#include "load/quern-digest.h"
+#include "load/quern-scan.h"
+#include "profile/quern-index.h"
+
+typedef struct {
+    QuernDigest *digest;
+    QuernIndex index; /* of the sites of all stretches */
+    QuernStretch stretch;
+} Reader;
+
+/* Reads up to 7 digits with no branch on their number, which a processor cannot foresee. Returns
+ * how many there are, or 8 if there are more. It looks at 8 bytes. */
+QUERN_HOT_INLINE guint read_digits(const char *at, guint32 *number)
+{
+    guint64 word;
+    memcpy(&word, at, sizeof word);
+    word = GUINT64_FROM_LE(word) ^ 0x3030303030303030U;
+    guint64 others = ((word + 0x7676767676767676U) | word) & 0x8080808080808080U;
+    if (G_UNLIKELY(others == 0))
+        return 8;
+    guint length = (guint)__builtin_ctzll(others) / 8;
+    word = word << 8 << (56 - 8 * length);
+    word = (word * 2561 >> 8) & 0x00ff00ff00ff00ffU;
+    word = (word * 6553601 >> 16) & 0x0000ffff0000ffffU;
+    *number = (guint32)(word * 42949672960001U >> 32);
+    return length;
+}
+
+/* All of these return the place after what they read, or NULL if it is spelled in another way. */
+
+/* @before, then a number. @at may be NULL. */
+QUERN_HOT_INLINE const char *read_field(const char *at, const char *before, guint32 *number)
+{
+    if (G_UNLIKELY(!at || memcmp(at, before, strlen(before)) != 0))
+        return NULL;
+    guint length = read_digits(at + strlen(before), number);
+    return G_LIKELY(length - 1 < 7) ? at + strlen(before) + length : NULL;
+}
+
+/* The same for ids and lines, whose lengths a processor does foresee. */
+QUERN_HOT_INLINE const char *read_name(const char *at, const char *before, guint32 *number)
+{
+    guint64 value = 0;
+    if (G_UNLIKELY(!at || memcmp(at, before, strlen(before)) != 0))
+        return NULL;
+    at = quern_scan_short_decimal(at + strlen(before), &value);
+    *number = (guint32)value;
+    return G_LIKELY(value < QUERN_DIGEST_BLOCK) ? at : NULL;
+}
+
+/* Memory is negative where it was freed. */
+QUERN_HOT_INLINE const char *read_costs(const char *at, guint width, gint32 *costs)
+{
+    guint32 number = 0;
+    at = read_field(at, " ", &number);
+    costs[0] = (gint32)number;
+    costs[1] = 0;
+    if (width > 1 && at) {
+        gboolean is_negative = at[1] == '-';
+        at = G_UNLIKELY(is_negative) ? read_field(at, " -", &number) : read_field(at, " ", &number);
+        costs[1] = is_negative ? -(gint32)number : (gint32)number;
+    }
+    return at && *at == '\n' ? at + 1 : NULL;
+}
+
+QUERN_HOT_INLINE gboolean is_site(gconstpointer data, guint32 item, gconstpointer key)
+{
+    const Reader *self = data;
+    return item >= self->stretch.first_sum &&
+           memcmp(&g_array_index(self->digest->sites, QuernDigestSite, item), key,
+                  G_STRUCT_OFFSET(QuernDigestSite, count)) == 0;
+}
+
+static guint32 add_site(Reader *self, QuernDigestSite key, guint32 hash)
+{
+    quern_index_add(&self->index, hash, self->digest->sites->len);
+    return g_array_append_val(self->digest->sites, key)->len - 1;
+}
+
+QUERN_HOT_INLINE void add_to_site(Reader *self, QuernDigestSite key, QuernDigestRecord *record)
+{
+    guint32 hash =
+        quern_hash_pair((guint64)(key.caller + self->stretch.first_sum) << 32 | key.file_id,
+                        (guint64)key.function_id << 24 ^ key.line);
+    guint32 item = quern_index_find(&self->index, hash, is_site, self, &key);
+    if (G_UNLIKELY(item == QUERN_NONE))
+        item = add_site(self, key, hash);
+    QuernDigestSite *site = &g_array_index(self->digest->sites, QuernDigestSite, item);
+    site->count++;
+    for (guint i = 0; i < QUERN_DIGEST_CALL_WIDTH; i++)
+        site->costs[i] += record->costs[i];
+    record->site = item - self->stretch.first_sum;
+}
+
+/* Returns where it ends. */
+QUERN_HOT_INLINE const char *read_stretch(Reader *self, guint width, const char *line,
+                                          const char *stop)
+{
+    QuernDigestRecord *first =
+        (QuernDigestRecord *)(gpointer)self->digest->items->data + self->stretch.first;
+    QuernDigestRecord *record = first;
+    guint32 caller = QUERN_NONE;
+    guint32 n_lines = 0;
+    for (const char *next; line < stop; line = next, record++) {
+        QuernDigestSite key = {.caller = caller};
+        gboolean is_call = *line == 'c';
+        if (is_call) {
+            next = read_name(read_name(line, "cfl=(", &key.file_id), ")\ncfn=(", &key.function_id);
+            next = read_name(next, ")\ncalls=1 0 0\n", &key.line);
+        } else {
+            key.caller = QUERN_DIGEST_BLOCK;
+            next = read_name(read_name(line, "\nfl=(", &key.file_id), ")\nfn=(", &key.function_id);
+            next = read_name(next, ")\n", &key.line);
+        }
+        if (G_UNLIKELY(!(next = read_costs(next, width, record->costs))))
+            break;
+        add_to_site(self, key, record);
+        caller = is_call ? caller : record->site;
+        n_lines += 4;
+    }
+    self->stretch.n_items = (guint32)(record - first);
+    self->stretch.n_lines = n_lines;
+    return line;
+}
+
+void quern_digest_calls(QuernDigest *self, const char *text, const char *stop)
+{
+    Reader reader = {.digest = self};
+    QuernStretch *stretch = &reader.stretch;
+    quern_index_init(&reader.index);
+    for (const char *line = text; line < stop; line = (const char *)rawmemchr(line, '\n') + 1) {
+        stretch->start = (guint32)(line - text);
+        line = read_stretch(&reader, self->layout & QUERN_LAYOUT_WIDTH, line, stop);
+        if (stretch->n_items == 0)
+            continue;
+        stretch->end = (guint32)(line - text);
+        stretch->n_sums = self->sites->len - stretch->first_sum;
+        g_array_append_vals(self->stretches, stretch, 1);
+        stretch->first += stretch->n_items;
+        stretch->first_sum = self->sites->len;
+    }
+    quern_index_clear(&reader.index);
+}
