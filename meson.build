@@ -72,4 +72,5 @@ endif
 
 if get_option('tests')
   subdir('tests')
+  subdir('bench')
 endif

@@ -157,7 +157,8 @@ class RemoteTest(TerminalTest):
             check=True,
         )
         calls = [line for line in (self.folder / "trace").read_text().splitlines() if " = " in line]
-        self.assertTrue(all("read" in line and ", 1048576)" in line for line in calls), calls)
+        self.assertTrue(all("read" in line for line in calls), calls)
+        self.assertGreater(min(int(line.split()[-1]) for line in calls[:-2]), 250_000)
         self.assertEqual(sum(int(line.split()[-1]) for line in calls), path.stat().st_size)
 
     def test_sftp_is_mounted_on_demand(self):

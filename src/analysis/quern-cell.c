@@ -105,9 +105,10 @@ char *quern_cell_dup_label(const QuernCell *self, gboolean in_full)
 
 static char *dup_side(const QuernCell *self, QuernSide side, gboolean in_full)
 {
-    return dup_plain_label(
-        &(QuernCell){.kind = self->kind, .measure = self->measure, .figure = self->sides[side]},
-        in_full);
+    QuernCell cell = {.kind = self->measure ? QUERN_CELL_COST : QUERN_CELL_CALLS,
+                      .measure = self->measure,
+                      .figure = self->sides[side]};
+    return dup_plain_label(&cell, in_full);
 }
 
 char *quern_cell_dup_sides(const QuernCell *self, gboolean in_full)

@@ -61,7 +61,7 @@ static void fill_change(QuernFunctionTable *self, const QuernTableRow *row,
         quern_cell_set_truth(cell, quern_scope_is_change_approximate(
                                        quern_table_get_scope(&self->parent_instance), sides));
     else
-        quern_change_columns_fill(column, sides, column->field - FIELD_SELF, cell);
+        quern_change_columns_fill(column, sides, (QuernQuantity)(column->field - FIELD_SELF), cell);
 }
 
 static void fill_cell(QuernTable *table, const QuernTableRow *row, const QuernColumn *column,

@@ -10,7 +10,7 @@ char *quern_tree_dup_label(const QuernTree *self, guint32 node);
 /* "41.2%" or "≈41.2%"; the cost itself where it has no share. */
 char *quern_tree_dup_share(const QuernTree *self, double cost, gboolean is_estimated);
 /* The share of a node's cost or own cost; or, once the tree is compared, its growth. */
-char *quern_tree_dup_figure(const QuernTree *self, guint32 node, gboolean of_own);
+char *quern_tree_dup_figure(const QuernTree *self, guint32 index, gboolean of_own);
 /* Several lines, for a tooltip. */
 char *quern_tree_describe_node(const QuernTree *self, guint32 index);
 /* The cost that ends at a node: "in itself", or "no caller" going up. */

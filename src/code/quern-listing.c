@@ -136,8 +136,10 @@ void quern_listing_add_remarks(QuernListing *self, const QuernSpot *spot)
                                .at = spot->at,
                                .call = spot->calls->pdata[i],
                                .old_call = spot->old ? spot->old->calls->pdata[i] : NULL};
-        row.label =
-            row.call ? describe_call(self, row.call) : describe_vanished_call(self, row.old_call);
+        if (row.call)
+            row.label = describe_call(self, row.call);
+        else if (row.old_call)
+            row.label = describe_vanished_call(self, row.old_call);
         quern_listing_add_row(self, row);
     }
     for (guint i = 0; i < spot->jumps->len; i++) {

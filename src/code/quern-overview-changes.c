@@ -81,7 +81,7 @@ void quern_overview_add_changes(QuernOverview *self)
     self->total = quern_describe_verdict(scope);
     self->origin = quern_change_describe(&total, event->common, TRUE);
     g_autoptr(QuernTable) table = QUERN_TABLE(quern_function_table_new(
-        scope, &(QuernFunctionQuery){.sort = {"self"}, .changed_only = TRUE}));
+        scope, &(QuernFunctionQuery){.sort = {.column = "self"}, .changed_only = TRUE}));
     add_causes(self, table, total.difference.value >= 0);
     add_causes(self, table, total.difference.value < 0);
 }

@@ -94,8 +94,11 @@ static void quern_code_gutter_snapshot_line(GtkSourceGutterRenderer *renderer,
     GdkRGBA ink;
     GdkRGBA accent;
     GtkStyleContext *style = gtk_widget_get_style_context(GTK_WIDGET(self));
+    /* Its successor is newer than Debian 12. */
+    G_GNUC_BEGIN_IGNORE_DEPRECATIONS
     gtk_source_gutter_lines_get_line_yrange(
         lines, row, GTK_SOURCE_GUTTER_RENDERER_ALIGNMENT_MODE_CELL, &top, &height);
+    G_GNUC_END_IGNORE_DEPRECATIONS
     gtk_style_context_lookup_color(style, "view_fg_color", &ink);
     gtk_style_context_lookup_color(style, "accent_color", &accent);
 

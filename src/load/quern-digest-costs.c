@@ -202,9 +202,10 @@ void quern_digest_costs(QuernDigest *self, const char *text, const char *stop)
     for (const char *line = text; line < stop;) {
         gboolean is_cost = *line <= '9' && read_place(line, layout, &place);
         line = (const char *)rawmemchr(line, '\n') + 1;
-        for (const char *start = NULL; is_cost && line != start && line < stop;) {
-            start = line;
+        for (gboolean goes_on = is_cost; goes_on;) {
+            const char *start = line;
             line = add_stretch(self, layout, text, start, stop, &place, &n_bytes);
+            goes_on = line > start;
         }
     }
 }

@@ -100,7 +100,7 @@ static void start_reader(QuernInput *self)
 /* Returns the buffer if it has lines, and NULL when the reader's work is done. */
 static Buffer *take_turn(QuernInput *self)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->turn);
+    g_mutex_lock(&self->turn);
     gpointer item = self->bytes ? g_async_queue_pop(self->vacant) : self;
     Buffer *buffer = item == self ? NULL : item;
     QuernInputStatus status = buffer ? fill(self, buffer->text) : QUERN_INPUT_END;
@@ -114,10 +114,10 @@ static Buffer *take_turn(QuernInput *self)
             start_reader(self);
         g_async_queue_push(self->filled, buffer);
     }
-    if (status == QUERN_INPUT_LINES)
-        return buffer;
-    g_clear_pointer(&self->bytes, quern_bytes_close);
-    return NULL;
+    if (status != QUERN_INPUT_LINES)
+        g_clear_pointer(&self->bytes, quern_bytes_close);
+    g_mutex_unlock(&self->turn);
+    return status == QUERN_INPUT_LINES ? buffer : NULL;
 }
 
 static gpointer read_in_thread(gpointer data)

@@ -291,7 +291,8 @@ QuernProfile *quern_session_get_shown_profile(QuernSession *self)
 static void set_swapped(QuernSession *self, gboolean is_swapped)
 {
     Visit *visit = &self->visit;
-    if (is_swapped != visit->is_swapped && visit->baseline->n_parts != visit->profile->n_parts)
+    if (is_swapped != visit->is_swapped && visit->baseline &&
+        visit->baseline->n_parts != visit->profile->n_parts)
         g_array_set_size(visit->chosen_parts, 0);
     visit->is_swapped = is_swapped;
 }

@@ -1,0 +1,156 @@
+#!/usr/bin/env python3
+"""Prints the benchmark's tables. docs/performance.md describes the method.
+
+    measure.py BUILD PROFILES [load|window|scale|compare]…
+"""
+import os
+import re
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+RUNS = 5
+PATIENCE_SECONDS = 300
+BUILD, PROFILES = (Path(word).resolve() for word in sys.argv[1:3])
+
+
+class Figures(NamedTuple):
+    seconds: float
+    mib: float
+
+
+def path_of(name: str) -> Path:
+    return PROFILES / name / f"{name}.out"
+
+
+def run_cli(command: str, *names: str) -> Figures:
+    start = time.monotonic()
+    argv = [BUILD / "quern-cli", Path(command), *map(path_of, names)]
+    _, status, usage = os.wait4(subprocess.Popen(argv, stdout=subprocess.DEVNULL).pid, 0)
+    if status != 0:
+        sys.exit(f"quern-cli {command} failed on {names}")
+    return Figures(time.monotonic() - start, usage.ru_maxrss / 1024)
+
+
+def run_window(program: str, name: str) -> Figures:
+    """Until its title names the profile."""
+    path = path_of(name)
+    search = ["xdotool", "search", "--onlyvisible", "--name", rf"^(\./)?{re.escape(path.name)}"]
+    start = time.monotonic()
+    with subprocess.Popen(
+        [program, path.name], cwd=path.parent, stderr=subprocess.DEVNULL
+    ) as child:
+        try:
+            while subprocess.run(search, capture_output=True).returncode != 0:
+                if child.poll() is not None or time.monotonic() > start + PATIENCE_SECONDS:
+                    sys.exit(f"{program} did not show {path.name}")
+                time.sleep(0.02)
+            seconds = time.monotonic() - start
+            peak = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{child.pid}/status").read_text())
+            return Figures(seconds, int(peak[0]) / 1024)
+        finally:
+            child.kill()
+
+
+def load_in_window(program: str, name: str) -> Figures:
+    idle, loaded = run_window(program, "tiny"), run_window(program, name)
+    return Figures(loaded.seconds - idle.seconds, loaded.mib)
+
+
+def take_turns(runners: Sequence[Callable[[], Figures]]) -> list[Figures]:
+    """The medians of each."""
+    rounds = [[run() for run in runners] for _ in range(RUNS)]
+    return [Figures(*map(statistics.median, zip(*runs))) for runs in zip(*rounds)]
+
+
+def row(*cells: str) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def heading(*titles: str) -> None:
+    print()
+    row(*titles)
+    print("|---" * len(titles) + "|")
+
+
+def describe(name: str) -> str:
+    return f"{name}, {path_of(name).stat().st_size / 1e6:,.0f} MB"
+
+
+def cells(figures: Figures) -> tuple[str, str]:
+    return f"{figures.seconds:.2f} s", f"{figures.mib:,.0f} MiB"
+
+
+def measure_load() -> None:
+    heading("Profile", "Program", "Load", "Peak memory", "Times faster", "Times less memory")
+    for name in "compiler", "php":
+        windows = [
+            partial(load_in_window, each, name) for each in ("kcachegrind", f"{BUILD}/quern")
+        ]
+        peer, *ours = take_turns([*windows, partial(run_cli, "top", name)])
+        row(describe(name), "KCachegrind", *cells(peer), "", "")
+        for program, figures in zip(("`quern`", "`quern-cli top`"), ours):
+            ratios = (f"{theirs / own:.1f}" for theirs, own in zip(peer, figures))
+            row("", program, *cells(figures), *ratios)
+
+
+def drive_window(task: str, name: str) -> dict[str, list[float]]:
+    figures: dict[str, list[float]] = {}
+    for _ in range(RUNS):
+        argv = [BUILD / "bench/bench-window", Path(task), path_of(name)]
+        for line in subprocess.check_output(argv, text=True).splitlines():
+            label, value = line.split("\t")
+            figures.setdefault(label, []).append(float(value))
+    return figures
+
+
+def measure_window() -> None:
+    heading("Profile", "First rows after the window", "Longest stall while loading")
+    for name in "compiler", "php", "functions-x10", "php-x10":
+        figures = drive_window("load", name)
+        row(describe(name), *(f"{statistics.median(each):.0f} ms" for each in figures.values()))
+    heading("Longest stall of each step", "Steps", "Median", "Worst")
+    for label, stalls in drive_window("use", "compiler").items():
+        row(label, str(len(stalls)), f"{statistics.median(stalls):.0f} ms", f"{max(stalls):.0f} ms")
+    heading("Growth over 20 profiles", "Median")
+    for label, growths in drive_window("reopen", "compiler").items():
+        row(label, f"{statistics.median(growths):,.0f}")
+
+
+def compare_runs(labels: Sequence[str], runners: Sequence[Callable[[], Figures]]) -> None:
+    results = take_turns(runners)
+    for label, figures in zip(labels, results):
+        row(label, *cells(figures), f"{figures.seconds / results[0].seconds:.1f}")
+
+
+def measure_scale() -> None:
+    heading("`quern-cli top`", "Time", "Peak memory", "Times as long")
+    for names in ("php", "php-x10"), ("functions", "functions-x10"), ("compiler", "compiler-zstd"):
+        compare_runs([*map(describe, names)], [partial(run_cli, "top", name) for name in names])
+
+
+def measure_compare() -> None:
+    heading("On compiler", "Time", "Peak memory", "Times as long")
+    compare_runs(
+        ["`top`", "`diff` with itself"],
+        [partial(run_cli, "top", "compiler"), partial(run_cli, "diff", "compiler", "compiler")],
+    )
+
+
+TASKS = {
+    "load": measure_load,
+    "window": measure_window,
+    "scale": measure_scale,
+    "compare": measure_compare,
+}
+
+if __name__ == "__main__":
+    if not set(sys.argv[3:]) <= set(TASKS):
+        sys.exit(__doc__)
+    for task in sys.argv[3:] or TASKS:
+        TASKS[task]()

@@ -1,0 +1,6 @@
+if get_option('gui')
+  executable('bench-window', 'bench-window.c', '../tests/window-driver.c',
+    dependencies: window,
+    include_directories: '../tests',
+  )
+endif

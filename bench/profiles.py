@@ -1,0 +1,101 @@
+#!/usr/bin/env python3
+"""Makes the benchmark's profiles in a folder, unless they are there."""
+import functools
+import random
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+PHP_ROUNDS = 1730
+EVENTS = "Ir Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw Bc Bcm Bi Bim"
+CALLEES = 4
+
+
+def record_compiler(path: Path) -> None:
+    source = path.with_name("inventory.ii")
+    subprocess.run(["g++", "-E", HERE / "inventory.cpp", "-o", source], check=True)
+    compiler = subprocess.check_output(["g++", "-print-prog-name=cc1plus"], text=True).strip()
+    options = "--dump-instr=yes --collect-jumps=yes --cache-sim=yes --branch-sim=yes"
+    subprocess.run(
+        ["valgrind", "-q", "--tool=callgrind", *options.split(), "--separate-callers=3"]
+        + [f"--callgrind-out-file={path}", compiler, "-quiet", "-fpreprocessed", "-O2"]
+        + [str(source), "-o", "/dev/null"],
+        check=True,
+    )
+
+
+def record_php(rounds: int, path: Path) -> None:
+    settings = ["mode=profile", "use_compression=0", f"output_dir={path.parent}"]
+    settings.append(f"profiler_output_name={path.name}")
+    options = [f"-dxdebug.{setting}" for setting in settings]
+    subprocess.run(["php", *options, HERE / "trees.php", str(rounds)], check=True)
+
+
+def make_body(rng: random.Random) -> tuple[str, list[int]]:
+    """The cost lines of one function, and their sums."""
+    lines, sums = [], [0, 0, 0]
+    for _ in range(rng.randint(10, 140)):
+        costs = [rng.choice((1, 6, 48, 911, 20480))] * rng.randint(1, 3)
+        lines.append(f"+{rng.randint(1, 9)} {rng.choice(('*', '+1'))} {join(costs)}\n")
+        for column, cost in enumerate(costs):
+            sums[column] += cost
+    return "".join(lines), sums
+
+
+def join(costs: list[int]) -> str:
+    return " ".join(map(str, costs))
+
+
+def write_functions(count: int, path: Path) -> None:
+    """No program at hand has a million functions, so these are made up, as one tree of calls."""
+    rng = random.Random(1)
+    bodies = [make_body(rng) for _ in range(997)]
+    inclusive: dict[int, list[int]] = {}
+    with path.open("w") as out:
+        out.write(f"positions: instr line\nevents: {EVENTS}\nob=(1) app\n")
+        for index in reversed(range(count)):
+            lines, sums = bodies[index % len(bodies)]
+            name = f"app::Unit{index // 50}::step{index}(std::vector<int> const&, int)"
+            out.write(f"\nfl=({index // 50 + 1}) unit{index // 50}.cpp\nfn=({index + 1}) {name}\n")
+            out.write(f"{index * 2048:#x} 1 0\n{lines}")
+            for callee in range(index * CALLEES + 1, min(index * CALLEES + CALLEES + 1, count)):
+                costs = inclusive.pop(callee)
+                out.write(f"cfi=({callee // 50 + 1})\ncfn=({callee + 1})\ncalls=1 0 1\n")
+                out.write(f"+5 * {join(costs)}\n")
+                sums = [own + called for own, called in zip(sums, costs)]
+            inclusive[index] = sums
+
+
+def compress(path: Path) -> None:
+    subprocess.run(
+        ["zstd", "-q", path.parent.parent / "compiler/compiler.out", "-o", path], check=True
+    )
+
+
+MAKERS: dict[str, Callable[[Path], None]] = {
+    "compiler": record_compiler,
+    "compiler-zstd": compress,
+    "php": functools.partial(record_php, PHP_ROUNDS),
+    "php-x10": functools.partial(record_php, 10 * PHP_ROUNDS),
+    "functions": functools.partial(write_functions, 100_000),
+    "functions-x10": functools.partial(write_functions, 1_000_000),
+    "tiny": functools.partial(write_functions, 1),
+}
+
+
+def main() -> None:
+    for name, make in MAKERS.items():
+        # A folder each, because KCachegrind opens all files whose names start alike.
+        folder = Path(sys.argv[1]).resolve() / name
+        folder.mkdir(parents=True, exist_ok=True)
+        if not (folder / f"{name}.out").exists():
+            print(f"Making {name}.out", file=sys.stderr)
+            (folder / "unfinished").unlink(missing_ok=True)
+            make(folder / "unfinished")
+            (folder / "unfinished").rename(folder / f"{name}.out")
+
+
+if __name__ == "__main__":
+    main()
