@@ -169,7 +169,7 @@ static void test_call_graph(void)
     gtk_drop_down_set_selected(find_by_id(view, "direction_chooser"), 1);
     wait_until(get_scene()->width > 3 * get_scene()->height);
 
-    xdotool("key plus plus plus plus plus");
+    xdotool("key plus plus plus plus plus plus");
     wait_until(get_zoom() > 2);
     double left = quern_canvas_locate(canvas, (QuernBox){0}).x;
     press_at(GTK_WIDGET(canvas), 200, 8,

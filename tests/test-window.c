@@ -38,6 +38,9 @@ static void test_browsing(void)
     wait_until(is_selected("sqlite3_step"));
     xdotool("click 9");
     wait_until(is_selected("sqlite3VdbeExec"));
+    /* Under X11, GTK 4.22 drops the click after a side button, in any program. */
+    if (gtk_get_minor_version() > 8)
+        xdotool("click 1");
 
     xdotool("key ctrl+f Escape");
     wait_until(count_rows(list) == 1207);
