@@ -113,10 +113,7 @@ static void test_locating_one_file_mends_the_others(void)
     quern_profile_page_show_view(find_by_id(window, "profile_page"), "source");
     wait_until(find_text(window, "Cannot find /srv/app/src/a.c"));
     click(await_exactly(window, "Locate…"));
-    wait_until(find_window(GTK_TYPE_FILE_CHOOSER_DIALOG));
-    focus_window(find_window(GTK_TYPE_FILE_CHOOSER_DIALOG));
-    xdotool("key ctrl+l sleep 0.3 type %s", picked);
-    xdotool("sleep 0.5 key Return");
+    choose_file(picked);
     wait_until(cursor_is_on("source_view", "hot in a"));
     focus_window(window);
     click(await_exactly(list, "other"));

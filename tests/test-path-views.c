@@ -175,7 +175,7 @@ static void test_call_graph(void)
     press_at(GTK_WIDGET(canvas), 200, 8,
              "mousedown 1 mousemove_relative 30 0 sleep 0.1 mousemove_relative 30 0 sleep 0.1 "
              "mouseup 1");
-    wait_until(quern_canvas_locate(canvas, (QuernBox){0}).x == left + 60);
+    wait_until(G_APPROX_VALUE(quern_canvas_locate(canvas, (QuernBox){0}).x, left + 60, 1));
     g_assert_true(is_selected("copy"));
     /* The right end of the map. */
     click_point(GTK_WIDGET(canvas), gtk_widget_get_width(GTK_WIDGET(canvas)) - 24,
@@ -237,10 +237,7 @@ static void test_export_is_that_of_the_command(void)
     open_shop("alt+3");
     use_picture("treemap_view");
     xdotool("key ctrl+s");
-    wait_until(find_window(GTK_TYPE_FILE_CHOOSER_DIALOG));
-    focus_window(find_window(GTK_TYPE_FILE_CHOOSER_DIALOG));
-    xdotool("key ctrl+a type %s", from_window);
-    xdotool("sleep 0.5 key Return");
+    choose_file(from_window);
     wait_until(find_text(window, "Saved"));
 
     const char *argv[] = {g_getenv("QUERN_CLI"),

@@ -101,10 +101,7 @@ static void test_names_are_text_and_can_be_copied(void)
 
     const char *saved = write_file("saved.csv", NULL);
     xdotool("key ctrl+s");
-    wait_until(find_window(GTK_TYPE_FILE_CHOOSER_DIALOG));
-    focus_window(find_window(GTK_TYPE_FILE_CHOOSER_DIALOG));
-    xdotool("key ctrl+a type %s", saved);
-    xdotool("sleep 0.5 key Return");
+    choose_file(saved);
     g_autofree char *csv = NULL;
     wait_until(find_text(window, "Saved"));
     g_assert_true(g_file_get_contents(saved, &csv, NULL, NULL));
@@ -280,11 +277,7 @@ static void test_ways_to_open(void)
     const char *chosen = write_file("chosen.123", CACHE);
     open_window();
     xdotool("key ctrl+o");
-    wait_until(find_window(GTK_TYPE_FILE_CHOOSER_DIALOG));
-    focus_window(find_window(GTK_TYPE_FILE_CHOOSER_DIALOG));
-    g_assert_null(gtk_file_chooser_get_filter(find_window(GTK_TYPE_FILE_CHOOSER_DIALOG)));
-    xdotool("key ctrl+l sleep 0.3 type %s", chosen);
-    xdotool("sleep 0.5 key Return");
+    choose_file(chosen);
     await_profile(chosen);
     drag_onto_window(write_file("dropped", CACHE));
     close_window();

@@ -148,6 +148,19 @@ static gboolean has_id(GtkWidget *widget, gconstpointer id)
     return g_strcmp0(gtk_buildable_get_buildable_id(GTK_BUILDABLE(widget)), id) == 0;
 }
 
+/* The path is pasted, because the entry's completion garbles quick typing. */
+void choose_file(const char *path)
+{
+    wait_until(find_window(GTK_TYPE_FILE_CHOOSER_DIALOG));
+    gpointer dialog = find_window(GTK_TYPE_FILE_CHOOSER_DIALOG);
+    focus_window(dialog);
+    g_assert_null(gtk_file_chooser_get_filter(dialog));
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(dialog), path);
+    xdotool("key %s sleep 0.3 key ctrl+v sleep 0.5 key Return",
+            gtk_file_chooser_get_action(dialog) == GTK_FILE_CHOOSER_ACTION_SAVE ? "ctrl+a"
+                                                                                : "ctrl+l");
+}
+
 gpointer find_by_id(gpointer root, const char *id)
 {
     GtkWidget *widget = search(root, has_id, id);

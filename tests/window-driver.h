@@ -29,6 +29,9 @@ void press_at(GtkWidget *widget, int x, int y, const char *words);
 void click_at(GtkWidget *widget, int x, int n_clicks);
 void click(GtkWidget *widget);
 
+/* Answers the file chooser, once it is there. */
+void choose_file(const char *path);
+
 /* The widget with this id in a template. */
 gpointer find_by_id(gpointer root, const char *id);
 /* A label or table cell on screen whose text has @text in it, or NULL. */

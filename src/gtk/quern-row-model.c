@@ -1,9 +1,18 @@
 #include "gtk/quern-row-model.h"
 
+/* A list view makes widgets for some 200 rows at once, which would stall the window. So a list that
+ * was shorter gets a screenful, and then a few at a time. */
+enum {
+    FIRST_ROWS = 28,
+    ROWS_PER_STEP = 10,
+    ROWS_WITH_WIDGETS = 210,
+};
+
 struct _QuernRowModel {
     GObject parent_instance;
     QuernTable *table;
     guint n_items;
+    guint growth_source;
 };
 
 static guint replaced_signal;
@@ -35,6 +44,7 @@ G_DEFINE_FINAL_TYPE_WITH_CODE(QuernRowModel, quern_row_model, G_TYPE_OBJECT,
 
 static void quern_row_model_finalize(GObject *object)
 {
+    g_clear_handle_id(&QUERN_ROW_MODEL(object)->growth_source, g_source_remove);
     g_clear_object(&QUERN_ROW_MODEL(object)->table);
     G_OBJECT_CLASS(quern_row_model_parent_class)->finalize(object);
 }
@@ -50,16 +60,43 @@ static void quern_row_model_init(QuernRowModel *self)
 {
 }
 
-void quern_row_model_set_table(QuernRowModel *self, QuernTable *table)
+static guint count_rows(const QuernRowModel *self)
+{
+    return self->table ? quern_table_get_n_rows(self->table) : 0;
+}
+
+static void resize(QuernRowModel *self, guint n_items)
 {
     guint n_before = self->n_items;
-    g_set_object(&self->table, table);
-    self->n_items = table ? quern_table_get_n_rows(table) : 0;
+    self->n_items = MIN(n_items < ROWS_WITH_WIDGETS ? n_items : G_MAXUINT, count_rows(self));
     guint n_kept = MIN(n_before, self->n_items);
-    g_signal_emit(self, replaced_signal, 0);
     if (n_before != self->n_items)
         g_list_model_items_changed(G_LIST_MODEL(self), n_kept, n_before - n_kept,
                                    self->n_items - n_kept);
+}
+
+static gboolean grow(gpointer data)
+{
+    QuernRowModel *self = data;
+    resize(self, self->n_items + ROWS_PER_STEP);
+    if (self->n_items == count_rows(self))
+        self->growth_source = 0;
+    return self->growth_source != 0;
+}
+
+void quern_row_model_set_table(QuernRowModel *self, QuernTable *table)
+{
+    g_set_object(&self->table, table);
+    g_signal_emit(self, replaced_signal, 0);
+    resize(self, MAX(self->n_items, FIRST_ROWS));
+    if (self->n_items < count_rows(self) && self->growth_source == 0)
+        self->growth_source = g_idle_add(grow, self);
+}
+
+void quern_row_model_reach(QuernRowModel *self, guint position)
+{
+    if (position >= self->n_items && position < count_rows(self))
+        resize(self, position + ROWS_PER_STEP);
 }
 
 QuernTable *quern_row_model_get_table(QuernRowModel *self)
@@ -69,5 +106,5 @@ QuernTable *quern_row_model_get_table(QuernRowModel *self)
 
 const QuernTableRow *quern_row_model_get_row(QuernRowModel *self, guint position)
 {
-    return position < self->n_items ? quern_table_get_row(self->table, position) : NULL;
+    return position < count_rows(self) ? quern_table_get_row(self->table, position) : NULL;
 }

@@ -13,3 +13,5 @@ void quern_row_model_set_table(QuernRowModel *self, QuernTable *table);
 QuernTable *quern_row_model_get_table(QuernRowModel *self);
 /* NULL past the end, which a row on its way out may be. */
 const QuernTableRow *quern_row_model_get_row(QuernRowModel *self, guint position);
+/* Makes sure that the list has this row already. */
+void quern_row_model_reach(QuernRowModel *self, guint position);

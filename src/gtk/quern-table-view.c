@@ -176,6 +176,7 @@ guint quern_table_view_get_selected(QuernTableView *self)
 void quern_table_view_set_selected(QuernTableView *self, guint position)
 {
     self->is_updating = TRUE;
+    quern_row_model_reach(self->model, position);
     gtk_single_selection_set_selected(self->selection, position);
     self->is_updating = FALSE;
 }
@@ -184,6 +185,7 @@ void quern_table_view_scroll_to(QuernTableView *self, guint position)
 {
     if (!quern_row_model_get_row(self->model, position))
         return;
+    quern_row_model_reach(self->model, position);
     gtk_widget_activate_action(get_list_view(self), "list.scroll-to-item", "u", position);
     /* The arrow keys go on from the focused row. */
     GtkWidget *row = gtk_widget_get_focus_child(GTK_WIDGET(self)) == self->overlay
