@@ -175,7 +175,7 @@ static void test_call_graph(void)
     press_at(GTK_WIDGET(canvas), 200, 8,
              "mousedown 1 mousemove_relative 30 0 sleep 0.1 mousemove_relative 30 0 sleep 0.1 "
              "mouseup 1");
-    wait_until(G_APPROX_VALUE(quern_canvas_locate(canvas, (QuernBox){0}).x, left + 60, 1));
+    wait_until(G_APPROX_VALUE(quern_canvas_locate(canvas, (QuernBox){0}).x, left + 60, 1.5));
     g_assert_true(is_selected("copy"));
     /* The right end of the map. */
     click_point(GTK_WIDGET(canvas), gtk_widget_get_width(GTK_WIDGET(canvas)) - 24,

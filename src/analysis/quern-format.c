@@ -20,7 +20,8 @@ char *quern_format_integer(gint64 value)
     return g_string_free(text, FALSE);
 }
 
-char *quern_format_decimal(double value)
+/* "0.25" or "1,204". */
+static char *format_decimal(double value)
 {
     double size = fabs(value);
     if (size >= 9e18)
@@ -44,7 +45,7 @@ static char *format_in_steps(double value, const Step *steps, gsize n_steps)
     double scaled = value / steps[step].size;
     g_autofree char *number =
         step == 0 || fabs(scaled) >= 99.95
-            ? quern_format_decimal(scaled)
+            ? format_decimal(scaled)
             : g_strdup_printf(fabs(scaled) >= 9.995 ? "%.1f" : "%.2f", scaled);
     return g_strdup_printf(_(steps[step].format), number);
 }
@@ -88,7 +89,7 @@ char *quern_format_exact(gint64 value, QuernUnit unit)
         unit.scale /= factor;
     gint64 amount;
     g_autofree char *number = __builtin_mul_overflow(value, unit.scale, &amount)
-                                  ? quern_format_decimal((double)value * (double)unit.scale)
+                                  ? format_decimal((double)value * (double)unit.scale)
                                   : quern_format_integer(amount);
     return g_strdup_printf(_(is_time ? times[step] : sizes[step]), number);
 }
@@ -98,7 +99,7 @@ char *quern_format_percent(double fraction)
     double percent = fraction * 100;
     g_autofree char *number = NULL;
     if (percent == 0 || percent == 100 || fabs(percent) >= 1000)
-        number = quern_format_decimal(percent == 0 ? 0 : percent);
+        number = format_decimal(percent == 0 ? 0 : percent);
     else if (percent > 0 && percent < 0.05)
         number = g_strdup_printf("<%.1f", 0.1);
     else

@@ -13,8 +13,6 @@ char *quern_format_exact(gint64 value, QuernUnit unit);
 char *quern_format_percent(double fraction);
 /* "+12.0%", "-3.5%", or "<0.1%" in either direction. */
 char *quern_format_growth(double fraction);
-/* "0.25" or "1,204". */
-char *quern_format_decimal(double value);
 /* "36,217 calls". */
 char *quern_format_calls(gint64 count);
 

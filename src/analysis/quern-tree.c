@@ -88,24 +88,13 @@ static int compare_ids(gconstpointer a, gconstpointer b)
     return QUERN_COMPARE(*(const guint64 *)a, *(const guint64 *)b);
 }
 
-static GArray *list_ids(const QuernTree *self, guint32 min_children)
+GArray *quern_tree_list_ids(const QuernTree *self)
 {
     GArray *ids = g_array_new(FALSE, FALSE, sizeof(guint64));
     for (guint32 i = 0; i < self->nodes->len; i++)
-        if (quern_tree_get_node(self, i)->n_children >= min_children)
-            g_array_append_vals(ids, &quern_tree_get_node(self, i)->id, 1);
+        g_array_append_vals(ids, &quern_tree_get_node(self, i)->id, 1);
     g_array_sort(ids, compare_ids);
     return ids;
-}
-
-GArray *quern_tree_list_open(const QuernTree *self)
-{
-    return list_ids(self, 1);
-}
-
-GArray *quern_tree_list_ids(const QuernTree *self)
-{
-    return list_ids(self, 0);
 }
 
 gboolean quern_tree_find_id(GArray *ids, guint64 id, guint *index)

@@ -96,8 +96,6 @@ gboolean quern_tree_has_estimates(const QuernTree *self);
 void quern_tree_query_keep_hot_path(QuernTreeQuery *query, const QuernTree *tree);
 /* The ids that zoom to @node. */
 GArray *quern_tree_dup_path(const QuernTree *self, guint32 node);
-/* The sorted ids of the nodes that have children. */
-GArray *quern_tree_list_open(const QuernTree *self);
 /* The sorted ids of all nodes. */
 GArray *quern_tree_list_ids(const QuernTree *self);
 /* In a sorted array of ids, or of what starts with one. @index may be NULL. */

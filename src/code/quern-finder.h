@@ -2,21 +2,8 @@
  * the file system, so the window uses it from workers; it is safe to share among them. */
 #pragma once
 
+#include "code/quern-places.h"
 #include "profile/quern-profile.h"
-
-/* The user's rules, as typed. Those added first are tried first. */
-typedef struct {
-    GPtrArray *substitutions; /* FROM, TO, FROM, TO… */
-    GPtrArray *folders;
-    GPtrArray *sysroots;
-} QuernPlaces;
-
-void quern_places_init(QuernPlaces *self);
-void quern_places_clear(QuernPlaces *self);
-void quern_places_add_substitution(QuernPlaces *self, const char *from, const char *to);
-void quern_places_add_folder(QuernPlaces *self, const char *folder);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QuernPlaces, quern_places_clear)
 
 #define QUERN_TYPE_FINDER (quern_finder_get_type())
 G_DECLARE_FINAL_TYPE(QuernFinder, quern_finder, QUERN, FINDER, GObject)

@@ -1,7 +1,5 @@
 #include "code/quern-listing.h"
 
-#include "analysis/quern-describe.h"
-#include "analysis/quern-format.h"
 #include "analysis/quern-text.h"
 
 G_DEFINE_FINAL_TYPE(QuernListing, quern_listing, G_TYPE_OBJECT)
@@ -87,73 +85,6 @@ void quern_listing_add_row(QuernListing *self, QuernListingRow row)
     g_array_append_val(self->rows, row);
 }
 
-static const char *describe_call(QuernListing *self, const QuernCall *call)
-{
-    const QuernGraph *graph = self->scope.graph;
-    g_autofree char *name = quern_name_shorten(quern_graph_get_name(graph, call->row));
-    g_autofree char *count = quern_format_integer(call->count);
-    if (call->count == 0 || !quern_profile_counts_calls(graph->profile))
-        return quern_listing_keep(self, _("→ calls to %s"), name);
-    return quern_listing_keep(
-        self, ngettext("→ %s call to %s", "→ %s calls to %s", quern_plural(call->count)), count,
-        name);
-}
-
-static const char *describe_vanished_call(QuernListing *self, const QuernCall *call)
-{
-    g_autofree char *name = quern_name_shorten(
-        quern_graph_get_name(self->scope.comparison->sides[QUERN_OLD].graph, call->row));
-    return quern_listing_keep(self, _("→ no more calls to %s"), name);
-}
-
-static const char *describe_jump(QuernListing *self, const QuernSpot *spot, const QuernJump *jump)
-{
-    const char *file = quern_profile_get_string(self->scope.graph->profile, jump->target.file);
-    g_autofree char *taken = quern_format_integer(jump->taken);
-    g_autofree char *executed = quern_format_integer(jump->executed);
-    g_autofree char *name = quern_text_printable(file ? quern_path_get_name(file) : "?");
-    g_autofree char *target =
-        self->is_assembly ? g_strdup_printf("0x%" G_GINT64_MODIFIER "x", jump->target.address)
-        : jump->target.file == spot->at.file
-            ? g_strdup_printf(_("line %u"), (guint)jump->target.line)
-            : g_strdup_printf("%s:%u", name, (guint)jump->target.line);
-    if (jump->conditional)
-        return quern_listing_keep(self,
-                                  ngettext("↪ jump to %s, taken %s of %s time",
-                                           "↪ jump to %s, taken %s of %s times",
-                                           quern_plural(jump->executed)),
-                                  target, taken, executed);
-    return quern_listing_keep(
-        self,
-        ngettext("↪ jump to %s, %s time", "↪ jump to %s, %s times", quern_plural(jump->taken)),
-        target, taken);
-}
-
-void quern_listing_add_remarks(QuernListing *self, const QuernSpot *spot)
-{
-    for (guint i = 0; i < spot->calls->len; i++) {
-        QuernListingRow row = {.kind = QUERN_LISTING_CALL,
-                               .at = spot->at,
-                               .call = spot->calls->pdata[i],
-                               .old_call = spot->old ? spot->old->calls->pdata[i] : NULL};
-        if (row.call)
-            row.label = describe_call(self, row.call);
-        else if (row.old_call)
-            row.label = describe_vanished_call(self, row.old_call);
-        quern_listing_add_row(self, row);
-    }
-    for (guint i = 0; i < spot->jumps->len; i++) {
-        const QuernJump *jump = &g_array_index(spot->jumps, QuernJump, i);
-        /* A plain jump within one line tells a reader of the source nothing. */
-        if (self->is_assembly || jump->conditional || jump->target.line != spot->at.line)
-            quern_listing_add_row(self,
-                                  (QuernListingRow){.kind = QUERN_LISTING_JUMP,
-                                                    .at = spot->at,
-                                                    .jump = jump,
-                                                    .label = describe_jump(self, spot, jump)});
-    }
-}
-
 /* 0 for a row that has no figure. */
 static QuernChange get_change(const QuernListing *self, const QuernListingRow *row)
 {
@@ -179,67 +110,12 @@ static gint64 weigh_row(const QuernListing *self, const QuernListingRow *row)
     return costs ? quern_measure_apply(self->scope.shown[0], costs, 0).value : 0;
 }
 
-static gpointer key_of(const QuernListing *self, const QuernPosition *at)
-{
-    return (gpointer)(self->is_assembly ? &at->address : &at->line);
-}
-
-static int compare_spans(gconstpointer a_data, gconstpointer b_data)
-{
-    const QuernArrow *a = a_data;
-    const QuernArrow *b = b_data;
-    return QUERN_COMPARE(MAX(a->from, a->to) - MIN(a->from, a->to),
-                         MAX(b->from, b->to) - MIN(b->from, b->to));
-}
-
-/* Short arrows go inside long ones. One that finds no lane keeps only its words. */
-static void assign_lanes(QuernListing *self, double most_taken)
-{
-    G_STATIC_ASSERT(QUERN_MAX_LANES <= 8);
-    g_autofree guint8 *busy = g_new0(guint8, self->rows->len + 1);
-    guint n_kept = 0;
-    g_array_sort(self->arrows, compare_spans);
-    for (guint i = 0; i < self->arrows->len; i++) {
-        QuernArrow arrow = g_array_index(self->arrows, QuernArrow, i);
-        guint taken = 0;
-        for (guint32 row = MIN(arrow.from, arrow.to); row <= MAX(arrow.from, arrow.to); row++)
-            taken |= busy[row];
-        arrow.lane = (guint)__builtin_ctz(~taken);
-        if (arrow.lane == QUERN_MAX_LANES)
-            continue;
-        for (guint32 row = MIN(arrow.from, arrow.to); row <= MAX(arrow.from, arrow.to); row++)
-            busy[row] |= (guint8)(1 << arrow.lane);
-        arrow.weight /= most_taken;
-        self->n_lanes = MAX(self->n_lanes, arrow.lane + 1);
-        g_array_index(self->arrows, QuernArrow, n_kept++) = arrow;
-    }
-    g_array_set_size(self->arrows, n_kept);
-}
-
 void quern_listing_finish(QuernListing *self)
 {
-    QuernListingRow *rows = (gpointer)self->rows->data;
-    g_autoptr(GHashTable) code_rows = g_hash_table_new(g_int64_hash, g_int64_equal);
-    for (guint i = 0; i < self->rows->len; i++) {
-        self->hottest_cost = MAX(self->hottest_cost, weigh_row(self, &rows[i]));
-        if (rows[i].kind == QUERN_LISTING_CODE)
-            g_hash_table_insert(code_rows, key_of(self, &rows[i].at), GUINT_TO_POINTER(i + 1));
-    }
-    double most_taken = 1;
-    for (guint32 i = 0, code_row = 0; i < self->rows->len; i++) {
-        const QuernJump *jump = rows[i].jump;
-        code_row = rows[i].kind == QUERN_LISTING_CODE ? i : code_row;
-        if (!jump || (!self->is_assembly && jump->target.file != self->file))
-            continue;
-        rows[i].target =
-            GPOINTER_TO_UINT(g_hash_table_lookup(code_rows, key_of(self, &jump->target))) - 1;
-        if (self->is_assembly && rows[i].target != QUERN_NONE && rows[i].target != code_row) {
-            g_array_append_vals(self->arrows,
-                                &(QuernArrow){code_row, rows[i].target, 0, (double)jump->taken}, 1);
-            most_taken = MAX(most_taken, (double)jump->taken);
-        }
-    }
-    assign_lanes(self, most_taken);
+    for (guint i = 0; i < self->rows->len; i++)
+        self->hottest_cost =
+            MAX(self->hottest_cost, weigh_row(self, quern_listing_get_row(self, i)));
+    quern_listing_link_jumps(self);
 }
 
 char *quern_listing_dup_heading(const QuernListing *self, guint column)

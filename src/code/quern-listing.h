@@ -136,3 +136,4 @@ void quern_listing_add_remarks(QuernListing *self, const QuernSpot *spot);
 void quern_listing_compare(QuernListing *self, const QuernSourceText *source);
 /* Links jumps to their targets. */
 void quern_listing_finish(QuernListing *self);
+void quern_listing_link_jumps(QuernListing *self);

@@ -34,8 +34,6 @@ static inline gboolean quern_canvas_is_free(QuernCanvas *self)
            quern_picture_get_scene(self->picture)->query->kind == QUERN_PICTURE_GRAPH;
 }
 
-/* Where the picture's top left corner is in the widget. */
-double quern_canvas_get_origin(QuernCanvas *self, GtkOrientation orientation);
 void quern_canvas_zoom_at(QuernCanvas *self, double zoom, double x, double y);
 /* Puts a point of the picture in the middle of the view. */
 void quern_canvas_centre(QuernCanvas *self, double x, double y);

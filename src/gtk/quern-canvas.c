@@ -26,7 +26,8 @@ static double get_extent(QuernCanvas *self, GtkOrientation orientation)
            2 * QUERN_CANVAS_INSET;
 }
 
-double quern_canvas_get_origin(QuernCanvas *self, GtkOrientation orientation)
+/* Where the picture's top left corner is in the widget. */
+static double get_origin(QuernCanvas *self, GtkOrientation orientation)
 {
     double spare =
         gtk_widget_get_size(GTK_WIDGET(self), orientation) - get_extent(self, orientation);
@@ -36,9 +37,8 @@ double quern_canvas_get_origin(QuernCanvas *self, GtkOrientation orientation)
 
 QuernBox quern_canvas_locate(QuernCanvas *self, QuernBox box)
 {
-    return (QuernBox){quern_canvas_get_origin(self, GTK_ORIENTATION_HORIZONTAL) +
-                          box.x * self->zoom,
-                      quern_canvas_get_origin(self, GTK_ORIENTATION_VERTICAL) + box.y * self->zoom,
+    return (QuernBox){get_origin(self, GTK_ORIENTATION_HORIZONTAL) + box.x * self->zoom,
+                      get_origin(self, GTK_ORIENTATION_VERTICAL) + box.y * self->zoom,
                       box.width * self->zoom, box.height * self->zoom};
 }
 

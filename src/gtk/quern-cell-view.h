@@ -19,6 +19,3 @@ gboolean quern_cell_view_has_expander_at(QuernCellView *self, double x);
 
 /* The text that it shows, as a screen reader gets it. */
 char *quern_cell_view_dup_text(QuernCellView *self);
-
-/* The width in pixels that suits @column in the font of @widget, with rows indented to @depth. */
-int quern_cell_view_suggest_width(GtkWidget *widget, const QuernColumn *column, guint depth);

@@ -18,16 +18,6 @@ void quern_show_toast(GtkWidget *widget, const char *message);
 void quern_offer_action(GtkWidget *widget, const char *message, const char *label,
                         const char *action);
 
-/* Runs on a thread. */
-typedef gboolean (*QuernWriteFunc)(gpointer subject, GFile *file, GError **error);
-/* Asks for a file, writes the GObject @subject to it, and says how that went. */
-void quern_save(GtkWidget *widget, const char *title, const char *suggested_name,
-                QuernWriteFunc write, gpointer subject);
-
-/* As CSV, which is made off the UI thread. */
-void quern_copy_table(GtkWidget *widget, QuernTable *table);
-void quern_save_table(GtkWidget *widget, QuernTable *table);
-
 /* For "query-tooltip": GTK's own label stops wrapping once the text has a line break. Returns FALSE
  * for NULL. */
 gboolean quern_tooltip_set_text(GtkTooltip *tooltip, const char *text);

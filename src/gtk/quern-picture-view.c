@@ -3,7 +3,7 @@
 #include "analysis/quern-tree-words.h"
 #include "gtk/quern-crumbs.h"
 #include "gtk/quern-legend-view.h"
-#include "gtk/quern-picture-saving.h"
+#include "gtk/quern-saving.h"
 #include "session/quern-anchor.h"
 #include "session/quern-worker.h"
 

@@ -1,6 +1,7 @@
 /* The menu of a table view: copying, saving and sorting. */
 #include "gtk/quern-dialogs.h"
 #include "gtk/quern-menus.h"
+#include "gtk/quern-saving.h"
 #include "gtk/quern-table-view-private.h"
 
 static void copy_name(GtkWidget *widget, const char *action, GVariant *parameter)

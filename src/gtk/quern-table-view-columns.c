@@ -1,4 +1,5 @@
 /* The columns of a table view, and which of them it is sorted by. */
+#include "gtk/quern-cell-paint.h"
 #include "gtk/quern-table-view-private.h"
 
 typedef struct {
@@ -99,7 +100,7 @@ static void add_column(QuernTableView *self, const QuernColumn *spec, guint inde
     gtk_column_view_column_set_resizable(view, TRUE);
     gtk_column_view_column_set_expand(view, spec->style <= QUERN_COLUMN_TEXT);
     gtk_column_view_column_set_fixed_width(
-        view, quern_cell_view_suggest_width(GTK_WIDGET(self->column_view), spec, 0));
+        view, quern_cell_suggest_width(GTK_WIDGET(self->column_view), spec, 0));
     gtk_column_view_append_column(self->column_view, view);
 }
 
@@ -191,8 +192,8 @@ static void make_room_for_depth(QuernTableView *self, QuernTable *table)
         g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(columns, i);
         if (g_strcmp0(g_object_get_data(G_OBJECT(column), "id"), "name") == 0)
             gtk_column_view_column_set_fixed_width(
-                column, quern_cell_view_suggest_width(GTK_WIDGET(self->column_view),
-                                                      &(QuernColumn){.title = ""}, depth));
+                column, quern_cell_suggest_width(GTK_WIDGET(self->column_view),
+                                                 &(QuernColumn){.title = ""}, depth));
     }
     self->depth = depth;
 }

@@ -3,7 +3,7 @@
 #include "analysis/quern-format.h"
 #include "analysis/quern-text.h"
 #include "analysis/quern-warning-table.h"
-#include "gtk/quern-dialogs.h"
+#include "gtk/quern-saving.h"
 
 /* Causes must wrap, so each is a widget, and a thousand cut files would be slow to show. */
 enum {

@@ -1,6 +1,6 @@
-/* The state that the parser's files share: quern-parser.c reads the body, -names.c the names in
- * it, -header.c the `key: value` lines; -digest.c takes what was read ahead, and -problems.c
- * reports what is wrong. */
+/* The state that the parser's files share: -body.c reads costs, calls and jumps, -names.c the
+ * names in them, and -header.c the `key: value` lines; -part.c opens and closes parts, -digest.c
+ * takes what was read ahead, and -problems.c reports what is wrong. */
 #pragma once
 
 #include "load/quern-id-table.h"
@@ -106,6 +106,8 @@ struct QuernParser {
  * returns NULL after setting the parser's error. */
 
 void quern_parser_reset_body(QuernParser *self);
+/* Reads the lines that start before @stop. Returns the start of the next, or NULL. */
+const char *quern_parser_read_lines(QuernParser *self, const char *line, const char *stop);
 
 const char *quern_parser_read_any_name(QuernParser *self, QuernNameTable table, const char *value,
                                        QuernName *name);
@@ -131,5 +133,6 @@ void quern_parser_report_stray_lines(QuernParser *self);
 const char *quern_parser_fail(QuernParser *self, QuernLoadError code, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 const char *quern_parser_fail_overflow(QuernParser *self);
+void quern_parser_fail_too_many_events(QuernParser *self);
 /* For a file that has shown no `events:` line. */
 const char *quern_parser_fail_foreign(QuernParser *self, const char *cause);

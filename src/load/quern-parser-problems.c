@@ -83,3 +83,9 @@ const char *quern_parser_fail_foreign(QuernParser *self, const char *cause)
         kind ? kind : _("this is not a callgrind or cachegrind profile: it has no “events:” line"));
     return NULL;
 }
+
+void quern_parser_fail_too_many_events(QuernParser *self)
+{
+    quern_parser_fail(self, QUERN_LOAD_ERROR_LIMIT, _("there are more events than the limit of %d"),
+                      QUERN_MAX_EVENTS);
+}
