@@ -71,6 +71,7 @@ core_sources = files(
   'analysis/quern-matching.c',
   'analysis/quern-measure.c',
   'analysis/quern-measures.c',
+  'analysis/quern-name.c',
   'analysis/quern-neighbours.c',
   'analysis/quern-part-choice.c',
   'analysis/quern-part-table.c',

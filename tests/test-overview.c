@@ -62,10 +62,23 @@ static void test_cachegrind(void)
     assert_text(list(overview, "To Learn More", FALSE), "--tool=callgrind; --cache-sim=yes");
 }
 
+static void test_first_lines_are_not_hot(void)
+{
+    g_autoptr(QuernOverview) php = overview_of(load_sample("xdebug32-plain.out"));
+    assert_text(list(php, "Hottest Lines", FALSE), "");
+    g_autoptr(QuernOverview) python = overview_of(load_sample("yappi14.out"));
+    assert_text(list(python, "Hottest Lines", FALSE), "");
+    assert_text(list(python, "To Learn More", FALSE), "pprofile --format callgrind");
+    g_autoptr(QuernOverview) by_line = overview_of(load_sample("pprofile21-deterministic.out"));
+    g_autofree char *lines = list(by_line, "Hottest Lines", FALSE);
+    assert_contains(lines, ".py:");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/overview/sections", test_sections);
     g_test_add_func("/overview/cachegrind", test_cachegrind);
+    g_test_add_func("/overview/first-lines-are-not-hot", test_first_lines_are_not_hot);
     return g_test_run();
 }

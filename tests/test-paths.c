@@ -1,6 +1,5 @@
 /* Sharing cost out along paths, and the true call tree. */
 #include "analysis/quern-reach.h"
-#include "analysis/quern-text.h"
 #include "analysis/quern-tree-words.h"
 #include "support.h"
 
@@ -78,6 +77,19 @@ static void test_contexts_measure_paths(void)
     assert_text(cost_at(tree, "a sort slow"), "90");
     assert_text(cost_at(tree, "a sort fast"), "none");
     assert_text(cost_at(tree, "b sort fast"), "10");
+}
+
+/* clone returns twice: in its caller at little cost, and as the new thread. */
+static void test_thread_start(void)
+{
+    g_auto(QuernScope) scope =
+        scope_of(parse("events: Ir\nfn=main\n0 10\ncfn=clone\ncalls=1 0\n0 2\n"
+                       "fn=clone\n0 2\ncfn=start\ncalls=1 0\n0 900\n"
+                       "fn=start\n0 100\ncfn=work\ncalls=1 0\n0 800\nfn=work\n0 800\n"));
+    g_autoptr(QuernTree) tree = grow(&scope, "clone", QUERN_FLOW_CALLEES);
+    assert_text(cost_at(tree, ""), "~902");
+    assert_text(cost_at(tree, "start"), "900");
+    assert_text(cost_at(tree, "start work"), "800");
 }
 
 /* As in Python, where exec runs the program and, through import, each module. */
@@ -282,26 +294,17 @@ static void test_children_fit_parents(void)
     }
 }
 
-static void test_abbreviations(void)
-{
-    assert_text(quern_name_abbreviate("0x00000000000351c0"), "0x351c0");
-    assert_text(quern_name_abbreviate("0x0000"), "0x0");
-    assert_text(quern_name_abbreviate("ns::Parser::next(int, char*)"), "next");
-    assert_text(quern_name_abbreviate("App\\Lexer->peek"), "peek");
-    assert_text(quern_name_abbreviate("(below main)"), "(below main)");
-}
-
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/paths/sharing", test_sharing);
     g_test_add_func("/paths/contexts-measure-paths", test_contexts_measure_paths);
+    g_test_add_func("/paths/thread-start", test_thread_start);
     g_test_add_func("/paths/cycle-entry", test_cycle_entry);
     g_test_add_func("/paths/zoom-and-hot-path", test_zoom_and_hot_path);
     g_test_add_func("/paths/reach", test_reach);
     g_test_add_func("/paths/true-tree", test_true_tree);
     g_test_add_func("/paths/budget", test_budget);
     g_test_add_func("/paths/children-fit-parents", test_children_fit_parents);
-    g_test_add_func("/paths/abbreviations", test_abbreviations);
     return g_test_run();
 }

@@ -2,6 +2,7 @@
 #include "analysis/quern-format.h"
 #include "analysis/quern-formula.h"
 #include "analysis/quern-measures.h"
+#include "analysis/quern-name.h"
 #include "analysis/quern-text.h"
 #include "support.h"
 
@@ -43,6 +44,57 @@ static void test_shortening(void)
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_text(quern_name_shorten(cases[i][0]), cases[i][1]);
+}
+
+static gboolean note_form(const char *text, gpointer forms)
+{
+    g_string_append_printf(forms, " | %s", text);
+    return FALSE;
+}
+
+static gboolean fits_twenty(const char *text, gpointer unused)
+{
+    return quern_text_width(text) <= 20;
+}
+
+static void test_fitting(void)
+{
+    /* A name, then each form that is tried. */
+    static const char *const cases[] = {
+        "void std::sort<…>(…) [clone .isra.0] | std::sort<…>(…) [clone .isra.0] | std::sort<…> | "
+        "…sort<…>",
+        "unsigned long K::f(char const*) | long K::f(char const*) | K::f(char const*) | K::f(…) | "
+        "K::f | …f",
+        "Out& operator<< <…>(…) | operator<< <…>(…) | operator<< <…>",
+        "K::operator new(long) | K::operator new(…) | K::operator new | …operator new",
+        "a::K<b::c>::operator()(int) const | a::K<b::c>::operator() | …K<b::c>::operator() | "
+        "…operator()",
+        "(anonymous namespace)::f() | (anonymous namespace)::f | …f",
+        "<T as a::Trait>::f | …f",
+        "App\\Util\\Lexer->peek | …Util\\Lexer->peek | …Lexer->peek | …peek",
+        "require::/usr/share/php/load.php | require::…/load.php | …/load.php",
+        "{closure:/srv/app/a.php:3-9} | {closure:…/a.php:3-9}",
+        "Encoder.encode /usr/lib/json/e.py:183 | Encoder.encode …/e.py:183 | Encoder.encode | "
+        "…encode",
+        "net/http.(*conn).serve | …http.(*conn).serve | …(*conn).serve | …serve",
+        "Object#fib | …fib",
+        "helper.isra.0",
+        "(below main)",
+        "0x00000000000351c0 | 0x351c0",
+        "0x0000",
+        "<built-in method builtins.len> | builtins.len | …len",
+        "<method 'add' of 'set' objects> | set.add | …add",
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(GStrv) wanted = g_strsplit(cases[i], " | ", 2);
+        g_autoptr(GString) forms = g_string_new(NULL);
+        g_free(quern_name_fit(wanted[0], note_form, forms));
+        g_assert_cmpstr(forms->str + strlen(" | "), ==, cases[i]);
+    }
+    assert_text(quern_name_fit("ns::a_name_of_more_than_twenty()", fits_twenty, NULL),
+                "a_name_of_more_than_twenty");
+    assert_text(quern_name_fit("void ns::Parser::read(char const*)", fits_twenty, NULL),
+                "ns::Parser::read(…)");
 }
 
 static void test_scopes(void)
@@ -179,6 +231,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/text/printable", test_printable);
     g_test_add_func("/text/shortening", test_shortening);
+    g_test_add_func("/text/fitting", test_fitting);
     g_test_add_func("/text/scopes", test_scopes);
     g_test_add_func("/text/numbers", test_numbers);
     g_test_add_func("/text/units", test_units);

@@ -281,7 +281,7 @@ class TerminalCareTest(TerminalTest):
     def test_wide_and_hostile_names(self):
         profile = f"events: Ir\nfl=a.c\nfn={'漢字' * 40}\n1 6\nfn=é\x1b[2Jx\n1 4\n"
         self.browse(self.write("a.out", profile), width=100)
-        self.expect(r"● 漢字[^\n]*…[^\n]*字 +a\.c\n[^\n]*● é\\x1b\[2Jx +a\.c")
+        self.expect(r"● 漢字[^\n]*… +a\.c\n[^\n]*● é\\x1b\[2Jx +a\.c")
 
     def test_ascii_without_colors(self):
         self.browse(SHOP, before="LC_ALL=C NO_COLOR=1")

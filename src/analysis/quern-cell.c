@@ -2,6 +2,7 @@
 
 #include "analysis/quern-describe.h"
 #include "analysis/quern-format.h"
+#include "analysis/quern-name.h"
 #include "analysis/quern-text.h"
 
 void quern_cell_clear(QuernCell *self)

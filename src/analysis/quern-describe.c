@@ -2,6 +2,7 @@
 
 #include "analysis/quern-change-words.h"
 #include "analysis/quern-format.h"
+#include "analysis/quern-name.h"
 #include "analysis/quern-text.h"
 #include "profile/quern-suffix.h"
 
@@ -61,6 +62,11 @@ gboolean quern_profile_counts_calls(const QuernProfile *profile)
     for (guint i = 0; i < profile->n_parts; i++)
         has_calls |= profile->parts[i]->n_calls > 0;
     return has_calls && !(quern_profile_get_habits(profile) & QUERN_HABIT_NO_CALL_COUNTS);
+}
+
+gboolean quern_profile_has_line_costs(const QuernProfile *profile)
+{
+    return !(quern_profile_get_habits(profile) & QUERN_HABIT_NO_LINE_COSTS);
 }
 
 const char *quern_describe_lack_of_calls(const QuernProfile *profile)

@@ -56,3 +56,5 @@ char *quern_describe_warning(const QuernWarning *warning);
 
 /* Whether the counts on calls are what they seem; sampling profilers put weights there. */
 gboolean quern_profile_counts_calls(const QuernProfile *profile);
+/* Whether self cost stands on the lines that spent it. */
+gboolean quern_profile_has_line_costs(const QuernProfile *profile);

@@ -188,6 +188,31 @@ double quern_flow_get_limit(const QuernFlow *self, guint32 row)
     return (double)MAX(limit, 0);
 }
 
+static QuernFigure get_inclusive(const QuernFlow *self, guint32 row)
+{
+    return quern_measure_apply(self->measure, quern_graph_get_inclusive(self->graph, row),
+                               self->graph->approximate[row]);
+}
+
+gboolean quern_flow_is_approximate(const QuernFlow *self, guint32 row)
+{
+    return row != QUERN_NONE && get_inclusive(self, row).approximate;
+}
+
+/* A thread's first function costs more than its callers say, but what it calls is measured. */
+static gboolean has_measured_callees(const QuernFlow *self, guint32 row, const GArray *entries,
+                                     double cost)
+{
+    double spent = 0;
+    for (guint i = 0; i < entries->len; i++) {
+        const QuernVertex *vertex =
+            quern_flow_get_vertex(self, g_array_index(entries, QuernShare, i).vertex);
+        spent += vertex->self + vertex->outgoing;
+    }
+    return self->kind == QUERN_FLOW_CALLEES && self->graph->cycle_of_row[row] == QUERN_NONE &&
+           agree(spent, cost);
+}
+
 GArray *quern_flow_list_entries(const QuernFlow *self, guint32 row, double *cost,
                                 gboolean *is_exact)
 {
@@ -202,12 +227,10 @@ GArray *quern_flow_list_entries(const QuernFlow *self, guint32 row, double *cost
                 g_array_append_vals(entries, &(QuernShare){i, get_size(vertex), vertex->calls}, 1);
         }
     }
-    const QuernGraph *graph = self->graph;
-    QuernFigure figure = quern_measure_apply(self->measure, quern_graph_get_inclusive(graph, row),
-                                             graph->approximate[row]);
+    QuernFigure figure = get_inclusive(self, row);
     *cost =
         MAX((double)MAX(figure.value, 0), MIN(add_up(entries, 0), quern_flow_get_limit(self, row)));
-    *is_exact = !figure.approximate;
+    *is_exact = !figure.approximate || has_measured_callees(self, row, entries, *cost);
     if (!agree(add_up(entries, 0), *cost))
         scale(entries, 0, *cost);
     return entries;

@@ -73,7 +73,10 @@ QuernFlow *quern_flow_new(QuernGraph *graph, QuernMeasures *measures, const Quer
 
 /* The most that a row can cost along any paths: its inclusive cost, or that of its cycle. */
 double quern_flow_get_limit(const QuernFlow *self, guint32 row);
-/* An array of QuernShare: the outermost calls of @row or, for QUERN_NONE, the whole profile. */
+/* Whether the list marks the inclusive cost of @row so. */
+gboolean quern_flow_is_approximate(const QuernFlow *self, guint32 row);
+/* An array of QuernShare: the outermost calls of @row or, for QUERN_NONE, the whole profile.
+ * @is_exact tells whether what follows from them can be. */
 GArray *quern_flow_list_entries(const QuernFlow *self, guint32 row, double *cost,
                                 gboolean *is_exact);
 QuernDivision quern_flow_divide(const QuernFlow *self, const QuernShare *share);

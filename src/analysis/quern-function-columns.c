@@ -1,7 +1,7 @@
 #include "analysis/quern-function-columns.h"
 
 #include "analysis/quern-describe.h"
-#include "analysis/quern-text.h"
+#include "analysis/quern-name.h"
 
 void quern_function_columns_add_exported(QuernTable *table)
 {

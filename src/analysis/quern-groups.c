@@ -1,6 +1,7 @@
 #include "analysis/quern-groups.h"
 
 #include "analysis/quern-circles.h"
+#include "analysis/quern-name.h"
 #include "analysis/quern-text.h"
 
 enum {

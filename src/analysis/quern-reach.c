@@ -139,7 +139,8 @@ QuernReach *quern_reach_measure(const QuernFlow *flow, guint32 start)
     for (guint32 i = 0; i < graph->n_rows; i++) {
         rows[i].cost = MIN(rows[i].cost, MIN(total, quern_flow_get_limit(flow, i)));
         rows[i].own = MIN(rows[i].own, rows[i].cost);
-        rows[i].is_estimated |= graph->cycle_of_row[i] != QUERN_NONE;
+        rows[i].is_estimated |= graph->cycle_of_row[i] != QUERN_NONE ||
+                                (i == start && quern_flow_is_approximate(flow, i));
     }
     return rows;
 }

@@ -256,3 +256,9 @@ void quern_table_add_items(QuernTable *self, guint n_items, const guint32 *funct
     quern_table_sort_rows(self, rows, n_items, sort);
     quern_table_add_rows(self, rows, n_items);
 }
+
+gboolean quern_table_row_has_plain_name(QuernTable *self, const QuernTableRow *row)
+{
+    return row->function != QUERN_NONE && !(row->flags & QUERN_TABLE_ROW_DETAIL) &&
+           !quern_table_get_graph(self, row)->split;
+}

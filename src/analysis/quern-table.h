@@ -77,6 +77,8 @@ guint quern_table_find_function(QuernTable *self, const QuernGraph *graph, guint
 guint quern_table_get_depth(QuernTable *self);
 /* Whether any row has or can open rows under it. */
 gboolean quern_table_is_outline(QuernTable *self);
+/* Whether the row is named by a function alone, with no level or callers. */
+gboolean quern_table_row_has_plain_name(QuernTable *self, const QuernTableRow *row);
 
 /* For subclasses, while they build the table. */
 gpointer quern_table_new(GType type, const QuernScope *scope);

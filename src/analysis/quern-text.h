@@ -16,13 +16,5 @@ char *quern_text_for_tooltip(const char *raw);
 /* Terminal cells of printable text. */
 guint quern_text_width(const char *text);
 
-/* Printable. A long name loses its template arguments, and then its parameters. */
-char *quern_name_shorten(const char *name);
-
-/* For a tight spot: without scope and parameters, or an address without its leading zeros. */
-char *quern_name_abbreviate(const char *name);
-/* The class or namespace within @name, or NULL. */
-const char *quern_name_find_scope(const char *name, gsize *length);
-
 /* The last component of a Unix or Windows path. */
 const char *quern_path_get_name(const char *path);

@@ -290,7 +290,7 @@ static void plant(Growth *self, guint32 row)
     gboolean is_exact;
     g_autoptr(GArray) entries =
         quern_flow_list_entries(self->tree->flow, row, &root.cost, &is_exact);
-    root.is_estimated = !is_exact && row != QUERN_NONE;
+    root.is_estimated = quern_flow_is_approximate(self->tree->flow, row);
     root.is_own_estimated = !is_exact;
     add_node(self, root);
     for (guint i = 0; i < entries->len; i++)

@@ -4,6 +4,7 @@
 #include "analysis/quern-color.h"
 #include "analysis/quern-describe.h"
 #include "analysis/quern-format.h"
+#include "analysis/quern-name.h"
 #include "analysis/quern-text.h"
 #include "analysis/quern-tree-change.h"
 

@@ -1,4 +1,5 @@
 /* The listing of a function's instructions. */
+#include "analysis/quern-name.h"
 #include "analysis/quern-text.h"
 #include "code/quern-binary.h"
 #include "code/quern-listing.h"

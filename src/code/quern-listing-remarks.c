@@ -1,6 +1,7 @@
 /* The rows under a line or instruction that tell of its calls and jumps. */
 #include "analysis/quern-describe.h"
 #include "analysis/quern-format.h"
+#include "analysis/quern-name.h"
 #include "analysis/quern-text.h"
 #include "code/quern-listing.h"
 

@@ -1,5 +1,6 @@
 #include "code/quern-listing.h"
 
+#include "analysis/quern-describe.h"
 #include "analysis/quern-text.h"
 
 G_DEFINE_FINAL_TYPE(QuernListing, quern_listing, G_TYPE_OBJECT)
@@ -144,9 +145,13 @@ void quern_listing_get_cost(const QuernListing *self, guint row, guint column, Q
                          ? _("Approximate: the profile counts these calls more than once, or gives "
                              "them more than their functions have.")
                          : _("The inclusive cost of these calls");
-    } else if (item->spot) {
+    } else if (item->spot && quern_profile_has_line_costs(self->scope.graph->profile)) {
         quern_cell_set_cost(cell, &self->scope, measure, item->spot->costs, 0);
         cell->note = _("The cost of this code itself, without what it calls");
+    } else if (item->spot && quern_measure_apply(measure, item->spot->costs, 0).value != 0) {
+        quern_cell_set_cost(cell, &self->scope, measure, item->spot->costs, 0);
+        cell->note = _("The cost of all of the function’s own code: this profiler does not tell "
+                       "its lines apart");
     }
 }
 

@@ -4,7 +4,7 @@
 #include "analysis/quern-color.h"
 #include "analysis/quern-describe.h"
 #include "analysis/quern-function-table.h"
-#include "analysis/quern-text.h"
+#include "analysis/quern-name.h"
 #include "code/quern-overview-private.h"
 
 enum {

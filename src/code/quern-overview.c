@@ -2,6 +2,7 @@
 #include "analysis/quern-comparison.h"
 #include "analysis/quern-describe.h"
 #include "analysis/quern-lookup.h"
+#include "analysis/quern-name.h"
 #include "analysis/quern-text.h"
 #include "analysis/quern-tree-words.h"
 #include "code/quern-overview-private.h"
@@ -237,7 +238,8 @@ QuernOverview *quern_overview_new(const QuernScope *scope, QuernFinder *finder)
     add_functions(self, ranking);
     /* The rest would take time from the load, and be out of date at once. */
     if (!scope->graph->profile->partial) {
-        gboolean has_jumps = quern_overview_add_lines(self, ranking, finder);
+        gboolean has_jumps = quern_profile_has_line_costs(scope->graph->profile) &&
+                             quern_overview_add_lines(self, ranking, finder);
         if (quern_graph_has_calls(scope->graph))
             add_hot_path(self);
         add_places(self);

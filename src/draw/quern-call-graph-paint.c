@@ -83,8 +83,10 @@ static void paint_node(QuernPainter *painter, const QuernScope *scope, const Que
         painter, quern_box_inset(dot, 1), 4,
         quern_color_of_function(quern_graph_get_function(scope->graph, member->row)));
     quern_painter_set_color(painter, is_match ? 0xffffff : palette->ink, 1);
+    g_autofree char *name = quern_painter_fit_name(
+        painter, lines[0], line.width - QUERN_DOT_WIDTH + 0.5, QUERN_TEXT_BOLD);
     quern_painter_write(
-        painter, lines[0],
+        painter, name,
         (QuernBox){line.x + QUERN_DOT_WIDTH, line.y, line.width - QUERN_DOT_WIDTH, line.height},
         QUERN_TEXT_BOLD);
     line.y += line.height;

@@ -2,7 +2,7 @@
 #include "analysis/quern-change-words.h"
 #include "analysis/quern-describe.h"
 #include "analysis/quern-format.h"
-#include "analysis/quern-text.h"
+#include "analysis/quern-name.h"
 #include "draw/quern-call-graph-private.h"
 
 enum {

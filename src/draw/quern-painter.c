@@ -1,6 +1,7 @@
 #include "draw/quern-painter.h"
 
 #include "analysis/quern-color.h"
+#include "analysis/quern-name.h"
 
 #include <math.h>
 
@@ -189,4 +190,24 @@ void quern_painter_write(QuernPainter *self, const char *text, QuernBox box, Que
                   round(baseline));
     pango_cairo_show_layout_line(self->cr, pango_layout_get_line_readonly(layout, 0));
     cairo_new_path(self->cr);
+}
+
+typedef struct {
+    QuernPainter *painter;
+    double width;
+    QuernTextStyle style;
+} Room;
+
+static gboolean fits(const char *text, gpointer data)
+{
+    const Room *room = data;
+    /* Most shapes are so narrow that their text need not be shaped to tell. */
+    return (double)g_utf8_strlen(text, -1) * room->painter->font_size / 4 < room->width &&
+           quern_painter_measure(room->painter, text, room->style) <= room->width;
+}
+
+char *quern_painter_fit_name(QuernPainter *self, const char *label, double width,
+                             QuernTextStyle style)
+{
+    return quern_name_fit(label, fits, &(Room){self, width, style});
 }

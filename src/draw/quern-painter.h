@@ -77,5 +77,7 @@ void quern_painter_outline(QuernPainter *self, QuernBox box, double radius, doub
 void quern_painter_stripe(QuernPainter *self);
 
 double quern_painter_measure(QuernPainter *self, const char *text, QuernTextStyle style);
+char *quern_painter_fit_name(QuernPainter *self, const char *label, double width,
+                             QuernTextStyle style);
 /* One line in the current colour, in the middle of the height of @box and cut to its width. */
 void quern_painter_write(QuernPainter *self, const char *text, QuernBox box, QuernTextStyle style);

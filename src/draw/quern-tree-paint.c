@@ -1,6 +1,5 @@
 #include "draw/quern-tree-paint.h"
 
-#include "analysis/quern-text.h"
 #include "analysis/quern-tree-change.h"
 #include "analysis/quern-tree-words.h"
 
@@ -57,11 +56,9 @@ char *quern_tree_fit_label(const QuernTree *tree, guint32 node, QuernPainter *pa
                            QuernTextStyle style)
 {
     g_autofree char *label = quern_tree_dup_label(tree, node);
-    gboolean may_fit = (double)strlen(label) * painter->font_size / 4 < width;
-    if (quern_tree_get_function(tree, node) == QUERN_NONE ||
-        (may_fit && quern_painter_measure(painter, label, style) <= width))
-        return g_steal_pointer(&label);
-    return quern_name_abbreviate(label);
+    return quern_tree_get_function(tree, node) == QUERN_NONE
+               ? g_steal_pointer(&label)
+               : quern_painter_fit_name(painter, label, width, style);
 }
 
 void quern_tree_write_line(const QuernTree *tree, guint32 node, QuernPainter *painter, QuernBox box,

@@ -1,6 +1,7 @@
 #include "gtk/quern-cell-paint.h"
 
 #include "analysis/quern-color.h"
+#include "analysis/quern-name.h"
 #include "gtk/quern-dialogs.h"
 
 enum {
@@ -194,6 +195,17 @@ static void draw_detail(Canvas line, const QuernCell *cell, int left)
     draw_text(&line, cell->detail, left, line.width - PADDING, PANGO_ALIGN_LEFT, DIM);
 }
 
+typedef struct {
+    GtkWidget *widget;
+    int width;
+} Room;
+
+static gboolean fits(const char *text, gpointer data)
+{
+    const Room *room = data;
+    return measure_text(room->widget, text, NULL) <= room->width;
+}
+
 static void draw_name(const Canvas *whole, QuernTable *table, const QuernTableRow *row,
                       const QuernCell *cell, const char *label)
 {
@@ -213,7 +225,11 @@ static void draw_name(const Canvas *whole, QuernTable *table, const QuernTableRo
                      quern_graph_get_function(quern_table_get_graph(table, row), row->function)));
         left += DOT_SIZE + PADDING;
     }
-    draw_text(canvas, label, left, canvas->width - PADDING, PANGO_ALIGN_LEFT,
+    g_autofree char *fitted =
+        quern_table_row_has_plain_name(table, row)
+            ? quern_name_fit(label, fits, &(Room){canvas->widget, canvas->width - PADDING - left})
+            : NULL;
+    draw_text(canvas, fitted ? fitted : label, left, canvas->width - PADDING, PANGO_ALIGN_LEFT,
               row->flags & QUERN_TABLE_ROW_DETAIL ? 0.8F : 1);
     if (has_detail)
         draw_detail(get_line(whole, TRUE), cell, left);
@@ -232,12 +248,8 @@ void quern_cell_paint(GtkWidget *widget, GtkSnapshot *snapshot, QuernTable *tabl
 
     switch (style) {
     case QUERN_COLUMN_NAME:
-        /* A qualified name ends with what tells it apart; one with its callers starts with it. */
-        canvas.ellipsize =
-            row->flags & QUERN_TABLE_ROW_DETAIL || quern_table_get_scope(table)->graph->split
-                ? PANGO_ELLIPSIZE_END
-                : PANGO_ELLIPSIZE_MIDDLE;
         canvas.is_bold = row->flags & QUERN_TABLE_ROW_HEADING;
+        canvas.ellipsize = canvas.is_bold ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_END;
         draw_name(&canvas, table, row, cell, label);
         break;
     case QUERN_COLUMN_TEXT:

@@ -1,7 +1,13 @@
 #include "gtk/quern-fact-row.h"
 
+#include "analysis/quern-name.h"
+#include "analysis/quern-text.h"
 #include "gtk/quern-dialogs.h"
 #include "gtk/quern-menus.h"
+
+enum {
+    NAME_CHARACTERS = 34
+};
 
 struct _QuernFactRow {
     GtkListBoxRow parent_instance;
@@ -89,6 +95,11 @@ static GtkWidget *add_label(GtkWidget *box, const char *text, const char *style,
     return label;
 }
 
+static gboolean fits_card(const char *text, gpointer unused)
+{
+    return quern_text_width(text) <= NAME_CHARACTERS;
+}
+
 GtkWidget *quern_fact_row_new(QuernOverview *overview, const QuernFact *fact)
 {
     QuernFactRow *self = g_object_new(QUERN_TYPE_FACT_ROW, NULL);
@@ -102,7 +113,11 @@ GtkWidget *quern_fact_row_new(QuernOverview *overview, const QuernFact *fact)
         self->figure = add_label(box, fact->figure, "figure", PANGO_ELLIPSIZE_NONE);
         g_object_set(self->figure, "xalign", 1.0, "valign", GTK_ALIGN_CENTER, NULL);
     }
-    add_label(words, fact->label, is_option ? "monospace" : "name", PANGO_ELLIPSIZE_MIDDLE);
+    g_autofree char *name = fact->function != QUERN_NONE && fact->line == 0 && !fact->event
+                                ? quern_name_fit(fact->label, fits_card, NULL)
+                                : NULL;
+    add_label(words, name ? name : fact->label, is_option ? "monospace" : "name",
+              PANGO_ELLIPSIZE_MIDDLE);
     if (fact->detail) {
         GtkWidget *detail = add_label(words, fact->detail, "dim-label",
                                       is_option ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_END);

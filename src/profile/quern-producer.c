@@ -11,6 +11,9 @@ enum {
     .own_event_unit = {QUERN_UNIT_NANOSECONDS, (scale)}
 #define SAMPLED(event)                                                                             \
     .own_event = (event), .own_event_title = N_("Samples"), .own_event_unit = {QUERN_UNIT_COUNT, 1}
+#define OF_PYTHON_FUNCTIONS                                                                        \
+    .habits = QUERN_HABIT_NO_LINE_COSTS, .useful_option = "pprofile --format callgrind",           \
+    .option_gain = N_("Measures the time of each line")
 
 static const QuernProducer unknown = {0};
 static const QuernProducer callgrind = {
@@ -19,12 +22,13 @@ static const QuernProducer cachegrind = {
     .name = "Cachegrind", .habits = QUERN_HABIT_NAME_IS_FUNCTION | QUERN_HABIT_ENDS_WITH_SUMMARY};
 static const QuernProducer xdebug = {
     .name = "Xdebug",
-    .habits = QUERN_HABIT_BLOCK_PER_CALL,
+    .habits = QUERN_HABIT_BLOCK_PER_CALL | QUERN_HABIT_NO_LINE_COSTS,
     .last_function = "{main}",
     .useful_option = "xdebug.profiler_output_name=cachegrind.out.%u",
     .option_gain = N_("Keeps a file for each request; open their folder to add them up"),
     TIMED("Time", MICROSECOND)};
-static const QuernProducer yappi = {.name = "yappi", TIMED("Ticks", MICROSECOND)};
+static const QuernProducer yappi = {
+    .name = "yappi", OF_PYTHON_FUNCTIONS, TIMED("Ticks", MICROSECOND)};
 static const QuernProducer pprofile = {.name = "pprofile"};
 static const QuernProducer stackprof = {.name = "stackprof",
                                         .habits =
@@ -37,10 +41,11 @@ static const QuernProducer go_pprof = {
     .option_gain = N_("Makes pprof keep small functions and calls")};
 static const QuernProducer gperftools = {
     .name = "gperftools", .habits = QUERN_HABIT_NO_CALL_COUNTS, SAMPLED("Hits")};
-static const QuernProducer pyprof2calltree = {.name = "pyprof2calltree",
-                                              TIMED("Ticks", MILLISECOND)};
+static const QuernProducer pyprof2calltree = {
+    .name = "pyprof2calltree", OF_PYTHON_FUNCTIONS, TIMED("Ticks", MILLISECOND)};
 static const QuernProducer nytprof = {.name = "NYTProf", TIMED("Ticks", MICROSECOND)};
-static const QuernProducer ruby_prof = {.name = "ruby-prof", TIMED("wall_time", MICROSECOND)};
+static const QuernProducer ruby_prof = {
+    .name = "ruby-prof", .habits = QUERN_HABIT_NO_LINE_COSTS, TIMED("wall_time", MICROSECOND)};
 static const QuernProducer erlgrind = {.name = "erlgrind", TIMED("Time", MICROSECOND)};
 
 static const QuernProducer *detect_by_creator(const char *creator)

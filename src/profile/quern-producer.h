@@ -21,6 +21,8 @@ typedef enum {
     QUERN_HABIT_NUMBERED_CALLEES = 1 << 6,
     /* The count on a call is a number of samples, or nothing. */
     QUERN_HABIT_NO_CALL_COUNTS = 1 << 7,
+    /* All of a function's self cost stands on its first line. */
+    QUERN_HABIT_NO_LINE_COSTS = 1 << 8,
 } QuernHabits;
 
 typedef enum {

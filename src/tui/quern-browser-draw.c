@@ -2,6 +2,7 @@
 #include "analysis/quern-change-words.h"
 #include "analysis/quern-describe.h"
 #include "analysis/quern-function-table.h"
+#include "analysis/quern-name.h"
 #include "analysis/quern-text.h"
 #include "tui/quern-browser-private.h"
 

@@ -1,5 +1,4 @@
 /* A flame graph in cells, with its root at the top. */
-#include "analysis/quern-text.h"
 #include "analysis/quern-tree-words.h"
 #include "session/quern-anchor.h"
 #include "session/quern-requests.h"
@@ -126,17 +125,14 @@ static void draw_frame(const FlameView *self, guint32 index, QuernRect rect, gbo
     g_autofree char *label = quern_tree_dup_label(self->tree, index);
     g_autofree char *figure = dup_figure(self, node);
     g_autofree char *both = g_strdup_printf("%s %s ", label, figure);
-    g_autofree char *brief = quern_name_abbreviate(label);
+    g_autofree char *fitted =
+        node->kind == QUERN_TREE_FUNCTION ? quern_screen_fit_name(label, rect.width - 1) : NULL;
     quern_screen_repeat(rect, node->is_estimated ? "░" : " ", style);
     quern_screen_append(&rect, "▏", style);
     if (quern_screen_measure(both) <= rect.width)
         quern_screen_append(&rect, both, style);
     else if (rect.width > 2)
-        quern_screen_append(
-            &rect,
-            quern_screen_measure(label) <= rect.width || node->kind != QUERN_TREE_FUNCTION ? label
-                                                                                           : brief,
-            style);
+        quern_screen_append(&rect, fitted ? fitted : label, style);
 }
 
 static void draw_details(const FlameView *self, QuernRect rect)

@@ -156,9 +156,12 @@ static void draw_name(const QuernGrid *self, const QuernTableRow *row, QuernRect
         quern_screen_append(&rect, mark, style | A_BOLD);
         quern_screen_append(&rect, ": ", style);
     }
-    quern_screen_write(rect, label, style | (row->flags & QUERN_TABLE_ROW_HEADING ? A_BOLD : 0),
-                       graph->split || row->flags & QUERN_TABLE_ROW_DETAIL ? QUERN_FIT_LEFT
-                                                                           : QUERN_FIT_MIDDLE);
+    gboolean is_heading = row->flags & QUERN_TABLE_ROW_HEADING;
+    g_autofree char *fitted = quern_table_row_has_plain_name(self->table, row)
+                                  ? quern_screen_fit_name(label, rect.width)
+                                  : NULL;
+    quern_screen_write(rect, fitted ? fitted : label, style | (is_heading ? A_BOLD : 0),
+                       is_heading ? QUERN_FIT_MIDDLE : QUERN_FIT_LEFT);
 }
 
 /* Where there is no room for both, the sides take the place of the change on request. */

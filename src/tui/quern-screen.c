@@ -1,5 +1,7 @@
 #include "tui/quern-screen.h"
 
+#include "analysis/quern-name.h"
+
 #include <math.h>
 #include <wchar.h>
 
@@ -246,4 +248,14 @@ void quern_screen_write_placeholder(QuernRect rect, const char *text)
     quern_rect_take_columns(&rect, (rect.width - width) / 2);
     rect.width = MAX(width, 0);
     quern_screen_write_wrapped(&rect, text, A_NORMAL, rect.height);
+}
+
+static gboolean fits(const char *text, gpointer width)
+{
+    return quern_screen_measure(text) <= *(const int *)width;
+}
+
+char *quern_screen_fit_name(const char *label, int width)
+{
+    return quern_name_fit(label, fits, &width);
 }

@@ -61,6 +61,7 @@ typedef enum {
 
 /* All text is printable UTF-8. */
 int quern_screen_measure(const char *text);
+char *quern_screen_fit_name(const char *label, int width);
 /* Fills the first line of @rect, and returns the width of the text in it. */
 int quern_screen_write(QuernRect rect, const char *text, attr_t style, QuernFit fit);
 /* Writes at the left of @line, and takes that off it. */
