@@ -42,7 +42,10 @@ static void test_open_remote_and_retry(void)
     await_exactly(window, "the far source");
     gpointer dialog = open_dialog("ctrl+shift+r", QUERN_TYPE_REMOTE_WINDOW);
     g_assert_cmpstr(gtk_editable_get_text(find_by_id(dialog, "host_row")), ==, "slow");
-    gtk_window_destroy(dialog);
+    write_far("home/whole", "events: Ir\nfn=main\n1 5\n");
+    gtk_editable_set_text(find_by_id(dialog, "host_row"), "server:whole");
+    xdotool("key Return");
+    wait_until(has_title("whole — Quern"));
     close_window();
 }
 

@@ -32,12 +32,27 @@ static void remember(GSettings *settings, const char *host, const char *path)
     g_settings_set_value(settings, "remote-hosts", g_variant_builder_end(&list));
 }
 
+/* The colon of a whole host:path that was typed as the host, or NULL. */
+static char *find_path_colon(const char *host)
+{
+    char *colon = strchr(strchr(host, ']') ? strchr(host, ']') : host, ':');
+    return colon && colon[1 + strspn(colon + 1, "0123456789")] != '\0' && !strstr(host, "://")
+               ? colon
+               : NULL;
+}
+
 static void accept(QuernRemoteWindow *self)
 {
-    g_autofree char *host = g_strstrip(g_strdup(gtk_editable_get_text(self->host_row)));
-    const char *path = gtk_editable_get_text(self->path_row);
-    if (!gtk_widget_get_sensitive(self->open_button))
+    if (!gtk_widget_get_sensitive(self->open_button)) {
+        gtk_widget_grab_focus(
+            GTK_WIDGET(*gtk_editable_get_text(self->host_row) ? self->path_row : self->host_row));
         return;
+    }
+    g_autofree char *host = g_strstrip(g_strdup(gtk_editable_get_text(self->host_row)));
+    char *colon = find_path_colon(host);
+    const char *path = colon ? colon + 1 : gtk_editable_get_text(self->path_row);
+    if (colon)
+        *colon = '\0';
     /* A URI, so that the host can have a port, and no local file can be meant. */
     g_autofree char *escaped = g_uri_escape_string(path, "/", TRUE);
     g_autofree char *uri = g_strconcat("ssh://", host,
@@ -53,8 +68,9 @@ static void accept(QuernRemoteWindow *self)
 
 static void check_fields(QuernRemoteWindow *self)
 {
-    gtk_widget_set_sensitive(self->open_button, *gtk_editable_get_text(self->host_row) &&
-                                                    *gtk_editable_get_text(self->path_row));
+    const char *host = gtk_editable_get_text(self->host_row);
+    gtk_widget_set_sensitive(self->open_button, *host && (*gtk_editable_get_text(self->path_row) ||
+                                                          find_path_colon(host)));
 }
 
 static void fill_in(QuernRemoteWindow *self, AdwActionRow *row)
