@@ -288,6 +288,38 @@ static void test_ways_to_open(void)
     close_window();
 }
 
+static gboolean is_whole_in(GtkWidget *widget, gpointer container)
+{
+    graphene_rect_t bounds;
+    return gtk_widget_compute_bounds(widget, container, &bounds) &&
+           bounds.origin.x + bounds.size.width <= (float)gtk_widget_get_width(container);
+}
+
+static void test_small_window(void)
+{
+    static const char *const sizes[] = {"window-width", "list-width", "callers-width"};
+    for (gsize i = 0; i < G_N_ELEMENTS(sizes); i++)
+        g_settings_reset(settings, sizes[i]);
+    g_settings_set_int(settings, "window-width", 1000);
+    open_window();
+    open_profile(write_file("small", "part: 1\nevents: Ir\nfn=main\n1 5\npart: 2\nfn=other\n1 3\n"
+                                     "cfn=main\ncalls=1 0\n1 2\n"));
+    wait_until(is_whole_in(await_exactly(list, "main"), list));
+    wait_until(!gtk_widget_get_visible(find_by_id(window, "right_column")));
+
+    /* The tabs have become a menu. */
+    gpointer tabs = find_by_id(window, "tabs");
+    wait_until(!find_text(tabs, "Parts"));
+    click(await_exactly(tabs, "Overview"));
+    click(await_exactly(tabs, "Parts"));
+    wait_until(gtk_widget_get_focus_child(find_by_id(window, "parts_view")));
+    xdotool("key Down space");
+    await_exactly(window, "1 of 2 Parts");
+    close_window();
+    for (gsize i = 0; i < G_N_ELEMENTS(sizes); i++)
+        g_settings_reset(settings, sizes[i]);
+}
+
 int main(int argc, char **argv)
 {
     set_up_application(&argc, &argv);
@@ -301,5 +333,6 @@ int main(int argc, char **argv)
     g_test_add_func("/window/failed-loads-leave-the-open-profile",
                     test_failed_loads_leave_the_open_profile);
     g_test_add_func("/window/ways-to-open", test_ways_to_open);
+    g_test_add_func("/window/small-window", test_small_window);
     return g_test_run();
 }

@@ -1,6 +1,7 @@
 #include "gtk/quern-cell-paint.h"
 
 #include "analysis/quern-color.h"
+#include "analysis/quern-format.h"
 #include "analysis/quern-name.h"
 #include "gtk/quern-dialogs.h"
 
@@ -13,7 +14,6 @@ enum {
     BAR_INSET = 3,
 };
 
-#define WIDEST_PERCENT "88.8%"
 #define DIM 0.7F
 #define SMALL 0.85
 
@@ -37,21 +37,29 @@ static int measure_text(GtkWidget *widget, const char *text, int *height)
     return width;
 }
 
+typedef struct {
+    int line_height;
+    int percent_width;
+    int share_width;  /* a percentage and a value */
+    int change_width; /* the same with signs */
+} Metrics;
+
 /* Measuring is slow, and the same for every cell until the font changes. */
-static void get_metrics(GtkWidget *widget, int *percent_width, int *line_height)
+static const Metrics *get_metrics(GtkWidget *widget)
 {
     static PangoFontDescription *font;
-    static int width;
-    static int height;
+    static Metrics metrics;
     const PangoFontDescription *current =
         pango_context_get_font_description(gtk_widget_get_pango_context(widget));
     if (!font || !pango_font_description_equal(font, current)) {
         g_clear_pointer(&font, pango_font_description_free);
         font = pango_font_description_copy(current);
-        width = measure_text(widget, WIDEST_PERCENT, &height);
+        g_autofree char *percent = quern_format_percent(0.888);
+        metrics.percent_width = measure_text(widget, percent, &metrics.line_height);
+        metrics.share_width = metrics.percent_width + measure_text(widget, " ≈888,888", NULL);
+        metrics.change_width = measure_text(widget, "+8,888% +888,888", NULL);
     }
-    *percent_width = width;
-    *line_height = height;
+    return &metrics;
 }
 
 static void draw_text(const Canvas *canvas, const char *text, int left, int right,
@@ -132,6 +140,10 @@ static void draw_change(const Canvas *canvas, const QuernCell *cell, const char 
     int left = right - measure_text(canvas->widget, value, NULL);
     draw_bar(canvas, cell, cell->weight, quern_color_to_rgba(quern_color_of_change(cell->weight)));
     draw_text(&first, value, 0, right, PANGO_ALIGN_RIGHT, cell->figure.value == 0 ? DIM : 1);
+    if (canvas->width < get_metrics(canvas->widget)->change_width) {
+        draw_text(&second, percent, 0, right, PANGO_ALIGN_RIGHT, DIM);
+        return;
+    }
     first.is_small = TRUE;
     first.top++;
     draw_text(&first, percent, 0, left - PADDING - 1, PANGO_ALIGN_RIGHT, 0.85F);
@@ -140,19 +152,21 @@ static void draw_change(const Canvas *canvas, const QuernCell *cell, const char 
 
 static void draw_share(const Canvas *canvas, const QuernCell *cell, const char *value)
 {
-    g_autofree char *percent = quern_cell_dup_percent(cell);
+    const Metrics *metrics = get_metrics(canvas->widget);
+    gboolean has_room = canvas->width >= metrics->share_width + 2 * PADDING;
+    g_autofree char *percent =
+        has_room ? quern_cell_dup_percent(cell) : quern_cell_dup_marked_percent(cell);
     GdkRGBA color;
     if (cell->has_share &&
         gtk_style_context_lookup_color(gtk_widget_get_style_context(canvas->widget),
                                        cell->share < 0 ? "success_color" : "accent_color", &color))
         draw_bar(canvas, cell, cell->share, color);
-    int percent_width;
-    int line_height;
-    get_metrics(canvas->widget, &percent_width, &line_height);
-    draw_text(canvas, percent, 0, 2 * PADDING + percent_width, PANGO_ALIGN_RIGHT,
-              cell->figure.value == 0 ? DIM : 1);
-    draw_text(canvas, value, 0, canvas->width - PADDING, PANGO_ALIGN_RIGHT,
-              percent || cell->kind != QUERN_CELL_COST ? DIM : 1);
+    draw_text(canvas, percent, 0,
+              has_room ? 2 * PADDING + metrics->percent_width : canvas->width - PADDING,
+              PANGO_ALIGN_RIGHT, cell->figure.value == 0 ? DIM : 1);
+    if (has_room || !percent)
+        draw_text(canvas, value, 0, canvas->width - PADDING, PANGO_ALIGN_RIGHT,
+                  percent || cell->kind != QUERN_CELL_COST ? DIM : 1);
 }
 
 static void draw_arrow(const Canvas *canvas, int left, gboolean is_open)
@@ -277,25 +291,36 @@ gboolean quern_cell_has_arrow_at(const QuernTableRow *row, double x)
 
 int quern_cell_measure_height(GtkWidget *widget, QuernColumnStyle style)
 {
-    int percent_width;
-    int line_height;
-    get_metrics(widget, &percent_width, &line_height);
+    int line_height = get_metrics(widget)->line_height;
     int second_line = style == QUERN_COLUMN_CHANGE ? (int)(line_height * SMALL) : 0;
     return line_height + second_line + 2 * VERTICAL_PADDING;
 }
 
-int quern_cell_suggest_width(GtkWidget *widget, const QuernColumn *column, guint depth)
+static int measure_content(GtkWidget *widget, QuernColumnStyle style, gboolean is_narrow)
 {
-    static const char *const samples[] = {
-        [QUERN_COLUMN_NAME] = "mmmmmmmmmmmmmm",
-        [QUERN_COLUMN_TEXT] = "mmmmm",
-        [QUERN_COLUMN_SERIAL] = "888",
-        [QUERN_COLUMN_NUMBER] = "888,888",
-        [QUERN_COLUMN_SHARE] = (WIDEST_PERCENT " ≈888,888"),
-        [QUERN_COLUMN_CHANGE] = "+8,888% +888,888",
-    };
-    int content = measure_text(widget, samples[column->style], NULL) +
-                  (column->style == QUERN_COLUMN_SHARE ? PADDING : 0) + (int)depth * INDENT;
+    const Metrics *metrics = get_metrics(widget);
+    switch (style) {
+    case QUERN_COLUMN_NAME:
+        return measure_text(widget, "mmmmmmmmmmmmmm", NULL);
+    case QUERN_COLUMN_TEXT:
+        return measure_text(widget, "mmmmm", NULL);
+    case QUERN_COLUMN_SERIAL:
+        return measure_text(widget, "888", NULL);
+    case QUERN_COLUMN_SHARE:
+        return is_narrow ? metrics->percent_width + 2 * PADDING : metrics->share_width + PADDING;
+    case QUERN_COLUMN_CHANGE:
+        return is_narrow ? measure_text(widget, "+888,888", NULL) : metrics->change_width;
+    case QUERN_COLUMN_NUMBER:
+        break;
+    }
+    return measure_text(widget, "888,888", NULL);
+}
+
+int quern_cell_suggest_width(GtkWidget *widget, const QuernColumn *column, guint depth,
+                             gboolean is_narrow)
+{
+    int content = measure_content(widget, column->style, is_narrow) +
+                  (column->style == QUERN_COLUMN_NAME ? (int)depth * INDENT : 0);
     return MAX(content, measure_text(widget, column->title, NULL) + ARROW_SIZE / 2) + 2 * PADDING +
            2;
 }

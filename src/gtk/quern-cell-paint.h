@@ -11,5 +11,6 @@ void quern_cell_paint(GtkWidget *widget, GtkSnapshot *snapshot, QuernTable *tabl
 gboolean quern_cell_has_arrow_at(const QuernTableRow *row, double x);
 
 int quern_cell_measure_height(GtkWidget *widget, QuernColumnStyle style);
-/* With rows indented to @depth. */
-int quern_cell_suggest_width(GtkWidget *widget, const QuernColumn *column, guint depth);
+/* With rows indented to @depth. A narrow column shows less of each figure. */
+int quern_cell_suggest_width(GtkWidget *widget, const QuernColumn *column, guint depth,
+                             gboolean is_narrow);

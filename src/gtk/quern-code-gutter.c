@@ -6,7 +6,7 @@
 
 /* In characters, but for the lanes. */
 enum {
-    PERCENT_WIDTH = 6,
+    PERCENT_WIDTH = 7,
     VALUE_WIDTH = 9,
     COST_WIDTH = PERCENT_WIDTH + VALUE_WIDTH,
     CHANGE_WIDTH = COST_WIDTH + 6,

@@ -9,6 +9,7 @@ struct _QuernDetailView {
     QuernWorker *worker;
     QuernDetail detail;
     gboolean has_new_subject; /* so the next table starts from its top */
+    gboolean awaits_focus;    /* until there is a row to take it */
 };
 
 G_DEFINE_FINAL_TYPE(QuernDetailView, quern_detail_view, ADW_TYPE_BIN)
@@ -64,7 +65,9 @@ static void take_table(gpointer table, gpointer owner)
             self->table_view, gtk_widget_get_focus_child(GTK_WIDGET(self)) ? 0 : QUERN_NONE);
         quern_table_view_scroll_to(self->table_view, 0);
     }
-    self->has_new_subject = FALSE;
+    if (self->awaits_focus && gtk_widget_get_mapped(GTK_WIDGET(self)))
+        gtk_widget_grab_focus(GTK_WIDGET(self->table_view));
+    self->has_new_subject = self->awaits_focus = FALSE;
 }
 
 static void note_navigation(QuernDetailView *self)
@@ -104,6 +107,13 @@ static void activate_row(QuernDetailView *self, guint position)
         quern_session_select(self->session, quern_table_get_graph(table, row), row->function);
 }
 
+static gboolean quern_detail_view_grab_focus(GtkWidget *widget)
+{
+    QuernDetailView *self = QUERN_DETAIL_VIEW(widget);
+    self->awaits_focus = !quern_table_view_get_table(self->table_view);
+    return self->awaits_focus || gtk_widget_grab_focus(GTK_WIDGET(self->table_view));
+}
+
 static void quern_detail_view_dispose(GObject *object)
 {
     QuernDetailView *self = QUERN_DETAIL_VIEW(object);
@@ -115,6 +125,7 @@ static void quern_detail_view_dispose(GObject *object)
 static void quern_detail_view_class_init(QuernDetailViewClass *klass)
 {
     G_OBJECT_CLASS(klass)->dispose = quern_detail_view_dispose;
+    GTK_WIDGET_CLASS(klass)->grab_focus = quern_detail_view_grab_focus;
 }
 
 static void quern_detail_view_init(QuernDetailView *self)

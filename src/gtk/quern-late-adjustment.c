@@ -50,3 +50,10 @@ GtkAdjustment *quern_late_adjustment_new(GtkAdjustment *real)
     g_signal_connect_swapped(link->late, "value-changed", G_CALLBACK(move_real), link);
     return link->late;
 }
+
+void quern_watch_width(GtkScrollable *view, GCallback callback, gpointer owner)
+{
+    GtkAdjustment *late = quern_late_adjustment_new(gtk_scrollable_get_hadjustment(view));
+    g_object_set_data_full(G_OBJECT(view), "width-watch", g_object_ref_sink(late), g_object_unref);
+    g_signal_connect_object(late, "notify::page-size", callback, owner, G_CONNECT_SWAPPED);
+}

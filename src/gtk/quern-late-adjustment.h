@@ -6,3 +6,6 @@
 
 /* A floating adjustment that follows @real between frames, and moves it at once. */
 GtkAdjustment *quern_late_adjustment_new(GtkAdjustment *real);
+
+/* Calls @callback with the GObject @owner between frames, when the width of @view has changed. */
+void quern_watch_width(GtkScrollable *view, GCallback callback, gpointer owner);

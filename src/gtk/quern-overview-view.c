@@ -2,10 +2,16 @@
 
 #include "gtk/quern-dialogs.h"
 #include "gtk/quern-fact-row.h"
+#include "gtk/quern-late-adjustment.h"
 #include "session/quern-worker.h"
+
+enum {
+    WIDTH_FOR_TWO_COLUMNS = 680
+};
 
 struct _QuernOverviewView {
     AdwBin parent_instance;
+    GtkScrollable *viewport;
     GtkLabel *total_label;
     GtkLabel *command_label;
     GtkLabel *origin_label;
@@ -119,12 +125,22 @@ static void take_overview(gpointer result, gpointer owner)
                                 overview ? overview->command : NULL);
     for (guint i = 0; overview && i < overview->sections->len; i++) {
         const QuernSection *section = &g_array_index(overview->sections, QuernSection, i);
-        guint shorter = heights[1] < heights[0];
+        guint shorter =
+            heights[1] < heights[0] && gtk_widget_get_visible(GTK_WIDGET(self->right_column));
         gtk_box_append(columns[shorter], make_section(self, section));
         heights[shorter] += section->facts->len + 2;
     }
     if (had_focus)
         gtk_widget_child_focus(GTK_WIDGET(self->left_column), GTK_DIR_TAB_FORWARD);
+}
+
+static void follow_width(QuernOverviewView *self)
+{
+    gboolean is_wide = gtk_widget_get_width(GTK_WIDGET(self)) >= WIDTH_FOR_TWO_COLUMNS;
+    if (!self->right_column || is_wide == gtk_widget_get_visible(GTK_WIDGET(self->right_column)))
+        return;
+    gtk_widget_set_visible(GTK_WIDGET(self->right_column), is_wide);
+    take_overview(self->overview, self);
 }
 
 static void forget_request(QuernOverviewView *self)
@@ -179,6 +195,7 @@ static void quern_overview_view_class_init(QuernOverviewViewClass *klass)
                  G_TYPE_NONE, 1, G_TYPE_UINT64);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/quern/Quern/quern-overview-view.ui");
+    gtk_widget_class_bind_template_child(widget_class, QuernOverviewView, viewport);
     gtk_widget_class_bind_template_child(widget_class, QuernOverviewView, total_label);
     gtk_widget_class_bind_template_child(widget_class, QuernOverviewView, command_label);
     gtk_widget_class_bind_template_child(widget_class, QuernOverviewView, origin_label);
@@ -190,6 +207,7 @@ static void quern_overview_view_init(QuernOverviewView *self)
 {
     self->worker = quern_worker_new(take_overview, self);
     gtk_widget_init_template(GTK_WIDGET(self));
+    quern_watch_width(self->viewport, G_CALLBACK(follow_width), self);
     g_signal_connect_after(self, "map", G_CALLBACK(request_overview), NULL);
 }
 

@@ -8,6 +8,11 @@
 #include "gtk/quern-overview-view.h"
 #include "gtk/quern-picture-view.h"
 #include "gtk/quern-tree-view.h"
+#include "gtk/quern-view-tabs.h"
+
+enum {
+    WIDTH_FOR_TABS = 620
+};
 
 struct _QuernProfilePage {
     GtkBox parent_instance;
@@ -16,7 +21,7 @@ struct _QuernProfilePage {
     GtkPaned *outer_paned;
     QuernFunctionList *function_list;
     QuernFunctionHeader *function_header;
-    GtkWidget *switcher;
+    QuernViewTabs *tabs;
     GtkStack *views;
     GtkStackPage *parts_page;
     QuernOverviewView *overview_view;
@@ -39,19 +44,6 @@ struct _QuernProfilePage {
 
 G_DEFINE_FINAL_TYPE(QuernProfilePage, quern_profile_page, GTK_TYPE_BOX)
 
-/* Nine tabs fit a small window only if each is as wide as its title, and can give way. */
-static void narrow_tabs(GtkWidget *switcher)
-{
-    gtk_box_layout_set_homogeneous(GTK_BOX_LAYOUT(gtk_widget_get_layout_manager(switcher)), FALSE);
-    gtk_widget_remove_css_class(switcher, "linked");
-    for (GtkWidget *tab = gtk_widget_get_first_child(switcher); tab;
-         tab = gtk_widget_get_next_sibling(tab)) {
-        GtkLabel *label = GTK_LABEL(gtk_button_get_child(GTK_BUTTON(tab)));
-        gtk_label_set_ellipsize(label, PANGO_ELLIPSIZE_END);
-        gtk_widget_set_tooltip_text(tab, gtk_label_get_text(label));
-    }
-}
-
 static void update_status(QuernProfilePage *self)
 {
     const QuernScope *scope = self->session ? quern_session_get_scope(self->session) : NULL;
@@ -73,7 +65,6 @@ static void update_status(QuernProfilePage *self)
         has_threads |= quern_part_get_thread(profile, i) != quern_part_get_thread(profile, 0);
     gtk_widget_set_visible(self->thread_button, has_threads);
     gtk_stack_page_set_visible(self->parts_page, profile->n_parts > 1);
-    narrow_tabs(self->switcher);
 }
 
 static void choose_all_parts(QuernProfilePage *self)
@@ -110,7 +101,8 @@ static void quern_profile_page_map(GtkWidget *widget)
     if (width == 0)
         gtk_window_get_default_size(window, &width, &height);
     if (gtk_paned_get_position(self->upper_paned) <= 0) {
-        gtk_paned_set_position(self->upper_paned, width * 45 / 100);
+        gtk_paned_set_position(self->upper_paned,
+                               CLAMP(width - WIDTH_FOR_TABS, width * 38 / 100, width * 45 / 100));
         gtk_paned_set_position(self->lower_paned, width / 2);
         gtk_paned_set_position(self->outer_paned, height * 73 / 100);
     }
@@ -129,6 +121,7 @@ static void quern_profile_page_class_init(QuernProfilePageClass *klass)
     g_type_ensure(QUERN_TYPE_OVERVIEW_VIEW);
     g_type_ensure(QUERN_TYPE_PICTURE_VIEW);
     g_type_ensure(QUERN_TYPE_TREE_VIEW);
+    g_type_ensure(QUERN_TYPE_VIEW_TABS);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/quern/Quern/quern-profile-page.ui");
     gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, upper_paned);
@@ -137,7 +130,7 @@ static void quern_profile_page_class_init(QuernProfilePageClass *klass)
     gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, function_list);
     gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, function_header);
     gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, views);
-    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, switcher);
+    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, tabs);
     gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, overview_view);
     gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, flame_view);
     gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, treemap_view);
@@ -168,6 +161,7 @@ static void show_place(QuernProfilePage *self, guint64 id)
 static void quern_profile_page_init(QuernProfilePage *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    quern_view_tabs_set_stack(self->tabs, self->views);
     g_signal_connect_swapped(self->overview_view, "place-chosen", G_CALLBACK(show_place), self);
 }
 
@@ -207,10 +201,12 @@ void quern_profile_page_show_view(QuernProfilePage *self, const char *name)
     if (!view || !gtk_stack_page_get_visible(gtk_stack_get_page(self->views, view)))
         return;
     gtk_stack_set_visible_child(self->views, view);
-    if (QUERN_IS_CODE_VIEW(view) || QUERN_IS_PICTURE_VIEW(view) || QUERN_IS_TREE_VIEW(view))
-        gtk_widget_grab_focus(view);
-    else
+    if (QUERN_IS_OVERVIEW_VIEW(view))
         gtk_widget_child_focus(view, GTK_DIR_TAB_FORWARD);
+    else
+        gtk_widget_grab_focus(view == gtk_stack_page_get_child(self->parts_page)
+                                  ? GTK_WIDGET(self->parts_view)
+                                  : view);
 }
 
 void quern_profile_page_search(QuernProfilePage *self)

@@ -1,5 +1,4 @@
 /* The columns of a table view, and which of them it is sorted by. */
-#include "gtk/quern-cell-paint.h"
 #include "gtk/quern-table-view-private.h"
 
 typedef struct {
@@ -99,8 +98,6 @@ static void add_column(QuernTableView *self, const QuernColumn *spec, guint inde
     gtk_column_view_column_set_sorter(view, GTK_SORTER(sorter));
     gtk_column_view_column_set_resizable(view, TRUE);
     gtk_column_view_column_set_expand(view, spec->style <= QUERN_COLUMN_TEXT);
-    gtk_column_view_column_set_fixed_width(
-        view, quern_cell_suggest_width(GTK_WIDGET(self->column_view), spec, 0));
     gtk_column_view_append_column(self->column_view, view);
 }
 
@@ -151,7 +148,7 @@ static void add_check_column(QuernTableView *self)
     g_signal_connect_swapped(factory, "setup", G_CALLBACK(set_up_check), self);
     g_signal_connect(factory, "bind", G_CALLBACK(bind_check), NULL);
     g_autoptr(GtkColumnViewColumn) view = gtk_column_view_column_new("", factory);
-    gtk_column_view_column_set_fixed_width(view, 34);
+    gtk_column_view_column_set_fixed_width(view, QUERN_CHECK_COLUMN_WIDTH);
     gtk_column_view_append_column(self->column_view, view);
 }
 
@@ -183,21 +180,6 @@ static void rebuild_columns(QuernTableView *self, QuernTable *table)
     show_sort(self);
 }
 
-/* A deep tree scrolls sideways rather than lose its names. */
-static void make_room_for_depth(QuernTableView *self, QuernTable *table)
-{
-    GListModel *columns = gtk_column_view_get_columns(self->column_view);
-    guint depth = quern_table_get_depth(table) > 2 ? quern_table_get_depth(table) : 0;
-    for (guint i = 0; depth != self->depth && i < g_list_model_get_n_items(columns); i++) {
-        g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(columns, i);
-        if (g_strcmp0(g_object_get_data(G_OBJECT(column), "id"), "name") == 0)
-            gtk_column_view_column_set_fixed_width(
-                column, quern_cell_suggest_width(GTK_WIDGET(self->column_view),
-                                                 &(QuernColumn){.title = ""}, depth));
-    }
-    self->depth = depth;
-}
-
 void quern_table_view_update_columns(QuernTableView *self, QuernTable *table)
 {
     g_autofree char *signature = make_signature(table);
@@ -205,9 +187,9 @@ void quern_table_view_update_columns(QuernTableView *self, QuernTable *table)
         g_free(self->column_signature);
         self->column_signature = g_steal_pointer(&signature);
         rebuild_columns(self, table);
-        self->depth = 0;
+        self->fit = (QuernTableFit){0};
     }
-    make_room_for_depth(self, table);
+    quern_table_view_fit_columns(self);
     /* GTK has no call for a title's tooltip or alignment, so this walks the header's widgets. */
     GtkWidget *title =
         gtk_widget_get_first_child(gtk_widget_get_first_child(GTK_WIDGET(self->column_view)));

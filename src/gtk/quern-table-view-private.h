@@ -1,8 +1,20 @@
-/* Shared by quern-table-view.c, its columns (-columns.c) and its menu (-actions.c). */
+/* Shared by quern-table-view.c, its columns (-columns.c, -widths.c) and its menu (-actions.c). */
 #pragma once
 
 #include "gtk/quern-cell-view.h"
 #include "gtk/quern-table-view.h"
+
+enum {
+    QUERN_CHECK_COLUMN_WIDTH = 34
+};
+
+/* What the widths of the columns were last chosen for. */
+typedef struct {
+    gboolean is_set;
+    gboolean is_narrow;
+    guint depth;    /* a deep tree scrolls sideways rather than lose its names */
+    int name_width; /* 0 if all columns fit */
+} QuernTableFit;
 
 struct _QuernTableView {
     GtkWidget parent_instance;
@@ -16,7 +28,7 @@ struct _QuernTableView {
     gboolean is_updating; /* so what GTK signals is not the user's doing */
 
     char *column_signature;
-    guint depth; /* that the name column has room for */
+    QuernTableFit fit;
     QuernSort sort;
     const char *probed_column;
 
@@ -27,6 +39,8 @@ struct _QuernTableView {
 
 /* Rebuilds the columns, if those of @table differ. */
 void quern_table_view_update_columns(QuernTableView *self, QuernTable *table);
+void quern_table_view_fit_columns(QuernTableView *self);
+void quern_table_view_watch_width(QuernTableView *self);
 void quern_table_view_watch_sorter(QuernTableView *self);
 /* As a click on the column's header does. */
 void quern_table_view_sort_by(QuernTableView *self, const char *id);

@@ -148,6 +148,7 @@ static void quern_table_view_init(QuernTableView *self)
     g_signal_connect_object(self->selection, "selection-changed", G_CALLBACK(announce_selection),
                             self, G_CONNECT_SWAPPED);
     quern_table_view_watch_sorter(self);
+    quern_table_view_watch_width(self);
 }
 
 void quern_table_view_set_table(QuernTableView *self, QuernTable *table, const char *placeholder)
