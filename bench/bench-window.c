@@ -1,6 +1,7 @@
 /* Times the real application from the inside, and prints a label and a figure on each line.
  *
- *   bench-window load|use|reopen PROFILE */
+ *   bench-window load|use PROFILE
+ *   bench-window reopen PROFILE OTHER */
 #include "gtk/quern-application.h"
 #include "settings/quern-settings.h"
 #include "window-driver.h"
@@ -114,30 +115,24 @@ static Holdings count_holdings(void)
     return (Holdings){(double)(heap.uordblks + heap.hblkhd) / 1024, count_entries("/proc/self/fd")};
 }
 
-static void open_and_close(GtkApplication *application, const char *path)
+static void open_and_look(GtkWindow *window, const char *path)
 {
-    g_autoptr(GSettings) settings = quern_settings_new();
-    g_autoptr(QuernSession) session = quern_session_new(settings);
-    g_autoptr(QuernOpener) opener = quern_opener_new(session);
-    GtkWindow *window = GTK_WINDOW(quern_window_new(application, opener));
-    gtk_window_present(window);
-    quern_opener_open(opener, (const char *const[]){path, NULL}, QUERN_OPEN_REPLACE);
+    quern_opener_open(quern_window_get_opener(QUERN_WINDOW(window)),
+                      (const char *const[]){path, NULL}, QUERN_OPEN_REPLACE);
     await_load(window);
     for (gsize i = 0; i < G_N_ELEMENTS(views); i++) {
         gtk_widget_activate_action(GTK_WIDGET(window), "win.show-view", "s", views[i]);
         settle();
     }
-    gtk_window_destroy(window);
 }
 
-/* The first rounds fill the toolkit's caches. */
-static void reopen(GtkApplication *application, const char *path)
+/* Opening a profile closes the one before. The first rounds fill the toolkit's caches. */
+static void reopen(GtkWindow *window, char **paths)
 {
     Holdings before = {0};
     for (guint round = 0; round < N_WARM_UPS + N_REOPENINGS; round++) {
         before = round == N_WARM_UPS ? count_holdings() : before;
-        open_and_close(application, path);
-        settle();
+        open_and_look(window, paths[(round + 1) % 2]);
     }
     Holdings after = count_holdings();
     g_print("Heap in use, KiB\t%.0f\nOpen files\t%.0f\n", after.kib - before.kib,
@@ -146,7 +141,7 @@ static void reopen(GtkApplication *application, const char *path)
 
 int main(int argc, char **argv)
 {
-    if (argc != 3)
+    if (argc < 3 || argc != 3 + g_str_equal(argv[1], "reopen"))
         return EXIT_FAILURE;
     quern_init_process();
     gtk_init();
@@ -165,7 +160,7 @@ int main(int argc, char **argv)
     if (g_str_equal(argv[1], "use")) {
         use(window);
     } else if (g_str_equal(argv[1], "reopen")) {
-        reopen(GTK_APPLICATION(application), argv[2]);
+        reopen(window, &argv[2]);
     } else {
         g_print("First rows\t%.1f\n", (double)(rows_time - window_time) / 1000);
         report_stall("Loading");

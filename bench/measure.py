@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Prints the benchmark's tables. docs/performance.md describes the method.
 
-    measure.py BUILD PROFILES [load|window|scale|compare]…
+    measure.py BUILD PROFILES [load|window|leaks|scale|compare]…
 """
 import os
 import re
@@ -62,10 +62,14 @@ def load_in_window(program: str, name: str) -> Figures:
     return Figures(loaded.seconds - idle.seconds, loaded.mib)
 
 
+def take_medians(runs: Sequence[Figures]) -> Figures:
+    seconds = statistics.median(run.seconds for run in runs)
+    return Figures(seconds, statistics.median(run.mib for run in runs))
+
+
 def take_turns(runners: Sequence[Callable[[], Figures]]) -> list[Figures]:
-    """The medians of each."""
     rounds = [[run() for run in runners] for _ in range(RUNS)]
-    return [Figures(*map(statistics.median, zip(*runs))) for runs in zip(*rounds)]
+    return [take_medians(runs) for runs in zip(*rounds)]
 
 
 def row(*cells: str) -> None:
@@ -99,10 +103,10 @@ def measure_load() -> None:
             row("", program, *cells(figures), *ratios)
 
 
-def drive_window(task: str, name: str) -> dict[str, list[float]]:
+def drive_window(task: str, *names: str, runs: int = RUNS) -> dict[str, list[float]]:
     figures: dict[str, list[float]] = {}
-    for _ in range(RUNS):
-        argv = [BUILD / "bench/bench-window", Path(task), path_of(name)]
+    for _ in range(runs):
+        argv = [BUILD / "bench/bench-window", Path(task), *map(path_of, names)]
         for line in subprocess.check_output(argv, text=True).splitlines():
             label, value = line.split("\t")
             figures.setdefault(label, []).append(float(value))
@@ -117,9 +121,12 @@ def measure_window() -> None:
     heading("Longest stall of each step", "Steps", "Median", "Worst")
     for label, stalls in drive_window("use", "compiler").items():
         row(label, str(len(stalls)), f"{statistics.median(stalls):.0f} ms", f"{max(stalls):.0f} ms")
-    heading("Growth over 20 profiles", "Median")
-    for label, growths in drive_window("reopen", "compiler").items():
-        row(label, f"{statistics.median(growths):,.0f}")
+
+
+def measure_leaks() -> None:
+    heading("Over 20 profiles", "Growth")
+    for label, (growth,) in drive_window("reopen", "compiler", "php", runs=1).items():
+        row(label, f"{growth:,.0f}")
 
 
 def compare_runs(labels: Sequence[str], runners: Sequence[Callable[[], Figures]]) -> None:
@@ -145,6 +152,7 @@ def measure_compare() -> None:
 TASKS = {
     "load": measure_load,
     "window": measure_window,
+    "leaks": measure_leaks,
     "scale": measure_scale,
     "compare": measure_compare,
 }
