@@ -1,5 +1,11 @@
 #include "load/quern-load-job.h"
 
+#include <sys/resource.h>
+
+enum {
+    NICENESS = 5
+};
+
 typedef struct {
     gboolean has_progress;
     QuernProgress progress;
@@ -94,6 +100,9 @@ static void post_snapshot(QuernProfile *partial, gpointer data)
 static gpointer load_in_thread(gpointer data)
 {
     QuernLoadJob *self = data;
+    /* A load fills every core, and must let frames through. On Linux this holds for this thread
+     * and those that it starts. */
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
     QuernLoadRequest request = self->request;
     request.on_progress = post_progress;
     request.on_snapshot = request.on_snapshot ? post_snapshot : NULL;
