@@ -215,6 +215,7 @@ window_sources = files(
   'gtk/quern-shortcuts.c',
   'gtk/quern-table-view-actions.c',
   'gtk/quern-table-view-columns.c',
+  'gtk/quern-table-view-focus.c',
   'gtk/quern-table-view-widths.c',
   'gtk/quern-table-view.c',
   'gtk/quern-tree-view.c',

@@ -292,7 +292,9 @@ static gboolean is_whole_in(GtkWidget *widget, gpointer container)
 {
     graphene_rect_t bounds;
     return gtk_widget_compute_bounds(widget, container, &bounds) &&
-           bounds.origin.x + bounds.size.width <= (float)gtk_widget_get_width(container);
+           bounds.origin.x + bounds.size.width <= (float)gtk_widget_get_width(container) &&
+           bounds.origin.y >= 0 &&
+           bounds.origin.y + bounds.size.height <= (float)gtk_widget_get_height(container);
 }
 
 static void test_small_window(void)
@@ -320,6 +322,33 @@ static void test_small_window(void)
         g_settings_reset(settings, sizes[i]);
 }
 
+static void test_rows_above_a_revealed_one_are_shown(void)
+{
+    for (guint rank = 8; rank < 400; rank *= 6) {
+        g_autoptr(GString) text = g_string_new("events: Ir\n");
+        for (guint i = 0; i < 400; i++)
+            g_string_append_printf(text, "fn=f%u\n1 %u\n", i, 1000 - i);
+        g_autofree char *name = g_strdup_printf("f%u", rank);
+        open_window();
+        start_opening(write_file("ranks", text->str), QUERN_OPEN_REPLACE);
+        /* One step at a time, so as to select before the list has been drawn. */
+        while (count_rows(list) == 0)
+            g_main_context_iteration(NULL, TRUE);
+        QuernSession *session = quern_window_get_session(window);
+        const QuernGraph *graph = quern_session_get_scope(session)->graph;
+        g_autoptr(GArray) rows = quern_lookup_name(graph, name);
+        quern_session_select(session, graph, g_array_index(rows, guint32, 0));
+        gpointer model = gtk_column_view_get_model(find_by_id(list, "column_view"));
+        wait_until(g_list_model_get_n_items(model) == 400 &&
+                   gtk_widget_get_height(GTK_WIDGET(list)) > 0);
+        for (guint i = rank - 7; i <= rank; i++) {
+            g_autofree char *above = g_strdup_printf("f%u", i);
+            wait_until(is_whole_in(await_exactly(list, above), list));
+        }
+        close_window();
+    }
+}
+
 int main(int argc, char **argv)
 {
     set_up_application(&argc, &argv);
@@ -334,5 +363,7 @@ int main(int argc, char **argv)
                     test_failed_loads_leave_the_open_profile);
     g_test_add_func("/window/ways-to-open", test_ways_to_open);
     g_test_add_func("/window/small-window", test_small_window);
+    g_test_add_func("/window/rows-above-a-revealed-one-are-shown",
+                    test_rows_above_a_revealed_one_are_shown);
     return g_test_run();
 }

@@ -154,8 +154,9 @@ static void change_search(QuernFunctionList *self)
     gtk_widget_set_visible(GTK_WIDGET(self->search_error), error != NULL);
     (error ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(GTK_WIDGET(self->search_entry),
                                                                      "error");
-    /* A half-typed expression leaves the rows as they are. */
-    if (error)
+    /* A half-typed expression leaves the rows as they are, and so does an entry that stays empty.
+     */
+    if (error || (!filter && !get_filter(self)))
         return;
     quern_session_take_filter(self->session, filter);
     g_hash_table_remove_all(self->outline.toggled_groups);

@@ -1,4 +1,4 @@
-/* Shared by quern-table-view.c, its columns (-columns.c, -widths.c) and its menu (-actions.c). */
+/* Shared by the quern-table-view*.c files. */
 #pragma once
 
 #include "gtk/quern-cell-view.h"
@@ -27,6 +27,10 @@ struct _QuernTableView {
     GtkSingleSelection *selection;
     gboolean is_updating; /* so what GTK signals is not the user's doing */
 
+    gboolean awaits_layout;
+    guint layout_source;
+    guint late_position; /* to scroll to after the layout, unless it is 0 */
+
     char *column_signature;
     QuernTableFit fit;
     QuernSort sort;
@@ -44,6 +48,11 @@ void quern_table_view_watch_width(QuernTableView *self);
 void quern_table_view_watch_sorter(QuernTableView *self);
 /* As a click on the column's header does. */
 void quern_table_view_sort_by(QuernTableView *self, const char *id);
+
+gboolean quern_table_view_grab_focus(GtkWidget *widget);
+gboolean quern_table_view_focus(GtkWidget *widget, GtkDirectionType direction);
+/* Holds back scrolling until the next frame has been drawn. */
+void quern_table_view_await_layout(QuernTableView *self);
 
 void quern_table_view_install_actions(GtkWidgetClass *widget_class);
 /* At the point, or at the focused row if @x is negative. */

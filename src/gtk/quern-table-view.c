@@ -57,53 +57,11 @@ static gboolean press_key(QuernTableView *self, guint key, guint code, GdkModifi
     return GDK_EVENT_STOP;
 }
 
-static GtkWidget *get_list_view(QuernTableView *self)
-{
-    GtkWidget *child = gtk_widget_get_first_child(GTK_WIDGET(self->column_view));
-    while (!GTK_IS_LIST_VIEW(child))
-        child = gtk_widget_get_next_sibling(child);
-    return child;
-}
-
-/* GTK 4.8 has no call to focus a row, so this finds its widget through its cells. */
-static GtkWidget *find_row_widget(QuernTableView *self, guint position)
-{
-    for (GtkWidget *row = gtk_widget_get_first_child(get_list_view(self)); row;
-         row = gtk_widget_get_next_sibling(row)) {
-        GtkWidget *cell = gtk_widget_get_last_child(row);
-        GtkWidget *content = cell ? gtk_widget_get_first_child(cell) : NULL;
-        if (QUERN_IS_CELL_VIEW(content) &&
-            quern_cell_view_get_position(QUERN_CELL_VIEW(content)) == position)
-            return row;
-    }
-    return NULL;
-}
-
-static gboolean quern_table_view_grab_focus(GtkWidget *widget)
-{
-    QuernTableView *self = QUERN_TABLE_VIEW(widget);
-    guint selected = quern_table_view_get_selected(self);
-    if (selected != QUERN_NONE)
-        gtk_widget_activate_action(get_list_view(self), "list.scroll-to-item", "u", selected);
-    GtkWidget *row = find_row_widget(self, selected == QUERN_NONE ? 0 : selected);
-    return row ? gtk_widget_grab_focus(row)
-               : gtk_widget_child_focus(GTK_WIDGET(self->column_view), GTK_DIR_TAB_FORWARD);
-}
-
-/* Tab passes a table in one step, rather than row by row; the arrow keys move within it. */
-static gboolean quern_table_view_focus(GtkWidget *widget, GtkDirectionType direction)
-{
-    QuernTableView *self = QUERN_TABLE_VIEW(widget);
-    if (gtk_widget_get_focus_child(widget))
-        return direction != GTK_DIR_TAB_FORWARD && direction != GTK_DIR_TAB_BACKWARD &&
-               GTK_WIDGET_CLASS(quern_table_view_parent_class)->focus(widget, direction);
-    return quern_row_model_get_row(self->model, 0) && quern_table_view_grab_focus(widget);
-}
-
 static void quern_table_view_dispose(GObject *object)
 {
     QuernTableView *self = QUERN_TABLE_VIEW(object);
     self->is_updating = TRUE;
+    g_clear_handle_id(&self->layout_source, g_source_remove);
     g_clear_pointer(&self->menu, gtk_widget_unparent);
     gtk_widget_dispose_template(GTK_WIDGET(self), QUERN_TYPE_TABLE_VIEW);
     g_clear_object(&self->selection);
@@ -147,6 +105,8 @@ static void quern_table_view_init(QuernTableView *self)
     gtk_column_view_set_model(self->column_view, GTK_SELECTION_MODEL(self->selection));
     g_signal_connect_object(self->selection, "selection-changed", G_CALLBACK(announce_selection),
                             self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->model, "items-changed", G_CALLBACK(quern_table_view_await_layout),
+                            self, G_CONNECT_SWAPPED);
     quern_table_view_watch_sorter(self);
     quern_table_view_watch_width(self);
 }
@@ -180,20 +140,6 @@ void quern_table_view_set_selected(QuernTableView *self, guint position)
     quern_row_model_reach(self->model, position);
     gtk_single_selection_set_selected(self->selection, position);
     self->is_updating = FALSE;
-}
-
-void quern_table_view_scroll_to(QuernTableView *self, guint position)
-{
-    if (!quern_row_model_get_row(self->model, position))
-        return;
-    quern_row_model_reach(self->model, position);
-    gtk_widget_activate_action(get_list_view(self), "list.scroll-to-item", "u", position);
-    /* The arrow keys go on from the focused row. */
-    GtkWidget *row = gtk_widget_get_focus_child(GTK_WIDGET(self)) == self->overlay
-                         ? find_row_widget(self, position)
-                         : NULL;
-    if (row)
-        gtk_widget_grab_focus(row);
 }
 
 void quern_table_view_add_checks(QuernTableView *self, const char *label,

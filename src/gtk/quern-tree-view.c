@@ -77,16 +77,6 @@ static void request_table(QuernTreeView *self)
                         quern_table_view_get_sort(self->table_view));
 }
 
-/* GTK scrolls too far to a row that it has not laid out yet. */
-static gboolean reveal_highlight(GtkWidget *widget, GdkFrameClock *clock, gpointer n_frames)
-{
-    QuernTableView *view = QUERN_TREE_VIEW(widget)->table_view;
-    if (++*(guint *)n_frames == 1)
-        return G_SOURCE_CONTINUE;
-    quern_table_view_scroll_to(view, quern_table_view_get_selected(view));
-    return G_SOURCE_REMOVE;
-}
-
 static void take_tree(QuernTreeView *self, QuernTreeTable *table, guint64 highlighted)
 {
     QuernTree *tree = quern_tree_table_get_tree(table);
@@ -98,7 +88,7 @@ static void take_tree(QuernTreeView *self, QuernTreeTable *table, guint64 highli
         table, moves ? quern_tree_get_node(tree, tree->hot_end)->id : highlighted);
     quern_table_view_set_selected(self->table_view, position);
     if (moves)
-        gtk_widget_add_tick_callback(GTK_WIDGET(self), reveal_highlight, g_new0(guint, 1), g_free);
+        quern_table_view_scroll_to(self->table_view, position);
 }
 
 static void take_table(gpointer table, gpointer owner)
