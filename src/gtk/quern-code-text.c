@@ -197,9 +197,11 @@ static void quern_code_text_constructed(GObject *object)
     gtk_source_buffer_set_highlight_matching_brackets(GTK_SOURCE_BUFFER(buffer), FALSE);
     for (Tag tag = 0; tag < N_TAGS; tag++)
         self->tags[tag] = gtk_text_buffer_create_tag(buffer, NULL, NULL);
+    /* These rows are prose, in which the highlighter would mark "8,079" as a bad octal number. */
     for (Tag tag = TAG_CALL; tag <= TAG_JUMP; tag++)
         g_object_set(self->tags[tag], "family", "sans-serif", "weight", PANGO_WEIGHT_NORMAL,
-                     "left-margin", 40, NULL);
+                     "style", PANGO_STYLE_NORMAL, "underline", PANGO_UNDERLINE_NONE, "left-margin",
+                     40, NULL);
     g_object_set(self->tags[TAG_HIGHLIGHT], "paragraph-background", "rgba(53,132,228,0.2)", NULL);
     self->gutter = g_object_new(QUERN_TYPE_CODE_GUTTER, NULL);
     gtk_source_gutter_insert(
