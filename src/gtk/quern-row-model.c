@@ -6,6 +6,7 @@ enum {
     FIRST_ROWS = 28,
     ROWS_PER_STEP = 10,
     ROWS_WITH_WIDGETS = 210,
+    STEP_WHILE_LOADING_MS = 60,
 };
 
 struct _QuernRowModel {
@@ -89,8 +90,13 @@ void quern_row_model_set_table(QuernRowModel *self, QuernTable *table)
     g_set_object(&self->table, table);
     g_signal_emit(self, replaced_signal, 0);
     resize(self, MAX(self->n_items, FIRST_ROWS));
-    if (self->n_items < count_rows(self) && self->growth_source == 0)
-        self->growth_source = g_idle_add(grow, self);
+    g_clear_handle_id(&self->growth_source, g_source_remove);
+    if (self->n_items == count_rows(self))
+        return;
+    /* Rows out of sight should not take the processor from a load. */
+    gboolean is_loading = quern_table_get_scope(table)->graph->profile->partial;
+    self->growth_source = g_timeout_add_full(
+        G_PRIORITY_DEFAULT_IDLE, is_loading ? STEP_WHILE_LOADING_MS : 0, grow, self, NULL);
 }
 
 void quern_row_model_reach(QuernRowModel *self, guint position)
