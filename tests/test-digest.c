@@ -195,6 +195,35 @@ static void test_a_digest_changes_nothing(void)
     }
 }
 
+/* Ids and lines that differ only in their last digit or their length, in heads of many lengths. */
+static void test_calls_that_look_alike_are_kept_apart(void)
+{
+    static const guint numbers[] = {5, 55, 123450, 123451, 1234567890, 1234567891};
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    for (guint least = 0; least + 2 <= G_N_ELEMENTS(numbers); least++) {
+        g_autoptr(GString) text =
+            g_string_new("version: 1\ncreator: xdebug 3.2.0\npositions: line\n\n"
+                         "events: Time_(10ns) Memory_(bytes)\n");
+        for (guint i = least; i < least + 2; i++)
+            g_string_append_printf(text, "\nfl=(%u) %u.php\nfn=(%u) f%u\n1 1 0\n", numbers[i], i,
+                                   numbers[i], i);
+        for (guint i = 0; i < 3000; i++) {
+            guint file = numbers[least + (guint)g_rand_boolean(random)];
+            guint function = numbers[least + (guint)g_rand_boolean(random)];
+            guint line = numbers[least + (guint)g_rand_boolean(random)];
+            g_string_append_printf(text,
+                                   g_rand_boolean(random)
+                                       ? "\nfl=(%u)\nfn=(%u)\n%u %u %u\n"
+                                       : "cfl=(%u)\ncfn=(%u)\ncalls=1 0 0\n%u %u %u\n",
+                                   file, function, line, i, i % 3 * 40);
+        }
+        gsize n_digested = 0;
+        g_autofree char *expected = read_line_by_line(text);
+        assert_text(read_in_pieces(text, random, &n_digested), expected);
+        g_assert_cmpuint(n_digested, >, text->len / 2);
+    }
+}
+
 static void test_threads_change_nothing(void)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -235,6 +264,8 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/digest/a-digest-changes-nothing", test_a_digest_changes_nothing);
+    g_test_add_func("/digest/calls-that-look-alike-are-kept-apart",
+                    test_calls_that_look_alike_are_kept_apart);
     g_test_add_func("/digest/threads-change-nothing", test_threads_change_nothing);
     g_test_add_func("/digest/many-callees-and-visits-are-summed-once",
                     test_many_callees_and_visits_are_summed_once);

@@ -3,10 +3,26 @@
 #include "load/quern-scan.h"
 #include "profile/quern-index.h"
 
+enum {
+    MEMO_BITS = 10,
+    WORD_PAIR = 16,
+    MAX_MEMO_LENGTH = 3 * WORD_PAIR,
+};
+
+/* A record is a head, which names a site, and then costs. Programs repeat themselves, so a head
+ * that has followed the same site before is compared with that text, and not read again. */
+typedef struct {
+    const char *head;
+    guint32 length;  /* with the space after it; no head is shorter than WORD_PAIR */
+    guint32 item;    /* of its site */
+    guint32 follows; /* the item before it, plus one */
+} Memo;
+
 typedef struct {
     QuernDigest *digest;
     QuernIndex index; /* of the sites of all stretches */
     QuernStretch stretch;
+    Memo memos[1 << MEMO_BITS];
 } Reader;
 
 /* Reads up to 7 digits with no branch on their number, which a processor cannot foresee. Returns
@@ -49,7 +65,7 @@ QUERN_HOT_INLINE const char *read_name(const char *at, const char *before, guint
     return G_LIKELY(value < QUERN_DIGEST_BLOCK) ? at : NULL;
 }
 
-/* Memory is negative where it was freed. */
+/* Memory is mostly 0, and negative where it was freed. */
 QUERN_HOT_INLINE const char *read_costs(const char *at, guint width, gint32 *costs)
 {
     guint32 number = 0;
@@ -57,6 +73,8 @@ QUERN_HOT_INLINE const char *read_costs(const char *at, guint width, gint32 *cos
     costs[0] = (gint32)number;
     costs[1] = 0;
     if (width > 1 && at) {
+        if (G_LIKELY(memcmp(at, " 0\n", 3) == 0))
+            return at + 3;
         gboolean is_negative = at[1] == '-';
         at = G_UNLIKELY(is_negative) ? read_field(at, " -", &number) : read_field(at, " ", &number);
         costs[1] = is_negative ? -(gint32)number : (gint32)number;
@@ -64,33 +82,85 @@ QUERN_HOT_INLINE const char *read_costs(const char *at, guint width, gint32 *cos
     return at && *at == '\n' ? at + 1 : NULL;
 }
 
+/* Fills in all of @key but a call's caller. */
+static const char *read_head(const char *at, QuernDigestSite *key)
+{
+    if (*at == 'c') {
+        at = read_name(read_name(at, "cfl=(", &key->file_id), ")\ncfn=(", &key->function_id);
+        return read_name(at, ")\ncalls=1 0 0\n", &key->line);
+    }
+    key->caller = QUERN_DIGEST_BLOCK;
+    at = read_name(read_name(at, "\nfl=(", &key->file_id), ")\nfn=(", &key->function_id);
+    return read_name(at, ")\n", &key->line);
+}
+
+QUERN_HOT_INLINE QuernDigestSite *get_site(const Reader *self, guint32 item)
+{
+    return &g_array_index(self->digest->sites, QuernDigestSite, item);
+}
+
 QUERN_HOT_INLINE gboolean is_site(gconstpointer data, guint32 item, gconstpointer key)
 {
     const Reader *self = data;
     return item >= self->stretch.first_sum &&
-           memcmp(&g_array_index(self->digest->sites, QuernDigestSite, item), key,
-                  G_STRUCT_OFFSET(QuernDigestSite, count)) == 0;
+           memcmp(get_site(self, item), key, G_STRUCT_OFFSET(QuernDigestSite, count)) == 0;
 }
 
-static guint32 add_site(Reader *self, QuernDigestSite key, guint32 hash)
-{
-    quern_index_add(&self->index, hash, self->digest->sites->len);
-    return g_array_append_val(self->digest->sites, key)->len - 1;
-}
-
-QUERN_HOT_INLINE void add_to_site(Reader *self, QuernDigestSite key, QuernDigestRecord *record)
+static guint32 ensure_site(Reader *self, QuernDigestSite key)
 {
     guint32 hash =
         quern_hash_pair((guint64)(key.caller + self->stretch.first_sum) << 32 | key.file_id,
                         (guint64)key.function_id << 24 ^ key.line);
     guint32 item = quern_index_find(&self->index, hash, is_site, self, &key);
-    if (G_UNLIKELY(item == QUERN_NONE))
-        item = add_site(self, key, hash);
-    QuernDigestSite *site = &g_array_index(self->digest->sites, QuernDigestSite, item);
-    site->count++;
-    for (guint i = 0; i < QUERN_DIGEST_CALL_WIDTH; i++)
-        site->costs[i] += record->costs[i];
-    record->site = item - self->stretch.first_sum;
+    if (item != QUERN_NONE)
+        return item;
+    quern_index_add(&self->index, hash, self->digest->sites->len);
+    return g_array_append_val(self->digest->sites, key)->len - 1;
+}
+
+/* The block that is open after the site @item, as a call's caller. */
+static guint32 find_caller(const Reader *self, guint32 item)
+{
+    guint32 caller = item == QUERN_NONE ? QUERN_NONE : get_site(self, item)->caller;
+    return caller == QUERN_DIGEST_BLOCK ? item - self->stretch.first_sum : caller;
+}
+
+QUERN_HOT_INLINE Memo *find_memo(Reader *self, const char *head, guint32 previous)
+{
+    guint64 words[2];
+    memcpy(words, head, sizeof words);
+    return &self->memos[(words[0] + words[1] + previous) * 0x9e3779b97f4a7c15U >> (64 - MEMO_BITS)];
+}
+
+QUERN_HOT_INLINE gboolean repeats(const Memo *memo, const char *head, guint32 previous)
+{
+    gsize last = memo->length - WORD_PAIR;
+    return memo->follows == previous + 1 && memo->length > 0 &&
+           memcmp(memo->head, head, WORD_PAIR) == 0 &&
+           memcmp(memo->head + last / 2, head + last / 2, WORD_PAIR) == 0 &&
+           memcmp(memo->head + last, head + last, WORD_PAIR) == 0;
+}
+
+/* @item is the site of the record before, or QUERN_NONE, and becomes that of this one. */
+QUERN_HOT_INLINE const char *read_record(Reader *self, guint width, const char *head, guint32 *item,
+                                         gint32 *costs)
+{
+    guint32 previous = *item;
+    Memo *memo = find_memo(self, head, previous);
+    if (G_LIKELY(repeats(memo, head, previous))) {
+        *item = memo->item;
+        return read_costs(head + memo->length - 1, width, costs);
+    }
+    QuernDigestSite key = {.caller = find_caller(self, previous)};
+    const char *space = read_head(head, &key);
+    const char *end = read_costs(space, width, costs);
+    if (!end)
+        return NULL;
+    *item = ensure_site(self, key);
+    /* Each stretch has sites of its own, so what starts one cannot serve the next. */
+    if (previous != QUERN_NONE && space - head < MAX_MEMO_LENGTH)
+        *memo = (Memo){head, (guint32)(space - head + 1), *item, previous + 1};
+    return end;
 }
 
 /* Returns where it ends. */
@@ -100,27 +170,18 @@ QUERN_HOT_INLINE const char *read_stretch(Reader *self, guint width, const char 
     QuernDigestRecord *first =
         (QuernDigestRecord *)(gpointer)self->digest->items->data + self->stretch.first;
     QuernDigestRecord *record = first;
-    guint32 caller = QUERN_NONE;
-    guint32 n_lines = 0;
+    guint32 item = QUERN_NONE;
     for (const char *next; line < stop; line = next, record++) {
-        QuernDigestSite key = {.caller = caller};
-        gboolean is_call = *line == 'c';
-        if (is_call) {
-            next = read_name(read_name(line, "cfl=(", &key.file_id), ")\ncfn=(", &key.function_id);
-            next = read_name(next, ")\ncalls=1 0 0\n", &key.line);
-        } else {
-            key.caller = QUERN_DIGEST_BLOCK;
-            next = read_name(read_name(line, "\nfl=(", &key.file_id), ")\nfn=(", &key.function_id);
-            next = read_name(next, ")\n", &key.line);
-        }
-        if (G_UNLIKELY(!(next = read_costs(next, width, record->costs))))
+        if (G_UNLIKELY(!(next = read_record(self, width, line, &item, record->costs))))
             break;
-        add_to_site(self, key, record);
-        caller = is_call ? caller : record->site;
-        n_lines += 4;
+        QuernDigestSite *site = get_site(self, item);
+        site->count++;
+        for (guint i = 0; i < QUERN_DIGEST_CALL_WIDTH; i++)
+            site->costs[i] += record->costs[i];
+        record->site = item - self->stretch.first_sum;
     }
     self->stretch.n_items = (guint32)(record - first);
-    self->stretch.n_lines = n_lines;
+    self->stretch.n_lines = 4 * self->stretch.n_items;
     return line;
 }
 
