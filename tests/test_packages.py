@@ -5,7 +5,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from desktop import DesktopTest
+from desktop import DesktopTest, xdotool
 from support import CLI, SQLITE
 
 DEBS = Path(os.environ["QUERN_DEBS"])
@@ -28,6 +28,12 @@ class PackageTest(DesktopTest):
         super().setUp()
         shutil.rmtree(USR, ignore_errors=True)
         self.cli_depends = unpack("quern-cli")
+
+    def quit(self, title):
+        """The process is no child of this one, and writes its files after its window has gone."""
+        (pid,) = xdotool("getwindowpid", self.wait_for_title(title))
+        self.close(title)
+        self.wait_for(lambda: not os.path.exists(f"/proc/{pid}/exe"), f"the end of process {pid}")
 
     def test_the_terminal_package_works_alone(self):
         self.assertNotRegex(self.cli_depends, "gtk|adwaita")
@@ -67,9 +73,8 @@ class PackageTest(DesktopTest):
             subprocess.run(["gio", "open", self.folder / name], env=self.env, check=True)
             self.wait_for_title(f"^{name} .* Quern$")
         for name in "no name", "callgrind.out.123":
-            self.close(f"^{name} .* Quern$")
-        recent = self.folder / ".local/share/recently-used.xbel"
-        self.wait_for(recent.exists, "the list of recent files")
+            self.quit(f"^{name} .* Quern$")
+        self.assertTrue((self.folder / ".local/share/recently-used.xbel").exists())
 
 
 if __name__ == "__main__":
