@@ -150,6 +150,7 @@ cli_sources = files(
   'cli/quern-open.c',
   'cli/quern-options.c',
   'cli/quern-output.c',
+  'cli/quern-reading.c',
   'cli/quern-record-command.c',
   'cli/quern-top-command.c',
   'cli/quern-tree-command.c',

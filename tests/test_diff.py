@@ -1,6 +1,7 @@
 """quern-cli diff."""
 import csv
 import itertools
+import os
 import shutil
 import subprocess
 import unittest
@@ -182,6 +183,22 @@ class DiffTest(CliTest):
         expected = self.cli("diff", "old", "new").stdout
         self.assertEqual(self.cli("--baseline", "old", "new").stdout, expected)
         self.assertIn("takes no", self.refusal("top", "--baseline", "old", "new", status=2))
+
+    def test_the_new_side_is_read_without_waiting_for_the_old(self):
+        for name in "old", "new":
+            os.mkfifo(self.folder / name)
+        script = 'cat "$0" >new && cat "$0" >old'
+        writer = subprocess.Popen(["sh", "-c", script, SQLITE], cwd=self.folder)
+        self.addCleanup(writer.wait)
+        self.addCleanup(writer.kill)
+        self.assertEqual(self.diff()["functions"], self.diff(SQLITE, SQLITE)["functions"])
+
+    def test_a_bad_old_side_is_reported_first_and_at_once(self):
+        os.mkfifo(self.folder / "silent")
+        for new in "silent", "absent", SQLITE:
+            message = self.refusal("diff", "missing", new)
+            self.assertIn("missing", message)
+            self.assertNotIn("absent", message)
 
     def test_wrong_usage(self):
         self.assertIn("two profiles", self.refusal("diff", SQLITE, status=2))

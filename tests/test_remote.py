@@ -72,6 +72,13 @@ class RemoteTest(TerminalTest):
         self.assertIn("while (*a", self.cli("annotate", "box:run", "-f", "find_word").stdout)
         self.assertEqual(os.listdir(self.env["TMPDIR"]), [".keep"])
 
+    def test_both_sides_of_a_diff_share_a_login(self):
+        shutil.copy(SQLITE, FAR / "a.out")
+        expected = self.json("diff", SQLITE, SQLITE)["functions"]
+        self.assertEqual(self.json("diff", "box:a.out", "box:a.out")["functions"], expected)
+        self.assertEqual(remote.logins(), 1)
+        self.assertEqual(self.json("diff", "box:a.out", SQLITE)["functions"], expected)
+
     def test_a_folder(self):
         (FAR / "runs").mkdir()
         for name, cost in ("a", 1), ("b\nc", 2), ("-d *", 4):

@@ -29,13 +29,22 @@ const QuernCommand quern_commands[] = {
     {0},
 };
 
+static QuernExit run(const QuernCommand *command, const QuernOptions *options)
+{
+    g_auto(QuernScope) scope = {0};
+    g_autoptr(QuernReading) reading =
+        quern_reading_new(options->profiles, options->choices.alone,
+                          command->input == QUERN_INPUT_PROFILE_WITH_PATHS);
+    QuernExit status = quern_cli_open(reading, options, &scope);
+    return status == QUERN_EXIT_DONE ? command->run(options, &scope) : status;
+}
+
 int main(int argc, char **argv)
 {
     quern_init_process();
     g_set_prgname("quern-cli");
     QuernExit status = QUERN_EXIT_DONE;
     g_auto(QuernOptions) options = {0};
-    g_auto(QuernScope) scope = {0};
     const QuernCommand *command = quern_options_parse(&options, argv, &status);
     /* What is for programs is the same everywhere, down to the warnings in it. */
     if (options.format == QUERN_FORMAT_JSON || options.format == QUERN_FORMAT_CSV) {
@@ -59,9 +68,6 @@ int main(int argc, char **argv)
         return failure ? QUERN_EXIT_BAD_INPUT : QUERN_EXIT_DONE;
     }
     if (command)
-        status = options.choices.baseline ? quern_cli_diff(command, &options)
-                                          : quern_cli_open(command, &options, &scope);
-    if (command && !options.choices.baseline && status == QUERN_EXIT_DONE)
-        status = command->run(&options, &scope);
+        status = options.choices.baseline ? quern_cli_diff(&options) : run(command, &options);
     return (int)(quern_output_finish() ? status : QUERN_EXIT_BAD_INPUT);
 }

@@ -4,6 +4,7 @@
 #include "analysis/quern-groups.h"
 #include "analysis/quern-lookup.h"
 #include "analysis/quern-part-choice.h"
+#include "cli/quern-reading.h"
 #include "code/quern-listing.h"
 #include "draw/quern-picture-query.h"
 #include "load/quern-record.h"
@@ -69,9 +70,8 @@ void quern_options_clear(QuernOptions *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QuernOptions, quern_options_clear)
 
-/* Loads the profiles and applies the options. Reports warnings, and any failure. */
-QuernExit quern_cli_open(const QuernCommand *command, const QuernOptions *options,
-                         QuernScope *scope);
+/* Finishes @reading and applies the options. Reports warnings, and any failure. */
+QuernExit quern_cli_open(QuernReading *reading, const QuernOptions *options, QuernScope *scope);
 
 /* The row of --function, or QUERN_NONE without it. Applies --relative, and reports a failure. */
 QuernExit quern_cli_find_subject(const QuernOptions *options, QuernScope *scope, guint32 *row);
@@ -79,7 +79,7 @@ QuernExit quern_cli_find_subject(const QuernOptions *options, QuernScope *scope,
 /* Runs the program that stands in place of the profiles, and puts its profile there. */
 QuernExit quern_cli_record(QuernOptions *options);
 
-QuernExit quern_cli_diff(const QuernCommand *command, const QuernOptions *options);
+QuernExit quern_cli_diff(const QuernOptions *options);
 
 QuernExit quern_run_info(const QuernOptions *options, QuernScope *scope);
 QuernExit quern_run_top(const QuernOptions *options, QuernScope *scope);

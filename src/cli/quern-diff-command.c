@@ -228,22 +228,23 @@ static QuernExit report(Diff *self)
     return judge(self);
 }
 
-static QuernExit open_side(const QuernCommand *command, const QuernOptions *options, QuernSide side,
-                           QuernScope *scope)
+static QuernExit open_sides(const QuernOptions *options, QuernScope *old, QuernScope *new)
 {
-    QuernOptions one = *options;
-    one.profiles = side == QUERN_OLD ? options->choices.baseline : options->profiles;
-    one.choices.events = NULL;
-    return quern_cli_open(command, &one, scope);
+    gboolean alone = options->choices.alone;
+    g_autoptr(QuernReading) of_old = quern_reading_new(options->choices.baseline, alone, FALSE);
+    g_autoptr(QuernReading) of_new = quern_reading_new(options->profiles, alone, FALSE);
+    quern_reading_start_ahead(of_new);
+    QuernOptions each = *options;
+    each.choices.events = NULL;
+    QuernExit status = quern_cli_open(of_old, &each, old);
+    return status == QUERN_EXIT_DONE ? quern_cli_open(of_new, &each, new) : status;
 }
 
-QuernExit quern_cli_diff(const QuernCommand *command, const QuernOptions *options)
+QuernExit quern_cli_diff(const QuernOptions *options)
 {
     g_auto(QuernScope) old = {0};
     g_auto(QuernScope) new = {0};
-    QuernExit status = open_side(command, options, QUERN_OLD, &old);
-    if (status == QUERN_EXIT_DONE)
-        status = open_side(command, options, QUERN_NEW, &new);
+    QuernExit status = open_sides(options, &old, &new);
     if (status != QUERN_EXIT_DONE)
         return status;
     g_autoptr(QuernComparison) comparison = quern_comparison_new(&old, &new);

@@ -3,48 +3,11 @@
 #include "analysis/quern-text.h"
 #include "cli/quern-cli.h"
 #include "cli/quern-output.h"
-#include "load/quern-loader.h"
 #include "settings/quern-settings.h"
 
-#include <unistd.h>
-
 enum {
-    QUIET_US = 500 * 1000,
-    MAX_LISTED_MATCHES = 20,
+    MAX_LISTED_MATCHES = 20
 };
-
-typedef struct {
-    gint64 start_time;
-    gboolean is_shown;
-} ProgressLine;
-
-static void show_progress(const QuernProgress *progress, gpointer data)
-{
-    ProgressLine *line = data;
-    if (g_get_monotonic_time() - line->start_time < QUIET_US)
-        return;
-    g_autofree char *words = quern_progress_describe(progress);
-    quern_print_note("\r%s\033[K", words);
-    line->is_shown = TRUE;
-}
-
-static QuernProfile *load(const QuernCommand *command, const QuernOptions *options)
-{
-    ProgressLine line = {.start_time = g_get_monotonic_time()};
-    gboolean can_redraw = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
-    QuernLoadRequest request = {.locations = (const char *const *)options->profiles,
-                                .alone = options->choices.alone,
-                                .skips_call_logs = command->input != QUERN_INPUT_PROFILE_WITH_PATHS,
-                                .on_progress = can_redraw ? show_progress : NULL,
-                                .user_data = &line};
-    g_autoptr(GError) error = NULL;
-    QuernProfile *profile = quern_load(&request, NULL, &error);
-    if (line.is_shown)
-        quern_print_note("\r\033[K");
-    if (!profile)
-        quern_complain("%s", error->message);
-    return profile;
-}
 
 static void report_findings(const QuernProfile *profile)
 {
@@ -69,10 +32,9 @@ static void complain_of_event(QuernMeasures *measures, const char *name)
     quern_complain(_("there is no event “%s”; this profile has %s"), name, names);
 }
 
-QuernExit quern_cli_open(const QuernCommand *command, const QuernOptions *options,
-                         QuernScope *scope)
+QuernExit quern_cli_open(QuernReading *reading, const QuernOptions *options, QuernScope *scope)
 {
-    g_autoptr(QuernProfile) profile = load(command, options);
+    QuernProfile *profile = quern_reading_finish(reading);
     if (!profile)
         return QUERN_EXIT_BAD_INPUT;
     report_findings(profile);
