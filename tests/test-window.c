@@ -38,9 +38,11 @@ static void test_browsing(void)
     wait_until(is_selected("sqlite3_step"));
     xdotool("click 9");
     wait_until(is_selected("sqlite3VdbeExec"));
-    /* Under X11, GTK 4.22 drops the click after a side button, in any program. */
-    if (gtk_get_minor_version() > 8)
-        xdotool("click 1");
+    /* Presses with no frame between them all count, and leave the next click alone. */
+    xdotool("click --repeat 5 --delay 0 9 click --repeat 2 --delay 0 8");
+    wait_until(!is_selected("sqlite3VdbeExec") && !is_selected("sqlite3_step"));
+    xdotool("click --repeat 5 --delay 0 9 mousemove_relative 1 1");
+    wait_until(is_selected("sqlite3VdbeExec"));
 
     xdotool("key ctrl+f Escape");
     wait_until(count_rows(list) == 1207);

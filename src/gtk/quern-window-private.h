@@ -34,6 +34,7 @@ struct _QuernWindow {
     GSettings *state;
     QuernWatcher *watcher;
     char *dumped_location; /* to open once the dump is there */
+    gboolean has_stale_grab;
 };
 
 void quern_window_add_actions(QuernWindow *self);

@@ -133,30 +133,35 @@ static gboolean take_drop(QuernWindow *self, const GValue *value)
     return dropped != NULL;
 }
 
-/* GTK 4.8 does not end the pointer grab of a side button, so the next click would go to the widget
- * that was under it. A widget loses the grab when it turns insensitive. */
+/* GTK does not end the pointer grab of a side button, so the next click would go to the widget
+ * that was under it. An insensitive window loses the grab, but also ignores buttons until the
+ * pointer moves; so this waits until it is moving. */
 static void end_pointer_grab(QuernWindow *self)
 {
-    GtkWidget *content = adw_application_window_get_content(ADW_APPLICATION_WINDOW(self));
     GtkWidget *focus = gtk_root_get_focus(GTK_ROOT(self));
-    gtk_widget_set_sensitive(content, FALSE);
-    gtk_widget_set_sensitive(content, TRUE);
+    self->has_stale_grab = FALSE;
+    gtk_widget_set_sensitive(GTK_WIDGET(self), FALSE);
+    gtk_widget_set_sensitive(GTK_WIDGET(self), TRUE);
     gtk_root_set_focus(GTK_ROOT(self), focus);
 }
 
-static gboolean press_button(QuernWindow *self, GdkEvent *event)
+static gboolean watch_side_buttons(QuernWindow *self, GdkEvent *event)
 {
     GdkEventType type = gdk_event_get_event_type(event);
-    guint button = type == GDK_BUTTON_PRESS || type == GDK_BUTTON_RELEASE
-                       ? gdk_button_event_get_button(event)
-                       : 0;
-    if (button != BUTTON_BACK && button != BUTTON_FORWARD)
-        return GDK_EVENT_PROPAGATE;
-    if (type == GDK_BUTTON_PRESS) {
+    /* A motion with no time is one that GTK made up after a layout. */
+    if (self->has_stale_grab && type == GDK_MOTION_NOTIFY &&
+        gdk_event_get_time(event) != GDK_CURRENT_TIME) {
         end_pointer_grab(self);
-        quern_session_go(self->session, button == BUTTON_BACK ? -1 : 1);
+        return GDK_EVENT_STOP;
     }
-    return GDK_EVENT_STOP;
+    if (type != GDK_BUTTON_PRESS && type != GDK_BUTTON_RELEASE)
+        return GDK_EVENT_PROPAGATE;
+    guint button = gdk_button_event_get_button(event);
+    gboolean is_side_button = button == BUTTON_BACK || button == BUTTON_FORWARD;
+    self->has_stale_grab = is_side_button;
+    if (is_side_button && type == GDK_BUTTON_PRESS)
+        quern_session_go(self->session, button == BUTTON_BACK ? -1 : 1);
+    return is_side_button;
 }
 
 /* Dispose may come much later, while a dialog or a worker still holds the window. */
@@ -216,7 +221,7 @@ static void quern_window_class_init(QuernWindowClass *klass)
     gtk_widget_class_bind_template_child(widget_class, QuernWindow, profile_page);
     gtk_widget_class_bind_template_callback(widget_class, answer_run_bar);
     gtk_widget_class_bind_template_callback(widget_class, take_drop);
-    gtk_widget_class_bind_template_callback(widget_class, press_button);
+    gtk_widget_class_bind_template_callback(widget_class, watch_side_buttons);
 }
 
 static void quern_window_init(QuernWindow *self)
