@@ -140,6 +140,8 @@ char *quern_cell_dup_percent(const QuernCell *self)
 char *quern_cell_dup_marked_percent(const QuernCell *self)
 {
     g_autofree char *percent = quern_cell_dup_percent(self);
+    if (!percent)
+        return NULL;
     return g_strconcat(self->figure.approximate && *percent != '<' ? "≈" : "", percent, NULL);
 }
 

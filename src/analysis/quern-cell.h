@@ -57,7 +57,7 @@ char *quern_cell_describe_change(const QuernCell *self, gboolean in_full);
 char *quern_cell_dup_label(const QuernCell *self, gboolean in_full);
 /* "41.2%", or NULL if the cell has no share. */
 char *quern_cell_dup_percent(const QuernCell *self);
-/* The same after "≈" if it is approximate, for where the value is not shown. */
+/* The same after "≈" if it is approximate, for where the value is not shown; or NULL. */
 char *quern_cell_dup_marked_percent(const QuernCell *self);
 /* May be NULL. */
 char *quern_cell_dup_tooltip(const QuernCell *self);

@@ -1,7 +1,7 @@
 #include "draw/quern-export.h"
 
 #include "analysis/quern-folded.h"
-#include "load/quern-sources.h"
+#include "load/quern-output-file.h"
 
 #include <locale.h>
 
@@ -57,5 +57,5 @@ gboolean quern_export(const QuernPictureQuery *query, GFile *file, GError **erro
         format == QUERN_EXPORT_FOLDED ? quern_fold_stacks(&sized->scope, &sized->tree)
         : format == QUERN_EXPORT_DOT  ? render_for_programs(sized, error)
                                       : quern_export_render(sized, format, error);
-    return bytes && quern_sources_write_other(query->scope.graph->profile, file, bytes, error);
+    return bytes && quern_output_file_write(query->scope.graph->profile, file, bytes, error);
 }

@@ -3,7 +3,7 @@
 #include "analysis/quern-csv.h"
 #include "draw/quern-export.h"
 #include "gtk/quern-dialogs.h"
-#include "load/quern-sources.h"
+#include "load/quern-output-file.h"
 
 /* Runs on a thread. */
 typedef gboolean (*WriteFunc)(gpointer subject, GFile *file, GError **error);
@@ -68,8 +68,7 @@ static void save(GtkWidget *widget, const char *title, const char *suggested_nam
 static gboolean write_table(gpointer table, GFile *file, GError **error)
 {
     g_autoptr(GBytes) csv = quern_csv_from_table(table);
-    return quern_sources_write_other(quern_table_get_scope(table)->graph->profile, file, csv,
-                                     error);
+    return quern_output_file_write(quern_table_get_scope(table)->graph->profile, file, csv, error);
 }
 
 void quern_save_table(GtkWidget *widget, QuernTable *table)

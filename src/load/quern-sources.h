@@ -1,8 +1,6 @@
 /* From what the user named to the files to read: folders, and the other dumps of a run. */
 #pragma once
 
-#include "profile/quern-profile.h"
-
 #include "profile/quern-basics.h"
 
 typedef enum {
@@ -36,7 +34,3 @@ char *quern_sources_find_run(const char *location, guint64 pid, GCancellable *ca
 
 /* The same for any two ways to name a file by its path. */
 char *quern_sources_identify(const char *location);
-
-/* Writes a result, unless @target is a file of @profile under any name. Blocks. */
-gboolean quern_sources_write_other(const QuernProfile *profile, GFile *target, GBytes *bytes,
-                                   GError **error);

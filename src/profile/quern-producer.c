@@ -36,7 +36,8 @@ static const QuernProducer stackprof = {.name = "stackprof",
                                         SAMPLED("Instructions")};
 static const QuernProducer go_pprof = {
     .name = "pprof",
-    .habits = QUERN_HABIT_NUMBERED_CALLEES | QUERN_HABIT_NO_CALL_COUNTS,
+    .habits =
+        QUERN_HABIT_NUMBERED_CALLEES | QUERN_HABIT_NO_CALL_COUNTS | QUERN_HABIT_INNER_ADDRESSES,
     .useful_option = "-nodefraction=0 -edgefraction=0",
     .option_gain = N_("Makes pprof keep small functions and calls")};
 static const QuernProducer gperftools = {

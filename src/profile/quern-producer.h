@@ -23,6 +23,8 @@ typedef enum {
     QUERN_HABIT_NO_CALL_COUNTS = 1 << 7,
     /* All of a function's self cost stands on its first line. */
     QUERN_HABIT_NO_LINE_COSTS = 1 << 8,
+    /* A caller's address is its return address less 1, which lies inside the call instruction. */
+    QUERN_HABIT_INNER_ADDRESSES = 1 << 9,
 } QuernHabits;
 
 typedef enum {

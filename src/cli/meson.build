@@ -1,0 +1,18 @@
+cli_sources += files(
+  'main.c',
+  'quern-annotate-command.c',
+  'quern-calls-command.c',
+  'quern-diff-command.c',
+  'quern-export-command.c',
+  'quern-info-command.c',
+  'quern-json.c',
+  'quern-listing-data.c',
+  'quern-listing-text.c',
+  'quern-open.c',
+  'quern-options.c',
+  'quern-output.c',
+  'quern-reading.c',
+  'quern-record-command.c',
+  'quern-top-command.c',
+  'quern-tree-command.c',
+)

@@ -1,0 +1,19 @@
+core_sources += files(
+  'quern-export.c',
+  'quern-picture-query.c',
+)
+
+picture_sources += files(
+  'quern-call-graph-paint.c',
+  'quern-call-graph-words.c',
+  'quern-call-graph.c',
+  'quern-dot.c',
+  'quern-export-render.c',
+  'quern-flame.c',
+  'quern-legend.c',
+  'quern-painter.c',
+  'quern-picture.c',
+  'quern-squarify.c',
+  'quern-tree-paint.c',
+  'quern-treemap.c',
+)

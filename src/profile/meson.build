@@ -1,0 +1,10 @@
+core_sources += files(
+  'quern-arena.c',
+  'quern-call-log.c',
+  'quern-index.c',
+  'quern-part.c',
+  'quern-producer.c',
+  'quern-profile.c',
+  'quern-sites.c',
+  'quern-suffix.c',
+)

@@ -1,0 +1,4 @@
+core_sources += files(
+  'quern-choices.c',
+  'quern-settings.c',
+)
