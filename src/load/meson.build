@@ -10,6 +10,7 @@ core_sources += files(
   'quern-id-table.c',
   'quern-identity.c',
   'quern-input.c',
+  'quern-kept-memory.c',
   'quern-ledger.c',
   'quern-load-error.c',
   'quern-load-job.c',

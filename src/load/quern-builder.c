@@ -175,6 +175,18 @@ QuernPart *quern_builder_close_part(QuernBuilder *self, gboolean was_cut)
     return part;
 }
 
+static gboolean has_call_counts(const QuernProfile *profile)
+{
+    for (guint i = 0; i < profile->n_parts; i++) {
+        const QuernPart *part = profile->parts[i];
+        gboolean may_count = !(part->header.producer->habits & QUERN_HABIT_NO_CALL_COUNTS);
+        for (guint32 call = 0; may_count && call < part->n_calls; call++)
+            if (part->calls[call].count > 0)
+                return TRUE;
+    }
+    return FALSE;
+}
+
 #define COPY_ITEMS(array, Type) ((Type *)g_memdup2((array)->data, (array)->len * sizeof(Type)))
 
 static QuernProfile *make_profile(QuernBuilder *self, gboolean partial)
@@ -209,6 +221,7 @@ static QuernProfile *make_profile(QuernBuilder *self, gboolean partial)
     if (self->open_part)
         profile->parts[profile->n_parts++] = quern_part_builder_snapshot(self->open_part);
 
+    profile->has_call_counts = has_call_counts(profile);
     quern_builder_split_names(self);
     quern_identity_assign(profile, &self->strings, self->name_splits);
     profile->n_strings = self->strings.texts->len;

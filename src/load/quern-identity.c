@@ -1,5 +1,6 @@
 #include "load/quern-identity.h"
 
+#include "profile/quern-demangle.h"
 #include "profile/quern-suffix.h"
 
 /* A callee without a block is compared with this many functions of its name at most. */
@@ -29,9 +30,27 @@ gboolean quern_identity_are_twins(const QuernStrings *strings, const QuernNode *
     return apostrophe && quern_suffix_read_level(apostrophe + 1, &rest) > 1;
 }
 
+static guint32 make_label(QuernStrings *strings, guint32 string)
+{
+    const char *name = quern_strings_get(strings, string);
+    if (!quern_may_be_mangled(name))
+        return string;
+    /* No symbol has an apostrophe, so each one starts a level or a caller. */
+    g_auto(GStrv) pieces = g_strsplit(name, "'", -1);
+    for (char **piece = pieces; *piece; piece++) {
+        char *demangled = quern_demangle(*piece);
+        if (demangled) {
+            g_free(*piece);
+            *piece = demangled;
+        }
+    }
+    g_autofree char *label = g_strjoinv("'", pieces);
+    return quern_strings_intern(strings, label, strlen(label));
+}
+
 static QuernNameSplit split_name(QuernStrings *strings, const QuernNode *node)
 {
-    QuernNameSplit split = {node->name, 1, 0, QUERN_NONE};
+    QuernNameSplit split = {.base = node->name, .level = 1, .nearest_caller = QUERN_NONE};
     const char *name = quern_strings_get(strings, node->name);
     if (!(node->flags & QUERN_NODE_HAS_SUFFIXES) || !strchr(name, '\''))
         return split;
@@ -205,13 +224,14 @@ static gboolean is_function(gconstpointer functions, guint32 item, gconstpointer
     return memcmp((const QuernFunction *)functions + item, key, sizeof(QuernFunction)) == 0;
 }
 
-static guint32 ensure_function(Identity *self, const QuernNode *node, guint32 name)
+static guint32 ensure_function(Identity *self, const QuernNode *node, const QuernNameSplit *split)
 {
     QuernProfile *profile = self->profile;
-    QuernFunction key = {quern_strings_get(self->strings, name),
+    QuernFunction key = {quern_strings_get(self->strings, split->base),
                          quern_strings_get(self->strings, node->file),
-                         quern_strings_get(self->strings, node->object)};
-    guint32 hash = quern_hash_pair((guint64)node->file << 32 | node->object, name);
+                         quern_strings_get(self->strings, node->object),
+                         quern_strings_get(self->strings, split->base_label)};
+    guint32 hash = quern_hash_pair((guint64)node->file << 32 | node->object, split->base);
     guint32 function =
         quern_index_find(&self->functions, hash, is_function, profile->functions, &key);
     if (function == QUERN_NONE) {
@@ -234,13 +254,14 @@ static void make_variants(Identity *self)
         QuernNode *item = &profile->nodes[node];
         QuernNameSplit split = self->splits[node];
         if (!split_holds(self, node, twin_names[item->name]))
-            split = (QuernNameSplit){item->name, 1, 0, QUERN_NONE};
+            split = (QuernNameSplit){item->name, 1, 0, QUERN_NONE, split.label, split.label};
         const char *name = quern_strings_get(self->strings, item->name);
         item->variant = profile->n_variants++;
         profile->variants[item->variant] = (QuernVariant){
             .name = name,
+            .label = quern_strings_get(self->strings, split.label),
             .context = split.context_offset > 0 ? name + split.context_offset : NULL,
-            .function = ensure_function(self, item, split.base),
+            .function = ensure_function(self, item, &split),
             .level = split.level,
         };
     }
@@ -251,7 +272,10 @@ static void make_variants(Identity *self)
 void quern_identity_split_names(const GArray *nodes, QuernStrings *strings, GArray *splits)
 {
     while (splits->len < nodes->len) {
-        QuernNameSplit split = split_name(strings, &g_array_index(nodes, QuernNode, splits->len));
+        const QuernNode *node = &g_array_index(nodes, QuernNode, splits->len);
+        QuernNameSplit split = split_name(strings, node);
+        split.label = make_label(strings, node->name);
+        split.base_label = split.base == node->name ? split.label : make_label(strings, split.base);
         g_array_append_val(splits, split);
     }
 }

@@ -10,6 +10,8 @@ typedef struct {
     guint32 level;
     guint32 context_offset; /* into the name; 0 if there are no callers */
     guint32 nearest_caller; /* a string; QUERN_NONE if there is none, or a level comes first */
+    guint32 label;          /* strings: the whole name and the base, demangled */
+    guint32 base_label;
 } QuernNameSplit;
 
 /* Whether two ids with one spelling are two functions: `go'2` can be a name and also a level. */

@@ -45,7 +45,9 @@ struct QuernLedger {
 
     guint32 open_block;
     guint64 n_callees;
-    guint64 callee_checksum; /* the list of callees can be as long as the file */
+    GArray *site_growth;        /* NULL if growth is not traced */
+    QuernSpillStack open_sites; /* of its calls, in order */
+    guint64 callee_checksum;    /* the list of callees can be as long as the file */
     gint64 open_costs[QUERN_MAX_EVENTS];
     gint64 open_call_costs[QUERN_MAX_EVENTS]; /* as its lines state them */
 };
@@ -66,7 +68,7 @@ static Sum *get_sum(const QuernLedger *self, const SumSet *set, guint32 index)
     return (gpointer)(set->sums->data + index * sum_size(self));
 }
 
-QuernLedger *quern_ledger_new(QuernCallSums *calls, QuernCallLog *log)
+QuernLedger *quern_ledger_new(QuernCallSums *calls, QuernCallLog *log, gboolean traces_growth)
 {
     QuernLedger *self = g_new0(QuernLedger, 1);
     self->calls = calls;
@@ -76,6 +78,8 @@ QuernLedger *quern_ledger_new(QuernCallSums *calls, QuernCallLog *log)
     self->open_block = QUERN_NONE;
     self->blocks = g_array_new(FALSE, FALSE, sizeof(Block));
     quern_spill_stack_init(&self->stack, sizeof(Entry) + self->width * sizeof(gint64));
+    quern_spill_stack_init(&self->open_sites, sizeof(guint32));
+    self->site_growth = traces_growth ? g_array_new(FALSE, TRUE, sizeof(gint64)) : NULL;
     init_sums(self, &self->block_sums);
     init_sums(self, &self->call_sums);
     return self;
@@ -84,6 +88,8 @@ QuernLedger *quern_ledger_new(QuernCallSums *calls, QuernCallLog *log)
 void quern_ledger_free(QuernLedger *self)
 {
     quern_spill_stack_clear(&self->stack);
+    quern_spill_stack_clear(&self->open_sites);
+    g_clear_pointer(&self->site_growth, g_array_unref);
     g_array_unref(self->blocks);
     g_array_unref(self->block_sums.sums);
     g_array_unref(self->block_sums.touched);
@@ -191,6 +197,21 @@ static guint64 checksum_of(guint32 name)
     return mixed ^ mixed >> 29;
 }
 
+/* The calls of a block stand in the order of the blocks that they claim. */
+static void trace_growth(QuernLedger *self)
+{
+    guint64 end = self->stack.n_items;
+    for (guint64 call = self->n_callees; call-- > 0;) {
+        const Entry *root = quern_spill_stack_get(&self->stack, end - 1);
+        guint32 site = *(const guint32 *)quern_spill_stack_get(&self->open_sites, call);
+        end -= (guint64)root->n_below + 1;
+        if (site >= self->site_growth->len)
+            g_array_set_size(self->site_growth, site + 1);
+        add_costs(&g_array_index(self->site_growth, gint64, site),
+                  &root->costs[QUERN_GROWTH_COLUMN], 1);
+    }
+}
+
 /* Returns FALSE, and changes nothing, if the waiting blocks are not the open block's callees. */
 QUERN_HOT_INLINE gboolean close_block(QuernLedger *self, guint width)
 {
@@ -215,6 +236,9 @@ QUERN_HOT_INLINE gboolean close_block(QuernLedger *self, guint width)
     if (checksum != self->callee_checksum)
         return FALSE;
 
+    if (width > QUERN_GROWTH_COLUMN && self->site_growth &&
+        total[QUERN_GROWTH_COLUMN] != self->open_costs[QUERN_GROWTH_COLUMN])
+        trace_growth(self);
     /* A root that has gone to disk cannot be told its caller in place. */
     if (lowest_root < self->stack.n_spilled ||
         self->stack.n_items - start > 2 * (guint64)n_folded + FOLD_SLACK) {
@@ -242,6 +266,7 @@ QUERN_HOT_INLINE void begin_block(QuernLedger *self, guint32 block, guint32 node
     self->open_block = block;
     self->n_callees = 0;
     self->callee_checksum = 0;
+    quern_spill_stack_truncate(&self->open_sites, 0);
     for (guint i = 0; i < width; i++)
         self->open_costs[i] = self->open_call_costs[i] = 0;
 }
@@ -256,14 +281,20 @@ void quern_ledger_add_self(QuernLedger *self, const gint64 *costs, guint n_costs
     add_costs(self->open_costs, costs, n_costs);
 }
 
-void quern_ledger_add_call(QuernLedger *self, guint32 callee_name, gint64 count,
+QUERN_HOT_INLINE void add_callee(QuernLedger *self, guint32 name, guint32 site)
+{
+    self->n_callees++;
+    self->callee_checksum += checksum_of(name);
+    *(guint32 *)quern_spill_stack_push(&self->open_sites) = site;
+}
+
+void quern_ledger_add_call(QuernLedger *self, guint32 callee_name, guint32 site, gint64 count,
                            const gint64 *costs, guint n_costs)
 {
     add_costs(self->open_call_costs, costs, n_costs);
     if (count != 1)
         self->sound = FALSE;
-    self->n_callees++;
-    self->callee_checksum += checksum_of(callee_name);
+    add_callee(self, callee_name, site);
 }
 
 QUERN_HOT_INLINE void add_records(QuernLedger *self, const QuernDigestRecord *records,
@@ -274,8 +305,7 @@ QUERN_HOT_INLINE void add_records(QuernLedger *self, const QuernDigestRecord *re
         const gint64 costs[] = {record->costs[0], record->costs[1]};
         if (target->block == QUERN_NONE) {
             add_costs(self->open_call_costs, costs, width);
-            self->n_callees++;
-            self->callee_checksum += checksum_of(target->name);
+            add_callee(self, target->name, target->site);
         } else {
             begin_block(self, target->block, target->node, target->name, width);
             for (guint i = 0; i < width; i++)
@@ -310,7 +340,7 @@ void quern_ledger_report(QuernLedger *self, QuernPart *part)
     if (!self->sound)
         return;
     sum_trees(self, 0, QUERN_NONE, self->width);
-    if (self->stack.failed) {
+    if (self->stack.failed || self->open_sites.failed) {
         self->sound = FALSE;
         return;
     }
@@ -330,4 +360,9 @@ void quern_ledger_report(QuernLedger *self, QuernPart *part)
     }
     drain(self, &self->block_sums, part->inclusive_costs);
     drain(self, &self->call_sums, part->call_costs);
+}
+
+const GArray *quern_ledger_get_site_growth(const QuernLedger *self)
+{
+    return self->sound ? self->site_growth : NULL;
 }

@@ -180,6 +180,8 @@ static gboolean load_location(Loader *self, const GArray *sources, guint origin,
     guint first_part = self->builder->parts->len;
     guint n_dumps = 0;
     gboolean was_open = FALSE;
+    gboolean has_current = FALSE;
+    const char *older_copy = NULL;
     g_autoptr(GError) base_error = NULL;
     for (guint i = 0; i < sources->len; i++) {
         const QuernSource *source = &g_array_index(sources, QuernSource, i);
@@ -188,9 +190,12 @@ static gboolean load_location(Loader *self, const GArray *sources, guint origin,
             continue;
         if (is_in_base(self, base_files, source->location)) {
             was_open = TRUE;
+        } else if (source->role == QUERN_SOURCE_OLDER_COPY && (has_current || was_open)) {
+            older_copy = older_copy ? older_copy : source->location;
         } else if (parse_source(self, source, &cause)) {
             g_ptr_array_add(self->builder->sources, g_strdup(source->location));
             n_dumps += source->role == QUERN_SOURCE_RUN_DUMP;
+            has_current |= source->role == QUERN_SOURCE_IN_FOLDER;
         } else if (self->builder->interruption && self->builder->parts->len > 0) {
             warn_about(self, source->location, self->builder->interruption);
         } else if (self->builder->interruption || !excuse(self, source, cause)) {
@@ -201,6 +206,9 @@ static gboolean load_location(Loader *self, const GArray *sources, guint origin,
         }
         self->size_of_finished += source->size;
     }
+    if (older_copy)
+        warn_about(self, older_copy,
+                   _("left out this file, and any other that is named like an older copy"));
     self->builder->n_run_sources += n_dumps;
     if (n_dumps > 0)
         check_one_process(self, first_part);

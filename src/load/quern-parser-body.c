@@ -58,7 +58,7 @@ guint32 quern_parser_ensure_node(QuernParser *self, QuernNode key)
             return entry->node;
         }
     }
-    if (self->header.producer->habits & QUERN_HABIT_NAME_SUFFIXES)
+    if (self->header.producer->habits & QUERN_HABIT_CALLER_SUFFIXES)
         key.flags |= QUERN_NODE_HAS_SUFFIXES;
     QuernNode new_key = key;
     guint32 node = quern_builder_ensure_node(self->builder, &new_key);
@@ -69,8 +69,10 @@ guint32 quern_parser_ensure_node(QuernParser *self, QuernNode key)
 
 QUERN_HOT_INLINE void note_structure(QuernParser *self)
 {
-    if (G_UNLIKELY(!self->clues.has_structure))
-        quern_parser_note_structure(self);
+    if (G_UNLIKELY(!self->clues.has_structure)) {
+        self->clues.has_structure = TRUE;
+        quern_parser_detect_producer(self);
+    }
 }
 
 QUERN_HOT_INLINE void await_self_cost(QuernBodyState *body)
@@ -101,7 +103,7 @@ QUERN_HOT_INLINE const char *read_function(QuernParser *self, const char *value)
                                  .object = body->object,
                                  .id = name.id,
                                  .flags = QUERN_NODE_HAS_BLOCK};
-    body->in_block = body->file_is_fresh = FALSE;
+    body->in_block = body->skips_block = body->file_is_fresh = FALSE;
     body->callee_file.is_set = body->callee_object.is_set = FALSE;
     body->await = QUERN_AWAIT_FIRST;
     return end;
@@ -192,6 +194,10 @@ static const char *finish_cost_line(QuernParser *self, const char *line, const c
         end = quern_parser_skip_line(self, QUERN_PROBLEM_EXTRA_COSTS, line,
                                      _("left out the costs for which there is no event"));
     }
+    if (G_UNLIKELY(body->skips_block)) {
+        body->await = QUERN_AWAIT_FIRST;
+        return end;
+    }
     if (!body->in_block && !begin_block(self))
         return NULL;
     body->file_is_fresh = FALSE;
@@ -241,6 +247,17 @@ QUERN_HOT_INLINE QuernScanResult scan_count(const char **cursor, gint64 *count)
     return result == QUERN_SCAN_OK && number > G_MAXINT64 ? QUERN_SCAN_OVERFLOW : result;
 }
 
+/* Samplers write -1 for a count that they do not know. */
+static QuernScanResult scan_unknown_count(QuernParser *self, const char **cursor, gint64 *count)
+{
+    *cursor += 1;
+    QuernScanResult result = scan_count(cursor, count);
+    *count = 0;
+    self->clues.has_unknown_counts = TRUE;
+    quern_parser_detect_producer(self);
+    return result;
+}
+
 /* The target position is not read: it is the callee's first line at best, and often wrong. */
 QUERN_HOT_INLINE const char *read_call(QuernParser *self, const char *line, const char *value)
 {
@@ -256,7 +273,9 @@ QUERN_HOT_INLINE const char *read_call(QuernParser *self, const char *line, cons
     body->callee_file.is_set = body->callee_object.is_set = FALSE;
     body->await = QUERN_AWAIT_SKIP;
 
-    QuernScanResult result = scan_count(&value, &body->values[QUERN_CALL_COUNT]);
+    gint64 *count = &body->values[QUERN_CALL_COUNT];
+    QuernScanResult result = G_UNLIKELY(*value == '-') ? scan_unknown_count(self, &value, count)
+                                                       : scan_count(&value, count);
     if (G_UNLIKELY(result == QUERN_SCAN_OVERFLOW))
         return quern_parser_fail_overflow(self);
     if (G_UNLIKELY(result != QUERN_SCAN_OK || (*value != '\n' && !quern_is_blank(*value))))
@@ -388,7 +407,9 @@ const char *quern_parser_read_lines(QuernParser *self, const char *line, const c
 {
     while (line < stop) {
         self->line++;
-        const char *place = read_line(self, line);
+        const char *place = G_UNLIKELY(self->open_command)
+                                ? quern_parser_read_after_command(self, line)
+                                : read_line(self, line);
         if (G_UNLIKELY(!place))
             return NULL;
         line = quern_find_line_end(place) + 1;

@@ -69,7 +69,7 @@ static gboolean sum_sites(QuernParser *self, const QuernDigestSite *sites, const
     for (guint i = 0; i < n_sites; i++) {
         const QuernDigestSite *site = &sites[i];
         guint32 node = quern_parser_ensure_node(self, names[i]);
-        targets[i] = (QuernLedgerTarget){QUERN_NONE, node, names[i].name};
+        targets[i] = (QuernLedgerTarget){QUERN_NONE, node, names[i].name, QUERN_NONE};
         if (site->caller == QUERN_DIGEST_BLOCK) {
             targets[i].block = quern_part_builder_enter_block(part, node);
             fits &=
@@ -85,6 +85,7 @@ static gboolean sum_sites(QuernParser *self, const QuernDigestSite *sites, const
             &(QuernPosition){0, site->line,
                              is_in_open ? self->body.at.file : names[site->caller].file},
             values, part->header.width);
+        targets[i].site = part->site;
     }
     part->node = open_node;
     return fits;

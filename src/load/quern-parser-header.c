@@ -1,6 +1,8 @@
 /* `key: value` lines. */
 #include "load/quern-parser-private.h"
 
+#include "load/quern-input.h"
+
 enum {
     MAX_DECLARED_EVENTS = 256
 };
@@ -70,6 +72,11 @@ static void read_command(QuernParser *self, Span value)
 {
     self->header.command = keep(self, value);
     self->clues.has_command = TRUE;
+    gboolean may_be_valgrind = self->header.producer->habits & QUERN_HABIT_NAME_SUFFIXES ||
+                               !(self->clues.creator || self->clues.version);
+    self->command_goes_on = FALSE;
+    if (self->header.width == 0 && self->header.command && may_be_valgrind)
+        self->open_command = g_string_new(self->header.command);
 }
 
 static void read_pid(QuernParser *self, Span value)
@@ -175,13 +182,33 @@ static void read_event(QuernParser *self, Span value)
 static void read_stated_costs(QuernParser *self, Span value, QuernStatedCosts *stated)
 {
     guint n_costs;
-    *stated = (QuernStatedCosts){.line = self->line};
+    *stated = (QuernStatedCosts){.line = self->line, .follows_costs = self->body.in_block};
     /* What cannot be read stays 0, which a checksum will then report. */
     quern_scan_costs(&value.start, stated->costs, QUERN_MAX_EVENTS, &n_costs);
 }
 
+static gboolean is_repeating_last_function(QuernParser *self)
+{
+    const QuernBodyState *body = &self->body;
+    const char *last_function = self->header.producer->last_function;
+    if (!last_function || !self->part || self->summary.line == 0 || body->in_block ||
+        g_strcmp0(quern_strings_get(&self->builder->strings, body->function.name), last_function) !=
+            0)
+        return FALSE;
+    guint32 node = quern_parser_ensure_node(self, body->function);
+    return *quern_ensure_index(self->builder->block_of_node, node) != QUERN_NONE;
+}
+
 static void read_summary(QuernParser *self, Span value)
 {
+    /* Xdebug 2 ends again after each shutdown function, with a clock reading for a cost. */
+    if (is_repeating_last_function(self)) {
+        self->body.skips_block = TRUE;
+        quern_parser_warn(self, QUERN_PROBLEM_REPEATED_BLOCK, self->line,
+                          _("left out a second block of %s, which repeats the first"),
+                          self->header.producer->last_function);
+        return;
+    }
     read_stated_costs(self, value, &self->summary);
     self->clues.has_leading_summary = !self->part;
 }
@@ -230,15 +257,9 @@ static gboolean ends_part(const QuernParser *self, Opening opening)
                                  : opening == OPENS_AFTER_END && has_ended;
 }
 
-static void detect_producer(QuernParser *self)
+void quern_parser_detect_producer(QuernParser *self)
 {
     self->header.producer = quern_producer_detect(&self->clues);
-}
-
-void quern_parser_note_structure(QuernParser *self)
-{
-    self->clues.has_structure = TRUE;
-    detect_producer(self);
 }
 
 static gboolean is_key_character(char c)
@@ -246,24 +267,59 @@ static gboolean is_key_character(char c)
     return g_ascii_isalnum(c) || c == '_' || c == ' ' || c == '(' || c == ')' || c == '-';
 }
 
-const char *quern_parser_read_header(QuernParser *self, const char *line)
+/* The colon after the key of a `key: value` line, or NULL for another line. */
+static const char *find_colon(const char *line)
 {
     const char *colon = line;
     while (is_key_character(*colon))
         colon++;
-    if (*colon != ':' || !g_ascii_isalpha(*line))
-        return quern_parser_skip_unknown_line(self, line);
+    return *colon == ':' && g_ascii_isalpha(*line) ? colon : NULL;
+}
 
+/* QUERN_NONE for a key that means nothing here. */
+static guint find_key(const char *line, const char *colon)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(keys); i++)
+        if (is_word(trim(line, colon), keys[i].key))
+            return i;
+    return QUERN_NONE;
+}
+
+const char *quern_parser_read_header(QuernParser *self, const char *line)
+{
+    const char *colon = find_colon(line);
+    if (!colon)
+        return quern_parser_skip_unknown_line(self, line);
     const char *end = quern_find_line_end(colon);
-    for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
-        if (!is_word(trim(line, colon), keys[i].key))
-            continue;
-        if (ends_part(self, keys[i].opening) && !quern_parser_close_part(self, NULL))
-            return NULL;
-        keys[i].read(self, trim(colon + 1, end));
-        self->header_is_fresh |= !self->part && keys[i].opening == OPENS_PART;
-        detect_producer(self);
-        break;
-    }
+    guint key = find_key(line, colon);
+    if (key == QUERN_NONE)
+        return end;
+    if (ends_part(self, keys[key].opening) && !quern_parser_close_part(self, NULL))
+        return NULL;
+    keys[key].read(self, trim(colon + 1, end));
+    self->header_is_fresh |= !self->part && keys[key].opening == OPENS_PART;
+    quern_parser_detect_producer(self);
     return self->error ? NULL : end;
+}
+
+/* Valgrind writes the line breaks in a program's arguments as they are. So all up to the next known
+ * key is more of the command. */
+const char *quern_parser_read_after_command(QuernParser *self, const char *line)
+{
+    const char *start = quern_skip_blanks(line);
+    const char *colon = find_colon(start);
+    const char *end = quern_find_line_end(line);
+    GString *command = self->open_command;
+    if (!colon || find_key(start, colon) == QUERN_NONE) {
+        self->command_goes_on |= !colon && *start != '#' && *start != '\n';
+        g_string_append_len(g_string_append_c(command, '\n'), line,
+                            quern_trim_end(line, end) - line);
+        return command->len > QUERN_MAX_LINE_MIB << 20 ? quern_parser_fail_foreign(self, NULL)
+                                                       : end;
+    }
+    if (self->command_goes_on)
+        self->header.command =
+            quern_builder_keep_text(self->builder, g_strchomp(command->str), command->len);
+    g_string_free(g_steal_pointer(&self->open_command), TRUE);
+    return quern_parser_read_header(self, start);
 }

@@ -18,6 +18,19 @@ static gboolean have_same_unit(const QuernEvent *a, const QuernEvent *b)
     return first.kind != second.kind || first.scale == second.scale;
 }
 
+/* The event is left out where there is no room for it. */
+static guint32 add_kept_event(QuernParser *self)
+{
+    if (self->header.width != QUERN_GROWTH_COLUMN + 1 ||
+        g_strcmp0(self->event_names[QUERN_GROWTH_COLUMN], self->header.producer->growth_event) != 0)
+        return QUERN_NONE;
+    const char *name =
+        quern_builder_keep_text(self->builder, QUERN_KEPT_EVENT, strlen(QUERN_KEPT_EVENT));
+    return quern_builder_ensure_event(
+        self->builder,
+        &(QuernEvent){.name = name, .producer = self->header.producer, .is_inferred = TRUE});
+}
+
 gboolean quern_parser_open_part(QuernParser *self)
 {
     for (guint i = 0; i < self->header.width; i++) {
@@ -36,6 +49,7 @@ gboolean quern_parser_open_part(QuernParser *self)
         }
         self->header.events[i] = (guint8)index;
     }
+    self->header.kept_event = add_kept_event(self);
     quern_builder_open_part(self->builder, &self->header);
     self->part = self->builder->open_part;
     memcpy(self->part->summary, self->summary.costs, sizeof self->part->summary);
@@ -115,10 +129,22 @@ gboolean quern_parser_close_part(QuernParser *self, const char *interruption)
         quern_parser_warn(self, QUERN_PROBLEM_CUT, self->line,
                           _("the profile is cut, so costs are missing: %s"), cut);
 
+    const QuernProducer *producer = self->header.producer;
+    gboolean overlaps =
+        producer->overlapping_function && has_block_named(self, producer->overlapping_function);
     gboolean expects_nesting = self->part->ledger != NULL;
+    self->clues.has_idle_second_event =
+        self->part->grand_totals[1] == self->part->earlier_totals[1];
+    quern_parser_detect_producer(self);
+    /* Header lines may have come after the first cost. */
+    self->part->header = self->header;
     QuernPart *part = quern_builder_close_part(self->builder, cut != NULL);
-    part->header = self->header;
     memcpy(part->summary, self->summary.costs, sizeof part->summary);
+    if (producer->last_function && self->summary.follows_costs &&
+        self->header.width > QUERN_GROWTH_COLUMN)
+        part->peak_memory = self->summary.costs[QUERN_GROWTH_COLUMN];
+    if (overlaps)
+        quern_parser_warn(self, QUERN_PROBLEM_OVERLAP, 0, "%s", _(producer->overlap_warning));
     if (expects_nesting && !part->inclusive_costs)
         quern_parser_warn(self, QUERN_PROBLEM_NOT_NESTED, self->line, "%s",
                           _("the calls do not nest, so the inclusive cost of recursive functions "

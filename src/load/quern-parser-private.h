@@ -21,6 +21,8 @@ typedef enum {
     QUERN_PROBLEM_CHECKSUM,
     QUERN_PROBLEM_CUT,
     QUERN_PROBLEM_NOT_NESTED,
+    QUERN_PROBLEM_REPEATED_BLOCK,
+    QUERN_PROBLEM_OVERLAP,
     QUERN_N_PROBLEMS,
 } QuernProblem;
 
@@ -60,6 +62,7 @@ typedef struct {
     gboolean file_is_fresh; /* an fi= came, and no cost since */
     QuernNode function;     /* as of its fn= line; name is QUERN_NONE before the first */
     gboolean in_block;
+    gboolean skips_block;
     QuernAwait await;
     QuernName callee;
     QuernOverride callee_file;
@@ -72,7 +75,8 @@ typedef struct {
 } QuernBodyState;
 
 typedef struct {
-    guint64 line; /* 0 if there is none */
+    guint64 line;           /* 0 if there is none */
+    gboolean follows_costs; /* of its block */
     gint64 costs[QUERN_MAX_EVENTS];
 } QuernStatedCosts;
 
@@ -91,6 +95,8 @@ struct QuernParser {
     const char *event_names[QUERN_MAX_EVENTS];
     GArray *declared_events;  /* QuernEvent, from `event:` lines */
     gboolean header_is_fresh; /* it has `events:` or other news that no part has taken up */
+    GString *open_command;    /* while further lines may belong to it */
+    gboolean command_goes_on; /* one of them is no header line */
     QuernStatedCosts summary;
     QuernStatedCosts totals;
     guint64 refused_pid;
@@ -118,7 +124,10 @@ gboolean quern_parser_take_stretch(QuernParser *self, const QuernDigest *digest,
                                    const QuernStretch *stretch);
 
 const char *quern_parser_read_header(QuernParser *self, const char *line);
-void quern_parser_note_structure(QuernParser *self);
+/* For any line while there is an open command. */
+const char *quern_parser_read_after_command(QuernParser *self, const char *line);
+/* To be called when the clues have changed. */
+void quern_parser_detect_producer(QuernParser *self);
 gboolean quern_parser_open_part(QuernParser *self);
 /* @interruption is why the input ended early, or NULL. */
 gboolean quern_parser_close_part(QuernParser *self, const char *interruption);

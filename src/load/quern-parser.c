@@ -29,6 +29,8 @@ void quern_parser_free(QuernParser *self)
         quern_id_table_clear(&self->ids[i]);
     g_array_unref(self->declared_events);
     g_string_free(self->head, TRUE);
+    if (self->open_command)
+        g_string_free(self->open_command, TRUE);
     g_clear_error(&self->error);
     g_free(self);
 }

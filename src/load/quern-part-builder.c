@@ -1,5 +1,7 @@
 #include "load/quern-part-builder.h"
 
+#include "load/quern-kept-memory.h"
+
 /* Valgrind writes a function in a few blocks. One that keeps coming back is being logged. */
 enum {
     MAX_PACKED_VISITS = 64
@@ -24,7 +26,8 @@ QuernPartBuilder *quern_part_builder_new(const QuernPartHeader *header,
     writer->has_addresses = header->has_addresses;
     if (header->producer->habits & QUERN_HABIT_BLOCK_PER_CALL) {
         self->call_log = logs_calls ? quern_call_log_new(writer->arena, header->width) : NULL;
-        self->ledger = quern_ledger_new(&self->calls, self->call_log);
+        self->ledger =
+            quern_ledger_new(&self->calls, self->call_log, header->kept_event != QUERN_NONE);
     }
     return self;
 }
@@ -93,7 +96,7 @@ gboolean quern_part_builder_sum_call(QuernPartBuilder *self, const QuernPosition
 
     if (self->tallying) {
         QuernTalliedSite site = {at->address, at->line, at->file, self->node, callee};
-        quern_site_tally_add(&self->tally, &site, count, costs, n_costs);
+        self->site = quern_site_tally_add(&self->tally, &site, count, costs, n_costs);
     } else {
         quern_site_writer_add(self->writer, QUERN_SITE_CALL, at, values,
                               QUERN_CALL_COSTS + n_costs);
@@ -123,9 +126,12 @@ static gpointer steal_items(GArray *array)
     return g_realloc(g_array_steal(array, NULL), size);
 }
 
-/* @take copies or steals the items of an array. */
-static QuernPart *make_part(QuernPartBuilder *self, gpointer (*take)(GArray *))
+/* @take copies or steals the items of an array. The tally goes to @writer, which has the runs. */
+static QuernPart *make_part(QuernPartBuilder *self, gpointer (*take)(GArray *),
+                            QuernSiteWriter *writer)
 {
+    gboolean has_kept_event = self->ledger && self->header.kept_event != QUERN_NONE;
+    g_autofree gint64 *stated = has_kept_event ? copy_items(self->calls.costs) : NULL;
     QuernPart *part = quern_part_new(&self->header);
     for (guint i = 0; i < self->header.width; i++)
         part->totals[i] =
@@ -139,30 +145,31 @@ static QuernPart *make_part(QuernPartBuilder *self, gpointer (*take)(GArray *))
     if (self->ledger)
         quern_ledger_report(self->ledger, part);
 
-    quern_site_writer_begin_run(self->writer, self->writer->node);
-    part->n_runs = self->writer->runs->len;
-    part->runs = take(self->writer->runs);
+    if (has_kept_event)
+        quern_kept_memory_add(part, stated, &self->tally,
+                              quern_ledger_get_site_growth(self->ledger), writer);
+    else
+        quern_site_tally_pack(&self->tally, writer);
+    quern_site_writer_begin_run(writer, writer->node);
+    part->n_runs = writer->runs->len;
+    part->runs = steal_items(writer->runs);
     return part;
 }
 
 QuernPart *quern_part_builder_snapshot(QuernPartBuilder *self)
 {
-    QuernPart *part = make_part(self, copy_items);
+    /* The tally will change, so this packing of it must not stay in the shared arena. */
+    QuernArena *arena = quern_arena_new(NULL);
+    QuernSiteWriter writer;
+    quern_site_writer_init(&writer, arena);
+    writer.has_addresses = self->header.has_addresses;
+    quern_site_writer_begin_run(self->writer, self->writer->node);
+    g_array_append_vals(writer.runs, self->writer->runs->data, self->writer->runs->len);
+    QuernPart *part = make_part(self, copy_items, &writer);
+    quern_site_writer_clear(&writer);
+    part->own_arena = arena;
     part->incomplete = TRUE;
     memcpy(part->summary, self->summary, sizeof part->summary);
-
-    /* The tally will change, so this packing of it must not stay in the shared arena. */
-    QuernSiteWriter writer;
-    part->own_arena = quern_arena_new(NULL);
-    quern_site_writer_init(&writer, part->own_arena);
-    writer.has_addresses = self->header.has_addresses;
-    g_array_append_vals(writer.runs, part->runs, part->n_runs);
-    quern_site_tally_pack(&self->tally, &writer);
-    quern_site_writer_begin_run(&writer, QUERN_NONE);
-    g_free(part->runs);
-    part->n_runs = writer.runs->len;
-    part->runs = steal_items(writer.runs);
-    quern_site_writer_clear(&writer);
     return part;
 }
 
@@ -170,8 +177,7 @@ QuernPart *quern_part_builder_finish(QuernPartBuilder *self, gboolean was_cut)
 {
     if (self->ledger)
         quern_ledger_finish(self->ledger, was_cut);
-    quern_site_tally_pack(&self->tally, self->writer);
-    QuernPart *part = make_part(self, steal_items);
+    QuernPart *part = make_part(self, steal_items, self->writer);
     part->incomplete = was_cut;
     for (guint32 block = 0; block < part->n_blocks; block++)
         g_array_index(self->block_of_node, guint32, part->block_nodes[block]) = QUERN_NONE;

@@ -25,6 +25,7 @@ typedef struct {
     guint32 node; /* of the current block */
     gint64 *node_costs;
     gboolean tallying;
+    guint32 site; /* of the latest call that was tallied */
 } QuernPartBuilder;
 
 /* @earlier_totals is by event. @block_of_node is all QUERN_NONE, and is so again in the end. */
@@ -83,8 +84,9 @@ static inline gboolean quern_part_builder_add_call(QuernPartBuilder *self, const
                                                    const gint64 *values, guint n_costs,
                                                    guint32 callee_name)
 {
+    gboolean fits = quern_part_builder_sum_call(self, at, values, n_costs);
     if (self->ledger)
-        quern_ledger_add_call(self->ledger, callee_name, values[QUERN_CALL_COUNT],
+        quern_ledger_add_call(self->ledger, callee_name, self->site, values[QUERN_CALL_COUNT],
                               values + QUERN_CALL_COSTS, n_costs);
-    return quern_part_builder_sum_call(self, at, values, n_costs);
+    return fits;
 }

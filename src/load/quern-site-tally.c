@@ -26,18 +26,22 @@ guint32 quern_site_tally_append(QuernSiteTally *self, const QuernTalliedSite *si
     return item;
 }
 
+void quern_tallied_site_write(const QuernTalliedSite *site, const gint64 *values, guint width,
+                              QuernSiteWriter *writer)
+{
+    QuernPosition at = {site->address, site->line, site->file};
+    if (site->node != writer->node)
+        quern_site_writer_begin_run(writer, site->node);
+    if (site->callee == QUERN_NONE)
+        quern_site_writer_add(writer, QUERN_SITE_COST, &at, values + QUERN_CALL_COSTS, width);
+    else
+        quern_site_writer_add(writer, QUERN_SITE_CALL, &at, values, QUERN_CALL_COSTS + width);
+}
+
 void quern_site_tally_pack(const QuernSiteTally *self, QuernSiteWriter *writer)
 {
-    for (guint32 item = 0; item < self->sites->len; item++) {
-        const QuernTalliedSite *site = &g_array_index(self->sites, QuernTalliedSite, item);
-        const gint64 *values = &g_array_index(self->values, gint64, (gsize)item * self->stride);
-        QuernPosition at = {site->address, site->line, site->file};
-        if (site->node != writer->node)
-            quern_site_writer_begin_run(writer, site->node);
-        if (site->callee == QUERN_NONE)
-            quern_site_writer_add(writer, QUERN_SITE_COST, &at, values + QUERN_CALL_COSTS,
-                                  self->stride - QUERN_CALL_COSTS);
-        else
-            quern_site_writer_add(writer, QUERN_SITE_CALL, &at, values, self->stride);
-    }
+    for (guint32 item = 0; item < self->sites->len; item++)
+        quern_tallied_site_write(&g_array_index(self->sites, QuernTalliedSite, item),
+                                 quern_site_tally_get_values(self, item),
+                                 self->stride - QUERN_CALL_COSTS, writer);
 }

@@ -24,6 +24,14 @@ void quern_site_tally_init(QuernSiteTally *self, guint width);
 void quern_site_tally_clear(QuernSiteTally *self);
 guint32 quern_site_tally_append(QuernSiteTally *self, const QuernTalliedSite *site, guint32 hash);
 void quern_site_tally_pack(const QuernSiteTally *self, QuernSiteWriter *writer);
+/* @values are those of a packed call with @width costs, whatever the site is. */
+void quern_tallied_site_write(const QuernTalliedSite *site, const gint64 *values, guint width,
+                              QuernSiteWriter *writer);
+
+static inline gint64 *quern_site_tally_get_values(const QuernSiteTally *self, guint32 item)
+{
+    return &g_array_index(self->values, gint64, (gsize)item * self->stride);
+}
 
 QUERN_HOT_INLINE gboolean quern_site_tally_matches(gconstpointer items, guint32 item,
                                                    gconstpointer key)
@@ -34,8 +42,9 @@ QUERN_HOT_INLINE gboolean quern_site_tally_matches(gconstpointer items, guint32 
            a->file == b->file && a->address == b->address;
 }
 
-QUERN_HOT_INLINE void quern_site_tally_add(QuernSiteTally *self, const QuernTalliedSite *site,
-                                           gint64 count, const gint64 *costs, guint n_costs)
+/* Returns the site's index. */
+QUERN_HOT_INLINE guint32 quern_site_tally_add(QuernSiteTally *self, const QuernTalliedSite *site,
+                                              gint64 count, const gint64 *costs, guint n_costs)
 {
     guint32 hash =
         quern_hash_pair((guint64)site->node << 32 | site->callee,
@@ -44,8 +53,9 @@ QUERN_HOT_INLINE void quern_site_tally_add(QuernSiteTally *self, const QuernTall
         quern_index_find(&self->index, hash, quern_site_tally_matches, self->sites->data, site);
     if (G_UNLIKELY(item == QUERN_NONE))
         item = quern_site_tally_append(self, site, hash);
-    gint64 *values = &g_array_index(self->values, gint64, (gsize)item * self->stride);
+    gint64 *values = quern_site_tally_get_values(self, item);
     values[QUERN_CALL_COUNT] = quern_add_saturated(values[QUERN_CALL_COUNT], count);
     for (guint i = 0; i < n_costs; i++)
         values[QUERN_CALL_COSTS + i] = quern_add_saturated(values[QUERN_CALL_COSTS + i], costs[i]);
+    return item;
 }

@@ -116,6 +116,13 @@ static void add_entry(Search *self, const char *folder, GFileInfo *info, QuernSo
         g_free(source.location);
 }
 
+/* Benchmark runners keep the run before as NAME.old, and a named one as NAME.base@LABEL. */
+static gboolean is_older_copy(const char *name)
+{
+    g_autofree char *stem = g_strndup(name, measure_stem(name));
+    return g_regex_match_simple("(\\.(old|bak|orig|prev|base@.*)|~)$", stem, G_REGEX_RAW, 0);
+}
+
 static gboolean add_folder(Search *self, GFile *file, const char *location, guint origin,
                            GError **error)
 {
@@ -127,10 +134,14 @@ static gboolean add_folder(Search *self, GFile *file, const char *location, guin
                         ? ""
                         : "/",
                     NULL);
-    for (guint i = 0; entries && i < entries->len; i++)
-        if (g_file_info_get_name(entries->pdata[i])[0] != '.')
-            add_entry(self, folder, entries->pdata[i],
-                      (QuernSource){.role = QUERN_SOURCE_IN_FOLDER, .origin = origin});
+    for (QuernSourceRole role = QUERN_SOURCE_IN_FOLDER; role <= QUERN_SOURCE_OLDER_COPY; role++) {
+        for (guint i = 0; entries && i < entries->len; i++) {
+            const char *name = g_file_info_get_name(entries->pdata[i]);
+            if (name[0] != '.' && is_older_copy(name) == (role == QUERN_SOURCE_OLDER_COPY))
+                add_entry(self, folder, entries->pdata[i],
+                          (QuernSource){.role = role, .origin = origin});
+        }
+    }
     return entries != NULL;
 }
 

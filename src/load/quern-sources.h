@@ -7,7 +7,8 @@ typedef enum {
     QUERN_SOURCE_NAMED,
     QUERN_SOURCE_RUN_BASE, /* named, and may be empty because dumps come with it */
     QUERN_SOURCE_RUN_DUMP,
-    QUERN_SOURCE_IN_FOLDER, /* may be any kind of file */
+    QUERN_SOURCE_IN_FOLDER,  /* may be any kind of file */
+    QUERN_SOURCE_OLDER_COPY, /* the same, but named like a backup; these come last */
 } QuernSourceRole;
 
 typedef struct {

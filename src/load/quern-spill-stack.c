@@ -55,13 +55,6 @@ void quern_spill_stack_make_room(QuernSpillStack *self)
     self->top = g_realloc_n(self->top, self->capacity, self->item_size);
 }
 
-void quern_spill_stack_truncate(QuernSpillStack *self, guint64 n_items)
-{
-    self->n_items = n_items;
-    self->n_spilled = MIN(self->n_spilled, n_items);
-    self->page_end = MIN(self->page_end, n_items);
-}
-
 gpointer quern_spill_stack_read_back(QuernSpillStack *self, guint64 item)
 {
     if (item < self->page_start || item >= self->page_end) {

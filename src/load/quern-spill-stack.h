@@ -20,7 +20,6 @@ typedef struct {
 void quern_spill_stack_init(QuernSpillStack *self, gsize item_size);
 void quern_spill_stack_clear(QuernSpillStack *self);
 void quern_spill_stack_make_room(QuernSpillStack *self);
-void quern_spill_stack_truncate(QuernSpillStack *self, guint64 n_items);
 gpointer quern_spill_stack_read_back(QuernSpillStack *self, guint64 item);
 
 /* Valid until the next call. Changes to a spilled item are lost. Fastest from the top down. */
@@ -37,4 +36,11 @@ QUERN_HOT_INLINE gpointer quern_spill_stack_push(QuernSpillStack *self)
     if (G_UNLIKELY(self->n_items - self->n_spilled == self->capacity))
         quern_spill_stack_make_room(self);
     return self->top + (self->n_items++ - self->n_spilled) * self->item_size;
+}
+
+QUERN_HOT_INLINE void quern_spill_stack_truncate(QuernSpillStack *self, guint64 n_items)
+{
+    self->n_items = n_items;
+    self->n_spilled = MIN(self->n_spilled, n_items);
+    self->page_end = MIN(self->page_end, n_items);
 }

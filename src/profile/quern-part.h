@@ -4,6 +4,12 @@
 #include "profile/quern-call-log.h"
 #include "profile/quern-producer.h"
 
+/* The columns of a part that has a kept event. */
+enum {
+    QUERN_GROWTH_COLUMN = 1,
+    QUERN_KEPT_COLUMN,
+};
+
 /* Strings belong to the profile's arena and may be NULL. Numbers are 0 when not given. */
 typedef struct {
     const char *source; /* the file it was read from */
@@ -19,6 +25,7 @@ typedef struct {
     /* A cost vector has @width columns; column c counts the profile's event @events[c]. */
     guint width;
     guint8 events[QUERN_MAX_EVENTS];
+    guint32 kept_event; /* or QUERN_NONE; see quern-kept-memory.h */
 } QuernPartHeader;
 
 typedef struct {
@@ -40,6 +47,7 @@ typedef struct {
     gboolean incomplete;
     gint64 totals[QUERN_MAX_EVENTS];  /* by column */
     gint64 summary[QUERN_MAX_EVENTS]; /* by column, as the file claims */
+    gint64 peak_memory;               /* in bytes; 0 if it is not stated */
 
     guint32 n_blocks; /* nodes with a block of their own */
     guint32 *block_nodes;

@@ -2,7 +2,7 @@
  * and the units of its events. No other code tests for a profiler by name. */
 #pragma once
 
-#include "profile/quern-basics.h"
+#include "profile/quern-unit.h"
 
 typedef enum {
     /* Names end in 'LEVEL and 'CALLER, and an id stands for one function. */
@@ -25,28 +25,31 @@ typedef enum {
     QUERN_HABIT_NO_LINE_COSTS = 1 << 8,
     /* A caller's address is its return address less 1, which lies inside the call instruction. */
     QUERN_HABIT_INNER_ADDRESSES = 1 << 9,
+    /* Names end in 'CALLER for each of their callers. */
+    QUERN_HABIT_CALLER_SUFFIXES = 1 << 10,
 } QuernHabits;
 
-typedef enum {
-    QUERN_UNIT_COUNT,
-    QUERN_UNIT_NANOSECONDS,
-    QUERN_UNIT_BYTES,
-} QuernUnitKind;
+/* The event that Quern works out beside a producer's growth event. */
+#define QUERN_KEPT_EVENT "Memory_kept"
 
+/* An event whose name says too little or the wrong thing in one producer's files. */
 typedef struct {
-    QuernUnitKind kind;
-    gint64 scale; /* nanoseconds or bytes in a cost of 1 */
-} QuernUnit;
+    const char *name;
+    const char *title; /* untranslated; NULL if it needs none */
+    QuernUnit unit;
+} QuernOwnEvent;
 
 typedef struct {
     const char *name; /* NULL if nothing gives the producer away */
     QuernHabits habits;
+    QuernOwnEvent own_events[4];
     /* The function whose block closes a whole run, if there is one. */
     const char *last_function;
-    /* The event whose name says too little or the wrong thing in this producer's files. */
-    const char *own_event;
-    const char *own_event_title; /* untranslated */
-    QuernUnit own_event_unit;
+    /* A function whose time is also that of others, and a warning about it (untranslated). */
+    const char *overlapping_function;
+    const char *overlap_warning;
+    /* The event of which self cost is growth, while calls state what they kept. */
+    const char *growth_event;
     /* An option of the profiler that would tell more, and what it tells (untranslated). */
     const char *useful_option;
     const char *option_gain;
@@ -61,7 +64,9 @@ typedef struct {
     gboolean has_command;
     gboolean has_positions;
     gboolean has_leading_summary;
-    gboolean has_structure; /* calls, objects or inlined files */
+    gboolean has_structure;      /* calls, objects or inlined files */
+    gboolean has_unknown_counts; /* negative ones, on calls */
+    gboolean has_idle_second_event;
 } QuernProducerClues;
 
 const QuernProducer *quern_producer_detect(const QuernProducerClues *clues);

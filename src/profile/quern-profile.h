@@ -18,6 +18,7 @@ typedef struct {
     const QuernProducer *producer;
     const char *source; /* where a formula was declared */
     guint64 line;
+    gboolean is_inferred; /* by Quern, from another one; the files have no column for it */
 } QuernEvent;
 
 /* Equal strings of one profile are the same pointer. */
@@ -25,10 +26,12 @@ typedef struct {
     const char *name;
     const char *file;   /* NULL if unknown */
     const char *object; /* NULL if unknown */
+    const char *label;  /* what a person is shown: the name, demangled */
 } QuernFunction;
 
 typedef struct {
-    const char *name;    /* as the file has it */
+    const char *name; /* as the file has it */
+    const char *label;
     const char *context; /* "g'h" for a call from g, called from h; or NULL */
     guint32 function;
     guint32 level; /* recursion depth, from 1 */
@@ -81,6 +84,8 @@ struct _QuernProfile {
     QuernFunction *functions;
     guint n_parts;
     QuernPart **parts;
+    gboolean has_call_counts; /* that are what they seem; samplers put weights there */
+
     guint n_warnings;
     QuernWarning *warnings;
 
