@@ -78,7 +78,7 @@ static void fill_cell(QuernTable *table, const QuernTableRow *row, const QuernCo
                             self->direction == QUERN_CALLERS ? "caller" : "callee");
         break;
     case FIELD_RECURSIVE:
-        quern_cell_set_truth(cell, call->recursive);
+        quern_cell_set_truth(cell, quern_call_is_counted_further_out(call, self->direction));
         break;
     case FIELD_APPROXIMATE:
         quern_cell_set_truth(cell, quern_scope_is_approximate(scope, call->approximate));
@@ -95,6 +95,14 @@ static void describe_cell(QuernTable *table, const QuernTableRow *row, const Que
     quern_function_columns_describe(quern_table_get_graph(table, row), row->function, column->field,
                                     cell);
     quern_change_columns_describe(table, row, column->field, cell);
+    QuernCallTable *self = (QuernCallTable *)table;
+    const QuernCall *call = self->calls->pdata[row->item];
+    if (!call || !call->overlaps)
+        return;
+    if (column->field == QUERN_FIELD_NAME && !cell->mark)
+        cell->mark = self->direction == QUERN_CALLERS ? _("partly recursive") : _("overlaps");
+    if (!cell->note)
+        cell->note = quern_call_table_explain_overlaps(self);
 }
 
 static void quern_call_table_finalize(GObject *object)
@@ -237,6 +245,11 @@ const QuernCall *quern_call_table_get_call(QuernCallTable *self, guint row)
     return g_ptr_array_index(self->calls, quern_table_get_row(&self->parent_instance, row)->item);
 }
 
+QuernDirection quern_call_table_get_direction(QuernCallTable *self)
+{
+    return self->direction;
+}
+
 const char *quern_call_table_explain_emptiness(QuernCallTable *self)
 {
     const QuernProfile *profile = quern_table_get_scope(&self->parent_instance)->graph->profile;
@@ -246,4 +259,18 @@ const char *quern_call_table_explain_emptiness(QuernCallTable *self)
         return _("None has been read yet.");
     return self->direction == QUERN_CALLERS ? _("Nothing in the profile calls this function.")
                                             : _("This function calls no other.");
+}
+
+const char *quern_call_table_explain_overlaps(QuernCallTable *self)
+{
+    for (guint i = 0; i < self->calls->len; i++)
+        if (self->calls->pdata[i] && ((const QuernCall *)self->calls->pdata[i])->overlaps)
+            return self->direction == QUERN_CALLERS
+                       ? _("A partly recursive call is sometimes made while the function is "
+                           "already running. That cost is also in the call further out, so the "
+                           "callers add up to more than the function.")
+                       : _("The function is called again from below. What it calls then is also in "
+                           "the call that led there, so callees that overlap add up to more than "
+                           "the function.");
+    return NULL;
 }

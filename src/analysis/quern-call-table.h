@@ -13,5 +13,8 @@ QuernCallTable *quern_call_table_new(const QuernScope *scope, guint32 function,
 
 const QuernCall *quern_call_table_get_call(QuernCallTable *self, guint row);
 
+QuernDirection quern_call_table_get_direction(QuernCallTable *self);
 /* Why there are no rows. */
 const char *quern_call_table_explain_emptiness(QuernCallTable *self);
+/* Why the rows add up to more than the function; or NULL. */
+const char *quern_call_table_explain_overlaps(QuernCallTable *self);

@@ -21,6 +21,8 @@ void quern_call_add(QuernCall *sum, const QuernGraph *graph, const QuernChosenPa
 {
     const QuernPart *part = chosen->part;
     sum->count = quern_add_saturated(sum->count, call->count);
+    sum->approximate |= quern_graph_find_loose_events(
+        graph, chosen, graph->row_of_node[call->caller], graph->row_of_node[call->callee]);
     if (graph->split || chosen->rule != QUERN_RULE_LEVELS) {
         quern_part_add_costs(part, costs, sum->costs);
         sum->recursive = FALSE;
@@ -52,6 +54,39 @@ void quern_call_settle(QuernCall *call, const QuernGraph *graph, guint32 row)
     }
 }
 
+/* Whether some of the calls were made while @row was on the stack twice. */
+static gboolean may_overlap(const QuernCall *call, const QuernGraph *graph, guint32 row,
+                            QuernDirection direction, guint event)
+{
+    const gint64 *outermost =
+        call->costs +
+        (direction == QUERN_CALLERS ? INTO_OUTERMOST : FROM_OUTERMOST) * graph->n_events;
+    const gint64 *other =
+        call->costs +
+        (direction == QUERN_CALLERS ? FROM_OUTERMOST : INTO_OUTERMOST) * graph->n_events;
+    return quern_graph_share_recursion(graph, row, call->row) || other[event] > outermost[event] ||
+           (direction == QUERN_CALLEES && graph->recursion_of_row &&
+            graph->recursion_of_row[row] != QUERN_NONE);
+}
+
+/* Under recursion the calls can add up to more than the function, each of them rightly. */
+static void mark_overlaps(GPtrArray *calls, const QuernGraph *graph, guint32 row,
+                          QuernDirection direction)
+{
+    for (guint event = 0; event < graph->n_events; event++) {
+        gint64 sum = direction == QUERN_CALLEES ? quern_graph_get_self(graph, row)[event] : 0;
+        for (guint i = 0; i < calls->len; i++) {
+            const QuernCall *call = calls->pdata[i];
+            sum = quern_add_saturated(sum, call->recursive ? 0 : call->costs[event]);
+        }
+        for (guint i = 0; sum > quern_graph_get_inclusive(graph, row)[event] && i < calls->len;
+             i++) {
+            QuernCall *call = calls->pdata[i];
+            call->overlaps |= !call->recursive && may_overlap(call, graph, row, direction, event);
+        }
+    }
+}
+
 GPtrArray *quern_calls_list(const QuernGraph *graph, guint32 row, QuernDirection direction)
 {
     GPtrArray *calls = g_ptr_array_new_with_free_func(g_free);
@@ -76,6 +111,7 @@ GPtrArray *quern_calls_list(const QuernGraph *graph, guint32 row, QuernDirection
     }
     for (guint i = 0; i < calls->len; i++)
         quern_call_settle(g_ptr_array_index(calls, i), graph, row);
+    mark_overlaps(calls, graph, row, direction);
     return calls;
 }
 

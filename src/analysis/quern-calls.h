@@ -11,10 +11,18 @@ typedef enum {
 typedef struct {
     guint32 row;        /* at the other end */
     gboolean recursive; /* its cost is already counted further out */
+    gboolean overlaps;  /* some of it is also in another call of the same list */
     gint64 count;
     guint64 approximate; /* a set of events */
     gint64 costs[];
 } QuernCall;
+
+/* Wholly or in part. */
+static inline gboolean quern_call_is_counted_further_out(const QuernCall *self,
+                                                         QuernDirection direction)
+{
+    return self->recursive || (self->overlaps && direction == QUERN_CALLERS);
+}
 
 /* An array of QuernCall, in no order. */
 GPtrArray *quern_calls_list(const QuernGraph *graph, guint32 row, QuernDirection direction);

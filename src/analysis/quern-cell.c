@@ -185,7 +185,7 @@ char *quern_cell_dup_tooltip(const QuernCell *self)
 char *quern_cell_dup_raw(const QuernCell *self)
 {
     if (self->kind <= QUERN_CELL_LOCATION)
-        return quern_text_printable(self->text ? self->text : "");
+        return quern_text_printable(self->spelling ? self->spelling : self->text ? self->text : "");
     if (self->kind != QUERN_CELL_AVERAGE && !(self->measure && self->measure->is_ratio))
         return g_strdup_printf("%" G_GINT64_FORMAT, self->figure.value);
     char buffer[G_ASCII_DTOSTR_BUF_SIZE] = "";

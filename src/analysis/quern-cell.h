@@ -19,7 +19,8 @@ typedef enum {
 
 typedef struct {
     QuernCellKind kind;
-    const char *text; /* raw */
+    const char *text;     /* raw */
+    const char *spelling; /* of a name, for scripts; NULL if it is @text */
     const char *object;
     char *label;      /* printable; shown in place of @text if set */
     char *remark;     /* printable; added to the tooltip */

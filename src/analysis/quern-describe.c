@@ -4,6 +4,7 @@
 #include "analysis/quern-format.h"
 #include "analysis/quern-name.h"
 #include "analysis/quern-text.h"
+#include "profile/quern-demangle.h"
 #include "profile/quern-suffix.h"
 
 static char *describe_callers(const char *context)
@@ -12,7 +13,8 @@ static char *describe_callers(const char *context)
     while (*context) {
         gsize length = quern_suffix_measure_name(context);
         g_autofree char *caller = g_strndup(context, length);
-        g_autofree char *label = quern_name_shorten(caller);
+        g_autofree char *demangled = quern_demangle(caller);
+        g_autofree char *label = quern_name_shorten(demangled ? demangled : caller);
         g_string_append_printf(chain, chain->len > 0 ? " ← %s" : "%s", label);
         context += length + (context[length] != '\0');
     }
@@ -47,6 +49,9 @@ const char *quern_describe_approximation(const QuernGraph *graph, guint32 row)
         return _(
             "Approximate: this function is in a cycle of functions that call each other, and the "
             "profile does not say how they share the cost. Calls inside the cycle are left out.");
+    if (quern_graph_share_recursion(graph, row, row) && !graph->incomplete)
+        return _("Approximate: this function calls itself through others, and the profile does not "
+                 "say how much of the memory kept is then counted twice.");
     if (graph->profile->partial)
         return _("Approximate: not all of this function’s calls have been read yet.");
     if (graph->incomplete)
@@ -58,10 +63,7 @@ const char *quern_describe_approximation(const QuernGraph *graph, guint32 row)
 
 gboolean quern_profile_counts_calls(const QuernProfile *profile)
 {
-    gboolean has_calls = FALSE;
-    for (guint i = 0; i < profile->n_parts; i++)
-        has_calls |= profile->parts[i]->n_calls > 0;
-    return has_calls && !(quern_profile_get_habits(profile) & QUERN_HABIT_NO_CALL_COUNTS);
+    return profile->has_call_counts;
 }
 
 gboolean quern_profile_has_line_costs(const QuernProfile *profile)
@@ -131,6 +133,9 @@ char *quern_describe_calls(const QuernScope *scope, guint32 row)
         g_string_append(text, figure.approximate ? " · ≈" : " · ");
         g_string_append_printf(text, _("%s per call"), average);
     }
+    g_autofree char *memory = quern_describe_memory(scope, row);
+    if (memory)
+        g_string_append_printf(text, " · %s", memory);
     if (graph->flags[row] & QUERN_ROW_RECURSES)
         g_string_append_printf(text, " · %s", _("recursive"));
     return g_string_free(text, FALSE);
@@ -172,9 +177,7 @@ char *quern_describe_base(const QuernScope *scope)
     const QuernGraph *graph = scope->graph;
     const QuernMeasure *measure = scope->shown[0];
     QuernFigure base = quern_scope_get_base(scope, measure);
-    g_autofree char *amount = measure->unit.kind == QUERN_UNIT_COUNT
-                                  ? quern_measure_format_words(measure, base)
-                                  : quern_measure_format_short(measure, base);
+    g_autofree char *amount = quern_measure_format_amount(measure, base);
     if (measure->is_ratio)
         return g_strdup_printf(_("%s is %s overall"), measure->title, amount);
     if (scope->relative_to != QUERN_NONE) {
@@ -191,6 +194,36 @@ char *quern_describe_base(const QuernScope *scope)
                                ? _("percentages are of what has been read, %s")
                                : _("percentages are of the total, %s"),
                            amount);
+}
+
+char *quern_describe_peak(const QuernGraph *graph)
+{
+    g_autofree char *size =
+        quern_format_short((double)graph->peak_memory, (QuernUnit){QUERN_UNIT_BYTES, 1});
+    return graph->peak_memory > 0 ? g_strdup_printf(_("peak memory %s"), size) : NULL;
+}
+
+char *quern_describe_memory(const QuernScope *scope, guint32 row)
+{
+    const QuernGraph *graph = scope->graph;
+    const QuernPartHeader *header = &graph->parts[0].part->header;
+    if (header->kept_event == QUERN_NONE || scope->shown[0]->unit.kind != QUERN_UNIT_BYTES)
+        return NULL;
+    g_autoptr(GStrvBuilder) pieces = g_strv_builder_new();
+    for (guint column = QUERN_GROWTH_COLUMN; column <= QUERN_KEPT_COLUMN; column++) {
+        const QuernMeasure *measure = quern_measures_get(scope->measures, header->events[column]);
+        g_autofree char *amount = quern_measure_format_amount(
+            measure, row == QUERN_NONE
+                         ? quern_measure_apply(measure, graph->totals, 0)
+                         : quern_measure_apply(measure, quern_graph_get_inclusive(graph, row),
+                                               graph->approximate[row]));
+        g_strv_builder_add(pieces, amount);
+    }
+    g_autofree char *peak = row == QUERN_NONE ? quern_describe_peak(graph) : NULL;
+    if (peak)
+        g_strv_builder_add(pieces, peak);
+    g_auto(GStrv) all = g_strv_builder_end(pieces);
+    return g_strjoinv(" · ", all);
 }
 
 char *quern_describe_count(const QuernGraph *graph, guint32 n_rows)

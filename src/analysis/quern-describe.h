@@ -34,6 +34,11 @@ char *quern_describe_cycle(const QuernScope *scope, guint32 row);
 /* "percentages are of the total, 20,131,001 instructions" */
 char *quern_describe_base(const QuernScope *scope);
 
+/* "peak memory 1.33 MiB", or NULL. */
+char *quern_describe_peak(const QuernGraph *graph);
+/* While memory is shown and the profile has two figures of it: both, for a row or, with QUERN_NONE,
+ * for the whole profile. Else NULL. */
+char *quern_describe_memory(const QuernScope *scope, guint32 row);
 /* "1,207 functions" */
 char *quern_describe_count(const QuernGraph *graph, guint32 n_rows);
 

@@ -1,116 +1,117 @@
-/* The flow of parts that record pairs of caller and callee.
- *
- * A function where a cycle is entered, such as Python's exec, has calls that only its outermost
- * call can have made: each costs more than all that comes back to it round the cycle. It gets a
- * second vertex for its nested calls, so that no path leads from those to the main program. */
-#include "analysis/quern-describe.h"
+/* The flow of parts that record pairs of caller and callee. Each part is shared out by itself. */
 #include "analysis/quern-flow-private.h"
 
-typedef struct {
-    double size;
-    double reentry;     /* what calls from its own cycle bring */
-    double pinned;      /* the calls that are too costly to be nested */
-    guint32 nested;     /* its second vertex, or 0 */
-    double outer_share; /* of its other costs */
-} Levels;
+#include <math.h>
+
+/* A node of a tree has a share in each lane. Of more parts, those of one thread share a lane, and
+ * the last lane takes the threads that are left. */
+enum {
+    MAX_LANES = 128
+};
 
 typedef struct {
-    guint32 caller; /* variants */
-    guint32 callee;
-    double cost;
-    double calls;
-    gboolean is_in_cycle;
-} Pair;
+    QuernFlow *flow;
+    guint32 first;
+    guint32 *vertex_of_variant; /* stale if it is below @first */
+    GArray *pairs;
+    double total;
+    double stated_total;
+    gboolean is_cut;
+    gboolean is_continued; /* it has calls that began in an earlier dump */
+} Lane;
 
-typedef void (*PairFunc)(QuernFlow *self, const Pair *pair, Levels *levels);
+static guint32 ensure_vertex(Lane *self, guint32 node)
+{
+    guint32 variant = self->flow->graph->profile->nodes[node].variant;
+    guint32 *vertex = &self->vertex_of_variant[variant];
+    if (*vertex == QUERN_NONE || *vertex < self->first)
+        *vertex = quern_flow_add_variant(self->flow, variant);
+    return *vertex;
+}
 
-static void for_each_pair(QuernFlow *self, PairFunc func, Levels *levels)
+static void add_part(Lane *self, const QuernPart *part)
+{
+    QuernFlow *flow = self->flow;
+    const QuernGraph *graph = flow->graph;
+    gsize width = part->header.width;
+    for (guint32 i = 0; i < part->n_blocks; i++) {
+        guint32 vertex = ensure_vertex(self, part->block_nodes[i]);
+        quern_flow_get_vertex(flow, vertex)->self +=
+            quern_flow_weigh(flow, part, part->self_costs + i * width);
+    }
+    for (guint32 i = 0; i < part->n_calls; i++) {
+        const QuernPartCall *call = &part->calls[i];
+        QuernPair pair = {.caller = ensure_vertex(self, call->caller),
+                          .is_in_cycle =
+                              quern_graph_share_cycle(graph, graph->row_of_node[call->caller],
+                                                      graph->row_of_node[call->callee]),
+                          .cost = quern_flow_weigh(flow, part, part->call_costs + i * width),
+                          .calls = (double)call->count};
+        pair.callee = ensure_vertex(self, call->callee);
+        self->is_continued |= call->count == 0;
+        if (pair.caller != pair.callee)
+            g_array_append_val(self->pairs, pair);
+    }
+    double total = quern_flow_weigh(flow, part, part->totals);
+    double stated = quern_flow_weigh(flow, part, part->summary);
+    self->total += total;
+    self->stated_total += !part->incomplete ? total : stated > total ? stated : (double)INFINITY;
+    self->is_cut |= part->incomplete;
+}
+
+static void end_lane(Lane *self)
+{
+    QuernFlow *flow = self->flow;
+    if (flow->graph->profile->has_call_counts)
+        quern_flow_untangle(flow, self->first, self->pairs, self->total,
+                            !self->is_cut && !self->is_continued);
+    for (guint i = 0; i < self->pairs->len; i++) {
+        const QuernPair *pair = &g_array_index(self->pairs, QuernPair, i);
+        quern_flow_add_call(flow, pair->caller,
+                            (QuernEdge){.to = pair->callee,
+                                        .is_guess = pair->is_guess,
+                                        .cost = pair->cost,
+                                        .calls = pair->calls});
+    }
+    quern_flow_end_lane(flow, self->is_cut ? self->stated_total : 0);
+}
+
+/* By the graph's parts; QUERN_NONE for one that is replayed. */
+static guint32 *assign_lanes(const QuernFlow *self, guint *n_lanes)
 {
     const QuernGraph *graph = self->graph;
-    const QuernNode *nodes = graph->profile->nodes;
-    for (guint index = 0; index < graph->n_parts; index++) {
-        const QuernPart *part = graph->parts[index].part;
-        for (guint32 i = 0; !part->call_log && i < part->n_calls; i++) {
-            const QuernPartCall *call = &part->calls[i];
-            Pair pair = {
-                nodes[call->caller].variant, nodes[call->callee].variant,
-                quern_flow_weigh(self, part, part->call_costs + (gsize)i * part->header.width),
-                (double)call->count,
-                quern_graph_share_cycle(graph, graph->row_of_node[call->caller],
-                                        graph->row_of_node[call->callee])};
-            if (pair.caller != pair.callee)
-                func(self, &pair, levels);
-        }
-    }
-}
-
-static void add_up(QuernFlow *self, const Pair *pair, Levels *levels)
-{
-    levels[pair->caller].size += MAX(pair->cost, 0);
-    levels[pair->callee].reentry += pair->is_in_cycle ? MAX(pair->cost, 0) : 0;
-}
-
-static gboolean is_pinned(const Pair *pair, const Levels *caller)
-{
-    return caller->reentry > 0 && pair->calls > 0 && pair->cost / pair->calls > caller->reentry;
-}
-
-static void pin(QuernFlow *self, const Pair *pair, Levels *levels)
-{
-    if (is_pinned(pair, &levels[pair->caller]))
-        levels[pair->caller].pinned += pair->cost;
-}
-
-static Levels *add_nested_vertices(QuernFlow *self)
-{
-    guint32 n_variants = self->graph->profile->n_variants;
-    double total = (double)quern_measure_apply(self->measure, self->graph->totals, 0).value;
-    Levels *levels = g_new0(Levels, n_variants + 1);
-    for_each_pair(self, add_up, levels);
-    for_each_pair(self, pin, levels);
-    for (guint32 i = 0; i < n_variants; i++) {
-        QuernVertex vertex = *quern_flow_get_vertex(self, i);
-        double loose = levels[i].size + vertex.self - levels[i].pinned;
-        if (levels[i].pinned == 0)
+    guint32 *lanes = quern_new_indices(graph->n_parts);
+    const QuernPartHeader *owners[MAX_LANES];
+    for (guint i = 0; i < graph->n_parts; i++) {
+        const QuernPartHeader *header = &graph->parts[i].part->header;
+        if (quern_flow_can_replay(self, graph->parts[i].part))
             continue;
-        double outer_loose = MIN(loose - levels[i].reentry, total - levels[i].pinned);
-        levels[i].outer_share = outer_loose > 0 ? outer_loose / loose : 0;
-        levels[i].nested = quern_flow_add_vertex(self, vertex.row, i);
-        QuernVertex *outer = quern_flow_get_vertex(self, i);
-        QuernVertex *nested = quern_flow_get_vertex(self, levels[i].nested);
-        outer->self *= levels[i].outer_share;
-        nested->self = vertex.self - outer->self;
-        outer->is_guess = nested->is_guess = TRUE;
+        guint lane = graph->n_parts > MAX_LANES ? 0 : *n_lanes;
+        while (lane < *n_lanes &&
+               (owners[lane]->pid != header->pid || owners[lane]->thread != header->thread))
+            lane++;
+        if (lane == *n_lanes && lane < MAX_LANES)
+            owners[(*n_lanes)++] = header;
+        lanes[i] = MIN(lane, MAX_LANES - 1);
     }
-    return levels;
-}
-
-static void add_pair(QuernFlow *self, const Pair *pair, Levels *levels)
-{
-    guint32 callee = levels && pair->is_in_cycle && levels[pair->callee].nested
-                         ? levels[pair->callee].nested
-                         : pair->callee;
-    const Levels *caller = levels ? &levels[pair->caller] : NULL;
-    double share = caller && caller->nested && !is_pinned(pair, caller) ? caller->outer_share : 1;
-    if (share > 0)
-        quern_flow_add_call(self, pair->caller, callee, pair->cost * share, pair->calls * share);
-    if (caller && share < 1)
-        quern_flow_add_call(self, caller->nested, callee, pair->cost * (1 - share),
-                            pair->calls * (1 - share));
+    return lanes;
 }
 
 void quern_flow_add_pairs(QuernFlow *self)
 {
     const QuernGraph *graph = self->graph;
-    for (guint index = 0; index < graph->n_parts; index++) {
-        const QuernPart *part = graph->parts[index].part;
-        for (guint32 i = 0; !part->call_log && i < part->n_blocks; i++)
-            quern_flow_get_vertex(self, graph->profile->nodes[part->block_nodes[i]].variant)
-                ->self +=
-                quern_flow_weigh(self, part, part->self_costs + (gsize)i * part->header.width);
+    guint n_lanes = 0;
+    g_autofree guint32 *lanes = assign_lanes(self, &n_lanes);
+    g_autofree guint32 *vertices = quern_new_indices(graph->profile->n_variants);
+    for (guint index = 0; index < n_lanes; index++) {
+        g_autoptr(GArray) pairs = g_array_new(FALSE, FALSE, sizeof(QuernPair));
+        Lane lane = {.flow = self,
+                     .first = self->vertices->len,
+                     .vertex_of_variant = vertices,
+                     .pairs = pairs};
+        for (guint i = 0; i < graph->n_parts; i++)
+            if (lanes[i] == index)
+                add_part(&lane, graph->parts[i].part);
+        end_lane(&lane);
     }
-    g_autofree Levels *levels = graph->n_cycles > 0 && quern_profile_counts_calls(graph->profile)
-                                    ? add_nested_vertices(self)
-                                    : NULL;
-    for_each_pair(self, add_pair, levels);
 }

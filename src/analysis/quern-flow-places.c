@@ -28,7 +28,7 @@ static Place *enter_place(QuernFlow *self, Place *parent, QuernFunction names, d
         g_hash_table_insert(parent->members, (gpointer)names.name, place);
     }
     if (parent->vertex != QUERN_NONE)
-        quern_flow_add_call(self, parent->vertex, place->vertex, cost, 0);
+        quern_flow_add_call(self, parent->vertex, (QuernEdge){.to = place->vertex, .cost = cost});
     return place;
 }
 
@@ -49,15 +49,18 @@ void quern_flow_add_places(QuernFlow *self)
             continue;
         Place *place = top;
         if (has_objects)
-            place = enter_place(self, place,
-                                (QuernFunction){function->object, NULL, function->object}, cost);
+            place = enter_place(
+                self, place,
+                (QuernFunction){function->object, NULL, function->object, function->object}, cost);
         if (function->file || !has_objects)
-            place = enter_place(self, place,
-                                (QuernFunction){function->file, function->file, function->object},
-                                cost);
+            place = enter_place(
+                self, place,
+                (QuernFunction){function->file, function->file, function->object, function->file},
+                cost);
         guint32 vertex = quern_flow_add_vertex(self, row, QUERN_NONE);
         quern_flow_get_vertex(self, vertex)->self = cost;
-        quern_flow_add_call(self, place->vertex, vertex, cost, 0);
+        quern_flow_add_call(self, place->vertex, (QuernEdge){.to = vertex, .cost = cost});
     }
     free_place(top);
+    quern_flow_end_lane(self, 0);
 }

@@ -100,6 +100,9 @@ static void add_call(const QuernLoggedCall *call, gpointer data)
 void quern_flow_add_true_tree(QuernFlow *self, guint max_paths)
 {
     const QuernGraph *graph = self->graph;
+    /* These come first, so that a variant is its own vertex. */
+    for (guint32 variant = 0; variant < graph->profile->n_variants; variant++)
+        quern_flow_add_variant(self, variant);
     g_autoptr(GArray) paths = g_array_new(FALSE, FALSE, sizeof(Path));
     g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(Frame));
     g_autofree guint32 *innermost = quern_new_indices(graph->n_rows);
@@ -113,7 +116,7 @@ void quern_flow_add_true_tree(QuernFlow *self, guint max_paths)
     quern_index_init(&replay.index);
     for (guint i = 0; i < graph->n_parts; i++) {
         replay.part = graph->parts[i].part;
-        if (replay.part->call_log)
+        if (quern_flow_can_replay(self, replay.part))
             quern_call_log_replay(replay.part->call_log, add_call, &replay);
         for (Frame *unfinished; (unfinished = find_caller(&replay));)
             unfinished->n_callees = 0;
@@ -126,6 +129,9 @@ void quern_flow_add_true_tree(QuernFlow *self, guint max_paths)
         if (path->caller == QUERN_NONE)
             continue;
         quern_flow_get_vertex(self, path->caller)->self -= path->cost;
-        quern_flow_add_call(self, path->caller, path->vertex, path->cost, path->calls);
+        quern_flow_add_call(
+            self, path->caller,
+            (QuernEdge){.to = path->vertex, .cost = path->cost, .calls = path->calls});
     }
+    quern_flow_end_lane(self, 0);
 }

@@ -14,6 +14,7 @@ static void quern_flow_finalize(GObject *object)
     g_object_unref(self->measures);
     g_array_unref(self->vertices);
     g_array_unref(self->edges);
+    g_array_unref(self->lanes);
     g_array_unref(self->places);
     G_OBJECT_CLASS(quern_flow_parent_class)->finalize(object);
 }
@@ -27,6 +28,7 @@ static void quern_flow_init(QuernFlow *self)
 {
     self->vertices = g_array_new(FALSE, FALSE, sizeof(QuernVertex));
     self->edges = g_array_new(FALSE, FALSE, sizeof(QuernEdge));
+    self->lanes = g_array_new(FALSE, FALSE, sizeof(QuernLane));
     self->places = g_array_new(FALSE, FALSE, sizeof(QuernFunction));
 }
 
@@ -43,20 +45,55 @@ static double make_positive(QuernFlow *self, double cost)
     return MAX(cost, 0);
 }
 
-/* A call to itself is left out, which folds the recursion into one step. */
-void quern_flow_add_call(QuernFlow *self, guint32 caller, guint32 callee, double cost, double calls)
+guint32 quern_flow_add_variant(QuernFlow *self, guint32 variant)
 {
+    const QuernGraph *graph = self->graph;
+    const QuernVariant *item = &graph->profile->variants[variant];
+    return quern_flow_add_vertex(self, graph->split ? variant : item->function,
+                                 graph->split || item->level == 1 ? QUERN_NONE : QUERN_SOME_VERTEX);
+}
+
+/* A call to itself is left out, which folds the recursion into one step. */
+void quern_flow_add_call(QuernFlow *self, guint32 caller, QuernEdge call)
+{
+    guint32 callee = call.to;
     if (caller == callee)
         return;
     gboolean goes_up = self->kind == QUERN_FLOW_CALLERS;
     QuernVertex *from = quern_flow_get_vertex(self, goes_up ? callee : caller);
-    QuernEdge edge = {goes_up ? caller : callee, from->first_edge, make_positive(self, cost),
-                      calls};
+    call.to = goes_up ? caller : callee;
+    call.next = from->first_edge;
+    call.cost = make_positive(self, call.cost);
     from->first_edge = self->edges->len;
-    g_array_append_val(self->edges, edge);
-    quern_flow_get_vertex(self, caller)->outgoing += edge.cost;
-    quern_flow_get_vertex(self, callee)->incoming += edge.cost;
-    quern_flow_get_vertex(self, callee)->calls += calls;
+    g_array_append_val(self->edges, call);
+    quern_flow_get_vertex(self, caller)->outgoing += call.cost;
+    quern_flow_get_vertex(self, callee)->incoming += call.cost;
+    quern_flow_get_vertex(self, callee)->calls += call.calls;
+}
+
+void quern_flow_end_lane(QuernFlow *self, double stated_total)
+{
+    QuernLane lane = {
+        self->lanes->len > 0 ? g_array_index(self->lanes, QuernLane, self->lanes->len - 1).end : 0,
+        self->vertices->len, stated_total};
+    g_array_append_val(self->lanes, lane);
+    double total = 0;
+    for (guint32 i = lane.first; i < lane.end; i++) {
+        QuernVertex *vertex = quern_flow_get_vertex(self, i);
+        vertex->refund = MAX(-vertex->self, 0);
+        total += vertex->self = make_positive(self, vertex->self);
+    }
+    for (guint32 i = lane.first; i < lane.end; i++) {
+        QuernVertex *vertex = quern_flow_get_vertex(self, i);
+        /* Some producers count a recursive call again in the call further out. */
+        gboolean is_in_cycle = vertex->row < self->graph->n_rows &&
+                               self->graph->cycle_of_row[vertex->row] != QUERN_NONE;
+        double limit =
+            MAX(is_in_cycle ? 0 : MAX(total, stated_total), vertex->self + vertex->outgoing);
+        vertex->surplus = MAX(vertex->incoming - vertex->self - vertex->outgoing, 0);
+        vertex->is_guess |= !quern_costs_agree(MIN(vertex->incoming, limit), vertex->incoming);
+        vertex->incoming = MIN(vertex->incoming, limit);
+    }
 }
 
 double quern_flow_weigh(const QuernFlow *self, const QuernPart *part, const gint64 *costs)
@@ -67,27 +104,6 @@ double quern_flow_weigh(const QuernFlow *self, const QuernPart *part, const gint
     return cost;
 }
 
-static void add_calls(QuernFlow *self, guint max_true_paths)
-{
-    const QuernGraph *graph = self->graph;
-    for (guint32 i = 0; i < graph->profile->n_variants; i++) {
-        const QuernVariant *variant = &graph->profile->variants[i];
-        quern_flow_add_vertex(self, graph->split ? i : variant->function,
-                              graph->split || variant->level == 1 ? QUERN_NONE : QUERN_SOME_VERTEX);
-    }
-    quern_flow_add_pairs(self);
-    for (guint i = 0; i < graph->n_parts; i++)
-        self->has_true_tree |= graph->parts[i].part->call_log != NULL;
-    if (self->has_true_tree)
-        quern_flow_add_true_tree(self, max_true_paths);
-}
-
-/* As quern_figures_disagree() has it. */
-static gboolean agree(double a, double b)
-{
-    return fabs(a - b) <= MAX(a, b) / 100;
-}
-
 QuernFlow *quern_flow_new(QuernGraph *graph, QuernMeasures *measures, const QuernMeasure *measure,
                           QuernFlowKind kind, guint max_true_paths)
 {
@@ -96,82 +112,16 @@ QuernFlow *quern_flow_new(QuernGraph *graph, QuernMeasures *measures, const Quer
     self->measures = g_object_ref(measures);
     self->measure = measure;
     self->kind = kind;
-    if (kind == QUERN_FLOW_PLACES)
+    if (kind == QUERN_FLOW_PLACES) {
         quern_flow_add_places(self);
-    else
-        add_calls(self, max_true_paths);
-    double total = (double)quern_measure_apply(measure, graph->totals, 0).value;
-    for (guint32 i = 0; i < self->vertices->len; i++) {
-        QuernVertex *vertex = quern_flow_get_vertex(self, i);
-        vertex->self = make_positive(self, vertex->self);
-        /* Some producers count a recursive call again in the call further out. */
-        gboolean is_in_cycle =
-            vertex->row < graph->n_rows && graph->cycle_of_row[vertex->row] != QUERN_NONE;
-        double limit = MAX(is_in_cycle ? 0 : total, vertex->self + vertex->outgoing);
-        vertex->is_guess |= !agree(MIN(vertex->incoming, limit), vertex->incoming);
-        vertex->incoming = MIN(vertex->incoming, limit);
+        return self;
     }
+    for (guint i = 0; i < graph->n_parts; i++)
+        self->has_true_tree |= quern_flow_can_replay(self, graph->parts[i].part);
+    if (self->has_true_tree)
+        quern_flow_add_true_tree(self, max_true_paths);
+    quern_flow_add_pairs(self);
     return self;
-}
-
-static double get_size(const QuernVertex *vertex)
-{
-    return MAX(vertex->self + vertex->outgoing, vertex->incoming);
-}
-
-static double add_up(const GArray *shares, guint from)
-{
-    double sum = 0;
-    for (guint i = from; i < shares->len; i++)
-        sum += g_array_index(shares, QuernShare, i).cost;
-    return sum;
-}
-
-static void scale(GArray *shares, guint from, double wanted)
-{
-    double sum = add_up(shares, from);
-    for (guint i = from; sum > 0 && i < shares->len; i++)
-        g_array_index(shares, QuernShare, i).cost *= wanted / sum;
-}
-
-/* Cost enters where more leaves a vertex than arrives. What nothing calls is served first; the
- * others share the rest, as a thread's first function or the calls in a cut file do. */
-static gboolean list_roots(const QuernFlow *self, GArray *entries, double total)
-{
-    gboolean is_exact = TRUE;
-    for (guint pass = 0; pass < 2; pass++) {
-        guint from = entries->len;
-        double left = total - add_up(entries, 0);
-        for (guint32 i = 0; left >= 1 && i < self->vertices->len; i++) {
-            const QuernVertex *vertex = quern_flow_get_vertex(self, i);
-            double excess = get_size(vertex) - vertex->incoming;
-            if (excess > 0 && (vertex->incoming > 0) == (pass == 1))
-                g_array_append_vals(entries, &(QuernShare){i, excess, pass ? 0 : vertex->calls}, 1);
-        }
-        for (guint i = from; i < entries->len; i++)
-            is_exact &= !quern_flow_get_vertex(self, g_array_index(entries, QuernShare, i).vertex)
-                             ->is_guess;
-        double sum = add_up(entries, from);
-        if (sum > left) {
-            is_exact &= sum - left <= total / 100;
-            scale(entries, from, left);
-        }
-    }
-    return is_exact;
-}
-
-static GArray *list_all_entries(const QuernFlow *self, double *cost, gboolean *is_exact)
-{
-    GArray *entries = g_array_new(FALSE, FALSE, sizeof(QuernShare));
-    *cost = 0;
-    for (guint32 i = 0; i < self->vertices->len; i++) {
-        double own = quern_flow_get_vertex(self, i)->self;
-        *cost += own;
-        if (own > 0 && self->kind == QUERN_FLOW_CALLERS)
-            g_array_append_vals(entries, &(QuernShare){i, own, 0}, 1);
-    }
-    *is_exact = self->kind == QUERN_FLOW_CALLERS || list_roots(self, entries, *cost);
-    return entries;
 }
 
 double quern_flow_get_limit(const QuernFlow *self, guint32 row)
@@ -188,52 +138,25 @@ double quern_flow_get_limit(const QuernFlow *self, guint32 row)
     return (double)MAX(limit, 0);
 }
 
-static QuernFigure get_inclusive(const QuernFlow *self, guint32 row)
-{
-    return quern_measure_apply(self->measure, quern_graph_get_inclusive(self->graph, row),
-                               self->graph->approximate[row]);
-}
-
 gboolean quern_flow_is_approximate(const QuernFlow *self, guint32 row)
 {
-    return row != QUERN_NONE && get_inclusive(self, row).approximate;
+    return row != QUERN_NONE && self->graph->approximate[row] & self->measure->events;
 }
 
-/* A thread's first function costs more than its callers say, but what it calls is measured. */
-static gboolean has_measured_callees(const QuernFlow *self, guint32 row, const GArray *entries,
-                                     double cost)
+static gboolean stays_in_cycle(const QuernFlow *self, const QuernVertex *vertex,
+                               const QuernEdge *edge)
 {
-    double spent = 0;
-    for (guint i = 0; i < entries->len; i++) {
-        const QuernVertex *vertex =
-            quern_flow_get_vertex(self, g_array_index(entries, QuernShare, i).vertex);
-        spent += vertex->self + vertex->outgoing;
-    }
-    return self->kind == QUERN_FLOW_CALLEES && self->graph->cycle_of_row[row] == QUERN_NONE &&
-           agree(spent, cost);
+    return quern_graph_share_cycle(self->graph, vertex->row,
+                                   quern_flow_get_vertex(self, edge->to)->row);
 }
 
-GArray *quern_flow_list_entries(const QuernFlow *self, guint32 row, double *cost,
-                                gboolean *is_exact)
+double quern_flow_measure_cycle_calls(const QuernFlow *self, const QuernVertex *vertex)
 {
-    if (row == QUERN_NONE)
-        return list_all_entries(self, cost, is_exact);
-    GArray *entries = g_array_new(FALSE, FALSE, sizeof(QuernShare));
-    /* A dump that starts inside a recursion may have deeper levels alone. */
-    for (guint pass = 0; pass < 2 && add_up(entries, 0) == 0; pass++) {
-        for (guint32 i = 0; i < self->vertices->len; i++) {
-            const QuernVertex *vertex = quern_flow_get_vertex(self, i);
-            if (vertex->row == row && vertex->outer == (pass ? QUERN_SOME_VERTEX : QUERN_NONE))
-                g_array_append_vals(entries, &(QuernShare){i, get_size(vertex), vertex->calls}, 1);
-        }
-    }
-    QuernFigure figure = get_inclusive(self, row);
-    *cost =
-        MAX((double)MAX(figure.value, 0), MIN(add_up(entries, 0), quern_flow_get_limit(self, row)));
-    *is_exact = !figure.approximate || has_measured_callees(self, row, entries, *cost);
-    if (!agree(add_up(entries, 0), *cost))
-        scale(entries, 0, *cost);
-    return entries;
+    double cost = 0;
+    for (const QuernEdge *edge = quern_flow_get_edge(self, vertex->first_edge); edge;
+         edge = quern_flow_get_edge(self, edge->next))
+        cost += stays_in_cycle(self, vertex, edge) ? edge->cost : 0;
+    return cost;
 }
 
 static gboolean has_one_target(const QuernFlow *self, const QuernVertex *vertex)
@@ -248,24 +171,84 @@ static gboolean has_one_target(const QuernFlow *self, const QuernVertex *vertex)
     return TRUE;
 }
 
-QuernDivision quern_flow_divide(const QuernFlow *self, const QuernShare *share)
+static QuernDivision divide(const QuernFlow *self, const QuernVertex *vertex,
+                            const QuernShare *share)
 {
-    const QuernVertex *vertex = quern_flow_get_vertex(self, share->vertex);
     gboolean goes_up = self->kind == QUERN_FLOW_CALLERS;
-    double size = get_size(vertex);
+    double size = quern_vertex_get_size(vertex);
     double arriving = goes_up ? vertex->self + vertex->outgoing : vertex->incoming;
     double leaving = goes_up ? vertex->incoming : vertex->outgoing;
     double own = goes_up ? size - leaving : vertex->self;
-
-    if (share->cost >= arriving * ALMOST_ALL && agree(share->cost, size) &&
+    if (share->cost >= arriving * ALMOST_ALL && quern_costs_agree(share->cost, size) &&
         (goes_up || share->calls >= vertex->calls * ALMOST_ALL))
-        return (QuernDivision){1, own, !vertex->is_guess};
-    if (leaving == 0 && agree(own, size))
-        return (QuernDivision){0, share->cost, TRUE};
-    if (goes_up && agree(leaving, size) && has_one_target(self, vertex))
-        return (QuernDivision){share->cost / leaving, 0, !vertex->is_guess};
+        return (QuernDivision){.fraction = 1, .own = own, .is_exact = !vertex->is_guess};
+    if (leaving == 0 && quern_costs_agree(own, size))
+        return (QuernDivision){.own = share->cost, .is_exact = TRUE};
+    if (goes_up && quern_costs_agree(leaving, size) && has_one_target(self, vertex))
+        return (QuernDivision){.fraction = share->cost / leaving, .is_exact = !vertex->is_guess};
     double fraction = size > 0 ? share->cost / size : 0;
-    return (QuernDivision){fraction, own * fraction, FALSE};
+    return (QuernDivision){.fraction = fraction, .own = own * fraction};
+}
+
+QuernDivision quern_flow_divide(const QuernFlow *self, const QuernShare *share)
+{
+    const QuernVertex *vertex = quern_flow_get_vertex(self, share->vertex);
+    /* The figure of a cycle's member has its other calls whole, and those in the cycle if at all.
+     */
+    if (share->is_start && self->kind == QUERN_FLOW_CALLEES &&
+        self->graph->cycle_of_row[vertex->row] != QUERN_NONE) {
+        double in_cycle = quern_flow_measure_cycle_calls(self, vertex);
+        double left = share->cost - (vertex->self + vertex->outgoing - in_cycle);
+        return (QuernDivision){.fraction = 1,
+                               .cycle_fraction = in_cycle > 0 ? CLAMP(left / in_cycle, 0, 1) : 0,
+                               .own = vertex->self};
+    }
+    QuernDivision division = divide(self, vertex, share);
+    division.cycle_fraction = division.fraction;
+    division.is_exact &= !share->is_estimated && !share->is_misplaced;
+    division.is_own_exact = division.is_exact && (!vertex->has_guessed_self || share->is_start ||
+                                                  self->kind == QUERN_FLOW_CALLERS);
+    return division;
+}
+
+QuernShare quern_flow_follow(const QuernFlow *self, const QuernShare *share,
+                             const QuernDivision *division, const QuernEdge *edge)
+{
+    gboolean goes_up = self->kind == QUERN_FLOW_CALLERS;
+    double fraction =
+        share->is_start && stays_in_cycle(self, quern_flow_get_vertex(self, share->vertex), edge)
+            ? division->cycle_fraction
+            : division->fraction;
+    return (QuernShare){.vertex = edge->to,
+                        .is_estimated =
+                            !division->is_exact || (edge->is_guess && !goes_up && !share->is_start),
+                        .is_misplaced = edge->is_guess && goes_up,
+                        .cost = edge->cost * fraction,
+                        .calls = edge->calls * fraction};
+}
+
+GArray *quern_flow_order_vertices(const QuernFlow *self, const GArray *entries)
+{
+    GArray *order = g_array_new(FALSE, FALSE, sizeof(guint32));
+    g_autofree guint8 *is_seen = g_new0(guint8, self->vertices->len + 1);
+    g_autofree guint32 *stack = g_new(guint32, self->vertices->len + 1);
+    g_autofree guint32 *next_edges = g_new(guint32, self->vertices->len + 1);
+    for (guint i = 0, depth = 0; i < entries->len || depth > 0;) {
+        const QuernEdge *edge = depth > 0 ? quern_flow_get_edge(self, next_edges[depth - 1]) : NULL;
+        if (depth > 0 && !edge) {
+            g_array_append_vals(order, &stack[--depth], 1);
+            continue;
+        }
+        guint32 vertex = edge ? edge->to : g_array_index(entries, QuernShare, i++).vertex;
+        if (edge)
+            next_edges[depth - 1] = edge->next;
+        if (!is_seen[vertex]) {
+            is_seen[vertex] = TRUE;
+            stack[depth] = vertex;
+            next_edges[depth++] = quern_flow_get_vertex(self, vertex)->first_edge;
+        }
+    }
+    return order;
 }
 
 QuernFigure quern_flow_make_figure(double cost, gboolean is_estimated)

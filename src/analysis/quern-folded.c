@@ -1,6 +1,8 @@
 #include "analysis/quern-folded.h"
 
+#include "analysis/quern-format.h"
 #include "analysis/quern-text.h"
+#include "analysis/quern-tree-words.h"
 
 #include <math.h>
 
@@ -10,8 +12,9 @@
 
 static void append_frame(GString *stack, const QuernTree *tree, guint32 node)
 {
-    const char *name = quern_tree_get_names(tree, node).name;
-    g_autofree char *frame = quern_text_printable(name ? name : "[smaller]");
+    const char *name = quern_tree_get_names(tree, node).label;
+    const char *rest = quern_tree_get_node(tree, node)->is_cut_off ? "[deeper]" : "[smaller]";
+    g_autofree char *frame = quern_text_printable(name ? name : rest);
     g_string_append_printf(stack, stack->len > 0 ? ";%s" : "%s", g_strdelimit(frame, ";", ':'));
 }
 
@@ -23,7 +26,7 @@ static double get_leftover(const QuernTree *tree, const QuernTreeNode *node)
     return MAX(cost, 0);
 }
 
-GBytes *quern_fold_stacks(const QuernScope *scope, const QuernTreeQuery *query)
+GBytes *quern_fold_stacks(const QuernScope *scope, const QuernTreeQuery *query, char **caveat)
 {
     g_autoptr(QuernFlow) flow = quern_tree_query_ref_flow(query, scope);
     QuernTreeQuery fine = *query;
@@ -36,6 +39,7 @@ GBytes *quern_fold_stacks(const QuernScope *scope, const QuernTreeQuery *query)
     GString *text = g_string_new(NULL);
     /* Rounding the running sum loses nothing, however small the counts are. */
     double sum = 0;
+    double estimated = 0;
     for (guint i = 0; i < order->len; i++) {
         guint32 index = g_array_index(order, guint32, i);
         const QuernTreeNode *node = quern_tree_get_node(tree, index);
@@ -44,10 +48,19 @@ GBytes *quern_fold_stacks(const QuernScope *scope, const QuernTreeQuery *query)
             append_frame(stack, tree, index);
         lengths[index] = stack->len;
         double before = round(sum);
-        sum += index < tree->focus ? 0 : get_leftover(tree, node);
+        double own = index < tree->focus ? 0 : get_leftover(tree, node);
+        sum += own;
+        estimated += node->is_own_estimated ? own : 0;
         if (round(sum) > before)
             g_string_append_printf(text, "%s %.0f\n", stack->len > 0 ? stack->str : "[smaller]",
                                    round(sum) - before);
     }
+    g_autofree char *share = quern_format_percent(sum > 0 ? MIN(estimated / sum, 1) : 0);
+    *caveat =
+        estimated > 0
+            ? g_strdup_printf(
+                  _("%s of the cost is on estimated paths, which folded stacks cannot mark. %s"),
+                  share, quern_flow_explain_estimates(flow))
+            : NULL;
     return g_string_free_to_bytes(text);
 }

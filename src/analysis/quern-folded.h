@@ -3,5 +3,6 @@
 
 #include "analysis/quern-tree.h"
 
-/* The counts add up to the cost of the node that is zoomed to. */
-GBytes *quern_fold_stacks(const QuernScope *scope, const QuernTreeQuery *query);
+/* The counts add up to the cost of the node that is zoomed to. @caveat is set to what
+ * the user must be told about them, or to NULL. */
+GBytes *quern_fold_stacks(const QuernScope *scope, const QuernTreeQuery *query, char **caveat);

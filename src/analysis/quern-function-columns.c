@@ -33,7 +33,9 @@ void quern_function_columns_fill(const QuernGraph *graph, guint32 row, int field
 {
     const QuernFunction *function = quern_graph_get_function(graph, row);
     if (field == QUERN_FIELD_NAME)
-        quern_cell_set_text(cell, QUERN_CELL_NAME, quern_graph_get_name(graph, row));
+        *cell = (QuernCell){.kind = QUERN_CELL_NAME,
+                            .text = quern_graph_get_name(graph, row),
+                            .spelling = quern_graph_get_spelling(graph, row)};
     else if (field == QUERN_FIELD_LOCATION)
         *cell = (QuernCell){
             .kind = QUERN_CELL_LOCATION, .text = function->file, .object = function->object};
@@ -46,9 +48,9 @@ void quern_function_columns_describe(const QuernGraph *graph, guint32 row, int f
                                      QuernCell *cell)
 {
     const QuernFunction *function = quern_graph_get_function(graph, row);
-    if (field != QUERN_FIELD_NAME || quern_graph_get_name(graph, row) == function->name)
+    if (field != QUERN_FIELD_NAME || quern_graph_get_spelling(graph, row) == function->name)
         return;
-    g_autofree char *name = quern_name_shorten(function->name);
+    g_autofree char *name = quern_name_shorten(function->label);
     g_autofree char *words = quern_describe_variant(graph, &graph->profile->variants[row]);
     /* Translators: a function, then words such as "depth 2 and deeper" */
     cell->remark = g_strdup_printf(_("This is %s: %s"), name, words);

@@ -35,7 +35,7 @@ static GArray *list_matches(const QuernGraph *graph, const QuernFunctionQuery *q
     GArray *rows = g_array_sized_new(FALSE, FALSE, sizeof(QuernTableRow), graph->n_present);
     for (guint32 i = 0; i < graph->n_rows; i++) {
         if (!(graph->flags[i] & QUERN_ROW_PRESENT) ||
-            (query->filter && !quern_filter_matches(query->filter, quern_graph_get_name(graph, i))))
+            (query->filter && !quern_filter_matches_row(query->filter, graph, i)))
             continue;
         QuernTableRow row = {
             .item = i, .function = i, .depth = query->grouping != QUERN_GROUP_NONE};
@@ -61,8 +61,7 @@ static gboolean passes_filter(const QuernComparison *comparison, QuernRowPair pa
 {
     for (QuernSide side = 0; filter && side < QUERN_N_SIDES; side++)
         if (pair.rows[side] != QUERN_NONE &&
-            quern_filter_matches(
-                filter, quern_graph_get_name(comparison->sides[side].graph, pair.rows[side])))
+            quern_filter_matches_row(filter, comparison->sides[side].graph, pair.rows[side]))
             return TRUE;
     return !filter;
 }

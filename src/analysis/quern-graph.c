@@ -25,6 +25,7 @@ static void quern_graph_finalize(GObject *object)
     g_free(self->inclusive_costs);
     g_free(self->approximate);
     g_free(self->cycle_of_row);
+    g_free(self->recursion_of_row);
     g_free(self->cycle_costs);
     G_OBJECT_CLASS(quern_graph_parent_class)->finalize(object);
 }
@@ -115,6 +116,7 @@ static void add_totals(QuernGraph *self, const QuernPart *part)
     quern_part_add_costs(part, part->totals, self->totals);
     quern_part_add_costs(part, bases, self->bases);
     self->incomplete |= part->incomplete;
+    self->peak_memory = MAX(self->peak_memory, part->peak_memory);
     note_negative_costs(self, part, part->self_costs, part->n_blocks);
     note_negative_costs(self, part, part->call_costs, part->n_calls);
 }
@@ -130,6 +132,7 @@ static gboolean can_reenter(const QuernGraph *self, const QuernChosenPart *chose
 static void find_cycles(QuernGraph *self)
 {
     g_autoptr(GArray) arcs = g_array_new(FALSE, FALSE, sizeof(QuernArc));
+    g_autoptr(GArray) true_arcs = g_array_new(FALSE, FALSE, sizeof(QuernArc));
     for (guint index = 0; index < self->n_parts; index++) {
         const QuernChosenPart *chosen = &self->parts[index];
         for (guint32 i = 0; i < chosen->part->n_calls; i++) {
@@ -137,9 +140,25 @@ static void find_cycles(QuernGraph *self)
             QuernArc arc = {self->row_of_node[call->caller], self->row_of_node[call->callee]};
             if (can_reenter(self, chosen, call->caller) && can_reenter(self, chosen, call->callee))
                 g_array_append_val(arcs, arc);
+            else if (chosen->rule == QUERN_RULE_CALL_TREE)
+                g_array_append_val(true_arcs, arc);
         }
     }
     self->cycle_of_row = quern_find_circles(self->n_rows, arcs, &self->n_cycles);
+    self->recursion_of_row =
+        true_arcs->len > 0 ? quern_find_circles(self->n_rows, true_arcs, &(guint32){0}) : NULL;
+}
+
+guint64 quern_graph_find_loose_events(const QuernGraph *self, const QuernChosenPart *chosen,
+                                      guint32 caller, guint32 callee)
+{
+    const QuernPartHeader *header = &chosen->part->header;
+    if (header->kept_event == QUERN_NONE)
+        return 0;
+    /* Growth needs the call tree, and what is kept comes as pairs alone. */
+    if (chosen->rule != QUERN_RULE_CALL_TREE)
+        return (guint64)1 << header->events[QUERN_GROWTH_COLUMN];
+    return quern_graph_share_recursion(self, caller, callee) ? (guint64)1 << header->kept_event : 0;
 }
 
 static void note_node(QuernGraph *self, guint32 node)
@@ -211,6 +230,9 @@ static void add_calls(QuernGraph *self, const QuernChosenPart *chosen, const Inc
         self->calls[callee] = quern_add_saturated(self->calls[callee], call->count);
         if (caller == callee)
             self->flags[callee] |= QUERN_ROW_RECURSES;
+        if (G_UNLIKELY(part->header.kept_event != QUERN_NONE))
+            self->approximate[caller] |=
+                quern_graph_find_loose_events(self, chosen, caller, callee);
         CallShare share = judge_call(self, chosen, call);
         if (share & COUNTS_FOR_CALLER)
             quern_part_add_costs(part, costs,

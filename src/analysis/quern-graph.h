@@ -41,6 +41,7 @@ struct _QuernGraph {
     guint n_events;
     guint64 signed_events; /* the set of those with negative costs */
     gint64 totals[QUERN_MAX_EVENTS];
+    gint64 peak_memory;             /* the highest of any part, or 0 */
     gint64 bases[QUERN_MAX_EVENTS]; /* of percentages: above the totals if a part is cut */
 
     guint32 n_rows;
@@ -52,6 +53,9 @@ struct _QuernGraph {
     gint64 *self_costs;
     gint64 *inclusive_costs;
     guint64 *approximate; /* per row, the set of events whose inclusive cost is not exact */
+
+    /* Per row, its circle of calls in the parts that have a true call tree. NULL if none has. */
+    guint32 *recursion_of_row;
 
     /* Only circles that keep figures from being exact. */
     guint32 n_cycles;
@@ -71,6 +75,10 @@ guint64 quern_graph_measure_in_part(const QuernGraph *self, guint32 row, guint p
                                     gint64 *costs);
 
 gboolean quern_graph_has_calls(const QuernGraph *self);
+/* The events in which the calls from row @caller to @callee are not exact in a part, since the file
+ * does not give them in the form that the event needs. */
+guint64 quern_graph_find_loose_events(const QuernGraph *self, const QuernChosenPart *chosen,
+                                      guint32 caller, guint32 callee);
 
 static inline const gint64 *quern_graph_get_self(const QuernGraph *self, guint32 row)
 {
@@ -102,7 +110,14 @@ static inline const QuernFunction *quern_graph_get_function(const QuernGraph *se
     return &self->profile->functions[self->split ? self->profile->variants[row].function : row];
 }
 
+/* What a person is shown. */
 static inline const char *quern_graph_get_name(const QuernGraph *self, guint32 row)
+{
+    return self->split ? self->profile->variants[row].label : self->profile->functions[row].label;
+}
+
+/* The name as the file has it, for scripts. */
+static inline const char *quern_graph_get_spelling(const QuernGraph *self, guint32 row)
 {
     return self->split ? self->profile->variants[row].name : self->profile->functions[row].name;
 }
@@ -110,6 +125,12 @@ static inline const char *quern_graph_get_name(const QuernGraph *self, guint32 r
 static inline gboolean quern_graph_share_cycle(const QuernGraph *self, guint32 a, guint32 b)
 {
     return self->cycle_of_row[a] != QUERN_NONE && self->cycle_of_row[a] == self->cycle_of_row[b];
+}
+
+static inline gboolean quern_graph_share_recursion(const QuernGraph *self, guint32 a, guint32 b)
+{
+    return self->recursion_of_row && self->recursion_of_row[a] != QUERN_NONE &&
+           self->recursion_of_row[a] == self->recursion_of_row[b];
 }
 
 /* Whether a sum of @event cannot truly exceed the total. */

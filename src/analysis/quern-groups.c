@@ -59,7 +59,7 @@ static char *dup_key(const QuernFunction *function, QuernGrouping grouping)
     if (grouping != QUERN_GROUP_CLASS)
         return g_strdup(grouping == QUERN_GROUP_OBJECT ? function->object : function->file);
     gsize length;
-    const char *scope = quern_name_find_scope(function->name, &length);
+    const char *scope = quern_name_find_scope(function->label, &length);
     return scope ? g_strndup(scope, length) : NULL;
 }
 

@@ -1,5 +1,7 @@
 #include "analysis/quern-known-events.h"
 
+#include "profile/quern-producer.h"
+
 #define RECORDED(name_, title_, explanation_)                                                      \
     {                                                                                              \
         .name = (name_), .title = (title_), .explanation = (explanation_)                          \
@@ -56,15 +58,18 @@ const QuernKnownEvent quern_known_events[] = {
     RECORDED("microseconds", N_("Time"), N_("Elapsed time, waiting included")),
     RECORDED("Ticks", N_("Ticks"),
              N_("Time on the profiler’s clock, which may count only processor time")),
-    RECORDED("process_time", N_("Clock ticks"),
-             N_("Processor time, in ticks of the process clock")),
-    RECORDED("Memory_(bytes)", N_("Memory"),
-             N_("Growth of the memory in use; memory given back is not subtracted")),
+    RECORDED("process_time", N_("CPU time"), N_("Processor time of the process")),
+    RECORDED("Memory_(bytes)", N_("Memory growth"),
+             N_("Each rise of the memory in use, added up; memory given back is not subtracted")),
+    RECORDED(QUERN_KEPT_EVENT, N_("Memory kept"),
+             N_("What calls still held when they returned; self cost is negative where a function "
+                "freed what its callees made")),
     RECORDED("Memory", N_("Memory"),
              N_("Change of the memory in use; negative where memory was given back")),
     RECORDED("allocations", N_("Allocations"), N_("Objects allocated")),
     RECORDED("hits", N_("Line hits"), N_("How often lines ran, or were sampled")),
     RECORDED("Hits", N_("Samples"), N_("How often the profiler found the program here")),
+    RECORDED("Samples", N_("Samples"), N_("How often the profiler found the program here")),
     RECORDED("Instructions", N_("Instructions"),
              N_("What the profiler counted; for a sampling profiler, samples")),
     RECORDED("cpu", N_("CPU time"), N_("Processor time, estimated from samples")),

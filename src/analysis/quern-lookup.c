@@ -10,16 +10,17 @@ struct QuernFilter {
 QuernKey *quern_key_copy(const QuernKey *self)
 {
     QuernKey copy = {g_strdup(self->name), g_strdup(self->function), g_strdup(self->file),
-                     g_strdup(self->object)};
+                     g_strdup(self->object), g_strdup(self->label)};
     return g_memdup2(&copy, sizeof copy);
 }
 
 QuernKey *quern_key_new(const QuernGraph *graph, guint32 row)
 {
     const QuernFunction *function = quern_graph_get_function(graph, row);
-    return quern_key_copy(&(QuernKey){(char *)quern_graph_get_name(graph, row),
+    return quern_key_copy(&(QuernKey){(char *)quern_graph_get_spelling(graph, row),
                                       (char *)function->name, (char *)function->file,
-                                      (char *)function->object});
+                                      (char *)function->object,
+                                      (char *)quern_graph_get_name(graph, row)});
 }
 
 void quern_key_free(QuernKey *self)
@@ -28,6 +29,7 @@ void quern_key_free(QuernKey *self)
     g_free(self->function);
     g_free(self->file);
     g_free(self->object);
+    g_free(self->label);
     g_free(self);
 }
 
@@ -52,7 +54,7 @@ guint32 quern_key_find(const QuernKey *self, const QuernGraph *graph)
         if (g_strcmp0(function->file, self->file) != 0 ||
             g_strcmp0(function->object, self->object) != 0)
             continue;
-        if (g_str_equal(quern_graph_get_name(graph, row), self->name))
+        if (g_str_equal(quern_graph_get_spelling(graph, row), self->name))
             return row;
         best = is_costlier(graph, row, best) ? row : best;
     }
@@ -69,15 +71,13 @@ static gboolean path_ends_with(const char *path, const char *ending, gsize lengt
     return path_length == length || strchr("/\\", path[path_length - length - 1]);
 }
 
-static gboolean is_exact(const QuernGraph *graph, guint32 row, const char *wanted)
+static gboolean is_exact(const QuernFunction *function, const char *name, const char *wanted)
 {
-    return g_str_equal(quern_graph_get_name(graph, row), wanted);
+    return g_str_equal(name, wanted);
 }
 
-static gboolean is_placed(const QuernGraph *graph, guint32 row, const char *wanted)
+static gboolean is_placed(const QuernFunction *function, const char *name, const char *wanted)
 {
-    const char *name = quern_graph_get_name(graph, row);
-    const QuernFunction *function = quern_graph_get_function(graph, row);
     if (strlen(wanted) <= strlen(name) || !g_str_has_suffix(wanted, name))
         return FALSE;
     gsize length = strlen(wanted) - strlen(name) - 1;
@@ -85,19 +85,27 @@ static gboolean is_placed(const QuernGraph *graph, guint32 row, const char *want
                                      path_ends_with(function->object, wanted, length));
 }
 
-static gboolean is_part(const QuernGraph *graph, guint32 row, const char *wanted)
+static gboolean is_part(const QuernFunction *function, const char *name, const char *wanted)
 {
-    return strstr(quern_graph_get_name(graph, row), wanted) != NULL;
+    return strstr(name, wanted) != NULL;
 }
 
 GArray *quern_lookup_name(const QuernGraph *graph, const char *name)
 {
-    gboolean (*const tests[])(const QuernGraph *, guint32, const char *) = {is_exact, is_placed,
-                                                                            is_part};
+    static const struct {
+        gboolean (*fits)(const QuernFunction *function, const char *name, const char *wanted);
+        const char *(*get_name)(const QuernGraph *graph, guint32 row);
+    } tests[] = {
+        {is_exact, quern_graph_get_spelling}, {is_placed, quern_graph_get_spelling},
+        {is_exact, quern_graph_get_name},     {is_placed, quern_graph_get_name},
+        {is_part, quern_graph_get_spelling},  {is_part, quern_graph_get_name},
+    };
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(guint32));
     for (gsize test = 0; test < G_N_ELEMENTS(tests) && rows->len == 0; test++)
         for (guint32 row = 0; row < graph->n_rows; row++)
-            if (graph->flags[row] & QUERN_ROW_PRESENT && tests[test](graph, row, name))
+            if (graph->flags[row] & QUERN_ROW_PRESENT &&
+                tests[test].fits(quern_graph_get_function(graph, row),
+                                 tests[test].get_name(graph, row), name))
                 g_array_append_val(rows, row);
     return rows;
 }
@@ -180,4 +188,12 @@ gboolean quern_filter_matches(const QuernFilter *self, const char *name)
         return strcasestr(name, self->text) != NULL;
     g_autofree char *valid = g_utf8_validate(name, -1, NULL) ? NULL : g_utf8_make_valid(name, -1);
     return g_regex_match(self->regex, valid ? valid : name, 0, NULL);
+}
+
+gboolean quern_filter_matches_row(const QuernFilter *self, const QuernGraph *graph, guint32 row)
+{
+    const char *name = quern_graph_get_name(graph, row);
+    const char *spelling = quern_graph_get_spelling(graph, row);
+    return quern_filter_matches(self, name) ||
+           (spelling != name && quern_filter_matches(self, spelling));
 }

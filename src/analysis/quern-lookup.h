@@ -5,10 +5,11 @@
 
 /* Names a row in a way that outlives its graph, and even its profile. */
 typedef struct {
-    char *name;
+    char *name;     /* as the file spells it */
     char *function; /* the name without level and callers */
     char *file;
     char *object;
+    char *label;
 } QuernKey;
 
 QuernKey *quern_key_new(const QuernGraph *graph, guint32 row);
@@ -34,5 +35,6 @@ QuernFilter *quern_filter_new(const char *text, gboolean is_regex, GError **erro
 QuernFilter *quern_filter_ref(QuernFilter *self);
 void quern_filter_unref(QuernFilter *self);
 gboolean quern_filter_matches(const QuernFilter *self, const char *name);
-
+/* By the name that is shown, or by its spelling. */
+gboolean quern_filter_matches_row(const QuernFilter *self, const QuernGraph *graph, guint32 row);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernFilter, quern_filter_unref)

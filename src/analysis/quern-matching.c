@@ -3,6 +3,7 @@
  * sides. So swapping the sides gives the same pairs. */
 #include "analysis/quern-matching.h"
 
+#include "analysis/quern-name.h"
 #include "analysis/quern-text.h"
 
 enum {
@@ -12,10 +13,12 @@ enum {
 #define LIBRARY_VERSION "[-.][0-9]+(?![a-zA-Z0-9_])"
 #define LIBRARY "\\.(so|dylib|dll)(\\.|$)"
 #define CLONE "\\.(isra|constprop|part|cold|lto_priv|llvm|__uniq|localalias)(\\.[0-9]+)*\\b"
-#define RUST_HASH "::h[0-9a-f]{16}\\b|\\[[0-9a-f]{14,16}\\](?=::)"
-#define PHP_FOLDER "(?<=::|closure:)([A-Za-z]:|phar:)?[/\\\\][^}']*[/\\\\]"
-#define BUILD_MARKS " \\[clone [^]]*\\]|" CLONE "|" RUST_HASH "|" PHP_FOLDER
-#define CLOSURE_LINES ":[0-9]+(-[0-9]+)?(?=})"
+#define RUST_HASH "::h[0-9a-f]{16}\\b|\\[[0-9a-f]{12,16}\\](?=::)"
+#define ADDRESS "(?<=[^'])0x[0-9a-f]{6,}|(?<=Lambda)\\$[0-9]+"
+#define FOLDER "(?<=[: (\\[@]|anonymous)([A-Za-z]:|phar:)?[/\\\\][^}']*[/\\\\]"
+#define BUILD_MARKS " \\[clone [^]]*\\]|" CLONE "|" RUST_HASH "|" ADDRESS "|" FOLDER
+/* f:12, {closure:a.php:12-14}, f (a.py:12), a.php:12$0, BEGIN@12, a.php(12) : eval()'d code */
+#define LINES "(?<!:)[:@][0-9]+(?:[-:][0-9]+)?(?:\\$[0-9a-f]+)?(?=$|[]})>'])|\\([0-9]+\\)(?= : )"
 
 typedef struct {
     guint32 n_items[QUERN_N_SIDES];
@@ -25,46 +28,92 @@ typedef struct {
 /* NULL keeps an item out of the round. */
 typedef char *(*KeyFunc)(QuernSide side, guint32 item, gconstpointer data);
 
-typedef struct {
-    guint32 counts[QUERN_N_SIDES];
-    guint32 last[QUERN_N_SIDES];
-} Bucket;
+typedef enum {
+    PAIRS_SINGLES,  /* a key that one unpaired item has on each side */
+    PAIRS_UNIQUE,   /* the same, if no paired item has it either */
+    PAIRS_IN_ORDER, /* a key that as many unpaired items have on each side */
+} Rule;
 
-/* With @pairs_alike, items that share a key are paired in order, if both sides have as many. */
-static void pair_round(Pairing *self, KeyFunc make_key, gconstpointer data, gboolean pairs_alike)
+typedef struct {
+    KeyFunc make_key;
+    Rule rule;
+    /* Optional: orders the items of one key. Equal ones stay as the profile has them. */
+    gint64 (*rank)(QuernSide side, guint32 item, gconstpointer data);
+} Round;
+
+typedef struct {
+    guint hash;
+    char *key;
+    gint64 rank;
+    QuernSide side;
+    guint32 item;
+} Entry;
+
+static int compare_entries(gconstpointer a_data, gconstpointer b_data)
 {
-    g_autoptr(GHashTable) buckets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_autofree guint32 *earlier_old = quern_new_indices(self->n_items[QUERN_OLD]);
-    g_autofree guint32 *earlier_new = quern_new_indices(self->n_items[QUERN_NEW]);
-    for (QuernSide side = 0; side < QUERN_N_SIDES; side++) {
-        for (guint32 item = 0; item < self->n_items[side]; item++) {
-            g_autofree char *key =
-                self->partners[side][item] == QUERN_NONE ? make_key(side, item, data) : NULL;
-            if (!key)
-                continue;
-            Bucket *bucket = g_hash_table_lookup(buckets, key);
-            if (!bucket) {
-                bucket = g_new0(Bucket, 1);
-                g_hash_table_insert(buckets, g_steal_pointer(&key), bucket);
-            }
-            (side == QUERN_OLD ? earlier_old : earlier_new)[item] = bucket->last[side];
-            bucket->last[side] = item;
-            bucket->counts[side]++;
+    const Entry *a = a_data;
+    const Entry *b = b_data;
+    int order = a->hash != b->hash ? QUERN_COMPARE(a->hash, b->hash) : strcmp(a->key, b->key);
+    return order != 0           ? order
+           : a->side != b->side ? QUERN_COMPARE(a->side, b->side)
+                                : QUERN_COMPARE(a->rank, b->rank);
+}
+
+static void clear_entry(gpointer entry)
+{
+    g_free(((Entry *)entry)->key);
+}
+
+/* @entries have one key, and the old side comes first. */
+static void pair_entries(Pairing *self, Rule rule, const Entry *entries, guint n_entries)
+{
+    guint half = n_entries / 2;
+    if (n_entries % 2 != 0 || entries[half - 1].side != QUERN_OLD ||
+        entries[half].side != QUERN_NEW || (half > 1 && rule != PAIRS_IN_ORDER))
+        return;
+    for (guint i = 0; i < half; i++) {
+        guint32 *of_old = &self->partners[QUERN_OLD][entries[i].item];
+        guint32 *of_new = &self->partners[QUERN_NEW][entries[half + i].item];
+        if (*of_old == QUERN_NONE && *of_new == QUERN_NONE) {
+            *of_old = entries[half + i].item;
+            *of_new = entries[i].item;
         }
     }
-    GHashTableIter iter;
-    gpointer value;
-    g_hash_table_iter_init(&iter, buckets);
-    while (g_hash_table_iter_next(&iter, NULL, &value)) {
-        const Bucket *bucket = value;
-        guint32 count = bucket->counts[QUERN_OLD];
-        if (count != bucket->counts[QUERN_NEW] || (count > 1 && !pairs_alike))
-            continue;
-        for (guint32 old = bucket->last[QUERN_OLD], new = bucket->last[QUERN_NEW]; count > 0;
-             count--, old = earlier_old[old], new = earlier_new[new]) {
-            self->partners[QUERN_OLD][old] = new;
-            self->partners[QUERN_NEW][new] = old;
+}
+
+static gboolean has_unpaired(const Pairing *self, QuernSide side)
+{
+    for (guint32 item = 0; item < self->n_items[side]; item++)
+        if (self->partners[side][item] == QUERN_NONE)
+            return TRUE;
+    return FALSE;
+}
+
+static void pair_round(Pairing *self, Round round, gconstpointer data)
+{
+    if (!has_unpaired(self, QUERN_OLD) || !has_unpaired(self, QUERN_NEW))
+        return;
+    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
+    g_array_set_clear_func(entries, clear_entry);
+    for (QuernSide side = 0; side < QUERN_N_SIDES; side++) {
+        for (guint32 item = 0; item < self->n_items[side]; item++) {
+            gboolean takes_part =
+                round.rule == PAIRS_UNIQUE || self->partners[side][item] == QUERN_NONE;
+            char *key = takes_part ? round.make_key(side, item, data) : NULL;
+            if (key)
+                g_array_append_vals(entries,
+                                    &(Entry){g_str_hash(key), key,
+                                             round.rank ? round.rank(side, item, data) : 0, side,
+                                             item},
+                                    1);
         }
+    }
+    g_array_sort(entries, compare_entries);
+    const Entry *all = (gconstpointer)entries->data;
+    for (guint first = 0, end = 0; first < entries->len; first = end) {
+        while (end < entries->len && g_str_equal(all[end].key, all[first].key))
+            end++;
+        pair_entries(self, round.rule, all + first, end - first);
     }
 }
 
@@ -123,15 +172,16 @@ static GHashTable *number_paths(const QuernGraph *const graphs[QUERN_N_SIDES], g
     g_autofree guint32 *of_new = quern_new_indices(new->len);
     Pairing pairing = {{old->len, new->len}, {of_old, of_new}};
     PathRound round = {.paths = {old, new}, .depth = G_MAXUINT};
-    pair_round(&pairing, make_path_key, &round, TRUE);
+    pair_round(&pairing, (Round){make_path_key, PAIRS_IN_ORDER, NULL}, &round);
+    Round singles = {make_path_key, PAIRS_SINGLES, NULL};
     for (round.depth = MAX_PATH_DEPTH; round.depth > 0; round.depth--)
-        pair_round(&pairing, make_path_key, &round, FALSE);
+        pair_round(&pairing, singles, &round);
     if (of_objects) {
         g_autoptr(GRegex) version = compile(LIBRARY_VERSION);
         g_autoptr(GRegex) library = compile(LIBRARY);
-        pair_round(&pairing, make_path_key, &(PathRound){{old, new}, 1, version, FALSE}, FALSE);
+        pair_round(&pairing, singles, &(PathRound){{old, new}, 1, version, FALSE});
         /* What is left but libraries is the program, which may have another name. */
-        pair_round(&pairing, make_path_key, &(PathRound){{old, new}, 1, library, TRUE}, FALSE);
+        pair_round(&pairing, singles, &(PathRound){{old, new}, 1, library, TRUE});
     }
     GHashTable *numbers = g_hash_table_new(NULL, NULL);
     for (guint32 i = 0; i < old->len; i++) {
@@ -146,39 +196,82 @@ static GHashTable *number_paths(const QuernGraph *const graphs[QUERN_N_SIDES], g
     return numbers;
 }
 
+/* How much of a name counts; each form leaves out more than the one before. */
+typedef enum {
+    FORM_SPELLING,
+    FORM_WITHOUT_BUILD_MARKS,
+    FORM_WITHOUT_LINES,
+    FORM_WITHOUT_PARAMETERS,
+} Form;
+
 typedef struct {
     const QuernGraph *const *graphs;
     GHashTable *objects;
-    GHashTable *files; /* NULL if they do not count */
-    const GRegex *marks;
+    GHashTable *files;
+    const GRegex *build_marks;
+    const GRegex *lines;
+    Form form;
+    gboolean ignores_files;
+    gboolean needs_lines;
 } RowRound;
+
+/* 0 if the name has none. */
+static gint64 read_line(QuernSide side, guint32 row, gconstpointer data)
+{
+    const RowRound *round = data;
+    const char *name = quern_graph_get_name(round->graphs[side], row);
+    g_autoptr(GMatchInfo) match = NULL;
+    int start = 0;
+    /* Most names fail the cheap test. */
+    return strpbrk(name, "0123456789") && g_regex_match(round->lines, name, 0, &match) &&
+                   g_match_info_fetch_pos(match, 0, &start, NULL)
+               ? g_ascii_strtoll(name + start + 1, NULL, 10)
+               : 0;
+}
+
+static gint64 read_cost(QuernSide side, guint32 row, gconstpointer data)
+{
+    return quern_graph_get_self(((const RowRound *)data)->graphs[side], row)[0];
+}
+
+static char *dup_form(const RowRound *round, const QuernGraph *graph, guint32 row)
+{
+    if (round->form == FORM_SPELLING)
+        return g_strdup(quern_graph_get_spelling(graph, row));
+    g_autofree char *unmarked = strip(round->build_marks, quern_graph_get_name(graph, row));
+    g_autofree char *name =
+        strip(round->form >= FORM_WITHOUT_LINES ? round->lines : NULL, unmarked);
+    return round->form == FORM_WITHOUT_PARAMETERS ? quern_name_drop_signature(name)
+                                                  : g_steal_pointer(&name);
+}
 
 static char *make_row_key(QuernSide side, guint32 row, gconstpointer data)
 {
     const RowRound *round = data;
     const QuernGraph *graph = round->graphs[side];
-    if (!(graph->flags[row] & QUERN_ROW_PRESENT))
+    if (!(graph->flags[row] & QUERN_ROW_PRESENT) ||
+        (round->needs_lines && read_line(side, row, data) == 0))
         return NULL;
     const QuernFunction *function = quern_graph_get_function(graph, row);
-    g_autofree char *name = strip(round->marks, quern_graph_get_name(graph, row));
+    g_autofree char *name = dup_form(round, graph, row);
     return g_strdup_printf(
         "%u %u %s", GPOINTER_TO_UINT(g_hash_table_lookup(round->objects, function->object)),
-        round->files ? GPOINTER_TO_UINT(g_hash_table_lookup(round->files, function->file)) : 0,
+        round->ignores_files ? 0
+                             : GPOINTER_TO_UINT(g_hash_table_lookup(round->files, function->file)),
         name);
 }
 
-/* One build may lack debug information. Two known files that differ still keep a pair apart. */
-static void pair_fileless(Pairing *pairing, RowRound round)
+/* One build may lack debug information, and so leave namesakes without their files. */
+static void pair_fileless(Pairing *pairing, const RowRound *round)
 {
     guint32 n_old = pairing->n_items[QUERN_OLD];
     guint32 *of_old = pairing->partners[QUERN_OLD];
     g_autofree guint32 *before = g_memdup2(of_old, (n_old + 1) * sizeof *of_old);
-    round.files = NULL;
-    pair_round(pairing, make_row_key, &round, FALSE);
+    pair_round(pairing, (Round){make_row_key, PAIRS_SINGLES, NULL}, round);
     for (guint32 row = 0; row < n_old; row++) {
         if (of_old[row] != before[row] &&
-            quern_graph_get_function(round.graphs[QUERN_OLD], row)->file &&
-            quern_graph_get_function(round.graphs[QUERN_NEW], of_old[row])->file) {
+            quern_graph_get_function(round->graphs[QUERN_OLD], row)->file &&
+            quern_graph_get_function(round->graphs[QUERN_NEW], of_old[row])->file) {
             pairing->partners[QUERN_NEW][of_old[row]] = QUERN_NONE;
             of_old[row] = QUERN_NONE;
         }
@@ -187,6 +280,23 @@ static void pair_fileless(Pairing *pairing, RowRound round)
 
 void quern_matching_init(QuernMatching *self, const QuernGraph *const graphs[QUERN_N_SIDES])
 {
+    static const struct {
+        Form form;
+        gboolean ignores_files;
+        gboolean needs_lines;
+        Round round;
+    } steps[] = {
+        /* First, since a closure that moves may take the lines that another one had. */
+        {FORM_WITHOUT_LINES, FALSE, TRUE, {make_row_key, PAIRS_IN_ORDER, read_line}},
+        {FORM_SPELLING, FALSE, FALSE, {make_row_key, PAIRS_IN_ORDER, NULL}},
+        /* Instances of a generic function, which only a hash tells apart. */
+        {FORM_WITHOUT_BUILD_MARKS, FALSE, FALSE, {make_row_key, PAIRS_IN_ORDER, read_cost}},
+        {FORM_WITHOUT_LINES, FALSE, FALSE, {make_row_key, PAIRS_IN_ORDER, read_line}},
+        /* Valgrind files a function under the header that its first instruction is from. */
+        {FORM_WITHOUT_LINES, TRUE, FALSE, {make_row_key, PAIRS_UNIQUE, NULL}},
+        {FORM_WITHOUT_PARAMETERS, FALSE, FALSE, {make_row_key, PAIRS_SINGLES, NULL}},
+        {FORM_WITHOUT_PARAMETERS, TRUE, FALSE, {make_row_key, PAIRS_UNIQUE, NULL}},
+    };
     Pairing pairing;
     for (QuernSide side = 0; side < QUERN_N_SIDES; side++) {
         pairing.n_items[side] = graphs[side]->n_rows;
@@ -196,14 +306,13 @@ void quern_matching_init(QuernMatching *self, const QuernGraph *const graphs[QUE
     g_autoptr(GHashTable) objects = number_paths(graphs, TRUE, self->paths);
     g_autoptr(GHashTable) files = number_paths(graphs, FALSE, self->paths);
     g_autoptr(GRegex) build_marks = compile(BUILD_MARKS);
-    g_autoptr(GRegex) all_marks = compile(BUILD_MARKS "|" CLOSURE_LINES);
-    RowRound round = {graphs, objects, files, NULL};
-    pair_round(&pairing, make_row_key, &round, TRUE);
-    round.marks = build_marks;
-    pair_round(&pairing, make_row_key, &round, FALSE);
-    round.marks = all_marks;
-    pair_round(&pairing, make_row_key, &round, FALSE);
-    pair_fileless(&pairing, round);
+    g_autoptr(GRegex) lines = compile(LINES);
+    for (gsize i = 0; i < G_N_ELEMENTS(steps); i++)
+        pair_round(&pairing, steps[i].round,
+                   &(RowRound){graphs, objects, files, build_marks, lines, steps[i].form,
+                               steps[i].ignores_files, steps[i].needs_lines});
+    pair_fileless(&pairing, &(RowRound){graphs, objects, files, build_marks, lines,
+                                        FORM_WITHOUT_LINES, TRUE, FALSE});
 }
 
 void quern_matching_clear(QuernMatching *self)

@@ -80,9 +80,21 @@ char *quern_measure_format_words(const QuernMeasure *self, QuernFigure figure)
                                          : g_strdup_printf("%s (%s)", text, exact);
 }
 
+char *quern_measure_format_amount(const QuernMeasure *self, QuernFigure figure)
+{
+    if (self->unit.kind == QUERN_UNIT_COUNT)
+        return quern_measure_format_words(self, figure);
+    g_autofree char *text = quern_measure_format_short(self, figure);
+    g_autofree char *noun = dup_noun(self);
+    if (self->unit.kind != QUERN_UNIT_BYTES || self->is_ratio)
+        return g_steal_pointer(&text);
+    /* Translators: a size, then an event such as "memory growth" */
+    return g_strdup_printf(C_("size", "%s of %s"), text, noun);
+}
+
 const char *quern_measure_get_heading(const QuernMeasure *self)
 {
-    return strchr(self->name, '(') ? self->title : self->name;
+    return strchr(self->name, '(') || self->is_inferred ? self->title : self->name;
 }
 
 char *quern_measure_describe(const QuernMeasure *self)

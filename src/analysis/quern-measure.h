@@ -9,6 +9,7 @@ typedef struct {
     char *explanation; /* may be NULL */
     char *formula;     /* NULL for a plain recorded event */
     QuernUnit unit;
+    gboolean is_inferred; /* see QuernEvent */
     gboolean is_ratio;
     gboolean is_rate; /* a ratio that reads best as a percentage */
     guint64 events;   /* the set of recorded events that it depends on */
@@ -31,6 +32,8 @@ char *quern_measure_format_short(const QuernMeasure *self, QuernFigure figure);
 char *quern_measure_format_long(const QuernMeasure *self, QuernFigure figure);
 /* With what it counts: "36,217,004 instructions", "1.00 s (1,000,000,010 ns)". */
 char *quern_measure_format_words(const QuernMeasure *self, QuernFigure figure);
+/* For a sentence: "36,217,004 instructions", "1.00 s", "191 MiB of memory growth". */
+char *quern_measure_format_amount(const QuernMeasure *self, QuernFigure figure);
 /* For a narrow column: the name, or the title where the name states a unit that is not shown.
  * Raw. */
 const char *quern_measure_get_heading(const QuernMeasure *self);

@@ -152,6 +152,7 @@ static void add_recorded(QuernMeasures *self, const QuernEvent *event)
     measure->title = quern_text_printable(title);
     measure->explanation = known ? g_strdup(_(known->explanation)) : NULL;
     measure->unit = quern_producer_get_unit(event->producer, event->name, event->long_name);
+    measure->is_inferred = event->is_inferred;
     measure->events = (guint64)1 << self->measures->len;
     measure->weights[self->measures->len] = 1;
     g_ptr_array_add(self->measures, measure);

@@ -166,6 +166,20 @@ static char *drop_return_type(const char *name)
     return *end == ' ' && *find_outer(name, opens_parameters) ? g_strdup(end + 1) : NULL;
 }
 
+char *quern_name_drop_signature(const char *name)
+{
+    g_autofree char *untyped = drop_return_type(name);
+    GString *text = g_string_new(NULL);
+    for (const char *rest = untyped ? untyped : name; *rest;) {
+        const char *open = find_outer(rest, opens_parameters);
+        const char *close = *open ? find_closing(rest, open) : NULL;
+        g_string_append_len(text, rest, close ? open - rest : -1);
+        /* A lambda's name goes on after those of the function that holds it. */
+        rest = close ? close + strcspn(close, ":'") : "";
+    }
+    return g_string_free(text, FALSE);
+}
+
 static char *drop_zeros(const char *name)
 {
     gsize n_zeros = g_str_has_prefix(name, "0x") ? strspn(name + 2, "0") : 0;

@@ -11,5 +11,7 @@ typedef gboolean (*QuernFitsFunc)(const char *text, gpointer data);
  * first: return type and folders, parameters, then scopes from the outermost on. */
 char *quern_name_fit(const char *label, QuernFitsFunc fits, gpointer data);
 
+/* Without its return type, parameters and the qualifiers that follow them. */
+char *quern_name_drop_signature(const char *name);
 /* The class or namespace within @name, or NULL. */
 const char *quern_name_find_scope(const char *name, gsize *length);

@@ -23,6 +23,7 @@ static void measure_distances(const QuernFlow *flow, const GArray *entries, Visi
         const QuernShare *entry = &g_array_index(entries, QuernShare, i);
         visits[entry->vertex].distance = 0;
         visits[entry->vertex].waiting = *entry;
+        visits[entry->vertex].is_estimated = entry->is_estimated;
         queue[n_queued++] = entry->vertex;
     }
     for (guint i = 0; i < n_queued; i++) {
@@ -37,45 +38,23 @@ static void measure_distances(const QuernFlow *flow, const GArray *entries, Visi
     }
 }
 
-/* An array of guint32 in which, but for cycles, a vertex comes after all that it leads to. */
-static GArray *order_vertices(const QuernFlow *flow, const GArray *entries)
-{
-    GArray *order = g_array_new(FALSE, FALSE, sizeof(guint32));
-    g_autofree guint8 *is_seen = g_new0(guint8, flow->vertices->len + 1);
-    g_autofree guint32 *stack = g_new(guint32, flow->vertices->len + 1);
-    g_autofree guint32 *next_edges = g_new(guint32, flow->vertices->len + 1);
-    for (guint i = 0, depth = 0; i < entries->len || depth > 0;) {
-        const QuernEdge *edge = depth > 0 ? quern_flow_get_edge(flow, next_edges[depth - 1]) : NULL;
-        if (depth > 0 && !edge) {
-            g_array_append_vals(order, &stack[--depth], 1);
-            continue;
-        }
-        guint32 vertex = edge ? edge->to : g_array_index(entries, QuernShare, i++).vertex;
-        if (edge)
-            next_edges[depth - 1] = edge->next;
-        if (!is_seen[vertex]) {
-            is_seen[vertex] = TRUE;
-            stack[depth] = vertex;
-            next_edges[depth++] = quern_flow_get_vertex(flow, vertex)->first_edge;
-        }
-    }
-    return order;
-}
-
 static void pass_on(const QuernFlow *flow, Visit *visits, guint32 vertex)
 {
     Visit *visit = &visits[vertex];
     QuernDivision division = quern_flow_divide(flow, &visit->waiting);
-    visit->is_own_estimated |= visit->is_estimated || !division.is_exact;
-    visit->cost += visit->waiting.cost;
+    QuernShare share = visit->waiting;
+    visit->is_own_estimated |= visit->is_estimated || !division.is_own_exact;
+    visit->cost += share.cost;
     visit->own += division.own;
     visit->waiting = (QuernShare){.vertex = vertex};
     for (const QuernEdge *edge =
              quern_flow_get_edge(flow, quern_flow_get_vertex(flow, vertex)->first_edge);
          edge; edge = quern_flow_get_edge(flow, edge->next)) {
-        visits[edge->to].waiting.cost += edge->cost * division.fraction;
-        visits[edge->to].waiting.calls += edge->calls * division.fraction;
-        visits[edge->to].is_estimated |= visit->is_own_estimated && edge->cost > 0;
+        QuernShare onward = quern_flow_follow(flow, &share, &division, edge);
+        Visit *target = &visits[edge->to];
+        quern_share_add(&target->waiting, &onward);
+        target->is_estimated |= (visit->is_estimated || onward.is_estimated) && edge->cost > 0;
+        target->waiting.is_estimated = FALSE;
     }
 }
 
@@ -123,12 +102,12 @@ QuernReach *quern_reach_measure(const QuernFlow *flow, guint32 start)
 {
     const QuernGraph *graph = flow->graph;
     double total;
-    gboolean is_exact;
-    g_autoptr(GArray) entries = quern_flow_list_entries(flow, start, &total, &is_exact);
-    g_autoptr(GArray) order = order_vertices(flow, entries);
+    gboolean is_estimated;
+    g_autoptr(GArray) entries = quern_flow_list_entries(flow, start, &total, &is_estimated);
+    g_autoptr(GArray) order = quern_flow_order_vertices(flow, entries);
     g_autofree Visit *visits = g_new0(Visit, flow->vertices->len + 1);
     for (guint32 i = 0; i < flow->vertices->len; i++)
-        visits[i] = (Visit){.distance = QUERN_NONE, .is_estimated = !is_exact, .waiting.vertex = i};
+        visits[i] = (Visit){.distance = QUERN_NONE, .waiting.vertex = i};
     measure_distances(flow, entries, visits);
     spread(flow, order, visits, total);
 
@@ -139,8 +118,13 @@ QuernReach *quern_reach_measure(const QuernFlow *flow, guint32 start)
     for (guint32 i = 0; i < graph->n_rows; i++) {
         rows[i].cost = MIN(rows[i].cost, MIN(total, quern_flow_get_limit(flow, i)));
         rows[i].own = MIN(rows[i].own, rows[i].cost);
-        rows[i].is_estimated |= graph->cycle_of_row[i] != QUERN_NONE ||
-                                (i == start && quern_flow_is_approximate(flow, i));
+        /* What is reached whole is not shared out, by whatever ways. */
+        if (!is_estimated && !quern_flow_is_approximate(flow, i) && rows[i].cost > 0 &&
+            quern_flow_make_figure(rows[i].cost, FALSE).value ==
+                (gint64)quern_flow_get_limit(flow, i))
+            rows[i].is_estimated = rows[i].is_own_estimated = FALSE;
+        rows[i].is_estimated |=
+            graph->cycle_of_row[i] != QUERN_NONE || (i == start && is_estimated);
     }
     return rows;
 }

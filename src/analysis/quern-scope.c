@@ -71,6 +71,9 @@ gboolean quern_scope_get_share(const QuernScope *self, const QuernMeasure *measu
         return FALSE;
     /* Of the magnitude, so that a share has the sign of its cost. */
     *share = (double)figure.value / (double)quern_magnitude(base);
+    /* Memory that was kept for a moment is no part of what was kept in the end. */
+    if (measure->is_inferred)
+        return ABS(*share) <= 1;
     if (*share <= 1 || measure->events & self->graph->signed_events)
         return TRUE;
     /* Calls in a cut file can hold more than all its functions. */

@@ -5,26 +5,26 @@
 /* The hot path ends where less than this share of its start goes on. */
 #define HOT_SHARE 0.05
 
-typedef struct {
-    guint32 row;
-    QuernShare share;
-} Arrival;
-
 /* The arrivals of one row, or the shares of one node. */
 typedef struct {
     guint32 item;
     guint first;
     guint end;
+    gboolean is_estimated;
     double cost;
 } Stretch;
 
 typedef struct {
     QuernTree *tree;
     const QuernTreeQuery *query;
-    GArray *arrivals;
-    GArray *children;    /* Stretch of @arrivals */
+    GArray *arrivals; /* QuernShare, one for each vertex */
+    guint32 *arrival_of_vertex;
+    GArray *children; /* Stretch of @sorted */
+    guint32 *child_of_row;
+    GArray *sorted;      /* the arrivals, by child */
     GArray *next_level;  /* Stretch of @next_shares */
-    GArray *next_shares; /* Arrival */
+    GArray *next_shares; /* QuernShare */
+    gsize n_steps;
     double min_cost;
     double min_hot_cost;
     GArray *guide_ids;
@@ -60,12 +60,12 @@ static QuernFunction get_id_names(const Growth *self, guint32 index)
     if (row == QUERN_NONE)
         return (QuernFunction){get_new_path(comparison, names.name),
                                get_new_path(comparison, names.file),
-                               get_new_path(comparison, names.object)};
+                               get_new_path(comparison, names.object), NULL};
     row = comparison->matching.rows[QUERN_OLD][row];
     if (row == QUERN_NONE)
         return (QuernFunction){0};
     names = *quern_graph_get_function(comparison->sides[QUERN_NEW].graph, row);
-    names.name = quern_graph_get_name(comparison->sides[QUERN_NEW].graph, row);
+    names.name = quern_graph_get_spelling(comparison->sides[QUERN_NEW].graph, row);
     return names;
 }
 
@@ -80,49 +80,61 @@ static guint32 add_node(Growth *self, QuernTreeNode node)
     return index;
 }
 
-static void add_arrival(Growth *self, QuernShare share)
+static void add_arrival(Growth *self, const QuernShare *share)
 {
-    Arrival arrival = {quern_flow_get_vertex(self->tree->flow, share.vertex)->row, share};
-    g_array_append_val(self->arrivals, arrival);
+    guint32 *index = &self->arrival_of_vertex[share->vertex];
+    self->n_steps++;
+    if (*index != QUERN_NONE) {
+        quern_share_add(&g_array_index(self->arrivals, QuernShare, *index), share);
+        return;
+    }
+    *index = self->arrivals->len;
+    g_array_append_vals(self->arrivals, share, 1);
 }
 
-static int compare_arrivals(gconstpointer a_data, gconstpointer b_data)
+static int compare_children(gconstpointer a_data, gconstpointer b_data)
 {
-    const Arrival *a = a_data;
-    const Arrival *b = b_data;
-    return a->row != b->row ? QUERN_COMPARE(a->row, b->row)
-                            : QUERN_COMPARE(a->share.vertex, b->share.vertex);
+    const Stretch *a = a_data;
+    const Stretch *b = b_data;
+    return a->cost != b->cost ? QUERN_COMPARE(b->cost, a->cost) : QUERN_COMPARE(a->item, b->item);
 }
 
-static int compare_children(gconstpointer a, gconstpointer b)
+static Stretch *ensure_child(Growth *self, const QuernShare *arrival)
 {
-    return QUERN_COMPARE(((const Stretch *)b)->cost, ((const Stretch *)a)->cost);
+    guint32 row = quern_flow_get_vertex(self->tree->flow, arrival->vertex)->row;
+    if (self->child_of_row[row] == QUERN_NONE)
+        self->child_of_row[row] =
+            g_array_append_vals(self->children, &(Stretch){.item = row}, 1)->len - 1;
+    return &g_array_index(self->children, Stretch, self->child_of_row[row]);
 }
 
-/* Merges the arrivals by vertex, and gathers them by row. Returns their sum. */
+/* Gathers the arrivals by row, and so uses them up. Returns their sum. */
 static double gather_children(Growth *self)
 {
-    g_array_sort(self->arrivals, compare_arrivals);
+    const QuernShare *arrivals = (gconstpointer)self->arrivals->data;
     g_array_set_size(self->children, 0);
-    Arrival *arrivals = (gpointer)self->arrivals->data;
-    Stretch *child = NULL;
-    double sum = 0;
-    for (guint i = 0, n_kept = 0; i < self->arrivals->len; i++) {
-        Arrival arrival = arrivals[i];
-        if (!child || child->item != arrival.row) {
-            g_array_append_vals(self->children, &(Stretch){arrival.row, n_kept, n_kept, 0}, 1);
-            child = &g_array_index(self->children, Stretch, self->children->len - 1);
-        }
-        if (n_kept > 0 && arrivals[n_kept - 1].share.vertex == arrival.share.vertex) {
-            arrivals[n_kept - 1].share.cost += arrival.share.cost;
-            arrivals[n_kept - 1].share.calls += arrival.share.calls;
-        } else {
-            arrivals[n_kept++] = arrival;
-        }
-        child->end = n_kept;
-        child->cost += arrival.share.cost;
-        sum += arrival.share.cost;
+    for (guint i = 0; i < self->arrivals->len; i++) {
+        Stretch *child = ensure_child(self, &arrivals[i]);
+        child->end++;
+        child->cost += arrivals[i].cost;
+        child->is_estimated |= arrivals[i].is_estimated;
+        self->arrival_of_vertex[arrivals[i].vertex] = QUERN_NONE;
     }
+    Stretch *children = (gpointer)self->children->data;
+    double sum = 0;
+    for (guint i = 0, first = 0; i < self->children->len; i++) {
+        guint n_arrivals = children[i].end;
+        children[i].first = children[i].end = first;
+        first += n_arrivals;
+        sum += children[i].cost;
+    }
+    g_array_set_size(self->sorted, self->arrivals->len);
+    for (guint i = 0; i < self->arrivals->len; i++)
+        g_array_index(self->sorted, QuernShare, ensure_child(self, &arrivals[i])->end++) =
+            arrivals[i];
+    for (guint i = 0; i < self->children->len; i++)
+        self->child_of_row[children[i].item] = QUERN_NONE;
+    g_array_set_size(self->arrivals, 0);
     g_array_sort(self->children, compare_children);
     return sum;
 }
@@ -130,18 +142,19 @@ static double gather_children(Growth *self)
 static void queue_node(Growth *self, guint32 node, guint first, guint end)
 {
     guint start = self->next_shares->len;
-    g_array_append_vals(self->next_shares, &g_array_index(self->arrivals, Arrival, first),
+    g_array_append_vals(self->next_shares, &g_array_index(self->sorted, QuernShare, first),
                         end - first);
-    g_array_append_vals(self->next_level, &(Stretch){node, start, self->next_shares->len, 0}, 1);
+    g_array_append_vals(self->next_level,
+                        &(Stretch){.item = node, .first = start, .end = self->next_shares->len}, 1);
     for (guint i = first; i < end; i++)
-        get_node(self, node)->calls += g_array_index(self->arrivals, Arrival, i).share.calls;
+        get_node(self, node)->calls += g_array_index(self->sorted, QuernShare, i).calls;
 }
 
 static guint32 add_child(Growth *self, guint32 parent, QuernTreeNode child)
 {
     child.parent = parent;
     child.depth = get_node(self, parent)->depth + 1;
-    child.is_estimated = child.is_own_estimated = get_node(self, parent)->is_own_estimated;
+    child.is_own_estimated = child.is_estimated;
     guint32 index = add_node(self, child);
     if (get_node(self, parent)->n_children++ == 0)
         get_node(self, parent)->first_child = index;
@@ -154,6 +167,7 @@ static guint32 add_row(Growth *self, guint32 parent, const Stretch *child, doubl
     return add_child(self, parent,
                      (QuernTreeNode){.kind = is_place ? QUERN_TREE_PLACE : QUERN_TREE_FUNCTION,
                                      .row = child->item,
+                                     .is_estimated = child->is_estimated,
                                      .cost = child->cost * scale});
 }
 
@@ -214,8 +228,10 @@ static void add_children(Growth *self, guint32 index, double scale, gboolean is_
     double rest = get_node(self, index)->cost - get_node(self, index)->own;
     double merged_cost = 0;
     guint32 n_merged = 0;
+    gboolean is_estimated = get_node(self, index)->is_own_estimated;
     for (guint i = 0; i < self->children->len; i++) {
         const Stretch *child = &g_array_index(self->children, Stretch, i);
+        is_estimated |= child->is_estimated;
         if (is_cut_off || child->cost * scale < self->min_cost) {
             n_merged += child->cost > 0;
             merged_cost += child->cost * scale;
@@ -230,7 +246,18 @@ static void add_children(Growth *self, guint32 index, double scale, gboolean is_
                   (QuernTreeNode){.kind = QUERN_TREE_REST,
                                   .row = QUERN_NONE,
                                   .n_merged = merged_cost >= rest / 2 ? n_merged : 0,
+                                  .is_estimated = is_estimated,
+                                  .is_cut_off = is_cut_off && merged_cost >= rest / 2,
                                   .cost = rest});
+}
+
+static void mark_as_estimated(Growth *self, QuernTreeNode *node)
+{
+    node->is_own_estimated = TRUE;
+    for (guint i = 0; i < self->children->len; i++)
+        g_array_index(self->children, Stretch, i).is_estimated = TRUE;
+    for (guint i = 0; i < self->sorted->len; i++)
+        g_array_index(self->sorted, QuernShare, i).is_estimated = TRUE;
 }
 
 /* Turns the arrivals into the children of a node. */
@@ -242,7 +269,7 @@ static void branch(Growth *self, guint32 index)
     node->own = CLAMP(node->cost - sum, 0, node->own);
     node->can_open = self->children->len > 0;
     if (scale < 0.99)
-        node->is_own_estimated = TRUE;
+        mark_as_estimated(self, node);
     if (self->guide_ids)
         follow_guide(self, index, scale);
     if (self->guide_ids || follow_zoom(self, index, scale))
@@ -253,7 +280,7 @@ static void branch(Growth *self, guint32 index)
         self->min_cost = node->cost * self->query->min_share;
     gboolean is_cut_off =
         node->depth >= get_node(self, self->tree->focus)->depth + QUERN_MAX_TREE_DEPTH - 1 ||
-        self->tree->nodes->len >= QUERN_MAX_TREE_NODES;
+        self->tree->nodes->len >= QUERN_MAX_TREE_NODES || self->n_steps >= QUERN_MAX_TREE_STEPS;
     gboolean is_on_hot_path = is_hot(self, index, scale);
     if (self->query->open && index > 0 && !is_on_hot_path &&
         !quern_tree_find_id(self->query->open, node->id, NULL))
@@ -263,21 +290,20 @@ static void branch(Growth *self, guint32 index)
         self->tree->hot_end = get_node(self, index)->first_child;
 }
 
-static void grow(Growth *self, guint32 index, const Arrival *shares, guint n_shares)
+static void grow(Growth *self, guint32 index, const QuernShare *shares, guint n_shares)
 {
     const QuernFlow *flow = self->tree->flow;
     QuernTreeNode *node = get_node(self, index);
-    g_array_set_size(self->arrivals, 0);
-    for (guint i = 0; i < n_shares; i++) {
-        QuernDivision division = quern_flow_divide(flow, &shares[i].share);
+    for (const QuernShare *share = shares; share < shares + n_shares; share++) {
+        QuernDivision division = quern_flow_divide(flow, share);
         node->own += division.own;
-        if (!division.is_exact)
-            node->is_own_estimated = TRUE;
-        const QuernVertex *vertex = quern_flow_get_vertex(flow, shares[i].share.vertex);
-        for (const QuernEdge *edge = quern_flow_get_edge(flow, vertex->first_edge); edge;
-             edge = quern_flow_get_edge(flow, edge->next))
-            add_arrival(self, (QuernShare){edge->to, edge->cost * division.fraction,
-                                           edge->calls * division.fraction});
+        node->is_own_estimated |= !division.is_own_exact;
+        for (const QuernEdge *edge =
+                 quern_flow_get_edge(flow, quern_flow_get_vertex(flow, share->vertex)->first_edge);
+             edge; edge = quern_flow_get_edge(flow, edge->next)) {
+            QuernShare onward = quern_flow_follow(flow, share, &division, edge);
+            add_arrival(self, &onward);
+        }
     }
     branch(self, index);
 }
@@ -287,42 +313,51 @@ static void plant(Growth *self, guint32 row)
     QuernTreeNode root = {.kind = row == QUERN_NONE ? QUERN_TREE_WHOLE : QUERN_TREE_FUNCTION,
                           .row = row,
                           .parent = QUERN_NONE};
-    gboolean is_exact;
     g_autoptr(GArray) entries =
-        quern_flow_list_entries(self->tree->flow, row, &root.cost, &is_exact);
-    root.is_estimated = quern_flow_is_approximate(self->tree->flow, row);
-    root.is_own_estimated = !is_exact;
+        quern_flow_list_entries(self->tree->flow, row, &root.cost, &root.is_estimated);
     add_node(self, root);
     for (guint i = 0; i < entries->len; i++)
-        add_arrival(self, g_array_index(entries, QuernShare, i));
-    if (row == QUERN_NONE)
+        add_arrival(self, &g_array_index(entries, QuernShare, i));
+    if (row == QUERN_NONE) {
         branch(self, 0);
-    else
-        queue_node(self, 0, 0, self->arrivals->len);
+    } else {
+        gather_children(self);
+        queue_node(self, 0, 0, self->sorted->len);
+    }
 }
 
 QuernTree *quern_tree_new(const QuernScope *scope, const QuernTreeQuery *query)
 {
     QuernTree *tree = g_object_new(QUERN_TYPE_TREE, NULL);
     quern_scope_copy(&tree->scope, scope);
-    tree->flow = quern_tree_query_ref_flow(query, scope);
-    g_autoptr(GArray) arrivals = g_array_sized_new(FALSE, FALSE, sizeof(Arrival), 1);
+    const QuernFlow *flow = tree->flow = quern_tree_query_ref_flow(query, scope);
+    g_autoptr(GArray) arrivals = g_array_new(FALSE, FALSE, sizeof(QuernShare));
+    g_autofree guint32 *arrival_of_vertex = quern_new_indices(flow->vertices->len);
     g_autoptr(GArray) children = g_array_new(FALSE, FALSE, sizeof(Stretch));
+    g_autofree guint32 *child_of_row =
+        quern_new_indices((gsize)scope->graph->n_rows + flow->places->len);
+    g_autoptr(GArray) sorted = g_array_sized_new(FALSE, FALSE, sizeof(QuernShare), 1);
+    g_autoptr(GArray) level = g_array_new(FALSE, FALSE, sizeof(Stretch));
     g_autoptr(GArray) next_level = g_array_new(FALSE, FALSE, sizeof(Stretch));
-    g_autoptr(GArray) next_shares = g_array_sized_new(FALSE, FALSE, sizeof(Arrival), 1);
+    g_autoptr(GArray) shares = g_array_sized_new(FALSE, FALSE, sizeof(QuernShare), 1);
+    g_autoptr(GArray) next_shares = g_array_sized_new(FALSE, FALSE, sizeof(QuernShare), 1);
     g_autoptr(GArray) guide_ids = query->guide ? quern_tree_list_ids(query->guide) : NULL;
-    Growth self = {tree, query, arrivals, children, next_level, next_shares, 0, 0, guide_ids};
+    Growth self = {tree,         query,  arrivals,   arrival_of_vertex, children,
+                   child_of_row, sorted, next_level, next_shares,       .guide_ids = guide_ids};
 
     gboolean is_whole = query->kind == QUERN_FLOW_PLACES ||
                         (query->kind == QUERN_FLOW_CALLERS && query->widens_entry_point &&
                          query->root == quern_lookup_entry_point(scope->graph));
     plant(&self, is_whole ? QUERN_NONE : query->root);
-    while (next_level->len > 0) {
-        gsize n_nodes;
-        g_autofree Stretch *level = g_array_steal(next_level, &n_nodes);
-        g_autofree Arrival *shares = g_array_steal(next_shares, NULL);
-        for (gsize i = 0; i < n_nodes; i++)
-            grow(&self, level[i].item, shares + level[i].first, level[i].end - level[i].first);
+    for (gboolean is_odd = FALSE; self.next_level->len > 0; is_odd = !is_odd) {
+        const GArray *nodes = self.next_level;
+        const QuernShare *all = (gconstpointer)self.next_shares->data;
+        self.next_level = g_array_set_size(is_odd ? next_level : level, 0);
+        self.next_shares = g_array_set_size(is_odd ? next_shares : shares, 0);
+        for (guint i = 0; i < nodes->len; i++) {
+            const Stretch *node = &g_array_index(nodes, Stretch, i);
+            grow(&self, node->item, all + node->first, node->end - node->first);
+        }
     }
     return tree;
 }

@@ -11,6 +11,8 @@
 static char *dup_rest_label(const QuernTreeNode *node)
 {
     g_autofree char *count = quern_format_integer(node->n_merged);
+    if (node->is_cut_off)
+        return g_strdup(_("deeper calls"));
     return node->n_merged == 0
                ? g_strdup(_("unaccounted"))
                /* Translators: functions that are too small to show */
@@ -19,7 +21,7 @@ static char *dup_rest_label(const QuernTreeNode *node)
 
 char *quern_tree_dup_label(const QuernTree *self, guint32 node)
 {
-    const char *name = quern_tree_get_names(self, node).name;
+    const char *name = quern_tree_get_names(self, node).label;
     switch (quern_tree_get_node(self, node)->kind) {
     case QUERN_TREE_FUNCTION:
         return quern_name_shorten(name);
@@ -69,7 +71,7 @@ guint32 quern_tree_get_color(const QuernTree *self, guint32 node)
 gboolean quern_tree_is_match(const QuernTree *self, guint32 node, const QuernFilter *filter)
 {
     return filter && quern_tree_get_function(self, node) != QUERN_NONE &&
-           quern_filter_matches(filter, quern_tree_get_names(self, node).name);
+           quern_filter_matches_row(filter, self->scope.graph, quern_tree_get_function(self, node));
 }
 
 char *quern_tree_describe_matches(const QuernTree *self, const QuernFilter *filter)
@@ -95,6 +97,9 @@ const char *quern_flow_explain_estimates(const QuernFlow *flow)
     const QuernProfile *profile = flow->graph->profile;
     if (profile->partial)
         return _("Estimated: the profile is still loading.");
+    if (flow->graph->incomplete)
+        return _("Estimated: the profile is cut, or a function on this path has several callers, "
+                 "among which its cost is shared out in proportion.");
     if (flow->has_true_tree)
         return _("Estimated: the run has more paths than Quern keeps, is cut, or has negative "
                  "costs, so this cost is shared out in proportion.");
@@ -114,8 +119,8 @@ const char *quern_tree_explain_estimate(const QuernTree *self, guint32 node)
         return quern_flow_explain_estimates(self->flow);
     if (self->scope.graph->cycle_of_row[row] == QUERN_NONE)
         return quern_describe_approximation(self->scope.graph, row);
-    return _("Estimated: this function is in a cycle. Unlike its figure in the list, this one "
-             "takes in its calls inside the cycle, up to the cycle’s cost.");
+    return _("Approximate: this function is in a cycle. As in the list, its figure leaves out "
+             "calls inside the cycle. The whole profile’s tree has those too.");
 }
 
 const char *quern_flow_get_caveat(const QuernFlow *flow)
@@ -177,17 +182,20 @@ char *quern_tree_describe_node(const QuernTree *self, guint32 index)
     const QuernTreeNode *node = quern_tree_get_node(self, index);
     QuernFunction names = quern_tree_get_names(self, index);
     g_autofree char *title =
-        names.name ? quern_text_for_tooltip(names.name) : quern_tree_dup_label(self, index);
+        names.label ? quern_text_for_tooltip(names.label) : quern_tree_dup_label(self, index);
     GString *text = g_string_new(title);
     if (node->kind == QUERN_TREE_FUNCTION)
         append_line(text, quern_describe_location(&names, FALSE));
     append_figures(self, index, text);
     if (node->kind == QUERN_TREE_REST)
-        append_line(text,
-                    g_strdup(node->n_merged > 0
-                                 ? _("Too small to show here. Zoom in to see more.")
-                                 : _("The profile gives the calls into the function more cost "
-                                     "than it and its callees have.")));
+        append_line(
+            text,
+            g_strdup(
+                node->is_cut_off
+                    ? _("The tree has reached its limit of depth or size. Zoom in to see more.")
+                : node->n_merged > 0 ? _("Too small to show here. Zoom in to see more.")
+                                     : _("The profile gives the calls into the function more cost "
+                                         "than it and its callees have.")));
     if (node->is_estimated)
         append_line(text, g_strdup(quern_tree_explain_estimate(self, index)));
     return g_string_free(text, FALSE);

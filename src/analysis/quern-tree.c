@@ -70,7 +70,8 @@ QuernFunction quern_tree_get_names(const QuernTree *self, guint32 node)
     if (row >= graph->n_rows)
         return g_array_index(self->flow->places, QuernFunction, row - graph->n_rows);
     QuernFunction names = *quern_graph_get_function(graph, row);
-    names.name = quern_graph_get_name(graph, row);
+    names.name = quern_graph_get_spelling(graph, row);
+    names.label = quern_graph_get_name(graph, row);
     return names;
 }
 

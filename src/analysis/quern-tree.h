@@ -12,6 +12,8 @@ G_DECLARE_FINAL_TYPE(QuernTree, quern_tree, QUERN, TREE, GObject)
 enum {
     QUERN_MAX_TREE_NODES = 200000,
     QUERN_MAX_TREE_DEPTH = 250, /* below the node that is zoomed to */
+    /* In a true call tree, one node can stand for very many calls. */
+    QUERN_MAX_TREE_STEPS = 20000000,
 };
 
 typedef enum {
@@ -35,7 +37,8 @@ typedef struct {
     guint32 n_merged; /* the small nodes in a rest; 0 if most of it is unaccounted */
     gboolean is_estimated;
     gboolean is_own_estimated;
-    gboolean can_open; /* it has children, in this tree or in a larger one */
+    gboolean is_cut_off; /* a rest that is there for the limits of the tree, whatever it costs */
+    gboolean can_open;   /* it has children, in this tree or in a larger one */
     double cost;
     double own; /* as in a QuernDivision */
     double calls;

@@ -8,7 +8,13 @@
 
 static json_t *make_call(guint index, gpointer table)
 {
-    return quern_json_call(quern_table_get_scope(table), quern_call_table_get_call(table, index));
+    const QuernCall *call = quern_call_table_get_call(table, index);
+    json_t *object = quern_json_call(quern_table_get_scope(table), call);
+    json_object_set_new(object, "recursive",
+                        json_boolean(quern_call_is_counted_further_out(
+                            call, quern_call_table_get_direction(table))));
+    json_object_set_new(object, "overlaps", json_boolean(call->overlaps));
+    return object;
 }
 
 static void write_summary(const QuernScope *scope, guint32 row)
@@ -36,6 +42,8 @@ static void write_calls(QuernCallTable *table)
         quern_print_table(QUERN_TABLE(table), G_MAXUINT);
     else
         quern_print("%s\n", quern_call_table_explain_emptiness(table));
+    if (quern_call_table_explain_overlaps(table))
+        quern_print("%s\n", quern_call_table_explain_overlaps(table));
 }
 
 QuernExit quern_run_calls(const QuernOptions *options, QuernScope *scope)

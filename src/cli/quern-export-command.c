@@ -11,8 +11,12 @@ QuernExit quern_run_export(const QuernOptions *options, QuernScope *scope)
     query.scope = *scope;
     g_autoptr(GFile) file = g_file_new_for_path(options->output);
     g_autoptr(GError) error = NULL;
-    if (quern_export(&query, file, &error))
+    g_autofree char *caveat = NULL;
+    if (quern_export(&query, file, &caveat, &error)) {
+        if (caveat)
+            quern_complain(_("warning: %s"), caveat);
         return QUERN_EXIT_DONE;
+    }
     quern_complain(_("cannot write %s: %s"), options->output, error->message);
     return QUERN_EXIT_BAD_INPUT;
 }

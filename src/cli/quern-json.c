@@ -46,9 +46,9 @@ json_t *quern_json_costs(const QuernScope *scope, const gint64 *costs)
 json_t *quern_json_identity(const QuernGraph *graph, guint32 row)
 {
     const QuernFunction *function = quern_graph_get_function(graph, row);
-    return json_pack("{so so so}", "name", quern_json_text(quern_graph_get_name(graph, row)),
-                     "file", quern_json_text(function->file), "object",
-                     quern_json_text(function->object));
+    return json_pack("{so so so so}", "name", quern_json_text(quern_graph_get_spelling(graph, row)),
+                     "label", quern_json_text(quern_graph_get_name(graph, row)), "file",
+                     quern_json_text(function->file), "object", quern_json_text(function->object));
 }
 
 json_t *quern_json_with_figures(json_t *object, const QuernScope *scope, QuernFigures figures)
@@ -101,7 +101,8 @@ void quern_json_begin(const QuernScope *scope, const GArray *more_warnings)
     QuernProfile *profile = scope->graph->profile;
     json_t *events = json_array();
     for (guint event = 0; event < profile->n_events; event++)
-        json_array_append_new(events, quern_json_text(profile->events[event].name));
+        if (!profile->events[event].is_inferred)
+            json_array_append_new(events, quern_json_text(profile->events[event].name));
     g_autoptr(GArray) warnings = g_array_new(FALSE, FALSE, sizeof(QuernWarning));
     g_array_append_vals(warnings, profile->warnings, profile->n_warnings);
     if (more_warnings)

@@ -103,8 +103,11 @@ static char *dup_field(QuernTable *table, guint row, const Field *field, gboolea
     g_autofree char *label =
         quern_cell_dup_label(&cell, cell.kind != QUERN_CELL_NAME || !is_terminal);
     gboolean is_name = quern_table_get_column(table, field->column)->style == QUERN_COLUMN_NAME;
+    /* A comparison has a column for its marks. */
+    gboolean has_mark = cell.mark && !quern_table_get_scope(table)->comparison;
+    g_autofree char *marked = has_mark ? g_strdup_printf("%s (%s)", label, cell.mark) : NULL;
     return g_strdup_printf("%*s%s", is_name ? quern_table_get_row(table, row)->depth * 2 : 0, "",
-                           label);
+                           marked ? marked : label);
 }
 
 static char *dup_line(QuernTable *table, guint row, const GArray *fields, gboolean *is_approximate)

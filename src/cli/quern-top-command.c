@@ -50,7 +50,11 @@ static void write_text(const QuernOptions *options, const QuernScope *scope, Que
     g_autofree char *count = quern_describe_count(scope->graph, scope->graph->n_present);
     g_autofree char *base = quern_describe_base(scope);
     guint n_rows = quern_table_get_n_rows(table);
-    quern_print("%s · %s\n\n", count, base);
+    g_autofree char *memory = quern_describe_memory(scope, QUERN_NONE);
+    quern_print("%s · %s\n", count, base);
+    if (memory)
+        quern_print("%s\n", memory);
+    quern_print("\n");
     if (n_rows > 0)
         quern_print_table(table, options->limit);
     else

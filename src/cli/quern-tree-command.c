@@ -33,8 +33,9 @@ static json_t *make_node(guint row, gpointer data)
     guint32 index = quern_table_get_row(figures->table, row)->item;
     const QuernTreeNode *node = quern_tree_get_node(tree, index);
     QuernFunction names = quern_tree_get_names(tree, index);
-    return json_pack("{so so so ss sI so so so sb sb}", "name", quern_json_text(names.name), "file",
-                     quern_json_text(names.file), "object", quern_json_text(names.object), "kind",
+    return json_pack("{so so so so ss sI so so so sb sb}", "name", quern_json_text(names.name),
+                     "label", quern_json_text(names.label), "file", quern_json_text(names.file),
+                     "object", quern_json_text(names.object), "kind",
                      quern_tree_kind_names[node->kind], "depth", (json_int_t)node->depth, "calls",
                      quern_tree_counts_calls(tree, index)
                          ? json_integer(quern_flow_make_figure(node->calls, FALSE).value)

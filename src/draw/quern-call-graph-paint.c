@@ -69,8 +69,7 @@ static void paint_node(QuernPainter *painter, const QuernScope *scope, const Que
 {
     const QuernPalette *palette = &painter->palette;
     gboolean is_match =
-        painter->filter &&
-        quern_filter_matches(painter->filter, quern_graph_get_name(scope->graph, member->row));
+        painter->filter && quern_filter_matches_row(painter->filter, scope->graph, member->row);
     guint32 fill = is_match ? palette->match : quern_call_graph_pick_fill(palette, scope, member);
     quern_painter_fill(painter, box, QUERN_NODE_RADIUS, fill);
     quern_painter_outline(painter, box, QUERN_NODE_RADIUS, 1,

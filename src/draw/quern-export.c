@@ -35,8 +35,9 @@ static GBytes *render_for_programs(const QuernPictureQuery *query, GError **erro
     return bytes;
 }
 
-gboolean quern_export(const QuernPictureQuery *query, GFile *file, GError **error)
+gboolean quern_export(const QuernPictureQuery *query, GFile *file, char **caveat, GError **error)
 {
+    *caveat = NULL;
     g_autofree char *name = g_file_get_basename(file);
     g_autoptr(QuernPictureQuery) sized = quern_picture_query_copy(query, &query->scope);
     QuernPictureQuery standard = quern_picture_query_make(query->kind);
@@ -54,7 +55,7 @@ gboolean quern_export(const QuernPictureQuery *query, GFile *file, GError **erro
         return FALSE;
     }
     g_autoptr(GBytes) bytes =
-        format == QUERN_EXPORT_FOLDED ? quern_fold_stacks(&sized->scope, &sized->tree)
+        format == QUERN_EXPORT_FOLDED ? quern_fold_stacks(&sized->scope, &sized->tree, caveat)
         : format == QUERN_EXPORT_DOT  ? render_for_programs(sized, error)
                                       : quern_export_render(sized, format, error);
     return bytes && quern_output_file_write(query->scope.graph->profile, file, bytes, error);

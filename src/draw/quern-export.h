@@ -17,8 +17,9 @@ typedef enum {
 gboolean quern_export_find_format(QuernPictureKind kind, const char *name,
                                   QuernExportFormat *format, GError **error);
 
-/* Draws in light colours and at a size of its own, whatever the query's is. Blocks. */
-gboolean quern_export(const QuernPictureQuery *query, GFile *file, GError **error);
+/* Draws in light colours and at a size of its own, whatever the query's is. Blocks.
+ * @caveat is set to what the file cannot say of itself, or to NULL. */
+gboolean quern_export(const QuernPictureQuery *query, GFile *file, char **caveat, GError **error);
 
 /* For the formats that need cairo or graphviz, which a build may lack. */
 GBytes *quern_export_render(const QuernPictureQuery *query, QuernExportFormat format,

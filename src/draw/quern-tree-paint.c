@@ -39,7 +39,7 @@ guint32 quern_tree_pick_fill(const QuernTree *tree, const QuernShape *shape,
             palette, quern_tree_weigh_change(tree, node, shape->role == QUERN_SHAPE_OWN),
             strength < 0.3 ? 0.4 : 1);
     /* Neighbours mostly share a colour, so each name has a shade of its own. */
-    const char *name = quern_tree_get_names(tree, node).name;
+    const char *name = quern_tree_get_names(tree, node).label;
     strength *= name ? 0.8 + 0.4 * (g_str_hash(name) % 9) / 8 : 0.7;
     strength *= (palette->is_dark ? 0.82 : 1) * (painter->filter ? 0.45 : 1);
     return quern_palette_tint(palette, quern_tree_get_color(tree, node), strength);
