@@ -6,7 +6,11 @@ gnome.post_install(glib_compile_schemas: true)
 
 install_man('quern-cli.1')
 install_data('completions/quern-cli', install_dir: datadir / 'bash-completion/completions')
-install_data('completions/_quern-cli', install_dir: datadir / 'zsh/vendor-completions')
+# Only Debian's zsh knows vendor-completions, and only under /usr, where it has no site-functions.
+is_debian_usr = get_option('prefix') == '/usr' and import('fs').exists('/etc/debian_version')
+install_data('completions/_quern-cli',
+  install_dir: datadir / 'zsh' / (is_debian_usr ? 'vendor-completions' : 'site-functions'),
+)
 install_data('completions/quern-cli.fish', install_dir: datadir / 'fish/vendor_completions.d')
 
 if not get_option('gui')

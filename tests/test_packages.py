@@ -41,6 +41,9 @@ class PackageTest(DesktopTest):
         self.assertIn("sqlite3VdbeExec", self.cli("top", SQLITE).stdout)
         self.cli("export", SQLITE, "--view", "graph", "--output", "graph.svg")
         self.assertTrue((SHARE / "locale/de/LC_MESSAGES/quern.mo").exists())
+        (completion,) = SHARE.glob("zsh/*/_quern-cli")
+        searched = run("zsh", "-fc", "print -l $fpath").splitlines()
+        self.assertIn(f"/usr/share/zsh/{completion.parent.name}", searched)
 
     def test_desktop_files_are_valid(self):
         unpack("quern")
