@@ -107,16 +107,53 @@ static void test_record_dump_and_stop(void)
     close_window();
 }
 
+static void test_record_children_with_options(void)
+{
+    const char *sign = write_file("family/started", NULL);
+    g_autofree char *folder = g_path_get_dirname(sign);
+    open_window();
+    gpointer dialog = open_dialog("ctrl+p", QUERN_TYPE_RECORD_WINDOW);
+    gtk_editable_set_text(find_by_id(dialog, "command_row"),
+                          "sh -c '(: >started; while :; do :; done); exit'");
+    gtk_editable_set_text(find_by_id(dialog, "folder_row"), folder);
+    gtk_editable_set_text(find_by_id(dialog, "options_row"), "--tool=memcheck");
+    xdotool("key alt+r");
+    wait_until(find_text(dialog, "cannot be passed on"));
+    gtk_editable_set_text(find_by_id(dialog, "options_row"),
+                          "--collect-bus=yes --separate-threads=yes");
+    xdotool("key alt+r");
+    wait_until(g_file_test(sign, G_FILE_TEST_EXISTS));
+    focus_window(window);
+    click(await_exactly(window, "Dump Now"));
+    wait_until(count_parts() == 2);
+    click(await_exactly(window, "Stop"));
+    wait_until(count_parts() == 4 && !find_text(window, "Profiling sh"));
+    const QuernGraph *graph = quern_session_get_scope(quern_window_get_session(window))->graph;
+    g_assert_false(graph->incomplete);
+    g_assert_cmpstr(graph->profile->events[graph->n_events - 1].name, ==, "Ge");
+    g_assert_cmpuint(graph->profile->parts[3]->header.thread, ==, 1);
+
+    dialog = open_dialog("ctrl+p", QUERN_TYPE_RECORD_WINDOW);
+    gtk_editable_set_text(find_by_id(dialog, "command_row"), "sh -c 'ulimit -c 0; kill -ABRT $$'");
+    xdotool("key alt+r");
+    wait_until(count_parts() == 1 && find_window(ADW_TYPE_MESSAGE_DIALOG));
+    g_assert_nonnull(find_text(find_window(ADW_TYPE_MESSAGE_DIALOG), "Ended by Signal 6"));
+    gtk_window_destroy(find_window(ADW_TYPE_MESSAGE_DIALOG));
+    close_window();
+}
+
 static void test_the_empty_file_of_a_run_offers_a_dump(void)
 {
     const char *sign = write_file("outside/started", NULL);
     g_autofree char *folder = g_path_get_dirname(sign);
-    g_autofree char *path = NULL;
     g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
-    const char *command[] = {"sh", "-c", ": >started; while :; do :; done", NULL};
-    g_autoptr(GSubprocess) run =
-        quern_record_start(&(QuernRecordOptions){.command = (char **)command, .folder = folder},
-                           launcher, &path, NULL);
+    g_subprocess_launcher_set_cwd(launcher, folder);
+    /* It renames itself first. */
+    g_autoptr(GSubprocess) run = g_subprocess_launcher_spawn(
+        launcher, NULL, "valgrind", "-q", "--tool=callgrind", "sh", "-c",
+        "printf worker >/proc/$$/comm && : >started; while :; do :; done", NULL);
+    g_autofree char *path =
+        g_strconcat(folder, "/callgrind.out.", g_subprocess_get_identifier(run), NULL);
     wait_until(g_file_test(sign, G_FILE_TEST_EXISTS));
     open_window();
     start_opening(path, QUERN_OPEN_REPLACE);
@@ -162,6 +199,7 @@ int main(int argc, char **argv)
     g_test_add_func("/desktop/reload-keeps-selection-and-view",
                     test_reload_keeps_selection_and_view);
     g_test_add_func("/desktop/record-dump-and-stop", test_record_dump_and_stop);
+    g_test_add_func("/desktop/record-children-with-options", test_record_children_with_options);
     g_test_add_func("/desktop/the-empty-file-of-a-run-offers-a-dump",
                     test_the_empty_file_of_a_run_offers_a_dump);
     g_test_add_func("/desktop/example-help-and-memory", test_example_help_and_memory);

@@ -1,5 +1,6 @@
 """quern-cli diff."""
 import csv
+import gzip
 import itertools
 import os
 import shutil
@@ -140,6 +141,57 @@ class DiffTest(CliTest):
         self.cli("diff", "old", "new", "--fail-above", "0.69%", status=3)
         self.cli("diff", "old", "new", "--fail-above", "1000", "-f", "g", status=3)
         self.cli("diff", "new", "old", "--fail-above", "0", "-f", "g")
+
+    def test_each_named_function_is_judged(self):
+        self.sides(
+            [("a", "a.c", "f", 100), ("a", "a.c", "g", 100)],
+            [("a", "a.c", "f", 200), ("a", "a.c", "g", 100)],
+        )
+        for first, last in "fg", "gf":
+            gate = ("old", "new", "-f", first, "-f", last, "--fail-above", "2")
+            run = self.cli("diff", *gate, status=3)
+            self.assertRegex(run.stdout, f"in {first} and its.*\\n.*in {last} and its")
+            self.assertRegex(run.stderr, r"\A.*in f and its callees.*\n\Z")
+            document = self.diff(*gate, status=3)
+            self.assertEqual([row["name"] for row in document["named_functions"]], [first, last])
+            self.assertEqual(document["function"]["name"], last)
+        self.assertEqual(self.json("calls", "old", "-f", "f", "-f", "g")["function"]["name"], "g")
+
+    def test_a_cut_side_never_passes_the_gate(self):
+        whole = SQLITE.read_bytes()
+        packed = gzip.compress(whole)
+        for content, cause in [
+            (whole[: whole.index(b"\nfn=", len(whole) // 2) + 1], "without its “totals:” line"),
+            (whole.replace(b"\ntotals: ", b"\ntotals: 1"), "but the costs add up to"),
+            (packed[:-2000], "is cut, so costs are missing"),
+        ]:
+            self.write("cut", content)
+            for side, paths in ("new", (SQLITE, "cut")), ("old", ("cut", SQLITE)):
+                with self.subTest(cause, side=side):
+                    run = self.cli("diff", *paths, "--fail-above", "2", status=1)
+                    self.assertIn(cause, run.stderr)
+                    self.assertIn(f"the {side} profile is not whole: cut is", run.stderr)
+                    self.cli("diff", *paths, "--fail-above", "2", "-f", "nonesuch", status=1)
+
+    def test_figures_of_a_cut_side_are_marked(self):
+        body = "events: Ir\nfn=main\n1 {}\ncfn=f\ncalls={} 1\n1 50\nfn=f\n1 50\ntotals: 150\n"
+        self.write("whole", body.format(100, 9))
+        self.write("cut", body.format(40, 5))
+        text = self.cli("diff", "whole", "cut").stdout
+        self.assertRegex(text, r"\AThe new profile is cut.*\nIr in total: 150 → ≈90 \(≈-60")
+        self.assertRegex(text, r" 100 +≈40 +≈-60 +-60.0% .* main")
+        markdown = self.cli("diff", "cut", "whole", "--format", "markdown").stdout
+        self.assertRegex(markdown, r"\A\*\*The old profile is cut.*\n\n> .*add up to 90")
+        self.assertRegex(markdown, r"\| ≈40 \| 100 \| ≈\+60 \|")
+        self.assertIn("Both profiles are cut", self.cli("diff", "cut", "cut").stdout)
+        for new, is_cut in ("cut", True), ("whole", False):
+            document = self.diff("whole", new)
+            self.assertEqual(document["complete"], {"old": True, "new": not is_cut})
+            marks = {(row["approximate"], row["self_approximate"]) for row in document["functions"]}
+            self.assertEqual(marks, {(is_cut, is_cut)})
+            output = self.cli("diff", "whole", new, "--format", "csv").stdout
+            marks = {row["approximate"] for row in csv.DictReader(output.splitlines())}
+            self.assertEqual(marks, {str(is_cut).lower()})
 
     def test_text_csv_and_markdown(self):
         name = "<b>`x`|@me"

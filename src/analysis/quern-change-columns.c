@@ -1,5 +1,6 @@
 #include "analysis/quern-change-columns.h"
 
+#include "analysis/quern-change-words.h"
 #include "analysis/quern-describe.h"
 #include "analysis/quern-function-columns.h"
 #include "analysis/quern-text.h"
@@ -29,7 +30,7 @@ void quern_change_columns_add(QuernTable *table, const char *id, const char *con
                        .style = is_side ? QUERN_COLUMN_NUMBER : QUERN_COLUMN_CHANGE,
                        .field = field,
                        .measure = event ? event->common : NULL,
-                       .event = event,
+                       .event = event ? event : quern_scope_get_event(scope, 0),
                        .shows_side = is_side,
                        .side = aspect});
     }
@@ -43,6 +44,8 @@ void quern_change_columns_fill(const QuernColumn *column, const QuernFigures sid
     if (column->shows_side)
         *cell = (QuernCell){
             .kind = cell->kind, .measure = cell->measure, .figure = change.sides[column->side]};
+    if (cell->figure.approximate)
+        cell->note = quern_describe_cut_sides(column->event->is_cut);
 }
 
 QuernRowPair quern_table_get_pair(QuernTable *table, const QuernTableRow *row)

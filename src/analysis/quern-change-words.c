@@ -43,14 +43,39 @@ char *quern_describe_verdict(const QuernScope *scope)
     const QuernCommonEvent *event = quern_scope_get_event(scope, 0);
     QuernChange total = quern_comparison_get_total(scope->comparison, event);
     if (total.difference.value == 0)
-        return g_strdup_printf(_("%s: no change in total"), event->common->title);
-    g_autofree char *size =
+        return g_strdup_printf(total.difference.approximate ? _("%s: no change in what was read")
+                                                            : _("%s: no change in total"),
+                               event->common->title);
+    g_autofree char *amount =
         total.has_share ? quern_format_percent(ABS(total.share))
                         : quern_measure_format_short(
                               event->common, (QuernFigure){.value = ABS(total.difference.value)});
+    g_autofree char *size =
+        g_strconcat(total.difference.approximate && *amount != '<' ? "≈" : "", amount, NULL);
     /* Translators: an event such as "Instructions", then a percentage */
     return g_strdup_printf(total.difference.value > 0 ? _("%s: %s more") : _("%s: %s less"),
                            event->common->title, size);
+}
+
+const char *quern_describe_cut_sides(const gboolean is_cut[QUERN_N_SIDES])
+{
+    if (is_cut[QUERN_OLD] && is_cut[QUERN_NEW])
+        return _("Both profiles are cut, so all figures are approximate (≈).");
+    if (is_cut[QUERN_OLD])
+        return _("The old profile is cut, so its figures and all changes are approximate (≈).");
+    return is_cut[QUERN_NEW]
+               ? _("The new profile is cut, so its figures and all changes are approximate (≈).")
+               : NULL;
+}
+
+static const char *name_cut_sides(const QuernComparison *comparison)
+{
+    const gboolean *is_cut = comparison->is_cut;
+    if (comparison->sides[QUERN_NEW].graph->profile->partial)
+        return NULL;
+    if (is_cut[QUERN_OLD])
+        return is_cut[QUERN_NEW] ? _("Both profiles are cut") : _("The old profile is cut");
+    return is_cut[QUERN_NEW] ? _("The new profile is cut") : NULL;
 }
 
 char *quern_describe_total_change(const QuernComparison *comparison, const QuernScope *scope)
@@ -63,7 +88,9 @@ char *quern_describe_total_change(const QuernComparison *comparison, const Quern
                                scope->shown[0]->title);
     QuernChange total = quern_comparison_get_total(comparison, event);
     g_autofree char *words = quern_change_describe(&total, event->common, FALSE);
-    return g_strdup_printf(_("Total: %s"), words);
+    g_autofree char *line = g_strdup_printf(_("Total: %s"), words);
+    const char *cut = name_cut_sides(comparison);
+    return cut ? g_strjoin(" · ", cut, line, NULL) : g_steal_pointer(&line);
 }
 
 const char *quern_describe_one_sidedness(const QuernScope *scope, guint32 row)

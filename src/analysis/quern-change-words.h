@@ -14,7 +14,9 @@ char *quern_describe_change(const QuernScope *scope, guint32 row, QuernQuantity 
 char *quern_describe_cost_changes(const QuernScope *scope, guint32 row);
 /* "12.0% more instructions", "3.1% less time" */
 char *quern_describe_verdict(const QuernScope *scope);
-/* How the total changed, or why the scope's first event is not compared. */
+/* A sentence on the sides that are cut, or NULL. */
+const char *quern_describe_cut_sides(const gboolean is_cut[QUERN_N_SIDES]);
+/* Which side is cut and how the total changed, or why the scope's first event is not compared. */
 char *quern_describe_total_change(const QuernComparison *comparison, const QuernScope *scope);
 /* That a function is on one side only; or NULL. */
 const char *quern_describe_one_sidedness(const QuernScope *scope, guint32 row);

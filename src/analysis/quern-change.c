@@ -10,12 +10,10 @@ static QuernFigure convert(QuernFigure figure, gint64 factor)
     return figure;
 }
 
-QuernChange quern_change_between(QuernFigure old, QuernFigure new, const QuernCommonEvent *event)
+static QuernChange subtract(QuernFigure old, QuernFigure new, const QuernCommonEvent *event)
 {
-    if (event) {
-        old = convert(old, event->factors[QUERN_OLD]);
-        new = convert(new, event->factors[QUERN_NEW]);
-    }
+    old.approximate |= event->is_cut[QUERN_OLD];
+    new.approximate |= event->is_cut[QUERN_NEW];
     QuernChange change = {.sides = {old, new},
                           .difference.approximate = old.approximate || new.approximate,
                           .has_share = old.value != 0};
@@ -25,6 +23,12 @@ QuernChange quern_change_between(QuernFigure old, QuernFigure new, const QuernCo
     if (change.has_share)
         change.share = (double)change.difference.value / (double)quern_magnitude(old.value);
     return change;
+}
+
+QuernChange quern_change_between(QuernFigure old, QuernFigure new, const QuernCommonEvent *event)
+{
+    return subtract(convert(old, event->factors[QUERN_OLD]),
+                    convert(new, event->factors[QUERN_NEW]), event);
 }
 
 QuernChange quern_change_measure(const QuernFigures sides[QUERN_N_SIDES], QuernQuantity quantity,
@@ -40,8 +44,8 @@ QuernChange quern_change_measure(const QuernFigures sides[QUERN_N_SIDES], QuernQ
             figures[side] = quern_measure_apply(event->measures[side], costs,
                                                 is_self ? 0 : sides[side].approximate);
     }
-    return quern_change_between(figures[QUERN_OLD], figures[QUERN_NEW],
-                                quantity == QUERN_QUANTITY_CALLS ? NULL : event);
+    return (quantity == QUERN_QUANTITY_CALLS ? subtract : quern_change_between)(
+        figures[QUERN_OLD], figures[QUERN_NEW], event);
 }
 
 gboolean quern_change_exceeds(const QuernChange *self, double share)

@@ -6,8 +6,9 @@
 
 typedef struct {
     const QuernMeasure *measures[QUERN_N_SIDES];
-    const QuernMeasure *common;    /* of these, the one with the finer unit */
-    gint64 factors[QUERN_N_SIDES]; /* into that unit */
+    const QuernMeasure *common;     /* of these, the one with the finer unit */
+    gint64 factors[QUERN_N_SIDES];  /* into that unit */
+    gboolean is_cut[QUERN_N_SIDES]; /* so that no figure of that side is exact */
 } QuernCommonEvent;
 
 typedef enum {
@@ -24,8 +25,9 @@ typedef struct {
     double share;       /* of the old figure */
 } QuernChange;
 
-/* Each figure is in its own side's unit. @event is NULL for a number of calls. */
+/* Each figure is in its own side's unit. */
 QuernChange quern_change_between(QuernFigure old, QuernFigure new, const QuernCommonEvent *event);
+/* For a number of calls, any event of the comparison will do. */
 QuernChange quern_change_measure(const QuernFigures sides[QUERN_N_SIDES], QuernQuantity quantity,
                                  const QuernCommonEvent *event);
 

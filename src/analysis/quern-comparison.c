@@ -66,8 +66,11 @@ static void match_events(QuernComparison *self)
         gint64 scale = finer->unit.scale;
         if (old->unit.scale % scale != 0 || new->unit.scale % scale != 0)
             continue;
-        self->events[self->n_events++] = (QuernCommonEvent){
-            {old, new}, finer, {old->unit.scale / scale, new->unit.scale / scale}};
+        self->events[self->n_events++] =
+            (QuernCommonEvent){{old, new},
+                               finer,
+                               {old->unit.scale / scale, new->unit.scale / scale},
+                               {self->is_cut[QUERN_OLD], self->is_cut[QUERN_NEW]}};
         self->n_recorded += i < self->sides[QUERN_NEW].graph->n_events;
     }
 }
@@ -77,6 +80,12 @@ QuernComparison *quern_comparison_new(const QuernScope *old, const QuernScope *n
     QuernComparison *self = g_object_new(QUERN_TYPE_COMPARISON, NULL);
     quern_scope_init(&self->sides[QUERN_OLD], old->graph, old->measures);
     quern_scope_init(&self->sides[QUERN_NEW], new->graph, new->measures);
+    for (QuernSide side = 0; side < QUERN_N_SIDES; side++) {
+        const QuernGraph *graph = self->sides[side].graph;
+        /* Reading may stop between two parts, each of them whole. */
+        self->is_cut[side] =
+            graph->incomplete || graph->profile->interruption || graph->profile->partial;
+    }
     match_events(self);
     if (self->n_recorded > 0) {
         quern_matching_init(&self->matching, (const QuernGraph *[]){old->graph, new->graph});

@@ -20,6 +20,7 @@ struct _QuernComparison {
     guint n_events; /* the recorded ones come first, in the new profile's order */
     guint n_recorded;
     QuernCommonEvent *events;
+    gboolean is_cut[QUERN_N_SIDES]; /* some of that side's costs are missing */
     QuernMatching matching;
 };
 

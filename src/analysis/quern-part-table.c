@@ -76,10 +76,12 @@ static void fill_cell(QuernTable *table, const QuernTableRow *row, const QuernCo
 static void describe_cell(QuernTable *table, const QuernTableRow *row, const QuernColumn *column,
                           QuernCell *cell)
 {
-    const char *command =
-        quern_table_get_scope(table)->graph->profile->parts[row->item]->header.command;
-    if (column->field == FIELD_FILE && command)
-        cell->remark = quern_text_printable(command);
+    const QuernPartHeader *header =
+        &quern_table_get_scope(table)->graph->profile->parts[row->item]->header;
+    if (column->field == FIELD_FILE && header->command)
+        cell->remark = quern_text_printable(header->command);
+    else if (column->field == FIELD_COMMAND && header->pid > 0)
+        cell->remark = g_strdup_printf(_("Process %llu"), (unsigned long long)header->pid);
 }
 
 static void quern_part_table_finalize(GObject *object)
@@ -107,10 +109,20 @@ static void add_columns(QuernTable *table, gboolean of_function)
     const QuernProfile *profile = quern_table_get_scope(table)->graph->profile;
     gboolean has_threads = FALSE;
     gboolean has_triggers = FALSE;
+    gboolean has_processes = FALSE;
+    gboolean has_commands = FALSE;
+    gboolean has_files = FALSE;
+    const QuernPartHeader *first = &profile->parts[0]->header;
     for (guint i = 0; i < profile->n_parts; i++) {
-        has_threads |= profile->parts[i]->header.thread > 0;
-        has_triggers |= profile->parts[i]->header.trigger != NULL;
+        const QuernPartHeader *header = &profile->parts[i]->header;
+        has_threads |= header->thread > 0;
+        has_triggers |= header->trigger != NULL;
+        has_processes |= header->pid != first->pid;
+        has_commands |= g_strcmp0(header->command, first->command) != 0;
+        has_files |= g_strcmp0(header->source, first->source) != 0;
     }
+    /* Where one file holds several processes, its name tells no part from another. */
+    gboolean goes_by_command = !has_files && (has_commands || has_processes);
     quern_table_add_column(table, (QuernColumn){.id = "part",
                                                 .title = _("Part"),
                                                 .csv_name = "part",
@@ -141,6 +153,13 @@ static void add_columns(QuernTable *table, gboolean of_function)
                           .tooltip = _("the selected function’s inclusive cost in the part, and "
                                        "its share of that part")},
             0);
+    if (goes_by_command || has_commands)
+        quern_table_add_column(
+            table, (QuernColumn){.id = "command",
+                                 .title = _("Command"),
+                                 .style = goes_by_command ? QUERN_COLUMN_NAME : QUERN_COLUMN_TEXT,
+                                 .tooltip = _("The program that the process ran"),
+                                 .field = FIELD_COMMAND});
     quern_table_add_column(table, (QuernColumn){.id = "trigger",
                                                 .title = has_triggers ? _("Trigger") : NULL,
                                                 .csv_name = "trigger",
@@ -148,7 +167,7 @@ static void add_columns(QuernTable *table, gboolean of_function)
                                                 .style = QUERN_COLUMN_TEXT,
                                                 .field = FIELD_TRIGGER});
     quern_table_add_column(table, (QuernColumn){.id = "file",
-                                                .title = _("File"),
+                                                .title = goes_by_command ? NULL : _("File"),
                                                 .csv_name = "file",
                                                 .style = QUERN_COLUMN_NAME,
                                                 .tooltip = _("The file that the part is in"),

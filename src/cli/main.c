@@ -23,7 +23,7 @@ const QuernCommand quern_commands[] = {
     {"diff", N_("Compare two profiles, OLD and NEW"),
      " sort limit filter regex group function fail-above ", "", 25, QUERN_INPUT_TWO_PROFILES, NULL},
     {"record", N_("Run -- PROGRAM under Callgrind, and open its profile"),
-     " output cache-sim branch-sim ", "", 25, QUERN_INPUT_PROGRAM, NULL},
+     " output cache-sim branch-sim valgrind-option check ", "", 25, QUERN_INPUT_PROGRAM, NULL},
     {"info", N_("Show the producer, command, parts, events, totals and warnings"), "", "", 0,
      QUERN_INPUT_PROFILE, quern_run_info},
     {0},
@@ -39,6 +39,23 @@ static QuernExit run(const QuernCommand *command, const QuernOptions *options)
     return status == QUERN_EXIT_DONE ? command->run(options, &scope) : status;
 }
 
+static QuernExit show(const QuernCommand *command, QuernOptions *options)
+{
+    quern_locations_tidy(options->profiles);
+    /* GVfs would look for a session bus that a server does not have. */
+    if (!quern_locations_need_gvfs(options->profiles) &&
+        !quern_locations_need_gvfs(options->choices.baseline))
+        g_setenv("GIO_USE_VFS", "local", FALSE);
+    g_autofree char *failure = NULL;
+    if (options->may_browse &&
+        quern_browse((const char *const *)options->profiles, &options->choices, &failure)) {
+        if (failure)
+            quern_complain("%s", failure);
+        return failure ? QUERN_EXIT_BAD_INPUT : QUERN_EXIT_DONE;
+    }
+    return options->choices.baseline ? quern_cli_diff(options) : run(command, options);
+}
+
 int main(int argc, char **argv)
 {
     quern_init_process();
@@ -51,23 +68,10 @@ int main(int argc, char **argv)
         (void)setlocale(LC_MESSAGES, "C");
         (void)setlocale(LC_NUMERIC, "C");
     }
-    if (command && command->input == QUERN_INPUT_PROGRAM) {
-        status = quern_cli_record(&options);
-        command = status == QUERN_EXIT_DONE ? quern_commands : NULL;
-    }
-    quern_locations_tidy(options.profiles);
-    /* GVfs would look for a session bus that a server does not have. */
-    if (!quern_locations_need_gvfs(options.profiles) &&
-        !quern_locations_need_gvfs(options.choices.baseline))
-        g_setenv("GIO_USE_VFS", "local", FALSE);
-    g_autofree char *failure = NULL;
-    if (command && options.may_browse &&
-        quern_browse((const char *const *)options.profiles, &options.choices, &failure)) {
-        if (failure)
-            quern_complain("%s", failure);
-        return failure ? QUERN_EXIT_BAD_INPUT : QUERN_EXIT_DONE;
-    }
-    if (command)
-        status = options.choices.baseline ? quern_cli_diff(&options) : run(command, &options);
-    return (int)(quern_output_finish() ? status : QUERN_EXIT_BAD_INPUT);
+    if (command && command->input == QUERN_INPUT_PROGRAM)
+        command = quern_cli_record(&options, &status) ? quern_commands : NULL;
+    QuernExit shown = command ? show(command, &options) : QUERN_EXIT_DONE;
+    if (!quern_output_finish())
+        return QUERN_EXIT_BAD_INPUT;
+    return (int)(status == QUERN_EXIT_DONE ? shown : status);
 }

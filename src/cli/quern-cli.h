@@ -33,7 +33,8 @@ typedef struct {
     guint limit; /* G_MAXUINT for all */
     QuernFilter *filter;
     QuernGrouping grouping;
-    char *function;
+    GStrv functions;      /* NULL for none; only diff looks at more than the last */
+    const char *function; /* that one */
     gboolean relative;
     gboolean assembly;
     QuernListingOptions listing;
@@ -41,6 +42,7 @@ typedef struct {
     double growth_limit;
     char *output;
     QuernRecordOptions record;
+    gboolean checks_status;    /* of the program that is recorded */
     QuernPictureQuery picture; /* also holds the query of a tree */
 } QuernOptions;
 
@@ -73,11 +75,15 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QuernOptions, quern_options_clear)
 /* Finishes @reading and applies the options. Reports warnings, and any failure. */
 QuernExit quern_cli_open(QuernReading *reading, const QuernOptions *options, QuernScope *scope);
 
+/* Reports a failure. */
+QuernExit quern_cli_find_function(const QuernGraph *graph, const char *name, guint32 *row);
+
 /* The row of --function, or QUERN_NONE without it. Applies --relative, and reports a failure. */
 QuernExit quern_cli_find_subject(const QuernOptions *options, QuernScope *scope, guint32 *row);
 
-/* Runs the program that stands in place of the profiles, and puts its profile there. */
-QuernExit quern_cli_record(QuernOptions *options);
+/* Runs the program that stands in place of the profiles, and puts its profile there. Returns
+ * whether there is one, which a run that sets @status may still have. */
+gboolean quern_cli_record(QuernOptions *options, QuernExit *status);
 
 QuernExit quern_cli_diff(const QuernOptions *options);
 

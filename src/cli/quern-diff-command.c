@@ -1,5 +1,6 @@
 #include "analysis/quern-change-columns.h"
 #include "analysis/quern-change-words.h"
+#include "analysis/quern-describe.h"
 #include "analysis/quern-function-table.h"
 #include "analysis/quern-text.h"
 #include "cli/quern-cli.h"
@@ -10,8 +11,8 @@ typedef struct {
     const QuernOptions *options;
     QuernComparison *comparison;
     QuernScope *scope;
-    gboolean has_subject; /* --function */
-    QuernRowPair subject;
+    guint n_subjects; /* one for each --function */
+    QuernRowPair *subjects;
 } Diff;
 
 static QuernExit choose_events(Diff *self)
@@ -33,18 +34,19 @@ static QuernExit choose_events(Diff *self)
     return QUERN_EXIT_DONE;
 }
 
-static QuernExit find_subject(Diff *self)
+static QuernExit find_subjects(Diff *self)
 {
-    if (!self->options->function)
-        return QUERN_EXIT_DONE;
-    g_autoptr(GArray) rows = quern_lookup_name(self->scope->graph, self->options->function);
-    QuernScope side = quern_scope_borrow_side(self->scope, rows->len > 0 ? QUERN_NEW : QUERN_OLD);
-    guint32 row;
-    QuernExit status = quern_cli_find_subject(self->options, &side, &row);
-    self->has_subject = status == QUERN_EXIT_DONE;
-    if (self->has_subject)
-        self->subject = quern_scope_get_pair(&side, row);
-    return status;
+    for (guint i = 0; i < self->n_subjects; i++) {
+        const char *name = self->options->functions[i];
+        g_autoptr(GArray) rows = quern_lookup_name(self->scope->graph, name);
+        QuernSide side = rows->len > 0 ? QUERN_NEW : QUERN_OLD;
+        guint32 row;
+        if (quern_cli_find_function(self->comparison->sides[side].graph, name, &row) !=
+            QUERN_EXIT_DONE)
+            return QUERN_EXIT_USAGE;
+        self->subjects[i] = quern_comparison_get_pair(self->comparison, side, row);
+    }
+    return QUERN_EXIT_DONE;
 }
 
 /* @sides is NULL for the totals. */
@@ -69,11 +71,14 @@ static json_t *make_costs(const QuernScope *scope, const QuernFigures *sides,
 static json_t *with_figures(json_t *object, const QuernScope *scope, const QuernFigures *sides)
 {
     json_object_update_new(
-        object, json_pack("{s{sI sI} so so sb}", "calls", "old", (json_int_t)sides[QUERN_OLD].calls,
-                          "new", (json_int_t)sides[QUERN_NEW].calls, "self",
-                          make_costs(scope, sides, QUERN_QUANTITY_SELF), "inclusive",
-                          make_costs(scope, sides, QUERN_QUANTITY_INCLUSIVE), "approximate",
-                          quern_scope_is_change_approximate(scope, sides)));
+        object,
+        json_pack("{s{sI sI} so so sb sb}", "calls", "old", (json_int_t)sides[QUERN_OLD].calls,
+                  "new", (json_int_t)sides[QUERN_NEW].calls, "self",
+                  make_costs(scope, sides, QUERN_QUANTITY_SELF), "inclusive",
+                  make_costs(scope, sides, QUERN_QUANTITY_INCLUSIVE), "approximate",
+                  quern_scope_is_change_approximate(scope, sides), "self_approximate",
+                  quern_change_measure(sides, QUERN_QUANTITY_SELF, quern_scope_get_event(scope, 0))
+                      .difference.approximate));
     return object;
 }
 
@@ -97,6 +102,12 @@ static json_t *make_function(guint index, gpointer table)
 {
     return make_pair(quern_table_get_scope(table),
                      quern_table_get_pair(table, quern_table_get_row(table, index)));
+}
+
+static json_t *make_subject(guint index, gpointer diff)
+{
+    const Diff *self = diff;
+    return make_pair(self->scope, self->subjects[index]);
 }
 
 static json_t *make_group(guint index, gpointer table)
@@ -141,50 +152,79 @@ static void write_json(Diff *self)
         g_array_append_vals(warnings, profile->warnings, profile->n_warnings);
     }
     quern_json_begin_with(events, make_costs(self->scope, NULL, QUERN_QUANTITY_SELF), warnings);
-    if (self->has_subject)
-        quern_json_add("function", make_pair(self->scope, self->subject));
+    const gboolean *is_cut = self->comparison->is_cut;
+    quern_json_add("complete",
+                   json_pack("{sb sb}", "old", !is_cut[QUERN_OLD], "new", !is_cut[QUERN_NEW]));
+    if (self->n_subjects > 0) {
+        quern_json_add("function", make_subject(self->n_subjects - 1, self));
+        quern_json_add_list("named_functions", self->n_subjects, make_subject, self);
+    }
     add_list(self, "functions", QUERN_GROUP_NONE, make_function);
     if (self->options->grouping != QUERN_GROUP_NONE)
         add_list(self, "groups", self->options->grouping, make_group);
     quern_json_end();
 }
 
-/* The inclusive cost of the subject, or the total. */
-static QuernChange get_cost(const Diff *self, gboolean of_subject, const QuernCommonEvent *event)
+/* The inclusive cost of @subject, or without one the total. */
+static QuernChange get_cost(const Diff *self, const QuernRowPair *subject,
+                            const QuernCommonEvent *event)
 {
     QuernFigures figures[QUERN_N_SIDES];
-    if (!of_subject)
+    if (!subject)
         return quern_comparison_get_total(self->comparison, event);
-    quern_comparison_get_figures(self->comparison, self->subject, figures);
+    quern_comparison_get_figures(self->comparison, *subject, figures);
     return quern_change_measure(figures, QUERN_QUANTITY_INCLUSIVE, event);
 }
 
 /* "Ir in total: 1,000 → 1,120 (+120 · +12.0%)" */
-static char *describe_cost(const Diff *self, gboolean of_subject, const QuernCommonEvent *event,
-                           char *(*quote)(const char *raw))
+static char *describe_cost(const Diff *self, const QuernRowPair *subject,
+                           const QuernCommonEvent *event, char *(*quote)(const char *raw))
 {
-    QuernChange change = get_cost(self, of_subject, event);
+    QuernChange change = get_cost(self, subject, event);
     g_autofree char *figures = quern_change_describe(&change, event->common, TRUE);
     g_autofree char *name = quote(quern_measure_get_heading(event->common));
-    if (!of_subject)
+    if (!subject)
         return g_strdup_printf(_("%s in total: %s"), name, figures);
-    QuernSide side = quern_row_pair_get_side(self->subject);
+    QuernSide side = quern_row_pair_get_side(*subject);
     g_autofree char *function =
-        quote(quern_graph_get_name(self->comparison->sides[side].graph, self->subject.rows[side]));
+        quote(quern_graph_get_name(self->comparison->sides[side].graph, subject->rows[side]));
     /* Translators: an event, a function, and how its cost changed */
     return g_strdup_printf(_("%s in %s and its callees: %s"), name, function, figures);
 }
 
-static void write_report(const Diff *self, QuernTable *table, gboolean is_markdown)
+/* A comment on a pull request is read without the log, which has the warnings. */
+static void write_cut(const Diff *self, gboolean is_markdown)
 {
-    for (gboolean of_subject = FALSE; of_subject <= self->has_subject; of_subject++) {
-        for (guint i = 0; i < self->scope->n_shown; i++) {
-            g_autofree char *line =
-                describe_cost(self, of_subject, quern_scope_get_event(self->scope, i),
-                              is_markdown ? quern_quote_markdown : quern_text_printable);
-            quern_print(is_markdown ? "- %s\n" : "%s\n", line);
+    const char *cut = quern_describe_cut_sides(self->comparison->is_cut);
+    if (!cut)
+        return;
+    quern_print(is_markdown ? "**%s**\n\n" : "%s\n", cut);
+    for (QuernSide side = 0; is_markdown && side < QUERN_N_SIDES; side++) {
+        const QuernProfile *profile = self->comparison->sides[side].graph->profile;
+        for (guint i = 0; self->comparison->is_cut[side] && i < profile->n_warnings; i++) {
+            g_autofree char *warning = quern_describe_warning(&profile->warnings[i]);
+            g_autofree char *quoted = quern_quote_markdown(warning);
+            quern_print("> %s\n\n", quoted);
         }
     }
+}
+
+static void write_costs(const Diff *self, const QuernRowPair *subject, gboolean is_markdown)
+{
+    for (guint i = 0; i < self->scope->n_shown; i++) {
+        g_autofree char *line =
+            describe_cost(self, subject, quern_scope_get_event(self->scope, i),
+                          is_markdown ? quern_quote_markdown : quern_text_printable);
+        quern_print(is_markdown ? "- %s\n" : "%s\n", line);
+    }
+}
+
+static void write_report(const Diff *self, QuernTable *table, gboolean is_markdown)
+{
+    write_cut(self, is_markdown);
+    write_costs(self, NULL, is_markdown);
+    for (guint i = 0; i < self->n_subjects; i++)
+        write_costs(self, &self->subjects[i], is_markdown);
     quern_print("\n");
     guint n_rows = quern_table_get_n_rows(table);
     if (n_rows == 0)
@@ -197,25 +237,58 @@ static void write_report(const Diff *self, QuernTable *table, gboolean is_markdo
     quern_print_rest(n_rows, self->options->limit);
 }
 
-static QuernExit judge(const Diff *self)
+static gboolean has_grown(const Diff *self, const QuernRowPair *subject)
 {
-    QuernExit status = QUERN_EXIT_DONE;
-    for (guint i = 0; self->options->has_growth_limit && i < self->scope->n_shown; i++) {
+    gboolean has_any = FALSE;
+    for (guint i = 0; i < self->scope->n_shown; i++) {
         const QuernCommonEvent *event = quern_scope_get_event(self->scope, i);
-        QuernChange change = get_cost(self, self->has_subject, event);
+        QuernChange change = get_cost(self, subject, event);
         if (!quern_change_exceeds(&change, self->options->growth_limit))
             continue;
-        g_autofree char *line = describe_cost(self, self->has_subject, event, quern_text_printable);
+        g_autofree char *line = describe_cost(self, subject, event, quern_text_printable);
         quern_complain(_("more growth than --fail-above allows: %s"), line);
-        status = QUERN_EXIT_GREW;
+        has_any = TRUE;
     }
-    return status;
+    return has_any;
+}
+
+static QuernExit judge(const Diff *self)
+{
+    gboolean has_any = self->n_subjects == 0 && has_grown(self, NULL);
+    for (guint i = 0; i < self->n_subjects; i++)
+        has_any |= has_grown(self, &self->subjects[i]);
+    return has_any ? QUERN_EXIT_GREW : QUERN_EXIT_DONE;
+}
+
+static char *describe_cut(const QuernGraph *graph)
+{
+    if (graph->profile->interruption)
+        return g_strdup(graph->profile->interruption);
+    guint i = 0;
+    while (!graph->parts[i].part->incomplete)
+        i++;
+    return g_strdup_printf(_("%s is cut or damaged, as the warning above says"),
+                           graph->parts[i].part->header.source);
+}
+
+static gboolean refuse_cut_sides(const QuernComparison *comparison)
+{
+    const char *formats[] = {
+        _("--fail-above cannot judge, since the old profile is not whole: %s"),
+        _("--fail-above cannot judge, since the new profile is not whole: %s")};
+    for (QuernSide side = 0; side < QUERN_N_SIDES; side++) {
+        g_autofree char *cause =
+            comparison->is_cut[side] ? describe_cut(comparison->sides[side].graph) : NULL;
+        if (cause)
+            quern_complain(formats[side], cause);
+    }
+    return comparison->is_cut[QUERN_OLD] || comparison->is_cut[QUERN_NEW];
 }
 
 static QuernExit report(Diff *self)
 {
     QuernFormat format = self->options->format;
-    if (choose_events(self) != QUERN_EXIT_DONE || find_subject(self) != QUERN_EXIT_DONE)
+    if (choose_events(self) != QUERN_EXIT_DONE || find_subjects(self) != QUERN_EXIT_DONE)
         return QUERN_EXIT_USAGE;
     g_autoptr(QuernTable) table =
         format == QUERN_FORMAT_JSON ? NULL : make_table(self, self->options->grouping);
@@ -225,7 +298,7 @@ static QuernExit report(Diff *self)
         quern_print_csv(table, self->options->limit, TRUE);
     else
         write_report(self, table, format == QUERN_FORMAT_MARKDOWN);
-    return judge(self);
+    return QUERN_EXIT_DONE;
 }
 
 static QuernExit open_sides(const QuernOptions *options, QuernScope *old, QuernScope *new)
@@ -248,8 +321,18 @@ QuernExit quern_cli_diff(const QuernOptions *options)
     if (status != QUERN_EXIT_DONE)
         return status;
     g_autoptr(QuernComparison) comparison = quern_comparison_new(&old, &new);
-    if (!comparison->refusal)
-        return report(&(Diff){.options = options, .comparison = comparison, .scope = &new});
-    quern_complain("%s", comparison->refusal);
-    return QUERN_EXIT_BAD_INPUT;
+    if (comparison->refusal) {
+        quern_complain("%s", comparison->refusal);
+        return QUERN_EXIT_BAD_INPUT;
+    }
+    guint n_subjects = options->functions ? g_strv_length(options->functions) : 0;
+    g_autofree QuernRowPair *subjects = g_new(QuernRowPair, n_subjects);
+    Diff diff = {options, comparison, &new, n_subjects, subjects};
+    status = report(&diff);
+    if (!options->has_growth_limit)
+        return status;
+    /* This comes first: a function that was not found may lie in what is missing. */
+    if (refuse_cut_sides(comparison))
+        return QUERN_EXIT_BAD_INPUT;
+    return status == QUERN_EXIT_DONE ? judge(&diff) : status;
 }

@@ -59,7 +59,7 @@ QuernExit quern_cli_open(QuernReading *reading, const QuernOptions *options, Que
     return unknown ? QUERN_EXIT_USAGE : QUERN_EXIT_DONE;
 }
 
-static QuernExit find_function(const QuernGraph *graph, const char *name, guint32 *row)
+QuernExit quern_cli_find_function(const QuernGraph *graph, const char *name, guint32 *row)
 {
     g_autoptr(GArray) rows = quern_lookup_name(graph, name);
     if (rows->len == 1) {
@@ -88,8 +88,11 @@ static QuernExit find_function(const QuernGraph *graph, const char *name, guint3
 QuernExit quern_cli_find_subject(const QuernOptions *options, QuernScope *scope, guint32 *row)
 {
     *row = QUERN_NONE;
-    QuernExit status =
-        options->function ? find_function(scope->graph, options->function, row) : QUERN_EXIT_DONE;
+    if (options->functions && options->functions[1])
+        quern_complain(_("warning: %s"), _("only the last --function counts here"));
+    QuernExit status = options->function
+                           ? quern_cli_find_function(scope->graph, options->function, row)
+                           : QUERN_EXIT_DONE;
     scope->relative_to = options->relative ? *row : QUERN_NONE;
     return status;
 }

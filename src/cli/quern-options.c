@@ -49,7 +49,8 @@ void quern_options_clear(QuernOptions *self)
     g_strfreev(self->profiles);
     quern_choices_clear(&self->choices);
     g_clear_pointer(&self->filter, quern_filter_unref);
-    g_free(self->function);
+    g_strfreev(self->functions);
+    g_strfreev(self->record.valgrind_options);
     g_free(self->output);
 }
 
@@ -86,8 +87,8 @@ static GOptionEntry *list_entries(Arguments *typed, QuernOptions *self)
          N_("top, diff: the filter is a regular expression"), NULL},
         {"group", 0, 0, G_OPTION_ARG_FILENAME, &typed->group,
          N_("top, diff: add up by object, file, class or cycle"), N_("KIND")},
-        {"function", 'f', 0, G_OPTION_ARG_FILENAME, &self->function,
-         N_("A name, a unique piece of one, or FILE:NAME"), N_("NAME")},
+        {"function", 'f', 0, G_OPTION_ARG_FILENAME_ARRAY, &self->functions,
+         N_("A name, a unique piece of one, or FILE:NAME; diff takes several"), N_("NAME")},
         {"relative", 0, 0, G_OPTION_ARG_NONE, &self->relative,
          N_("Percentages are of the function, not of the total"), NULL},
         {"asm", 0, 0, G_OPTION_ARG_NONE, &self->assembly,
@@ -108,11 +109,15 @@ static GOptionEntry *list_entries(Arguments *typed, QuernOptions *self)
          N_("export: .svg, .png, .pdf, .dot (graph) or .folded (flame); record: the profile"),
          N_("FILE")},
         {"fail-above", 0, 0, G_OPTION_ARG_FILENAME, &typed->fail_above,
-         N_("diff: exit with 3 if the total, or the function, grew by more percent"), "P"},
+         N_("diff: exit with 3 if the total, or a function, grew by more percent"), "P"},
         {"cache-sim", 0, 0, G_OPTION_ARG_NONE, &self->record.simulates_cache,
          N_("record: count cache misses"), NULL},
         {"branch-sim", 0, 0, G_OPTION_ARG_NONE, &self->record.simulates_branches,
          N_("record: count mispredicted branches"), NULL},
+        {"valgrind-option", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->record.valgrind_options,
+         N_("record: pass this on to Valgrind; repeatable"), N_("OPTION")},
+        {"check", 0, 0, G_OPTION_ARG_NONE, &self->checks_status,
+         N_("record: exit with 1 unless the program exits with 0"), NULL},
         {"by-location", 0, 0, G_OPTION_ARG_NONE, &typed->by_location,
          N_("export treemap: by object, file and function"), NULL},
         {"caller-depth", 0, 0, G_OPTION_ARG_FILENAME, &typed->depths[QUERN_CALLERS],
@@ -259,7 +264,8 @@ static gboolean read_values(const QuernCommand *command, const Arguments *typed,
         !choose("sort", typed->sort, sorts, &sort, error) ||
         !choose("group", typed->group, groups, &group, error) ||
         !read_count("limit", typed->limit, &limit, error) ||
-        !read_share("fail-above", typed->fail_above, &self->growth_limit, error))
+        !read_share("fail-above", typed->fail_above, &self->growth_limit, error) ||
+        !quern_record_check_valgrind_options(self->record.valgrind_options, error))
         return FALSE;
     if (format == QUERN_FORMAT_MARKDOWN && command->input != QUERN_INPUT_TWO_PROFILES)
         return refuse(error, "%s", _("--format markdown is for diff"));
@@ -320,6 +326,8 @@ const QuernCommand *quern_options_parse(QuernOptions *self, char **argv, QuernEx
             return NULL;
         }
         const QuernCommand *command = take_command(typed.words, self);
+        self->function =
+            self->functions ? self->functions[g_strv_length(self->functions) - 1] : NULL;
         self->may_browse = typed.words &&
                            (command->input == QUERN_INPUT_PROGRAM ||
                             g_strv_length(typed.words) == g_strv_length(self->profiles)) &&

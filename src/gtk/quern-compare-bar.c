@@ -43,4 +43,8 @@ void quern_compare_bar_update(QuernCompareBar *self, QuernSession *session, Quer
     gtk_label_set_text(self->sides_label, sides);
     gtk_label_set_text(self->total_label, total);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->sides_label), sides);
+    const char *cut = quern_describe_cut_sides(comparison->is_cut);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->total_label), cut);
+    (cut ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(GTK_WIDGET(self->total_label),
+                                                                   "warning");
 }

@@ -8,15 +8,14 @@
 #include <unistd.h>
 
 enum {
-    COMPLAINT_LENGTH = 600
+    COMPLAINT_LENGTH = 600,
+    MAX_NOTES = 3,
 };
 
 struct _QuernRecordBar {
     GtkBox parent_instance;
     GtkLabel *label;
-    GSubprocess *process;
-    GCancellable *cancellable;
-    char *profile;
+    QuernRecording *recording;
     int complaints; /* its standard error */
     guint n_stops;
 };
@@ -25,48 +24,79 @@ G_DEFINE_FINAL_TYPE(QuernRecordBar, quern_record_bar, GTK_TYPE_BOX)
 
 static void forget(QuernRecordBar *self)
 {
-    if (self->process)
-        close(self->complaints);
-    g_clear_object(&self->process);
-    g_clear_object(&self->cancellable);
-    g_clear_pointer(&self->profile, g_free);
-}
-
-static void report_failure(QuernRecordBar *self)
-{
-    g_autofree char *text = quern_read_scratch_tail(self->complaints, COMPLAINT_LENGTH);
-    g_autofree char *heading = g_strdup_printf(_("The Program Exited With Status %d"),
-                                               g_subprocess_get_exit_status(self->process));
-    quern_show_error(GTK_WIDGET(self), heading, g_strdelimit(text, "\n\t", ' '));
-}
-
-static void finish(GObject *process, GAsyncResult *result, gpointer data)
-{
-    if (!g_subprocess_wait_finish(G_SUBPROCESS(process), result, NULL))
+    if (!self->recording)
         return;
-    QuernRecordBar *self = data;
-    g_autofree char *profile = g_strdup(self->profile);
-    if (g_subprocess_get_if_exited(self->process) && !g_subprocess_get_successful(self->process) &&
-        self->n_stops == 0)
-        report_failure(self);
+    close(self->complaints);
+    g_signal_handlers_disconnect_by_data(self->recording, self);
+    g_object_set_data(G_OBJECT(self->recording), "bar", NULL);
+    g_clear_object(&self->recording);
+}
+
+/* NULL if the program ended well, or was stopped. */
+static char *describe_end(QuernRecordBar *self)
+{
+    GSubprocess *process = quern_recording_get_process(self->recording);
+    if (self->n_stops > 0 || g_subprocess_get_successful(process))
+        return NULL;
+    return g_subprocess_get_if_exited(process)
+               ? g_strdup_printf(_("The Program Exited With Status %d"),
+                                 g_subprocess_get_exit_status(process))
+               : g_strdup_printf(_("The Program Was Ended by Signal %d"),
+                                 g_subprocess_get_term_sig(process));
+}
+
+static void report_trouble(QuernRecordBar *self, const GError *error)
+{
+    g_autofree char *end = describe_end(self);
+    g_autofree char *tail =
+        end ? quern_read_scratch_tail(self->complaints, COMPLAINT_LENGTH) : NULL;
+    g_autoptr(GString) text = g_string_new(error ? error->message : NULL);
+    const char *const *notes = quern_recording_get_notes(self->recording);
+    for (guint i = 0; i < MAX_NOTES && notes[i]; i++)
+        g_string_append_printf(text, " %s", notes[i]);
+    if (tail)
+        g_string_append_printf(text, " %s", g_strdelimit(tail, "\n\t", ' '));
+    if (end || text->len > 0)
+        quern_show_error(GTK_WIDGET(self),
+                         error ? _("There Is No Profile")
+                         : end ? end
+                               : _("The Profile May Fall Short"),
+                         g_strstrip(text->str));
+}
+
+static void finish(GObject *recording, GAsyncResult *result, gpointer unused)
+{
+    QuernRecordBar *self = g_object_get_data(recording, "bar");
+    g_autoptr(GError) error = NULL;
+    quern_recording_finish(result, &error);
+    g_application_release(g_application_get_default());
+    if (!self)
+        return;
+    report_trouble(self, error);
     forget(self);
     gtk_widget_hide(GTK_WIDGET(self));
     g_signal_emit_by_name(self, "changed");
-    g_signal_emit_by_name(self, "recorded", profile);
+    if (!error)
+        g_signal_emit_by_name(self, "recorded",
+                              quern_recording_get_profile(QUERN_RECORDING(recording)));
+}
+
+static void announce_lingering(QuernRecordBar *self)
+{
+    gtk_label_set_text(self->label, _("Waiting for the processes that the program left running…"));
 }
 
 /* Callgrind writes the profile of a program that a signal ends, unless that is SIGKILL. */
 static void stop(QuernRecordBar *self)
 {
-    g_subprocess_send_signal(self->process, self->n_stops++ < 2 ? SIGTERM : SIGKILL);
+    quern_recording_send_signal(self->recording, self->n_stops++ < 2 ? SIGTERM : SIGKILL);
 }
 
 static void quern_record_bar_dispose(GObject *object)
 {
     QuernRecordBar *self = QUERN_RECORD_BAR(object);
-    if (self->process)
+    if (self->recording)
         stop(self);
-    g_cancellable_cancel(self->cancellable);
     forget(self);
     gtk_widget_dispose_template(GTK_WIDGET(self), QUERN_TYPE_RECORD_BAR);
     G_OBJECT_CLASS(quern_record_bar_parent_class)->dispose(object);
@@ -97,8 +127,8 @@ gboolean quern_record_bar_start(QuernRecordBar *self, const QuernRecordOptions *
     g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
     self->complaints = quern_open_scratch_file();
     g_subprocess_launcher_take_stderr_fd(launcher, fcntl(self->complaints, F_DUPFD_CLOEXEC, 0));
-    self->process = quern_record_start(options, launcher, &self->profile, error);
-    if (!self->process) {
+    self->recording = quern_recording_start(options, launcher, finish, NULL, error);
+    if (!self->recording) {
         close(self->complaints);
         return FALSE;
     }
@@ -106,8 +136,10 @@ gboolean quern_record_bar_start(QuernRecordBar *self, const QuernRecordOptions *
     g_autofree char *words =
         g_strdup_printf(_("Profiling %s, which runs far slower than usual…"), name);
     self->n_stops = 0;
-    self->cancellable = g_cancellable_new();
-    g_subprocess_wait_async(self->process, self->cancellable, finish, self);
+    g_object_set_data(G_OBJECT(self->recording), "bar", self);
+    /* The profile is still written if the window closes first. */
+    g_application_hold(g_application_get_default());
+    g_signal_connect_swapped(self->recording, "lingering", G_CALLBACK(announce_lingering), self);
     gtk_label_set_text(self->label, words);
     gtk_widget_show(GTK_WIDGET(self));
     g_signal_emit_by_name(self, "changed");
@@ -116,5 +148,11 @@ gboolean quern_record_bar_start(QuernRecordBar *self, const QuernRecordOptions *
 
 const char *quern_record_bar_get_profile(QuernRecordBar *self)
 {
-    return self->profile;
+    return self->recording ? quern_recording_get_profile(self->recording) : NULL;
+}
+
+void quern_record_bar_dump_async(QuernRecordBar *self, GObject *source,
+                                 GAsyncReadyCallback callback)
+{
+    quern_recording_dump_async(self->recording, source, callback);
 }

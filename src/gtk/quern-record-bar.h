@@ -14,3 +14,6 @@ gboolean quern_record_bar_start(QuernRecordBar *self, const QuernRecordOptions *
                                 GError **error);
 /* The file that is being recorded, or NULL. */
 const char *quern_record_bar_get_profile(QuernRecordBar *self);
+/* Writes the profile so far to that file. */
+void quern_record_bar_dump_async(QuernRecordBar *self, GObject *source,
+                                 GAsyncReadyCallback callback);

@@ -7,6 +7,7 @@ struct _QuernRecordWindow {
     AdwWindow parent_instance;
     GtkEditable *command_row;
     GtkEditable *folder_row;
+    GtkEditable *options_row;
     GtkSwitch *cache_switch;
     GtkSwitch *branch_switch;
     GtkLabel *error_label;
@@ -22,13 +23,17 @@ static void run(QuernRecordWindow *self)
     const char *typed_folder = gtk_editable_get_text(self->folder_row);
     g_autofree char *expanded = quern_path_expand(typed_folder);
     g_autofree char *folder = g_canonicalize_filename(expanded, NULL);
+    g_autofree char *extra = g_strstrip(g_strdup(gtk_editable_get_text(self->options_row)));
     g_auto(GStrv) words = NULL;
+    g_auto(GStrv) extra_words = NULL;
     g_autoptr(GError) error = NULL;
     QuernRecordOptions options = {.folder = folder,
                                   .simulates_cache = gtk_switch_get_active(self->cache_switch),
                                   .simulates_branches = gtk_switch_get_active(self->branch_switch)};
-    if (g_shell_parse_argv(command, NULL, &words, &error)) {
+    if (g_shell_parse_argv(command, NULL, &words, &error) &&
+        (!*extra || g_shell_parse_argv(extra, NULL, &extra_words, &error))) {
         options.command = words;
+        options.valgrind_options = extra_words;
         quern_record_bar_start(self->bar, &options, &error);
     }
     if (error) {
@@ -82,6 +87,7 @@ static void quern_record_window_class_init(QuernRecordWindowClass *klass)
                                                 "/org/quern/Quern/quern-record-window.ui");
     gtk_widget_class_bind_template_child(widget_class, QuernRecordWindow, command_row);
     gtk_widget_class_bind_template_child(widget_class, QuernRecordWindow, folder_row);
+    gtk_widget_class_bind_template_child(widget_class, QuernRecordWindow, options_row);
     gtk_widget_class_bind_template_child(widget_class, QuernRecordWindow, cache_switch);
     gtk_widget_class_bind_template_child(widget_class, QuernRecordWindow, branch_switch);
     gtk_widget_class_bind_template_child(widget_class, QuernRecordWindow, error_label);

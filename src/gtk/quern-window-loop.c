@@ -76,7 +76,10 @@ static void dump(QuernWindow *self, guint64 pid, const char *location)
 {
     g_free(self->dumped_location);
     self->dumped_location = g_strdup(location);
-    quern_record_dump_async(pid, G_OBJECT(self), take_dump);
+    if (location && g_strcmp0(location, quern_record_bar_get_profile(self->record_bar)) == 0)
+        quern_record_bar_dump_async(self->record_bar, G_OBJECT(self), take_dump);
+    else
+        quern_record_dump_async(pid, G_OBJECT(self), take_dump);
 }
 
 /* Only Callgrind says which process wrote a profile. */
@@ -96,8 +99,7 @@ gboolean quern_window_can_dump(QuernWindow *self)
 
 void quern_window_dump(QuernWindow *self)
 {
-    const char *recorded = quern_record_bar_get_profile(self->record_bar);
-    dump(self, recorded ? quern_record_guess_writer(recorded) : get_open_pid(self), recorded);
+    dump(self, get_open_pid(self), quern_record_bar_get_profile(self->record_bar));
 }
 
 static void answer_failure(QuernWindow *self, const char *response, GObject *dialog)

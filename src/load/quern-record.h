@@ -1,21 +1,33 @@
-/* Running a program under Callgrind, and asking a run for a dump. */
+/* A program that runs under Callgrind, with every process that it starts, until one file holds the
+ * profile of them all.
+ *
+ * Signal: "lingering", when the program has ended and some of those processes have not. They are
+ * waited for while they work. */
 #pragma once
 
-#include <gio/gio.h>
+#include "load/quern-record-control.h"
+#include "load/quern-record-launch.h"
 
-typedef struct {
-    char **command;
-    const char *folder; /* to run it in; NULL for the current one */
-    const char *output; /* NULL for callgrind.out.PID */
-    gboolean simulates_cache;
-    gboolean simulates_branches;
-} QuernRecordOptions;
+#define QUERN_TYPE_RECORDING (quern_recording_get_type())
+G_DECLARE_FINAL_TYPE(QuernRecording, quern_recording, QUERN, RECORDING, GObject)
 
-/* Starts Valgrind through @launcher. @profile is set to the file that it will write. */
-GSubprocess *quern_record_start(const QuernRecordOptions *options, GSubprocessLauncher *launcher,
-                                char **profile, GError **error);
+/* Starts Valgrind through @launcher. Unless that fails, @callback is called at the end. */
+QuernRecording *quern_recording_start(const QuernRecordOptions *options,
+                                      GSubprocessLauncher *launcher, GAsyncReadyCallback callback,
+                                      gpointer data, GError **error);
+/* Whether the profile was written. */
+gboolean quern_recording_finish(GAsyncResult *result, GError **error);
 
-/* The process that may still be writing a local file called callgrind.out.PID, or 0. */
-guint64 quern_record_guess_writer(const char *location);
-void quern_record_dump_async(guint64 pid, GObject *source, GAsyncReadyCallback callback);
-gboolean quern_record_dump_finish(GAsyncResult *result, GError **error);
+const char *quern_recording_get_profile(QuernRecording *self);
+GSubprocess *quern_recording_get_process(QuernRecording *self);
+/* After the end: raw sentences on how the profile falls short. Ends with NULL. */
+const char *const *quern_recording_get_notes(QuernRecording *self);
+
+/* A signal handler may call these two. The first sends a signal to all of the processes, and the
+ * second ends the wait for those that linger. */
+void quern_recording_send_signal(QuernRecording *self, int number);
+void quern_recording_stop_waiting(QuernRecording *self);
+
+/* Writes the profile so far, for a recording that has no output of the user's choice. */
+void quern_recording_dump_async(QuernRecording *self, GObject *source,
+                                GAsyncReadyCallback callback);
