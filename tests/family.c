@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 static volatile int sink;
-static char *again[] = {"./app", "plain", NULL};
+static char *again[] = {(char *)"./app", (char *)"plain", NULL};
 
 __attribute__((noinline)) static void work(void)
 {
@@ -69,8 +69,10 @@ static void start_program(const char *way)
         work();
         execv(again[0], again);
     }
-    if (strcmp(way, "vfork") == 0 && vfork() == 0) // NOLINT(*.vfork)
+    if (strcmp(way, "vfork") == 0 && vfork() == 0) { // NOLINT(*.vfork)
         execv(again[0], again);
+        _exit(1);
+    }
     if (strcmp(way, "spawn") == 0)
         posix_spawn(&child, again[0], NULL, NULL, again, environ);
     if (strcmp(way, "spawnp") == 0)

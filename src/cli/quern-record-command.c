@@ -30,11 +30,12 @@ static void announce_lingering(void)
 
 static void wait_for(GAsyncResult *const *result)
 {
+    const struct sigaction taking = {.sa_handler = take_signal, .sa_flags = SA_RESTART};
     struct sigaction before[G_N_ELEMENTS(signals)];
     for (gsize i = 0; i < G_N_ELEMENTS(signals); i++) {
         sigaction(signals[i], NULL, &before[i]);
         if (before[i].sa_handler != SIG_IGN)
-            (void)signal(signals[i], take_signal);
+            sigaction(signals[i], &taking, NULL);
     }
     g_signal_connect(recording, "lingering", announce_lingering, NULL);
     while (!*result)
