@@ -44,6 +44,10 @@
       <default>('', '', false, false)</default>
       <summary>The last program that was profiled, its folder, and the two simulations</summary>
     </key>
+    <key name="valgrind-options" type="s">
+      <default>''</default>
+      <summary>What was passed on to Valgrind for that program</summary>
+    </key>
     <key name="window-width" type="i">
       <default>1360</default>
       <summary>Window width</summary>

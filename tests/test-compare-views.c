@@ -9,6 +9,17 @@ static const char *write_run(const char *name, const char *event, const char *ca
     return write_file(name, text);
 }
 
+static void test_a_cut_side_is_marked(void)
+{
+    const char *old = write_file("cut", "events: Ir\nfl=a.c\nfn=main\n1 8\ntotals: 50\n");
+    open_window();
+    open_profile(write_run("whole", "Ir", "quick", 40));
+    start_opening(old, QUERN_OPEN_BASELINE);
+    wait_until(find_text(window, "The old profile is cut · Total: ≈8 → 50"));
+    wait_until(row_starts(list, 0, "≈0 → 40 (≈+40) | ≈0 → 40 (≈+40) | ≈0 → 2 (≈+2)"));
+    close_window();
+}
+
 static void test_compare_swap_and_stop(void)
 {
     const char *old = write_run("old", "Ir", "slow", 90);
@@ -91,5 +102,6 @@ int main(int argc, char **argv)
     g_test_add_func("/compare/the-previous-run", test_the_previous_run);
     g_test_add_func("/compare/what-cannot-be-compared-says-so",
                     test_what_cannot_be_compared_says_so);
+    g_test_add_func("/compare/a-cut-side-is-marked", test_a_cut_side_is_marked);
     return g_test_run();
 }

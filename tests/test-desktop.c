@@ -134,6 +134,7 @@ static void test_record_children_with_options(void)
     g_assert_cmpuint(graph->profile->parts[3]->header.thread, ==, 1);
 
     dialog = open_dialog("ctrl+p", QUERN_TYPE_RECORD_WINDOW);
+    g_assert_nonnull(strstr(gtk_editable_get_text(find_by_id(dialog, "options_row")), "-bus=yes"));
     gtk_editable_set_text(find_by_id(dialog, "command_row"), "sh -c 'ulimit -c 0; kill -ABRT $$'");
     xdotool("key alt+r");
     wait_until(count_parts() == 1 && find_window(ADW_TYPE_MESSAGE_DIALOG));

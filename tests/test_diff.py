@@ -180,6 +180,8 @@ class DiffTest(CliTest):
         text = self.cli("diff", "whole", "cut").stdout
         self.assertRegex(text, r"\AThe new profile is cut.*\nIr in total: 150 → ≈90 \(≈-60")
         self.assertRegex(text, r" 100 +≈40 +≈-60 +-60.0% .* main")
+        calls = self.cli("diff", "whole", "cut", "--sort", "calls").stdout
+        self.assertRegex(calls, r" 9 +≈5 +≈-4 ")
         markdown = self.cli("diff", "cut", "whole", "--format", "markdown").stdout
         self.assertRegex(markdown, r"\A\*\*The old profile is cut.*\n\n> .*add up to 90")
         self.assertRegex(markdown, r"\| ≈40 \| 100 \| ≈\+60 \|")

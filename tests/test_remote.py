@@ -128,6 +128,8 @@ class RemoteTest(TerminalTest):
         document = json.loads(run.stdout)
         self.assertTrue(0 < document["totals"]["Ir"] < remote.N_FUNCTIONS)
         self.assertEqual([part["complete"] for part in document["parts"]], [False])
+        run = self.cli("diff", FAR / "run", "slow:run", "--fail-above", "2", status=1)
+        self.assertIn("new profile is not whole: the connection to slow was lost", run.stderr)
 
     def test_the_terminal_asks_and_retries(self):
         remote.write_large_profile()

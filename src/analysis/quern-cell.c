@@ -61,6 +61,14 @@ static char *format_average(const QuernCell *self)
     return g_strconcat(self->figure.approximate ? "≈" : "", average, NULL);
 }
 
+static char *format_count(const QuernCell *self, gboolean in_full)
+{
+    g_autofree char *count =
+        in_full ? quern_format_integer(self->figure.value)
+                : quern_format_short((double)self->figure.value, (QuernUnit){QUERN_UNIT_COUNT, 1});
+    return g_strconcat(self->figure.approximate ? "≈" : "", count, NULL);
+}
+
 static char *dup_plain_label(const QuernCell *self, gboolean in_full)
 {
     if (self->label && !(in_full && self->text))
@@ -78,9 +86,7 @@ static char *dup_plain_label(const QuernCell *self, gboolean in_full)
         return quern_cell_dup_raw(self);
     case QUERN_CELL_COUNT:
     case QUERN_CELL_CALLS:
-        return in_full ? quern_format_integer(self->figure.value)
-                       : quern_format_short((double)self->figure.value,
-                                            (QuernUnit){QUERN_UNIT_COUNT, 1});
+        return format_count(self, in_full);
     case QUERN_CELL_COST:
         return (in_full ? quern_measure_format_long : quern_measure_format_short)(self->measure,
                                                                                   self->figure);

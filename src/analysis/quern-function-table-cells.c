@@ -104,7 +104,7 @@ void quern_function_table_describe_cell(QuernTable *table, const QuernTableRow *
     const QuernGraph *graph = quern_function_table_get_row_graph(self, row);
     quern_function_columns_describe(graph, row->item, column->field, cell);
     quern_change_columns_describe(table, row, column->field, cell);
-    if (cell->figure.approximate)
+    if (cell->figure.approximate && !cell->note)
         cell->note = quern_describe_approximation(graph, row->item);
     if (!(row->flags & QUERN_TABLE_ROW_DETAIL))
         return;

@@ -44,9 +44,11 @@ static void run(QuernRecordWindow *self)
         gtk_widget_show(GTK_WIDGET(self->error_label));
         return;
     }
-    if (self->settings)
+    if (self->settings) {
+        g_settings_set_string(self->settings, "valgrind-options", extra);
         g_settings_set(self->settings, "recording", "(ssbb)", command, typed_folder,
                        options.simulates_cache, options.simulates_branches);
+    }
     gtk_window_destroy(GTK_WINDOW(self));
 }
 
@@ -116,6 +118,8 @@ GtkWindow *quern_record_window_new(QuernRecordBar *bar, GSettings *settings)
         g_settings_get(settings, "recording", "(ssbb)", &command, &folder, &cache, &branches);
     gtk_editable_set_text(self->command_row, command ? command : "");
     gtk_editable_set_text(self->folder_row, folder && *folder ? folder : current_name);
+    g_autofree char *extra = settings ? g_settings_get_string(settings, "valgrind-options") : NULL;
+    gtk_editable_set_text(self->options_row, extra ? extra : "");
     gtk_switch_set_active(self->cache_switch, cache);
     gtk_switch_set_active(self->branch_switch, branches);
     gtk_widget_grab_focus(GTK_WIDGET(self->command_row));
