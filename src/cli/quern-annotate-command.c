@@ -3,6 +3,7 @@
 #include "cli/quern-cli.h"
 #include "cli/quern-listing-output.h"
 #include "cli/quern-output.h"
+#include "code/quern-lister.h"
 #include "settings/quern-settings.h"
 
 /* The named function, or else the costliest that have cost of their own. */
@@ -23,18 +24,32 @@ static QuernExit choose_functions(const QuernOptions *options, QuernScope *scope
     return QUERN_EXIT_DONE;
 }
 
-static void add_source_listings(GPtrArray *listings, const QuernScope *scope, guint32 function,
-                                QuernFinder *finder, QuernListingOptions options)
+typedef struct {
+    QuernFormat format;
+    guint32 function; /* of the latest listing */
+    GHashTable *messages;
+    GArray *warnings;
+    QuernListingsJson *json;
+} Report;
+
+static void add_listing(const QuernListing *listing, gpointer data)
 {
-    g_autoptr(QuernListing) first = quern_listing_of_source(scope, function, finder, &options);
-    for (guint i = 0; i < first->files->len; i++) {
-        options.file = g_array_index(first->files, QuernFileShare, i).file;
-        g_ptr_array_add(listings, options.file == first->file
-                                      ? g_object_ref(first)
-                                      : quern_listing_of_source(scope, function, finder, &options));
+    Report *report = data;
+    for (guint i = 0; i < listing->warnings->len; i++) {
+        if (g_hash_table_contains(report->messages, listing->warnings->pdata[i]))
+            continue;
+        char *message = g_strdup(listing->warnings->pdata[i]);
+        g_hash_table_add(report->messages, message);
+        g_array_append_vals(report->warnings, &(QuernWarning){listing->recorded, 0, message, 1}, 1);
+        quern_complain(_("warning: %s"), message);
     }
-    if (first->files->len == 0)
-        g_ptr_array_add(listings, g_object_ref(first));
+    if (report->format == QUERN_FORMAT_JSON)
+        quern_listings_json_add(report->json, listing);
+    else if (report->format == QUERN_FORMAT_CSV)
+        quern_listing_write_csv(listing);
+    else
+        quern_listing_write_text(listing, report->function);
+    report->function = listing->function;
 }
 
 QuernExit quern_run_annotate(const QuernOptions *options, QuernScope *scope)
@@ -47,24 +62,29 @@ QuernExit quern_run_annotate(const QuernOptions *options, QuernScope *scope)
     g_autoptr(GSettings) settings = quern_settings_new_if_stored();
     g_autoptr(QuernFinder) finder =
         quern_settings_make_finder(settings, &options->choices.places, scope->graph->profile);
-    g_autoptr(GPtrArray) listings = g_ptr_array_new_with_free_func(g_object_unref);
+    g_autoptr(QuernLister) lister = quern_lister_new(scope, finder, &options->listing);
+    g_autoptr(GHashTable) messages = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GArray) warnings = g_array_new(FALSE, FALSE, sizeof(QuernWarning));
+    g_auto(QuernListingsJson) json;
+    quern_listings_json_init(&json);
+    Report report = {options->format, QUERN_NONE, messages, warnings, &json};
+
+    if (options->format == QUERN_FORMAT_CSV) {
+        quern_listings_write_csv_header(scope);
+    } else if (options->format != QUERN_FORMAT_JSON) {
+        g_autofree char *base = quern_describe_base(scope);
+        quern_print("(%s)\n", functions->len > 0 ? base : _("The profile holds no costs."));
+    }
     for (guint i = 0; i < functions->len; i++) {
         guint32 function = g_array_index(functions, guint32, i);
-        if (options->assembly)
-            g_ptr_array_add(listings,
-                            quern_listing_of_assembly(scope, function, finder, &options->listing));
-        else
-            add_source_listings(listings, scope, function, finder, options->listing);
+        if (options->assembly) {
+            g_autoptr(QuernListing) listing = quern_lister_list_assembly(lister, function);
+            add_listing(listing, &report);
+        } else {
+            quern_lister_list_sources(lister, function, add_listing, &report);
+        }
     }
-
-    g_autoptr(GArray) warnings = quern_listings_collect_warnings(listings);
-    for (guint i = 0; i < warnings->len; i++)
-        quern_complain(_("warning: %s"), g_array_index(warnings, QuernWarning, i).message);
     if (options->format == QUERN_FORMAT_JSON)
-        quern_listings_write_json(scope, listings, options->assembly, warnings);
-    else if (options->format == QUERN_FORMAT_CSV)
-        quern_listings_write_csv(scope, listings);
-    else
-        quern_listings_write_text(scope, listings);
+        quern_listings_json_write(&json, scope, options->assembly, warnings);
     return QUERN_EXIT_DONE;
 }

@@ -6,21 +6,6 @@
 
 static const gint64 no_costs[QUERN_MAX_EVENTS];
 
-GArray *quern_listings_collect_warnings(const GPtrArray *listings)
-{
-    GArray *warnings = g_array_new(FALSE, FALSE, sizeof(QuernWarning));
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < listings->len; i++) {
-        const QuernListing *listing = listings->pdata[i];
-        for (guint j = 0; j < listing->warnings->len; j++)
-            if (g_hash_table_add(seen, listing->warnings->pdata[j]))
-                g_array_append_vals(
-                    warnings, &(QuernWarning){listing->recorded, 0, listing->warnings->pdata[j], 1},
-                    1);
-    }
-    return warnings;
-}
-
 static json_t *make_address(guint64 address)
 {
     return json_sprintf("0x%" G_GINT64_MODIFIER "x", address);
@@ -42,70 +27,105 @@ static json_t *make_jump(const QuernListing *listing, const QuernJump *jump)
     return object;
 }
 
-static json_t *make_code(const QuernListing *listing, const QuernListingRow *row)
+static int append_bytes(const char *bytes, size_t length, void *text)
 {
-    json_t *calls = json_array();
-    json_t *jumps = json_array();
-    for (guint i = 0; row->spot && i < row->spot->calls->len; i++)
-        json_array_append_new(calls, quern_json_call(&listing->scope, row->spot->calls->pdata[i]));
-    for (guint i = 0; row->spot && i < row->spot->jumps->len; i++)
-        json_array_append_new(jumps,
-                              make_jump(listing, &g_array_index(row->spot->jumps, QuernJump, i)));
-    json_t *object = json_pack(
-        "{sI so so so so}", "line", (json_int_t)row->at.line, "text", quern_json_text(row->text),
-        "self", quern_json_costs(&listing->scope, row->spot ? row->spot->costs : no_costs), "calls",
-        calls, "jumps", jumps);
+    g_string_append_len(text, bytes, (gssize)length);
+    return 0;
+}
+
+/* Takes @object, and leaves out its braces. A line can have so many calls that a tree of all their
+ * values would take ten times the memory of the text. */
+static void append_members(GString *text, const char *before, json_t *object, const char *after)
+{
+    g_string_append(text, before);
+    json_dump_callback(object, append_bytes, text, JSON_EMBED | JSON_ENSURE_ASCII);
+    g_string_append(text, after);
+    json_decref(object);
+}
+
+static void append_code(GString *text, const QuernListing *listing, const QuernListingRow *row)
+{
+    const QuernSpot *spot = row->spot;
+    append_members(text, "{",
+                   json_pack("{sI so so}", "line", (json_int_t)row->at.line, "text",
+                             quern_json_text(row->text), "self",
+                             quern_json_costs(&listing->scope, spot ? spot->costs : no_costs)),
+                   ", \"calls\": [");
+    for (guint i = 0; spot && i < spot->calls->len; i++)
+        append_members(text, i > 0 ? ", {" : "{",
+                       quern_json_call(&listing->scope, spot->calls->pdata[i]), "}");
+    g_string_append(text, "], \"jumps\": [");
+    for (guint i = 0; spot && i < spot->jumps->len; i++)
+        append_members(text, i > 0 ? ", {" : "{",
+                       make_jump(listing, &g_array_index(spot->jumps, QuernJump, i)), "}");
     if (listing->is_assembly)
-        json_object_update_new(
-            object,
+        append_members(
+            text, "], ",
             json_pack(
                 "{so so so so}", "address", make_address(row->at.address), "bytes",
                 quern_json_text(row->bytes), "file", make_file(listing, row->at.file), "function",
-                quern_json_text(quern_graph_get_name(listing->scope.graph, listing->function))));
-    return object;
+                quern_json_text(quern_graph_get_name(listing->scope.graph, listing->function))),
+            "}");
+    else
+        g_string_append(text, "]}");
 }
 
-static json_t *append_code(json_t *list, const QuernListing *listing)
+/* Each item of one of the document's own lists has a line. */
+static void begin_item(GString *list)
 {
-    for (guint i = 0; i < listing->rows->len; i++)
-        if (quern_listing_get_row(listing, i)->kind == QUERN_LISTING_CODE)
-            json_array_append_new(list, make_code(listing, quern_listing_get_row(listing, i)));
-    return list;
+    g_string_append(list, list->len > 0 ? ",\n  " : "\n  ");
 }
 
-static json_t *make_file_entry(guint index, gpointer listings)
+void quern_listings_json_init(QuernListingsJson *self)
 {
-    const QuernListing *listing = g_ptr_array_index((GPtrArray *)listings, index);
-    json_t *object =
+    *self = (QuernListingsJson){g_string_new(NULL), g_string_new(NULL)};
+}
+
+void quern_listings_json_clear(QuernListingsJson *self)
+{
+    g_string_free(self->files, TRUE);
+    g_string_free(self->instructions, TRUE);
+}
+
+void quern_listings_json_add(QuernListingsJson *self, const QuernListing *listing)
+{
+    begin_item(self->files);
+    append_members(
+        self->files, "{",
         json_pack("{so so so so}", "function",
                   quern_json_text(quern_graph_get_name(listing->scope.graph, listing->function)),
-                  "file", quern_json_text(listing->recorded), "found_at",
-                  quern_json_text(quern_finding_get_place(&listing->finding)), "notice",
-                  quern_json_text(listing->notice));
-    if (!listing->is_assembly)
-        json_object_set_new(object, "lines", append_code(json_array(), listing));
-    return object;
+                  "file",
+                  quern_json_text(listing->recorded ? listing->recorded : listing->placeholder),
+                  "found_at", quern_json_text(quern_finding_get_place(&listing->finding)), "notice",
+                  quern_json_text(listing->notice)),
+        listing->is_assembly ? "" : ", \"lines\": [");
+    for (guint i = 0, n_added = 0; i < listing->rows->len; i++) {
+        const QuernListingRow *row = quern_listing_get_row(listing, i);
+        if (row->kind != QUERN_LISTING_CODE)
+            continue;
+        if (listing->is_assembly)
+            begin_item(self->instructions);
+        else if (n_added++ > 0)
+            g_string_append(self->files, ", ");
+        append_code(listing->is_assembly ? self->instructions : self->files, listing, row);
+    }
+    g_string_append(self->files, listing->is_assembly ? "}" : "]}");
 }
 
-static json_t *get_item(guint index, gpointer list)
+static void write_list(const char *key, const GString *items)
 {
-    return json_incref(json_array_get(list, index));
+    printf(",\n \"%s\": [", key);
+    (void)fputs(items->str, stdout);
+    printf("]");
 }
 
-void quern_listings_write_json(const QuernScope *scope, const GPtrArray *listings,
+void quern_listings_json_write(const QuernListingsJson *self, const QuernScope *scope,
                                gboolean is_assembly, const GArray *warnings)
 {
     quern_json_begin(scope, warnings);
-    quern_json_add_list(is_assembly ? "binaries" : "sources", listings->len, make_file_entry,
-                        (gpointer)listings);
-    if (is_assembly) {
-        json_t *instructions = json_array();
-        for (guint i = 0; i < listings->len; i++)
-            append_code(instructions, listings->pdata[i]);
-        quern_json_add_list("instructions", (guint)json_array_size(instructions), get_item,
-                            instructions);
-        json_decref(instructions);
-    }
+    write_list(is_assembly ? "binaries" : "sources", self->files);
+    if (is_assembly)
+        write_list("instructions", self->instructions);
     quern_json_end();
 }
 
@@ -135,7 +155,7 @@ static void append_line(GString *csv, const QuernListing *listing, const QuernLi
     csv->str[csv->len - 1] = '\n';
 }
 
-void quern_listings_write_csv(const QuernScope *scope, const GPtrArray *listings)
+void quern_listings_write_csv_header(const QuernScope *scope)
 {
     g_autoptr(GString) csv = g_string_new("function,file,line,address,text,");
     for (guint i = 0; i < scope->n_shown; i++) {
@@ -143,11 +163,14 @@ void quern_listings_write_csv(const QuernScope *scope, const GPtrArray *listings
         append_field(csv, name);
     }
     csv->str[csv->len - 1] = '\n';
-    for (guint i = 0; i < listings->len; i++) {
-        const QuernListing *listing = listings->pdata[i];
-        for (guint row = 0; row < listing->rows->len; row++)
-            if (quern_listing_get_row(listing, row)->kind == QUERN_LISTING_CODE)
-                append_line(csv, listing, quern_listing_get_row(listing, row));
-    }
+    (void)fputs(csv->str, stdout);
+}
+
+void quern_listing_write_csv(const QuernListing *listing)
+{
+    g_autoptr(GString) csv = g_string_new(NULL);
+    for (guint row = 0; row < listing->rows->len; row++)
+        if (quern_listing_get_row(listing, row)->kind == QUERN_LISTING_CODE)
+            append_line(csv, listing, quern_listing_get_row(listing, row));
     (void)fputs(csv->str, stdout);
 }

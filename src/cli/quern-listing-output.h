@@ -1,12 +1,25 @@
-/* Listings on standard output. Each function takes an array of QuernListing. */
+/* Listings on standard output. They come one at a time, since all at once may not fit in memory. */
 #pragma once
 
 #include "code/quern-listing.h"
 
-/* An array of QuernWarning, each once, valid as long as the listings. */
-GArray *quern_listings_collect_warnings(const GPtrArray *listings);
+/* @previous is the function of the listing before, or QUERN_NONE. */
+void quern_listing_write_text(const QuernListing *listing, guint32 previous);
 
-void quern_listings_write_text(const QuernScope *scope, const GPtrArray *listings);
-void quern_listings_write_json(const QuernScope *scope, const GPtrArray *listings,
+void quern_listings_write_csv_header(const QuernScope *scope);
+void quern_listing_write_csv(const QuernListing *listing);
+
+/* A document's lists as text. They are held back, because its warnings come first. */
+typedef struct {
+    GString *files;
+    GString *instructions;
+} QuernListingsJson;
+
+void quern_listings_json_init(QuernListingsJson *self);
+void quern_listings_json_clear(QuernListingsJson *self);
+void quern_listings_json_add(QuernListingsJson *self, const QuernListing *listing);
+/* @warnings has QuernWarning. */
+void quern_listings_json_write(const QuernListingsJson *self, const QuernScope *scope,
                                gboolean is_assembly, const GArray *warnings);
-void quern_listings_write_csv(const QuernScope *scope, const GPtrArray *listings);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QuernListingsJson, quern_listings_json_clear)

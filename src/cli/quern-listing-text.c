@@ -54,10 +54,8 @@ static void write_file_heading(const QuernListing *listing)
     g_autofree char *path = listing->finding.path
                                 ? quern_text_printable(quern_finding_get_place(&listing->finding))
                                 : NULL;
-    g_autofree char *share = NULL;
-    for (guint i = 0; i < listing->files->len; i++)
-        if (g_array_index(listing->files, QuernFileShare, i).file == listing->file)
-            share = quern_listing_describe_file(listing, i);
+    g_autofree char *share =
+        listing->files->len > 0 ? quern_listing_describe_file(listing, listing->file_index) : NULL;
     if (share || path)
         quern_print("\n%s%s%s\n", share ? share : "", share && path ? " · " : "", path ? path : "");
     if (listing->notice)
@@ -68,23 +66,17 @@ static void write_file_heading(const QuernListing *listing)
             _("Say where it is with --source-map FROM=TO, --source-dir DIR or --sysroot DIR."));
 }
 
-void quern_listings_write_text(const QuernScope *scope, const GPtrArray *listings)
+void quern_listing_write_text(const QuernListing *listing, guint32 previous)
 {
-    g_autofree char *base = quern_describe_base(scope);
-    quern_print("(%s)\n", listings->len > 0 ? base : _("The profile holds no costs."));
-    for (guint i = 0; i < listings->len; i++) {
-        const QuernListing *listing = listings->pdata[i];
-        if (i == 0 ||
-            listing->function != ((const QuernListing *)listings->pdata[i - 1])->function) {
-            g_autofree char *name =
-                quern_text_printable(quern_graph_get_name(scope->graph, listing->function));
-            g_autofree char *costs = quern_describe_costs(scope, listing->function);
-            quern_print("\n");
-            quern_print_heading(name);
-            quern_print("%s\n", costs);
-        }
-        write_file_heading(listing);
-        if (listing->rows->len > 0)
-            write_rows(listing);
+    if (listing->function != previous) {
+        g_autofree char *name =
+            quern_text_printable(quern_graph_get_name(listing->scope.graph, listing->function));
+        g_autofree char *costs = quern_describe_costs(&listing->scope, listing->function);
+        quern_print("\n");
+        quern_print_heading(name);
+        quern_print("%s\n", costs);
     }
+    write_file_heading(listing);
+    if (listing->rows->len > 0)
+        write_rows(listing);
 }

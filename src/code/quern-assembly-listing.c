@@ -1,9 +1,8 @@
 /* The listing of a function's instructions. */
 #include "analysis/quern-name.h"
 #include "analysis/quern-text.h"
-#include "code/quern-binary.h"
-#include "code/quern-listing.h"
-#include "code/quern-local-file.h"
+#include "code/quern-instruction-starts.h"
+#include "code/quern-lister.h"
 
 enum {
     /* With no symbol to bound the function, code further than this is taken to be another's. */
@@ -14,40 +13,22 @@ enum {
 
 typedef struct {
     QuernListing *listing;
-    QuernFinder *finder;
-    const QuernListingOptions *options;
+    QuernLister *lister;
     QuernBinary *binary;
-    GHashTable *sources; /* by file; NULL for one that is missing */
+    GHashTable *starts; /* of the profiled instructions, if they had to be found; else NULL */
     QuernPosition last_line;
     gboolean is_thumb;
     guint n_misfits;
-} Lister;
+} Disassembly;
 
-static void free_source(gpointer source)
-{
-    if (source)
-        quern_source_text_free(source);
-}
-
-static const QuernSourceText *get_source(Lister *self, const char *recorded)
-{
-    gpointer source = NULL;
-    if (!g_hash_table_lookup_extended(self->sources, recorded, NULL, &source)) {
-        g_auto(QuernFinding) finding = {0};
-        quern_finder_find(self->finder, recorded, &finding);
-        source = finding.path ? quern_source_text_read(finding.path, NULL) : NULL;
-        g_hash_table_insert(self->sources, (gpointer)recorded, source);
-    }
-    return source;
-}
-
-static void interleave_source(Lister *self, QuernPosition at)
+static void interleave_source(Disassembly *self, QuernPosition at)
 {
     const char *file = quern_profile_get_string(self->listing->scope.graph->profile, at.file);
     if (!file || at.line == 0 ||
         (at.file == self->last_line.file && at.line == self->last_line.line))
         return;
-    const char *text = quern_source_text_get_line(get_source(self, file), (guint32)at.line);
+    const char *text = quern_source_text_get_line(quern_lister_get_source(self->lister, file, NULL),
+                                                  (guint32)at.line);
     g_autofree char *name = quern_text_printable(quern_path_get_name(file));
     g_autofree char *code = g_strstrip(quern_text_printable_code(text ? text : ""));
     quern_listing_add_row(
@@ -68,7 +49,7 @@ static char *format_bytes(const QuernInstruction *instruction)
 }
 
 /* @instruction is NULL without the binary; @spot is NULL for one that did not run. */
-static void add_instruction(Lister *self, guint64 address, const QuernInstruction *instruction,
+static void add_instruction(Disassembly *self, guint64 address, const QuernInstruction *instruction,
                             const QuernSpot *spot)
 {
     QuernListing *listing = self->listing;
@@ -80,13 +61,13 @@ static void add_instruction(Lister *self, guint64 address, const QuernInstructio
         g_autofree char *target = instruction->target_symbol && !(spot && spot->calls->len > 0)
                                       ? quern_name_shorten(instruction->target_symbol)
                                       : NULL;
+        gboolean with_bytes = self->lister->options.with_bytes;
         row.bytes = quern_listing_keep(listing, "%s", bytes);
         row.text = *instruction->text ? quern_listing_keep(listing, "%s", instruction->text)
                                       : quern_listing_keep(listing, ".byte %s", bytes);
-        row.label = quern_listing_keep(
-            listing, "%-*s%s%s%s%s%s", self->options->with_bytes ? BYTES_WIDTH : 0,
-            self->options->with_bytes ? bytes : "", self->options->with_bytes ? " " : "", row.text,
-            target ? " <" : "", target ? target : "", target ? ">" : "");
+        row.label = quern_listing_keep(listing, "%-*s%s%s%s%s%s", with_bytes ? BYTES_WIDTH : 0,
+                                       with_bytes ? bytes : "", with_bytes ? " " : "", row.text,
+                                       target ? " <" : "", target ? target : "", target ? ">" : "");
     }
     if (spot)
         interleave_source(self, spot->at);
@@ -95,7 +76,7 @@ static void add_instruction(Lister *self, guint64 address, const QuernInstructio
         quern_listing_add_remarks(listing, spot);
 }
 
-static void add_gap(Lister *self)
+static void add_gap(Disassembly *self)
 {
     quern_listing_add_row(
         self->listing,
@@ -103,7 +84,7 @@ static void add_gap(Lister *self)
 }
 
 /* Decodes the instruction at @address, which must end by @limit, where a profiled one starts. */
-static void decode(Lister *self, guint64 address, guint64 limit, QuernInstruction *instruction)
+static void decode(Disassembly *self, guint64 address, guint64 limit, QuernInstruction *instruction)
 {
     quern_binary_decode(self->binary, address, self->is_thumb, instruction);
     if (instruction->size > limit - address) {
@@ -115,7 +96,7 @@ static void decode(Lister *self, guint64 address, guint64 limit, QuernInstructio
 
 /* The code from @address to @end, which did not run. After bytes that are no known instruction,
  * the rest stays bytes: guessing where the next one starts would invent instructions. */
-static void add_idle_code(Lister *self, guint64 address, guint64 end, gboolean is_in_step)
+static void add_idle_code(Disassembly *self, guint64 address, guint64 end, gboolean is_in_step)
 {
     if (end > address && end - address > MAX_IDLE_BYTES) {
         add_gap(self);
@@ -134,7 +115,7 @@ static void add_idle_code(Lister *self, guint64 address, guint64 end, gboolean i
     }
 }
 
-static guint64 start_of(const Lister *self, guint spot)
+static guint64 start_of(const Disassembly *self, guint spot)
 {
     const GPtrArray *spots = self->listing->spots;
     return spot < spots->len
@@ -143,11 +124,11 @@ static guint64 start_of(const Lister *self, guint spot)
                : G_MAXUINT64;
 }
 
-static void add_disassembly(Lister *self)
+static void add_disassembly(Disassembly *self)
 {
     const GPtrArray *spots = self->listing->spots;
     /* Only Thumb code has addresses that are no multiple of four. */
-    for (guint i = 0; i < spots->len; i++)
+    for (guint i = 0; !self->starts && i < spots->len; i++)
         self->is_thumb |= ((const QuernSpot *)spots->pdata[i])->at.address % 4 != 0;
 
     for (guint i = 0; i < spots->len;) {
@@ -159,10 +140,17 @@ static void add_disassembly(Lister *self)
             add_gap(self);
         do {
             QuernInstruction instruction;
-            add_idle_code(self, address, start_of(self, i), is_in_step);
+            const QuernSpot *spot = spots->pdata[i];
+            gboolean is_start =
+                !self->starts || g_hash_table_contains(self->starts, &spot->at.address);
+            add_idle_code(self, address, start_of(self, i), is_in_step && is_start);
             address = start_of(self, i);
-            decode(self, address, start_of(self, i + 1), &instruction);
-            add_instruction(self, address, &instruction, spots->pdata[i++]);
+            if (is_start)
+                decode(self, address, start_of(self, i + 1), &instruction);
+            else
+                quern_binary_read(self->binary, address, 1, &instruction);
+            add_instruction(self, address, &instruction, spot);
+            i++;
             /* Address 0 holds the cost of parts that were recorded without addresses. */
             self->n_misfits += instruction.size == 0 && address != 0;
             is_in_step = *instruction.text != '\0';
@@ -173,7 +161,7 @@ static void add_disassembly(Lister *self)
     }
 }
 
-static QuernBinary *open_binary(QuernListing *self, QuernFinder *finder, gboolean att_syntax)
+static QuernBinary *open_binary(QuernListing *self, QuernLister *lister)
 {
     const char *recorded = quern_graph_get_function(self->scope.graph, self->function)->object;
     if (!recorded) {
@@ -181,42 +169,64 @@ static QuernBinary *open_binary(QuernListing *self, QuernFinder *finder, gboolea
                          "addresses are known.");
         return NULL;
     }
-    g_autoptr(GError) error = NULL;
-    const char *path = quern_listing_find(self, finder, recorded);
-    QuernBinary *binary = path ? quern_binary_open(path, att_syntax, &error) : NULL;
-    if (error)
-        quern_listing_note_unreadable(self, error);
-    return binary;
+    return quern_lister_get_binary(lister, recorded, self);
 }
 
-static gboolean has_addresses(const QuernGraph *graph)
+/* Whether the costs stand where the binary was loaded, which the profile does not tell. */
+static gboolean is_displaced(const Disassembly *self)
 {
-    for (guint i = 0; i < graph->n_parts; i++)
-        if (graph->parts[i].part->header.has_addresses)
-            return TRUE;
-    return FALSE;
+    QuernInstruction instruction;
+    quern_binary_read(self->binary, start_of(self, self->listing->spots->len - 1), 1, &instruction);
+    return instruction.size == 0 && quern_binary_is_movable(self->binary);
 }
 
-QuernListing *quern_listing_of_assembly(const QuernScope *scope, guint32 function,
-                                        QuernFinder *finder, const QuernListingOptions *options)
+/* Gathers the costs again, each at the start of the instruction that holds its address. */
+static void move_to_starts(Disassembly *self)
 {
-    QuernListing *listing = quern_listing_new(scope, function, TRUE);
-    if (!has_addresses(scope->graph) || listing->spots->len == 0) {
+    QuernListing *listing = self->listing;
+    if (is_displaced(self)) {
         listing->notice =
-            has_addresses(scope->graph)
-                ? _("The profile has calls to this function, but no costs of its own.")
-                : _("This profile has no costs by instruction. To get them, profile with valgrind "
-                    "--tool=callgrind --dump-instr=yes --collect-jumps=yes.");
+            _("The profile has the addresses at which this code ran, not those in its "
+              "file, so the instructions cannot be told. They can for a program "
+              "that is not position-independent.");
+        self->binary = NULL;
+        return;
+    }
+    self->starts = quern_find_instruction_starts(self->binary, listing->spots, &self->n_misfits);
+    g_ptr_array_unref(listing->spots);
+    listing->spots =
+        quern_run_index_gather(self->lister->runs, listing->function, TRUE, self->starts);
+}
+
+static const char *explain_lack_of_instructions(const QuernLister *lister)
+{
+    if (lister->has_addresses)
+        return _("The profile has calls to this function, but no costs of its own.");
+    if (lister->language == QUERN_LANGUAGE_INTERPRETED)
+        return _("This profile is of interpreted code, which has no machine instructions.");
+    if (lister->may_be_valgrinds)
+        return _("This profile has no costs by instruction. To get them, profile with valgrind "
+                 "--tool=callgrind --dump-instr=yes --collect-jumps=yes.");
+    return _("This profile has no costs by instruction.");
+}
+
+QuernListing *quern_lister_list_assembly(QuernLister *lister, guint32 function)
+{
+    QuernListing *listing = quern_lister_begin(
+        lister, function, TRUE, quern_run_index_gather(lister->runs, function, TRUE, NULL));
+    if (!lister->has_addresses || listing->spots->len == 0) {
+        listing->notice = explain_lack_of_instructions(lister);
         return listing;
     }
-    g_autoptr(QuernBinary) binary = open_binary(listing, finder, options->att_syntax);
-    g_autoptr(GHashTable) sources = g_hash_table_new_full(NULL, NULL, NULL, free_source);
-    Lister self = {listing, finder, options, binary, sources, .last_line.file = QUERN_NONE};
-
-    if (binary)
+    Disassembly self = {listing, lister, open_binary(listing, lister),
+                        .last_line.file = QUERN_NONE};
+    if (self.binary && lister->habits & QUERN_HABIT_INNER_ADDRESSES)
+        move_to_starts(&self);
+    if (self.binary)
         add_disassembly(&self);
-    for (guint i = 0; !binary && i < listing->spots->len; i++)
+    for (guint i = 0; !self.binary && i < listing->spots->len; i++)
         add_instruction(&self, 0, NULL, listing->spots->pdata[i]);
+    g_clear_pointer(&self.starts, g_hash_table_unref);
     if (self.n_misfits > 0) {
         g_autofree char *name = quern_text_printable(listing->finding.path);
         g_ptr_array_add(listing->warnings,
@@ -231,4 +241,11 @@ QuernListing *quern_listing_of_assembly(const QuernScope *scope, guint32 functio
     }
     quern_listing_finish(listing);
     return listing;
+}
+
+QuernListing *quern_listing_of_assembly(const QuernScope *scope, guint32 function,
+                                        QuernFinder *finder, const QuernListingOptions *options)
+{
+    g_autoptr(QuernLister) lister = quern_lister_new(scope, finder, options);
+    return quern_lister_list_assembly(lister, function);
 }

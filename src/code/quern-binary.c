@@ -2,6 +2,9 @@
 
 #include "code/quern-local-file.h"
 
+/* With these, capstone 6 keeps the names that the two architectures have in 4 and 5. */
+#define CAPSTONE_AARCH64_COMPAT_HEADER
+#define CAPSTONE_SYSTEMZ_COMPAT_HEADER
 #include <capstone.h>
 #include <gelf.h>
 #include <unistd.h>
@@ -45,6 +48,16 @@ static gboolean is_x86(const QuernBinary *self)
 guint64 quern_binary_get_start(const QuernBinary *self, guint64 address)
 {
     return self->header.e_machine == EM_ARM ? address & ~(guint64)1 : address;
+}
+
+guint quern_binary_get_alignment(const QuernBinary *self)
+{
+    return is_x86(self) ? 1 : self->header.e_machine == EM_S390 ? 2 : 4;
+}
+
+gboolean quern_binary_is_movable(const QuernBinary *self)
+{
+    return self->header.e_type == ET_DYN;
 }
 
 static gboolean open_decoder(cs_arch architecture, guint mode, csh *decoder)

@@ -25,6 +25,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernBinary, quern_binary_free)
 /* Where the instruction at a profile's @address starts: ARM marks Thumb code with an odd one. */
 guint64 quern_binary_get_start(const QuernBinary *self, guint64 address);
 
+/* Every instruction starts at a multiple of this. */
+guint quern_binary_get_alignment(const QuernBinary *self);
+/* Whether it can be loaded anywhere, and so run at other addresses than its own. */
+gboolean quern_binary_is_movable(const QuernBinary *self);
+
 /* The bounds of the function symbol around @address, if there is one. */
 gboolean quern_binary_find_function(const QuernBinary *self, guint64 address, guint64 *start,
                                     guint64 *end);

@@ -3,6 +3,7 @@
 #include "analysis/quern-text.h"
 #include "code/quern-local-file.h"
 #include "code/quern-path.h"
+#include "code/quern-placeholder.h"
 #include "code/quern-remote-copy.h"
 #include "load/quern-location.h"
 
@@ -218,12 +219,15 @@ static void consider(const QuernFinder *self, Best *best, const char *path, guin
 static void search_folders(QuernFinder *self, const char *wanted, QuernFinding *finding)
 {
     Best best = {.wanted = wanted};
+    /* No file can be opened by a longer path. */
+    gsize length = strlen(wanted);
+    const char *longest = length < PATH_MAX ? wanted : strchr(wanted + length - PATH_MAX, '/');
     for (guint folder = 0; folder < self->places.folders->len; folder++) {
         const char *root = self->places.folders->pdata[folder];
         if (!root)
             continue;
         /* These need no index, so its limit and the links that it passes over cannot hide them. */
-        for (const char *ending = wanted; ending; ending = strchr(ending + 1, '/')) {
+        for (const char *ending = longest; ending; ending = strchr(ending + 1, '/')) {
             g_autofree char *path = g_build_filename(root, ending, NULL);
             consider(self, &best, path, folder);
         }
@@ -249,7 +253,7 @@ static gboolean try_remote(const QuernFinder *self, const char *path, QuernFindi
     g_autoptr(GFile) file = g_file_resolve_relative_path(self->remote_folder, path);
     g_autofree char *name = g_file_get_parse_name(file);
     g_autoptr(GError) error = NULL;
-    finding->path = quern_remote_copy(file, &error);
+    finding->path = quern_remote_copy(file, g_cancellable_get_current(), &error);
     if (finding->path) {
         finding->original = g_steal_pointer(&name);
         return TRUE;
@@ -266,12 +270,14 @@ static gboolean try_remote(const QuernFinder *self, const char *path, QuernFindi
 static gboolean try_recorded(const QuernFinder *self, const char *recorded, const char *wanted,
                              gboolean may_fetch, QuernFinding *finding)
 {
+    gboolean is_foreign = quern_path_is_foreign(recorded);
     if (!self->remote_folder)
-        return try_path(finding, *recorded == '/'
+        return !is_foreign &&
+               try_path(finding, *recorded == '/'
                                      ? g_strdup(recorded)
                                      : g_canonicalize_filename(wanted, self->profile_folder));
     const char *name = quern_path_get_name(wanted);
-    return may_fetch && (try_remote(self, wanted, finding) ||
+    return may_fetch && ((!is_foreign && try_remote(self, wanted, finding)) ||
                          (name != wanted && try_remote(self, name, finding)));
 }
 
@@ -281,10 +287,11 @@ static void find(QuernFinder *self, const char *recorded, gboolean may_fetch, Qu
 
     *finding =
         (QuernFinding){NULL, NULL, QUERN_NONE, QUERN_NONE, g_ptr_array_new_with_free_func(g_free)};
-    if (try_substitutions(self, wanted, finding))
+    if (quern_path_is_placeholder(recorded) || try_substitutions(self, wanted, finding))
         return;
     /* Sysroots come first: this machine has a libc.so.6 too, but not that one. */
-    for (guint i = 0; *wanted == '/' && i < self->places.sysroots->len; i++) {
+    gboolean is_rooted = *wanted == '/' && !quern_path_is_foreign(recorded);
+    for (guint i = 0; is_rooted && i < self->places.sysroots->len; i++) {
         const char *sysroot = self->places.sysroots->pdata[i];
         if (sysroot && try_path(finding, g_build_filename(sysroot, wanted, NULL)))
             return;

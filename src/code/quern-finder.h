@@ -26,6 +26,8 @@ static inline const char *quern_finding_get_place(const QuernFinding *self)
     return self->path && self->original ? self->original : self->path;
 }
 
+/* A placeholder is not looked for. The thread's current GCancellable ends a wait for a remote file.
+ */
 void quern_finder_find(QuernFinder *self, const char *recorded, QuernFinding *finding);
 void quern_finding_clear(QuernFinding *self);
 

@@ -9,23 +9,18 @@ enum {
 char *quern_listing_dup_arrows(const QuernListing *self, guint row)
 {
     GString *line = g_string_new(NULL);
-    const char *marks[QUERN_MAX_LANES] = {0};
-    gboolean is_target = FALSE;
-    for (guint i = 0; i < self->arrows->len; i++) {
-        const QuernArrow *arrow = &g_array_index(self->arrows, QuernArrow, i);
-        guint32 top = MIN(arrow->from, arrow->to);
-        guint32 bottom = MAX(arrow->from, arrow->to);
-        if (row >= top && row <= bottom)
-            marks[arrow->lane] = row == top ? "┌" : row == bottom ? "└" : "│";
-        is_target |= row == arrow->to;
-    }
+    const QuernListingRow *item = quern_listing_get_row(self, row);
     gboolean has_turned = FALSE;
     for (guint lane = self->n_lanes; lane-- > 0;) {
-        g_string_append(line, marks[lane] ? marks[lane] : has_turned ? "─" : " ");
-        has_turned |= marks[lane] && !g_str_equal(marks[lane], "│");
+        g_string_append(line, item->tops >> lane & 1      ? "┌"
+                              : item->bottoms >> lane & 1 ? "└"
+                              : item->lanes >> lane & 1   ? "│"
+                              : has_turned                ? "─"
+                                                          : " ");
+        has_turned |= (item->tops | item->bottoms) >> lane & 1;
     }
     if (self->n_lanes > 0)
-        g_string_append(line, is_target ? "> " : has_turned ? "─ " : "  ");
+        g_string_append(line, item->is_target ? "> " : has_turned ? "─ " : "  ");
     return g_string_free(line, FALSE);
 }
 

@@ -26,9 +26,6 @@ static gboolean is_same_file(const QuernComparison *comparison, const char *old,
 static void gather(Sides *self)
 {
     const QuernListing *listing = self->listing;
-    for (guint i = 0; i < listing->spots->len; i++)
-        if (((QuernSpot *)listing->spots->pdata[i])->at.file == listing->file)
-            g_ptr_array_add(self->spots[QUERN_NEW], listing->spots->pdata[i]);
     const char *new_path = quern_profile_get_string(listing->scope.graph->profile, listing->file);
     for (guint i = 0; i < listing->old_spots->len; i++) {
         QuernSpot *spot = listing->old_spots->pdata[i];
@@ -121,6 +118,7 @@ void quern_listing_compare(QuernListing *self, const QuernSourceText *source)
         return;
     g_autoptr(GPtrArray) olds = g_ptr_array_new();
     g_autoptr(GPtrArray) news = g_ptr_array_new();
+    g_ptr_array_extend(news, self->spots, NULL, NULL);
     Sides sides = {self, self->scope.comparison->sides[QUERN_OLD].graph, NULL, {olds, news}};
     self->old_spots = quern_spots_gather(sides.old_graph, old_row, FALSE);
     gather(&sides);

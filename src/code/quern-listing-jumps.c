@@ -18,19 +18,25 @@ static int compare_spans(gconstpointer a_data, gconstpointer b_data)
 static void assign_lanes(QuernListing *self, double most_taken)
 {
     G_STATIC_ASSERT(QUERN_MAX_LANES <= 8);
-    g_autofree guint8 *busy = g_new0(guint8, self->rows->len + 1);
+    QuernListingRow *rows = (gpointer)self->rows->data;
     guint n_kept = 0;
     g_array_sort(self->arrows, compare_spans);
     for (guint i = 0; i < self->arrows->len; i++) {
         QuernArrow arrow = g_array_index(self->arrows, QuernArrow, i);
+        guint32 top = MIN(arrow.from, arrow.to);
+        guint32 bottom = MAX(arrow.from, arrow.to);
         guint taken = 0;
-        for (guint32 row = MIN(arrow.from, arrow.to); row <= MAX(arrow.from, arrow.to); row++)
-            taken |= busy[row];
+        for (guint32 row = top; row <= bottom && taken != (1 << QUERN_MAX_LANES) - 1; row++)
+            taken |= rows[row].lanes;
         arrow.lane = (guint)__builtin_ctz(~taken);
         if (arrow.lane == QUERN_MAX_LANES)
             continue;
-        for (guint32 row = MIN(arrow.from, arrow.to); row <= MAX(arrow.from, arrow.to); row++)
-            busy[row] |= (guint8)(1 << arrow.lane);
+        guint8 lane = (guint8)(1 << arrow.lane);
+        for (guint32 row = top; row <= bottom; row++)
+            rows[row].lanes |= lane;
+        rows[top].tops |= lane;
+        rows[bottom].bottoms |= lane;
+        rows[arrow.to].is_target = TRUE;
         arrow.weight /= most_taken;
         self->n_lanes = MAX(self->n_lanes, arrow.lane + 1);
         g_array_index(self->arrows, QuernArrow, n_kept++) = arrow;

@@ -1,5 +1,4 @@
 /* The rows under a line or instruction that tell of its calls and jumps. */
-#include "analysis/quern-describe.h"
 #include "analysis/quern-format.h"
 #include "analysis/quern-name.h"
 #include "analysis/quern-text.h"
@@ -10,7 +9,7 @@ static const char *describe_call(QuernListing *self, const QuernCall *call)
     const QuernGraph *graph = self->scope.graph;
     g_autofree char *name = quern_name_shorten(quern_graph_get_name(graph, call->row));
     g_autofree char *count = quern_format_integer(call->count);
-    if (call->count == 0 || !quern_profile_counts_calls(graph->profile))
+    if (call->count == 0 || !self->counts_calls)
         return quern_listing_keep(self, _("→ calls to %s"), name);
     return quern_listing_keep(
         self, ngettext("→ %s call to %s", "→ %s calls to %s", quern_plural(call->count)), count,

@@ -31,17 +31,7 @@ static void quern_listing_init(QuernListing *self)
     self->files = g_array_new(FALSE, TRUE, sizeof(QuernFileShare));
     self->rows = g_array_new(FALSE, FALSE, sizeof(QuernListingRow));
     self->arrows = g_array_new(FALSE, FALSE, sizeof(QuernArrow));
-    self->strings = g_string_chunk_new(16384);
-}
-
-QuernListing *quern_listing_new(const QuernScope *scope, guint32 function, gboolean is_assembly)
-{
-    QuernListing *self = g_object_new(QUERN_TYPE_LISTING, NULL);
-    quern_scope_copy(&self->scope, scope);
-    self->function = function;
-    self->is_assembly = is_assembly;
-    self->spots = quern_spots_gather(scope->graph, function, is_assembly);
-    return self;
+    self->strings = g_string_chunk_new(1024);
 }
 
 const char *quern_listing_keep(QuernListing *self, const char *format, ...)
@@ -53,31 +43,12 @@ const char *quern_listing_keep(QuernListing *self, const char *format, ...)
     return g_string_chunk_insert(self->strings, text);
 }
 
-const char *quern_listing_find(QuernListing *self, QuernFinder *finder, const char *recorded)
+void quern_listing_set_placeholder(QuernListing *self, const char *placeholder)
 {
-    self->recorded = recorded;
-    quern_finder_find(finder, recorded, &self->finding);
-    g_autofree char *name = quern_text_printable(
-        self->finding.path ? quern_finding_get_place(&self->finding) : recorded);
-    if (!self->finding.path) {
-        g_ptr_array_add(self->finding.tried, NULL);
-        g_autofree char *places = g_strjoinv("; ", (char **)self->finding.tried->pdata);
-        self->notice = quern_listing_keep(self, _("Cannot find %s.\nLooked at: %s."), name, places);
-    } else if (quern_file_changed_since(self->finding.path, recorded, self->scope.graph->profile)) {
-        g_ptr_array_add(self->warnings, (gpointer)quern_listing_keep(
-                                            self,
-                                            _("%s was changed after the profile was recorded, so "
-                                              "costs may stand in the wrong place"),
-                                            name));
-    }
-    return self->finding.path;
-}
-
-void quern_listing_note_unreadable(QuernListing *self, const GError *error)
-{
-    g_autofree char *name = quern_text_printable(quern_finding_get_place(&self->finding));
-    self->notice = quern_listing_keep(self, _("Cannot show %s: %s."), name, error->message);
-    g_clear_pointer(&self->finding.path, g_free);
+    g_autofree char *name = quern_text_printable(placeholder);
+    self->placeholder = placeholder;
+    self->notice = quern_listing_keep(
+        self, _("The profile names no file for this code: “%s” is a placeholder."), name);
 }
 
 void quern_listing_add_row(QuernListing *self, QuernListingRow row)
@@ -145,7 +116,7 @@ void quern_listing_get_cost(const QuernListing *self, guint row, guint column, Q
                          ? _("Approximate: the profile counts these calls more than once, or gives "
                              "them more than their functions have.")
                          : _("The inclusive cost of these calls");
-    } else if (item->spot && quern_profile_has_line_costs(self->scope.graph->profile)) {
+    } else if (item->spot && self->has_line_costs) {
         quern_cell_set_cost(cell, &self->scope, measure, item->spot->costs, 0);
         cell->note = _("The cost of this code itself, without what it calls");
     } else if (item->spot && quern_measure_apply(measure, item->spot->costs, 0).value != 0) {

@@ -29,6 +29,11 @@ typedef struct {
     const char *bytes; /* of an instruction, in hexadecimal; may be NULL */
     const char *label; /* printable but for tabs: what to show */
     guint32 target;    /* the row that a jump leads to, or QUERN_NONE */
+    /* Sets of lanes: those with an arrow beside this row, and where one has its top or bottom. */
+    guint8 lanes;
+    guint8 tops;
+    guint8 bottoms;
+    guint8 is_target; /* of an arrow */
 } QuernListingRow;
 
 typedef struct {
@@ -40,7 +45,8 @@ typedef struct {
 
 typedef struct {
     guint32 file; /* a string of the profile, or QUERN_NONE */
-    gint64 costs[QUERN_MAX_EVENTS];
+    GPtrArray *spots;
+    gint64 *costs; /* by the profile's events */
 } QuernFileShare;
 
 enum {
@@ -52,13 +58,17 @@ struct _QuernListing {
     QuernScope scope;
     guint32 function;
     gboolean is_assembly;
+    gboolean has_line_costs; /* these two are the profile's */
+    gboolean counts_calls;
 
-    const char *recorded; /* the source file or binary; NULL if the profile does not name it */
+    const char *recorded;    /* the source file or binary; NULL if the profile does not name it */
+    const char *placeholder; /* what it has in place of that name, such as "<string>"; or NULL */
     QuernFinding finding;
     const char *notice;  /* printable: why the code or its costs are missing; or NULL */
     GPtrArray *warnings; /* printable: how the file does not fit the profile */
     GArray *files;       /* QuernFileShare: the function's own file first, then the inlined ones */
     guint32 file;        /* the one that is listed */
+    guint file_index;    /* its place in @files, if there are any */
 
     GArray *rows;
     GArray *arrows;
@@ -68,7 +78,7 @@ struct _QuernListing {
     gboolean has_changes;      /* its lines correspond to those of a comparison's old profile */
     const char *change_remark; /* printable: how far they do not; or NULL */
 
-    GPtrArray *spots;
+    GPtrArray *spots; /* those that are listed */
     GPtrArray *old_spots;
     GStringChunk *strings;
 };
@@ -84,6 +94,7 @@ typedef struct {
     gboolean with_bytes;
 } QuernListingOptions;
 
+/* For many listings, see quern-lister.h. */
 QuernListing *quern_listing_of_source(const QuernScope *scope, guint32 function,
                                       QuernFinder *finder, const QuernListingOptions *options);
 QuernListing *quern_listing_of_assembly(const QuernScope *scope, guint32 function,
@@ -124,11 +135,8 @@ guint quern_listing_find_hot_row(const QuernListing *self, guint row, int direct
 guint quern_listing_find_line(const QuernListing *self, const char *file, guint64 line);
 
 /* For the two makers. */
-QuernListing *quern_listing_new(const QuernScope *scope, guint32 function, gboolean is_assembly);
 const char *quern_listing_keep(QuernListing *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* Looks for @recorded, and sets the notice if it is missing. */
-const char *quern_listing_find(QuernListing *self, QuernFinder *finder, const char *recorded);
-void quern_listing_note_unreadable(QuernListing *self, const GError *error);
+void quern_listing_set_placeholder(QuernListing *self, const char *placeholder);
 void quern_listing_add_row(QuernListing *self, QuernListingRow row);
 /* Adds a row for each call and jump of @spot. */
 void quern_listing_add_remarks(QuernListing *self, const QuernSpot *spot);

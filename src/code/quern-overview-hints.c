@@ -1,5 +1,6 @@
 /* What stands out in a profile's cache and branch events, and what another run could add. */
 #include "analysis/quern-format.h"
+#include "code/quern-language.h"
 #include "code/quern-overview-private.h"
 
 /* An outlier misses this much more often than the program, and has this share of all misses. */
@@ -104,16 +105,17 @@ void quern_overview_add_advice(QuernOverview *self, const GArray *ranking, gbool
 {
     const QuernGraph *graph = self->scope.graph;
     const QuernPartHeader *header = &graph->profile->parts[0]->header;
-    QuernHabits habits = quern_profile_get_habits(graph->profile);
-    gboolean is_callgrind = (habits & QUERN_HABIT_NAME_SUFFIXES) != 0;
-    gboolean is_cachegrind = (habits & QUERN_HABIT_NAME_IS_FUNCTION) != 0;
+    gboolean is_callgrind = quern_profile_is_callgrinds(graph->profile);
+    gboolean is_cachegrind = quern_profile_is_cachegrinds(graph->profile);
     gboolean is_valgrind = is_callgrind || is_cachegrind;
     quern_overview_begin_section(self, _("To Learn More"),
                                  _("Profile again with one of these; choose it to copy it"));
     advise(self, is_cachegrind, "--tool=callgrind",
            _("Records calls, for the graphs and the tree"));
-    advise(self, is_valgrind && lacks_sources(graph, ranking), "-g",
-           _("Compile with it to see the source lines of the costliest functions"));
+    advise(self,
+           lacks_sources(graph, ranking) &&
+               quern_profile_guess_language(graph->profile) == QUERN_LANGUAGE_NATIVE,
+           "-g", _("Compile with it to see the source lines of the costliest functions"));
     advise(self, is_callgrind && graph->n_cycles > 0 && graph->deepest_level == 1,
            "--separate-recs=2", _("Makes the cost of recursive functions exact"));
     advise(self, is_callgrind && !has_contexts(graph->profile), "--separate-callers=3",

@@ -31,6 +31,7 @@ static void offer_line(Line *lines, Line line)
 static gboolean find_lines(const QuernScope *scope, const GArray *ranking, Line *lines)
 {
     gboolean has_jumps = FALSE;
+    g_autoptr(QuernRunIndex) runs = quern_run_index_new(scope->graph);
     for (guint i = 0; i < MIN(ranking->len, MAX_FUNCTIONS); i++) {
         guint32 row = g_array_index(ranking, guint32, i);
         if (quern_measure_apply(scope->shown[0], quern_graph_get_self(scope->graph, row), 0)
@@ -38,7 +39,7 @@ static gboolean find_lines(const QuernScope *scope, const GArray *ranking, Line 
             break;
         if (!quern_graph_get_function(scope->graph, row)->file && i > 0)
             continue;
-        g_autoptr(GPtrArray) spots = quern_spots_gather(scope->graph, row, FALSE);
+        g_autoptr(GPtrArray) spots = quern_run_index_gather(runs, row, FALSE, NULL);
         for (guint j = 0; j < spots->len; j++) {
             const QuernSpot *spot = spots->pdata[j];
             has_jumps |= spot->jumps->len > 0;

@@ -14,8 +14,18 @@ char *quern_path_tidy(const char *path)
             g_ptr_array_add(kept, *component);
     }
     g_autofree char *joined = g_strjoinv("/", (char **)kept->pdata);
+    /* Windows programs spell one drive in both cases. */
+    if (*joined && joined[1] == ':' && quern_path_is_foreign(path))
+        *joined = g_ascii_toupper(*joined);
     gboolean is_absolute = *path == '/' || *path == '\\';
     return g_strconcat(is_absolute ? "/" : *joined ? "" : ".", joined, NULL);
+}
+
+gboolean quern_path_is_foreign(const char *path)
+{
+    gsize length = strspn(path, G_CSET_a_2_z G_CSET_A_2_Z);
+    return g_str_has_prefix(path, "\\\\") ||
+           (length > 0 && path[length] == ':' && strchr("/\\", path[length + 1]));
 }
 
 char *quern_path_expand(const char *path)
@@ -46,7 +56,7 @@ char *quern_path_expand(const char *path)
 const char *quern_path_skip_prefix(const char *path, const char *prefix)
 {
     if (g_str_equal(prefix, "."))
-        return *path == '/' ? NULL : path;
+        return *path == '/' || quern_path_is_foreign(path) ? NULL : path;
     if (!g_str_has_prefix(path, prefix))
         return NULL;
     const char *rest = path + strlen(prefix);
@@ -79,7 +89,8 @@ void quern_path_infer_substitution(const char *recorded, const char *local, char
     gsize new_length = strlen(new_path);
     for (guint n = quern_path_count_shared_ending(old_path, new_path); n > 0; n--) {
         /* A substitution of "/" would be tried for every file of every profile. */
-        if (*old_path == '/' && drop_component(old_path, old_length) == 0)
+        if ((*old_path == '/' || quern_path_is_foreign(old_path)) &&
+            drop_component(old_path, old_length) == 0)
             break;
         old_length = drop_component(old_path, old_length);
         new_length = drop_component(new_path, new_length);

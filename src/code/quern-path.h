@@ -7,6 +7,10 @@
  * away the component before it. An empty path becomes ".". */
 char *quern_path_tidy(const char *path);
 
+/* Whether @path is absolute, but not on this kind of machine: it starts with a drive, a Windows
+ * server, or a scheme such as "phar:". */
+gboolean quern_path_is_foreign(const char *path);
+
 /* Expands a leading "~", and $NAME and ${NAME}. A variable that is not set stays as it is. */
 char *quern_path_expand(const char *path);
 

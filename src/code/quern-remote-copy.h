@@ -8,7 +8,8 @@ enum {
 };
 
 /* The path of a read-only copy with the same name. Only a regular file is fetched, and again only
- * if it has changed. Blocks. */
-char *quern_remote_copy(GFile *file, GError **error);
+ * if it has changed. Blocks. Those who want a file at the same time share one fetch; once all of
+ * them have cancelled, the main loop stops it. */
+char *quern_remote_copy(GFile *file, GCancellable *cancellable, GError **error);
 /* For a program that ends by a signal; any other end does this by itself. */
 void quern_remote_copies_remove(void);

@@ -1,51 +1,90 @@
 /* The listing of one of a function's source files. */
 #include "analysis/quern-format.h"
 #include "analysis/quern-text.h"
-#include "code/quern-listing.h"
-#include "code/quern-local-file.h"
+#include "code/quern-lister.h"
 
-static gint64 weigh_share(const QuernListing *self, const QuernFileShare *share)
+typedef struct {
+    const QuernScope *scope;
+    const char *home;
+} Ranking;
+
+static gint64 weigh(const QuernScope *scope, const gint64 *costs)
 {
-    return quern_measure_apply(self->scope.shown[0], share->costs, 0).value;
+    return quern_measure_apply(scope->shown[0], costs, 0).value;
 }
 
-static int compare_shares(gconstpointer a, gconstpointer b, gpointer data)
+static int compare_shares(gconstpointer a_data, gconstpointer b_data, gpointer data)
 {
-    const QuernListing *self = data;
-    const QuernProfile *profile = self->scope.graph->profile;
-    const char *home = quern_graph_get_function(self->scope.graph, self->function)->file;
-    int order = (quern_profile_get_string(profile, ((const QuernFileShare *)b)->file) == home) -
-                (quern_profile_get_string(profile, ((const QuernFileShare *)a)->file) == home);
-    return order != 0 ? order : QUERN_COMPARE(weigh_share(self, b), weigh_share(self, a));
+    const QuernFileShare *a = a_data;
+    const QuernFileShare *b = b_data;
+    const Ranking *ranking = data;
+    const QuernProfile *profile = ranking->scope->graph->profile;
+    int order = (quern_profile_get_string(profile, b->file) == ranking->home) -
+                (quern_profile_get_string(profile, a->file) == ranking->home);
+    return order != 0
+               ? order
+               : QUERN_COMPARE(weigh(ranking->scope, b->costs), weigh(ranking->scope, a->costs));
 }
 
-/* Returns the file that has the hottest line, calls included. */
-static guint32 share_out_files(QuernListing *self)
+static void clear_share(gpointer data)
 {
-    guint32 hottest_file = QUERN_NONE;
-    gint64 hottest = G_MININT64;
-    for (guint i = 0; i < self->spots->len; i++) {
-        const QuernSpot *spot = self->spots->pdata[i];
-        if (i == 0 || ((const QuernSpot *)self->spots->pdata[i - 1])->at.file != spot->at.file)
-            g_array_append_vals(self->files, &(QuernFileShare){.file = spot->at.file}, 1);
-        gint64 *sums = g_array_index(self->files, QuernFileShare, self->files->len - 1).costs;
-        for (guint event = 0; event < self->scope.graph->n_events; event++)
-            sums[event] = quern_add_saturated(sums[event], spot->costs[event]);
-        gint64 cost = quern_measure_apply(self->scope.shown[0], spot->costs, 0).value;
-        for (guint j = 0; j < spot->calls->len; j++) {
-            const QuernCall *call = spot->calls->pdata[j];
-            cost = quern_add_saturated(
-                cost, call->recursive
-                          ? 0
-                          : quern_measure_apply(self->scope.shown[0], call->costs, 0).value);
+    QuernFileShare *share = data;
+    g_ptr_array_unref(share->spots);
+    g_free(share->costs);
+}
+
+/* An array of QuernFileShare. */
+static GArray *share_out_files(const QuernLister *lister, guint32 function)
+{
+    const QuernGraph *graph = lister->scope->graph;
+    g_autoptr(GPtrArray) all = quern_run_index_gather(lister->runs, function, FALSE, NULL);
+    gsize n_spots;
+    g_autofree QuernSpot **spots = (QuernSpot **)g_ptr_array_steal(all, &n_spots);
+    GArray *files = g_array_new(FALSE, FALSE, sizeof(QuernFileShare));
+    g_array_set_clear_func(files, clear_share);
+    for (gsize i = 0; i < n_spots;) {
+        QuernFileShare share = {spots[i]->at.file, quern_spots_new(),
+                                g_new0(gint64, graph->n_events)};
+        for (; i < n_spots && spots[i]->at.file == share.file; i++) {
+            g_ptr_array_add(share.spots, spots[i]);
+            for (guint event = 0; event < graph->n_events; event++)
+                share.costs[event] =
+                    quern_add_saturated(share.costs[event], spots[i]->costs[event]);
         }
-        if (cost > hottest || i == 0) {
-            hottest = cost;
-            hottest_file = spot->at.file;
+        g_array_append_val(files, share);
+    }
+    g_array_sort_with_data(
+        files, compare_shares,
+        &(Ranking){lister->scope, quern_graph_get_function(graph, function)->file});
+    return files;
+}
+
+static gint64 weigh_with_calls(const QuernScope *scope, const QuernSpot *spot)
+{
+    gint64 cost = weigh(scope, spot->costs);
+    for (guint i = 0; i < spot->calls->len; i++) {
+        const QuernCall *call = spot->calls->pdata[i];
+        cost = quern_add_saturated(cost, call->recursive ? 0 : weigh(scope, call->costs));
+    }
+    return cost;
+}
+
+/* The index of @wanted, or else of the file with the hottest line. */
+static guint choose_file(const QuernScope *scope, const GArray *files, guint32 wanted)
+{
+    guint chosen = 0;
+    gint64 hottest = G_MININT64;
+    for (guint i = 0; i < files->len; i++) {
+        const QuernFileShare *share = &g_array_index(files, QuernFileShare, i);
+        if (share->file == wanted)
+            return i;
+        for (guint j = 0; j < share->spots->len; j++) {
+            gint64 cost = weigh_with_calls(scope, share->spots->pdata[j]);
+            chosen = cost > hottest ? i : chosen;
+            hottest = MAX(hottest, cost);
         }
     }
-    g_array_sort_with_data(self->files, compare_shares, self);
-    return hottest_file;
+    return chosen;
 }
 
 static void add_line(QuernListing *self, const QuernSourceText *source, guint32 line,
@@ -90,35 +129,52 @@ static void add_plain_lines(QuernListing *self, const QuernSourceText *source, g
     }
 }
 
-static QuernSourceText *read_source(QuernListing *self, QuernFinder *finder)
+static const char *explain_lack_of_file(const QuernListing *self, const QuernLister *lister)
 {
-    const char *recorded = quern_profile_get_string(self->scope.graph->profile, self->file);
-    if (!recorded) {
-        self->notice =
-            self->spots->len == 0
-                ? _("The profile has calls to this function, but no costs of its own.")
-                : _("The profile names no source file for this code. For native code, build it "
-                    "with -g, or install its debug symbols, and profile again.");
-        return NULL;
-    }
-    g_autoptr(GError) error = NULL;
-    const char *path = quern_listing_find(self, finder, recorded);
-    QuernSourceText *source = path ? quern_source_text_read(path, &error) : NULL;
-    if (error)
-        quern_listing_note_unreadable(self, error);
-    return source;
+    if (self->spots->len == 0)
+        return _("The profile has calls to this function, but no costs of its own.");
+    if (lister->language == QUERN_LANGUAGE_INTERPRETED)
+        return _("The profile names no source file for this code. It may be built into the "
+                 "interpreter or one of its extensions.");
+    if (lister->language == QUERN_LANGUAGE_NATIVE ||
+        (lister->language == QUERN_LANGUAGE_UNKNOWN && lister->may_be_valgrinds))
+        return _("The profile names no source file for this code. For native code, build it "
+                 "with -g, or install its debug symbols, and profile again.");
+    return _("The profile names no source file for this code.");
 }
 
-QuernListing *quern_listing_of_source(const QuernScope *scope, guint32 function,
-                                      QuernFinder *finder, const QuernListingOptions *options)
+/* For a function that is built in, some profilers give its module, such as "time", and no line. */
+static gboolean is_in_module(const QuernListing *self, const char *recorded)
 {
-    QuernListing *self = quern_listing_new(scope, function, FALSE);
-    self->file = share_out_files(self);
-    for (guint i = 0; i < self->files->len; i++)
-        if (g_array_index(self->files, QuernFileShare, i).file == options->file)
-            self->file = options->file;
-    g_autoptr(QuernSourceText) source = read_source(self, finder);
-    if (scope->comparison)
+    const QuernSpot *last = self->spots->pdata[self->spots->len - 1];
+    return last->at.line == 0 && !strpbrk(recorded, "/\\.");
+}
+
+static const QuernSourceText *read_source(QuernListing *self, QuernLister *lister)
+{
+    const char *recorded = quern_profile_get_string(self->scope.graph->profile, self->file);
+    if (!recorded)
+        self->notice = explain_lack_of_file(self, lister);
+    else if (lister->language == QUERN_LANGUAGE_INTERPRETED && is_in_module(self, recorded))
+        quern_listing_set_placeholder(self, recorded);
+    else
+        return quern_lister_get_source(lister, recorded, self);
+    return NULL;
+}
+
+static QuernListing *list_file(QuernLister *lister, guint32 function, GArray *files, guint index)
+{
+    const QuernListingOptions *options = &lister->options;
+    const QuernFileShare *share =
+        files->len > 0 ? &g_array_index(files, QuernFileShare, index) : NULL;
+    QuernListing *self = quern_lister_begin(
+        lister, function, FALSE, share ? g_ptr_array_ref(share->spots) : quern_spots_new());
+    g_array_unref(self->files);
+    self->files = g_array_ref(files);
+    self->file = share ? share->file : QUERN_NONE;
+    self->file_index = index;
+    const QuernSourceText *source = read_source(self, lister);
+    if (self->scope.comparison)
         quern_listing_compare(self, source);
     gboolean is_whole = source && source->lines->len <= options->max_whole_lines;
     guint64 context = is_whole ? G_MAXUINT32 : options->context;
@@ -126,8 +182,6 @@ QuernListing *quern_listing_of_source(const QuernScope *scope, guint32 function,
     guint64 last_line = 0;
     for (guint i = 0; i < self->spots->len; i++) {
         const QuernSpot *spot = self->spots->pdata[i];
-        if (spot->at.file != self->file)
-            continue;
         add_plain_lines(self, source, last_line + 1, spot->at.line, last_line > 0 ? context : 0,
                         context);
         add_line(self, source, (guint32)spot->at.line, spot);
@@ -145,4 +199,22 @@ QuernListing *quern_listing_of_source(const QuernScope *scope, guint32 function,
     }
     quern_listing_finish(self);
     return self;
+}
+
+void quern_lister_list_sources(QuernLister *self, guint32 function, QuernListingFunc func,
+                               gpointer data)
+{
+    g_autoptr(GArray) files = share_out_files(self, function);
+    for (guint i = 0; i < MAX(files->len, 1); i++) {
+        g_autoptr(QuernListing) listing = list_file(self, function, files, i);
+        func(listing, data);
+    }
+}
+
+QuernListing *quern_listing_of_source(const QuernScope *scope, guint32 function,
+                                      QuernFinder *finder, const QuernListingOptions *options)
+{
+    g_autoptr(QuernLister) lister = quern_lister_new(scope, finder, options);
+    g_autoptr(GArray) files = share_out_files(lister, function);
+    return list_file(lister, function, files, choose_file(scope, files, options->file));
 }

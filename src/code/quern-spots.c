@@ -3,11 +3,37 @@
 #include "profile/quern-index.h"
 
 typedef struct {
+    guint32 part; /* among the chosen ones */
+    guint32 run;
+} RunPlace;
+
+struct QuernRunIndex {
+    const QuernGraph *graph;
+    gsize *starts; /* by row, into @places */
+    RunPlace *places;
+};
+
+/* A call or jump of a spot. One line can have very many. */
+typedef struct {
+    const QuernSpot *spot;
+    guint64 target; /* a row, an address or a line */
+    guint32 file;
+    enum {
+        CALL,
+        JUMP,
+        CONDITIONAL_JUMP
+    } kind;
+    guint place; /* among the spot's calls or jumps */
+} Exit;
+
+typedef struct {
     const QuernGraph *graph;
     const QuernChosenPart *chosen;
     guint32 node;
     gboolean by_instruction;
+    GHashTable *moves;
     GHashTable *by_position;
+    GHashTable *exits;
     GPtrArray *spots;
 } Gathering;
 
@@ -27,6 +53,33 @@ static void free_spot(gpointer data)
     g_free(spot);
 }
 
+GPtrArray *quern_spots_new(void)
+{
+    return g_ptr_array_new_with_free_func(free_spot);
+}
+
+static guint hash_exit(gconstpointer data)
+{
+    const Exit *way = data;
+    return quern_hash_pair(GPOINTER_TO_SIZE(way->spot), way->target + ((guint64)way->file << 32));
+}
+
+static gboolean is_same_exit(gconstpointer a_data, gconstpointer b_data)
+{
+    const Exit *a = a_data;
+    const Exit *b = b_data;
+    return a->spot == b->spot && a->target == b->target && a->file == b->file && a->kind == b->kind;
+}
+
+/* The place of the same exit if it is known, else the one that @way proposes. */
+static guint place_exit(const Gathering *self, Exit way)
+{
+    const Exit *known = g_hash_table_lookup(self->exits, &way);
+    if (!known)
+        g_hash_table_add(self->exits, g_memdup2(&way, sizeof way));
+    return known ? known->place : way.place;
+}
+
 static guint hash_line(gconstpointer data)
 {
     const QuernPosition *at = data;
@@ -42,6 +95,8 @@ static gboolean is_same_line(gconstpointer a, gconstpointer b)
 /* A line that a damaged file has taken below 0 or beyond all reason is no line. */
 static QuernPosition simplify(const Gathering *self, QuernPosition at)
 {
+    const guint64 *moved = self->moves ? g_hash_table_lookup(self->moves, &at.address) : NULL;
+    at.address = moved ? *moved : at.address;
     return (QuernPosition){self->by_instruction ? at.address : 0,
                            at.line > G_MAXINT32 ? 0 : at.line, at.file};
 }
@@ -60,9 +115,7 @@ static QuernSpot *ensure_spot(Gathering *self, QuernPosition at)
 static void add_call(const Gathering *self, QuernSpot *spot, const QuernSite *site)
 {
     guint32 callee = self->graph->row_of_node[site->callee];
-    guint i = 0;
-    while (i < spot->calls->len && ((QuernCall *)spot->calls->pdata[i])->row != callee)
-        i++;
+    guint i = place_exit(self, (Exit){spot, callee, 0, CALL, spot->calls->len});
     if (i == spot->calls->len)
         g_ptr_array_add(spot->calls, quern_call_new(self->graph, callee));
     quern_call_add(spot->calls->pdata[i], self->graph, self->chosen,
@@ -72,17 +125,17 @@ static void add_call(const Gathering *self, QuernSpot *spot, const QuernSite *si
 static void add_jump(const Gathering *self, QuernSpot *spot, const QuernSite *site)
 {
     QuernJump jump = {simplify(self, site->target), site->conditional, site->count, site->executed};
-    for (guint i = 0; i < spot->jumps->len; i++) {
-        QuernJump *known = &g_array_index(spot->jumps, QuernJump, i);
-        if (known->conditional == jump.conditional &&
-            (self->by_instruction ? known->target.address == jump.target.address
-                                  : is_same_line(&known->target, &jump.target))) {
-            known->taken = quern_add_saturated(known->taken, jump.taken);
-            known->executed = quern_add_saturated(known->executed, jump.executed);
-            return;
-        }
+    guint i =
+        place_exit(self, (Exit){spot, self->by_instruction ? jump.target.address : jump.target.line,
+                                self->by_instruction ? 0 : jump.target.file,
+                                jump.conditional ? CONDITIONAL_JUMP : JUMP, spot->jumps->len});
+    if (i == spot->jumps->len) {
+        g_array_append_val(spot->jumps, jump);
+        return;
     }
-    g_array_append_val(spot->jumps, jump);
+    QuernJump *known = &g_array_index(spot->jumps, QuernJump, i);
+    known->taken = quern_add_saturated(known->taken, jump.taken);
+    known->executed = quern_add_saturated(known->executed, jump.executed);
 }
 
 static void add_site(const QuernPart *part, const QuernSite *site, gpointer data)
@@ -121,29 +174,64 @@ static void complete_jumps(const QuernGraph *graph, QuernSpot *spot)
     }
 }
 
-GPtrArray *quern_spots_gather(const QuernGraph *graph, guint32 row, gboolean by_instruction)
+static guint32 get_row_of_run(const QuernGraph *graph, guint32 part, guint32 run)
+{
+    return graph->row_of_node[graph->parts[part].part->runs[run].node];
+}
+
+QuernRunIndex *quern_run_index_new(const QuernGraph *graph)
+{
+    gsize *starts = g_new0(gsize, (gsize)graph->n_rows + 1);
+    for (guint32 part = 0; part < graph->n_parts; part++)
+        for (guint32 run = 0; run < graph->parts[part].part->n_runs; run++)
+            starts[get_row_of_run(graph, part, run)]++;
+    for (guint32 row = 0; row < graph->n_rows; row++)
+        starts[row + 1] += starts[row];
+    /* Each row is filled from its end, which leaves its start. */
+    RunPlace *places = g_new(RunPlace, starts[graph->n_rows] + 1);
+    for (guint32 part = graph->n_parts; part-- > 0;)
+        for (guint32 run = graph->parts[part].part->n_runs; run-- > 0;)
+            places[--starts[get_row_of_run(graph, part, run)]] = (RunPlace){part, run};
+    return g_memdup2(&(QuernRunIndex){graph, starts, places}, sizeof(QuernRunIndex));
+}
+
+void quern_run_index_free(QuernRunIndex *self)
+{
+    g_free(self->starts);
+    g_free(self->places);
+    g_free(self);
+}
+
+GPtrArray *quern_run_index_gather(const QuernRunIndex *self, guint32 row, gboolean by_instruction,
+                                  GHashTable *moves)
 {
     G_STATIC_ASSERT(G_STRUCT_OFFSET(QuernPosition, address) == 0);
+    const QuernGraph *graph = self->graph;
     g_autoptr(GHashTable) by_position = by_instruction
                                             ? g_hash_table_new(g_int64_hash, g_int64_equal)
                                             : g_hash_table_new(hash_line, is_same_line);
-    Gathering self = {graph,          NULL,        0,
-                      by_instruction, by_position, g_ptr_array_new_with_free_func(free_spot)};
-    for (self.chosen = graph->parts; self.chosen < graph->parts + graph->n_parts; self.chosen++) {
-        const QuernPart *part = self.chosen->part;
-        for (guint32 i = 0; i < part->n_runs; i++) {
-            self.node = part->runs[i].node;
-            if (graph->row_of_node[self.node] == row)
-                quern_site_run_unpack(&part->runs[i], part, add_site, &self);
-        }
+    g_autoptr(GHashTable) exits = g_hash_table_new_full(hash_exit, is_same_exit, g_free, NULL);
+    GPtrArray *spots = quern_spots_new();
+    Gathering gathering = {graph, NULL, 0, by_instruction, moves, by_position, exits, spots};
+    for (gsize i = self->starts[row]; i < self->starts[row + 1]; i++) {
+        gathering.chosen = &graph->parts[self->places[i].part];
+        const QuernSiteRun *run = &gathering.chosen->part->runs[self->places[i].run];
+        gathering.node = run->node;
+        quern_site_run_unpack(run, gathering.chosen->part, add_site, &gathering);
     }
-    for (guint i = 0; i < self.spots->len; i++) {
-        QuernSpot *spot = self.spots->pdata[i];
+    for (guint i = 0; i < spots->len; i++) {
+        QuernSpot *spot = spots->pdata[i];
         for (guint call = 0; call < spot->calls->len; call++)
             quern_call_settle(spot->calls->pdata[call], graph, row);
         if (by_instruction)
             complete_jumps(graph, spot);
     }
-    quern_spots_sort(self.spots);
-    return self.spots;
+    quern_spots_sort(spots);
+    return spots;
+}
+
+GPtrArray *quern_spots_gather(const QuernGraph *graph, guint32 row, gboolean by_instruction)
+{
+    g_autoptr(QuernRunIndex) runs = quern_run_index_new(graph);
+    return quern_run_index_gather(runs, row, by_instruction, NULL);
 }

@@ -24,7 +24,21 @@ struct QuernSpot {
 };
 
 QuernSpot *quern_spot_new(const QuernGraph *graph, QuernPosition at);
+/* An empty array that owns its spots. */
+GPtrArray *quern_spots_new(void);
 void quern_spots_sort(GPtrArray *spots);
 
-/* An array of QuernSpot, in order of file and line, or of address. */
+/* Where the sites of each row lie, for gathering many. It borrows the graph. */
+typedef struct QuernRunIndex QuernRunIndex;
+
+QuernRunIndex *quern_run_index_new(const QuernGraph *graph);
+void quern_run_index_free(QuernRunIndex *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernRunIndex, quern_run_index_free)
+
+/* An array of QuernSpot, in order of file and line, or of address. @moves may be NULL; it takes a
+ * guint64 address to the one that it counts for. */
+GPtrArray *quern_run_index_gather(const QuernRunIndex *self, guint32 row, gboolean by_instruction,
+                                  GHashTable *moves);
+/* The same for a single row. */
 GPtrArray *quern_spots_gather(const QuernGraph *graph, guint32 row, gboolean by_instruction);
