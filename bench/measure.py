@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Prints the benchmark's tables. docs/performance.md describes the method.
 
-    measure.py BUILD PROFILES [load|window|leaks|scale|compare]…
+    measure.py BUILD PROFILES [load|window|leaks|scale|compare|shapes]…
 """
 import os
 import re
@@ -13,6 +13,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
+
+from shapes import SHAPES
 
 RUNS = 5
 PATIENCE_SECONDS = 300
@@ -30,7 +32,7 @@ def path_of(name: str) -> Path:
 
 def run_cli(command: str, *names: str) -> Figures:
     start = time.monotonic()
-    argv = [BUILD / "quern-cli", Path(command), *map(path_of, names)]
+    argv = [str(BUILD / "quern-cli"), *command.split(), *(str(path_of(name)) for name in names)]
     _, status, usage = os.wait4(subprocess.Popen(argv, stdout=subprocess.DEVNULL).pid, 0)
     if status != 0:
         sys.exit(f"quern-cli {command} failed on {names}")
@@ -149,12 +151,28 @@ def measure_compare() -> None:
     )
 
 
+def measure_shapes() -> None:
+    heading("Shape", "Command", "Time", "Peak memory", "Times as long at ten times the size")
+    for name, shape in SHAPES.items():
+        for size, suffix in (shape.size, ""), (10 * shape.size, "-x10"):
+            path_of(name + suffix).parent.mkdir(parents=True, exist_ok=True)
+            with path_of(name + suffix).open("w") as out:
+                out.writelines(shape.write(size))
+        label = f"{shape.size:,} {shape.words}"
+        for command in shape.commands:
+            runners = [partial(run_cli, command, name + suffix) for suffix in ("", "-x10")]
+            plain, tenfold = take_turns(runners)
+            row(label, f"`{command}`", *cells(plain), f"{tenfold.seconds / plain.seconds:.1f}")
+            label = ""
+
+
 TASKS = {
     "load": measure_load,
     "window": measure_window,
     "leaks": measure_leaks,
     "scale": measure_scale,
     "compare": measure_compare,
+    "shapes": measure_shapes,
 }
 
 if __name__ == "__main__":

@@ -74,11 +74,30 @@ static void test_first_lines_are_not_hot(void)
     assert_contains(lines, ".py:");
 }
 
+static void test_advice_fits_the_language(void)
+{
+    static const char *const cases[][2] = {
+        {"creator: callgrind-3.19.0\nevents: Ir\nfl=a.c\nfn=a\n1 1\n", "-g"},
+        {"events: Hits\nfl=a.cc\nfn=a\n1 1\n", "-g"},
+        {"creator: callgrind-3.19.0\nevents: Ir\nfl=a.go\nfn=a\n1 1\n", NULL},
+        {"events: Samples\nfl=a.php\nfn=a\n1 1\n", NULL},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *text = g_strconcat(cases[i][0], "fl=???\nfn=b\n0 9\ntotals: 10\n", NULL);
+        g_autoptr(QuernOverview) overview = overview_of(parse(text));
+        g_autofree char *advice = list(overview, "To Learn More", FALSE);
+        g_assert_cmpint(g_str_has_prefix(advice, "-g"), ==, cases[i][1] != NULL);
+        g_assert_cmpint(strstr(advice, "--dump-instr") != NULL, ==,
+                        strstr(text, "callgrind") != NULL);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/overview/sections", test_sections);
     g_test_add_func("/overview/cachegrind", test_cachegrind);
     g_test_add_func("/overview/first-lines-are-not-hot", test_first_lines_are_not_hot);
+    g_test_add_func("/overview/advice-fits-the-language", test_advice_fits_the_language);
     return g_test_run();
 }

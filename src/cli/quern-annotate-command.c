@@ -62,7 +62,11 @@ QuernExit quern_run_annotate(const QuernOptions *options, QuernScope *scope)
     g_autoptr(GSettings) settings = quern_settings_new_if_stored();
     g_autoptr(QuernFinder) finder =
         quern_settings_make_finder(settings, &options->choices.places, scope->graph->profile);
-    g_autoptr(QuernLister) lister = quern_lister_new(scope, finder, &options->listing);
+    gboolean is_for_scripts =
+        options->format == QUERN_FORMAT_JSON || options->format == QUERN_FORMAT_CSV;
+    QuernListingOptions listing_options = options->listing;
+    listing_options.without_remarks = is_for_scripts;
+    g_autoptr(QuernLister) lister = quern_lister_new(scope, finder, &listing_options);
     g_autoptr(GHashTable) messages = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GArray) warnings = g_array_new(FALSE, FALSE, sizeof(QuernWarning));
     g_auto(QuernListingsJson) json;
@@ -71,7 +75,7 @@ QuernExit quern_run_annotate(const QuernOptions *options, QuernScope *scope)
 
     if (options->format == QUERN_FORMAT_CSV) {
         quern_listings_write_csv_header(scope);
-    } else if (options->format != QUERN_FORMAT_JSON) {
+    } else if (!is_for_scripts) {
         g_autofree char *base = quern_describe_base(scope);
         quern_print("(%s)\n", functions->len > 0 ? base : _("The profile holds no costs."));
     }

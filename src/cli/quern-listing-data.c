@@ -29,7 +29,9 @@ static json_t *make_jump(const QuernListing *listing, const QuernJump *jump)
 
 static int append_bytes(const char *bytes, size_t length, void *text)
 {
-    g_string_append_len(text, bytes, (gssize)length);
+    /* Most pieces are a few bytes, and this one is inlined. */
+    for (size_t i = 0; i < length; i++)
+        g_string_append_c(text, bytes[i]);
     return 0;
 }
 

@@ -4,48 +4,77 @@
 #include "cli/quern-listing-output.h"
 #include "cli/quern-output.h"
 
-/* Each shown event has a value and a percentage; the place comes last. QUERN_NONE is the header. */
-static char *dup_field(const QuernListing *listing, guint row, guint field)
+enum {
+    BATCH_BYTES = 64 * 1024
+};
+
+/* The fields before the code, row after row, from the header on. Each shown event has a value and
+ * a percentage; the place comes last. */
+typedef struct {
+    GString *texts; /* each ends in a 0 */
+    GArray *widths; /* guint, the same */
+    guint n_columns;
+    guint column_widths[2 * QUERN_MAX_SHOWN + 1];
+} Fields;
+
+/* Takes @text, which may be NULL. */
+static void add_field(Fields *self, char *text)
 {
-    gboolean is_place = field == 2 * listing->scope.n_shown;
-    if (row == QUERN_NONE && is_place)
-        return g_strdup(listing->is_assembly ? _("Address") : _("Line"));
-    if (row == QUERN_NONE)
-        return quern_text_printable(
-            field % 2 ? "%" : quern_measure_get_heading(listing->scope.shown[field / 2]));
-    if (is_place)
-        return quern_listing_dup_place(listing, row);
-    g_auto(QuernCell) cell = {0};
-    quern_listing_get_cost(listing, row, field / 2, &cell);
-    return field % 2 == 0   ? quern_cell_dup_label(&cell, TRUE)
-           : cell.has_share ? quern_cell_dup_percent(&cell)
-                            : g_strdup("");
+    guint width = text ? quern_text_width(text) : 0;
+    guint *widest = &self->column_widths[self->widths->len % self->n_columns];
+    *widest = MAX(*widest, width);
+    g_array_append_val(self->widths, width);
+    if (text)
+        g_string_append(self->texts, text);
+    g_string_append_c(self->texts, '\0');
+    g_free(text);
+}
+
+static void fill_fields(Fields *self, const QuernListing *listing)
+{
+    for (guint i = 0; i < listing->scope.n_shown; i++) {
+        add_field(self, quern_listing_dup_heading(listing, i));
+        add_field(self, g_strdup("%"));
+    }
+    add_field(self, g_strdup(listing->is_assembly ? _("Address") : _("Line")));
+    for (guint row = 0; row < listing->rows->len; row++) {
+        for (guint i = 0; i < listing->scope.n_shown; i++) {
+            g_auto(QuernCell) cell = {0};
+            quern_listing_get_cost(listing, row, i, &cell);
+            add_field(self, quern_cell_dup_label(&cell, TRUE));
+            add_field(self, cell.has_share ? quern_cell_dup_percent(&cell) : NULL);
+        }
+        add_field(self, quern_listing_dup_place(listing, row));
+    }
 }
 
 static void write_rows(const QuernListing *listing)
 {
-    guint n_fields = 2 * listing->scope.n_shown + 1;
-    g_autofree guint *widths = g_new0(guint, n_fields);
-    /* From QUERN_NONE, the header, round to the rows. */
-    for (guint row = QUERN_NONE; row != listing->rows->len; row++) {
-        for (guint field = 0; field < n_fields; field++) {
-            g_autofree char *text = dup_field(listing, row, field);
-            widths[field] = MAX(widths[field], quern_text_width(text));
+    g_autoptr(GString) texts = g_string_new(NULL);
+    g_autoptr(GArray) widths = g_array_new(FALSE, FALSE, sizeof(guint));
+    Fields fields = {texts, widths, 2 * listing->scope.n_shown + 1, {0}};
+    fill_fields(&fields, listing);
+    g_autoptr(GString) lines = g_string_new(NULL);
+    const char *text = texts->str;
+    const guint *width = &g_array_index(widths, guint, 0);
+    for (guint n_rows = 0; n_rows <= listing->rows->len; n_rows++) {
+        gsize start = lines->len;
+        for (guint column = 0; column < fields.n_columns; column++, text += strlen(text) + 1) {
+            for (guint i = *width++; i < fields.column_widths[column]; i++)
+                g_string_append_c(lines, ' ');
+            g_string_append(g_string_append(lines, text), "  ");
         }
-    }
-    for (guint row = QUERN_NONE; row != listing->rows->len; row++) {
-        g_autoptr(GString) line = g_string_new(NULL);
-        for (guint field = 0; field < n_fields; field++) {
-            g_autofree char *text = dup_field(listing, row, field);
-            g_string_append_printf(line, "%*s%s  ", (int)(widths[field] - quern_text_width(text)),
-                                   "", text);
+        if (n_rows > 0) {
+            g_autofree char *arrows = quern_listing_dup_arrows(listing, n_rows - 1);
+            g_autofree char *code = quern_listing_dup_code(listing, n_rows - 1);
+            g_string_append(g_string_append(lines, arrows), code);
         }
-        if (row != QUERN_NONE) {
-            g_autofree char *arrows = quern_listing_dup_arrows(listing, row);
-            g_autofree char *code = quern_listing_dup_code(listing, row);
-            g_string_append_printf(line, "%s%s", arrows, code);
+        g_string_truncate(lines, start + strlen(g_strchomp(lines->str + start)));
+        g_string_append_c(lines, '\n');
+        if (lines->len >= BATCH_BYTES || n_rows == listing->rows->len) {
+            quern_print("%s", lines->str);
+            g_string_truncate(lines, 0);
         }
-        quern_print("%s\n", g_strchomp(line->str));
     }
 }
 

@@ -72,7 +72,7 @@ static void add_instruction(Disassembly *self, guint64 address, const QuernInstr
     if (spot)
         interleave_source(self, spot->at);
     quern_listing_add_row(listing, row);
-    if (spot)
+    if (spot && !self->lister->options.without_remarks)
         quern_listing_add_remarks(listing, spot);
 }
 
@@ -203,7 +203,7 @@ static const char *explain_lack_of_instructions(const QuernLister *lister)
     if (lister->has_addresses)
         return _("The profile has calls to this function, but no costs of its own.");
     if (lister->language == QUERN_LANGUAGE_INTERPRETED)
-        return _("This profile is of interpreted code, which has no machine instructions.");
+        return _("This profile is of interpreted code, so it has no costs by instruction.");
     if (lister->may_be_valgrinds)
         return _("This profile has no costs by instruction. To get them, profile with valgrind "
                  "--tool=callgrind --dump-instr=yes --collect-jumps=yes.");

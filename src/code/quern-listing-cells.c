@@ -30,6 +30,8 @@ char *quern_listing_dup_code(const QuernListing *self, guint row)
     GString *line = g_string_new(item->kind == QUERN_LISTING_CALL || item->jump          ? "    "
                                  : self->is_assembly && item->kind == QUERN_LISTING_CODE ? "  "
                                                                                          : "");
+    if (!strchr(item->label, '\t'))
+        return g_string_free(g_string_append(line, item->label), FALSE);
     g_auto(GStrv) pieces = g_strsplit(item->label, "\t", -1);
     guint column = 0;
     for (char **piece = pieces; *piece; piece++) {

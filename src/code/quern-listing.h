@@ -92,6 +92,7 @@ typedef struct {
     guint max_whole_lines; /* a file no longer than this is listed whole */
     gboolean att_syntax;
     gboolean with_bytes;
+    gboolean without_remarks; /* no rows for calls and jumps; the spots still have them */
 } QuernListingOptions;
 
 /* For many listings, see quern-lister.h. */

@@ -101,8 +101,6 @@ static void add_line(QuernListing *self, const QuernSourceText *source, guint32 
                           .spot = spot,
                           .text = text ? g_string_chunk_insert(self->strings, text) : NULL,
                           .label = label ? g_string_chunk_insert(self->strings, label) : absence});
-    if (spot)
-        quern_listing_add_remarks(self, spot);
 }
 
 /* Lists the lines from @first to before @end, which have no cost. Those that are more than
@@ -185,6 +183,8 @@ static QuernListing *list_file(QuernLister *lister, guint32 function, GArray *fi
         add_plain_lines(self, source, last_line + 1, spot->at.line, last_line > 0 ? context : 0,
                         context);
         add_line(self, source, (guint32)spot->at.line, spot);
+        if (!options->without_remarks)
+            quern_listing_add_remarks(self, spot);
         last_line = spot->at.line;
     }
     add_plain_lines(self, source, last_line + 1, G_MAXUINT32,
