@@ -83,8 +83,8 @@ QuernComparison *quern_comparison_new(const QuernScope *old, const QuernScope *n
     for (QuernSide side = 0; side < QUERN_N_SIDES; side++) {
         const QuernGraph *graph = self->sides[side].graph;
         /* Reading may stop between two parts, each of them whole. */
-        self->is_cut[side] =
-            graph->incomplete || graph->profile->interruption || graph->profile->partial;
+        self->is_cut[side] = graph->incomplete || graph->profile->interruption ||
+                             graph->profile->missing_file || graph->profile->partial;
     }
     match_events(self);
     if (self->n_recorded > 0) {
@@ -146,7 +146,7 @@ QuernRowPair quern_comparison_find_key(const QuernComparison *self, const QuernK
         found[side] = quern_key_find(key, graph);
         const QuernFunction *function =
             found[side] == QUERN_NONE ? NULL : quern_graph_get_function(graph, found[side]);
-        if (function && g_str_equal(quern_graph_get_name(graph, found[side]), key->name) &&
+        if (function && g_str_equal(quern_graph_get_spelling(graph, found[side]), key->name) &&
             g_strcmp0(function->file, key->file) == 0 &&
             g_strcmp0(function->object, key->object) == 0)
             return quern_comparison_get_pair(self, side, found[side]);

@@ -145,7 +145,9 @@ static void write_json(Diff *self)
 {
     json_t *events = json_array();
     for (guint i = 0; i < self->comparison->n_recorded; i++)
-        json_array_append_new(events, quern_json_text(self->comparison->events[i].common->name));
+        if (!self->comparison->events[i].common->is_inferred)
+            json_array_append_new(events,
+                                  quern_json_text(self->comparison->events[i].common->name));
     g_autoptr(GArray) warnings = g_array_new(FALSE, FALSE, sizeof(QuernWarning));
     for (QuernSide side = 0; side < QUERN_N_SIDES; side++) {
         const QuernProfile *profile = self->comparison->sides[side].graph->profile;
@@ -264,6 +266,8 @@ static char *describe_cut(const QuernGraph *graph)
 {
     if (graph->profile->interruption)
         return g_strdup(graph->profile->interruption);
+    if (graph->profile->missing_file)
+        return g_strdup_printf(_("%s is empty or cannot be read"), graph->profile->missing_file);
     guint i = 0;
     while (!graph->parts[i].part->incomplete)
         i++;

@@ -31,11 +31,20 @@ static json_t *make_part(guint index, gpointer data)
 static json_t *make_event(guint index, gpointer measures)
 {
     static const char *const units[] = {[QUERN_UNIT_NANOSECONDS] = "ns", [QUERN_UNIT_BYTES] = "B"};
-    const QuernMeasure *measure = quern_measures_get(measures, index);
+    const QuernMeasure *measure = g_ptr_array_index((GPtrArray *)measures, index);
     return json_pack("{so so so sI}", "name", quern_json_text(measure->name), "formula",
                      quern_json_text(measure->formula), "unit",
                      quern_json_text(units[measure->unit.kind]), "scale",
                      (json_int_t)measure->unit.scale);
+}
+
+static void add_events(const char *key, QuernMeasures *all, gboolean are_inferred)
+{
+    g_autoptr(GPtrArray) measures = g_ptr_array_new();
+    for (guint i = 0; i < quern_measures_get_count(all); i++)
+        if (quern_measures_get(all, i)->is_inferred == are_inferred)
+            g_ptr_array_add(measures, (gpointer)quern_measures_get(all, i));
+    quern_json_add_list(key, measures->len, make_event, measures);
 }
 
 static void write_json(QuernScope *scope)
@@ -48,15 +57,16 @@ static void write_json(QuernScope *scope)
     quern_json_add("command", quern_json_text(quern_profile_get_command(profile)));
     quern_json_add("function_count", json_integer(scope->graph->n_present));
     quern_json_add_list("parts", scope->graph->n_parts, make_part, scope);
-    quern_json_add_list("event_details", quern_measures_get_count(scope->measures), make_event,
-                        scope->measures);
+    quern_json_add("peak_memory", number_or_null((guint64)scope->graph->peak_memory));
+    add_events("event_details", scope->measures, FALSE);
+    add_events("inferred_events", scope->measures, TRUE);
     quern_json_end();
 }
 
 static void write_fact(const char *label, const char *raw)
 {
     enum {
-        LABEL_WIDTH = 11
+        LABEL_WIDTH = 12
     };
     g_autofree char *value = raw ? quern_text_printable(raw) : NULL;
     if (value)
@@ -76,6 +86,9 @@ static void write_text(const QuernScope *scope, QuernTable *events)
     write_fact(_("Command:"), quern_profile_get_command(profile));
     write_fact(_("Functions:"), n_functions);
     write_fact(_("Parts:"), n_parts);
+    g_autofree char *peak =
+        quern_format_short((double)scope->graph->peak_memory, (QuernUnit){QUERN_UNIT_BYTES, 1});
+    write_fact(_("Peak memory:"), scope->graph->peak_memory > 0 ? peak : NULL);
     write_fact(_("Warnings:"), profile->n_warnings == 0 ? _("none") : "");
     for (guint i = 0; i < profile->n_warnings; i++) {
         g_autofree char *warning = quern_describe_warning(&profile->warnings[i]);

@@ -66,7 +66,7 @@ static void append_code(GString *text, const QuernListing *listing, const QuernL
             json_pack(
                 "{so so so so}", "address", make_address(row->at.address), "bytes",
                 quern_json_text(row->bytes), "file", make_file(listing, row->at.file), "function",
-                quern_json_text(quern_graph_get_name(listing->scope.graph, listing->function))),
+                quern_json_text(quern_graph_get_spelling(listing->scope.graph, listing->function))),
             "}");
     else
         g_string_append(text, "]}");
@@ -94,12 +94,12 @@ void quern_listings_json_add(QuernListingsJson *self, const QuernListing *listin
     begin_item(self->files);
     append_members(
         self->files, "{",
-        json_pack("{so so so so}", "function",
-                  quern_json_text(quern_graph_get_name(listing->scope.graph, listing->function)),
-                  "file",
-                  quern_json_text(listing->recorded ? listing->recorded : listing->placeholder),
-                  "found_at", quern_json_text(quern_finding_get_place(&listing->finding)), "notice",
-                  quern_json_text(listing->notice)),
+        json_pack(
+            "{so so so so}", "function",
+            quern_json_text(quern_graph_get_spelling(listing->scope.graph, listing->function)),
+            "file", quern_json_text(listing->recorded ? listing->recorded : listing->placeholder),
+            "found_at", quern_json_text(quern_finding_get_place(&listing->finding)), "notice",
+            quern_json_text(listing->notice)),
         listing->is_assembly ? "" : ", \"lines\": [");
     for (guint i = 0, n_added = 0; i < listing->rows->len; i++) {
         const QuernListingRow *row = quern_listing_get_row(listing, i);
@@ -140,7 +140,7 @@ static void append_field(GString *csv, const char *raw)
 
 static void append_line(GString *csv, const QuernListing *listing, const QuernListingRow *row)
 {
-    append_field(csv, quern_graph_get_name(listing->scope.graph, listing->function));
+    append_field(csv, quern_graph_get_spelling(listing->scope.graph, listing->function));
     append_field(csv, quern_profile_get_string(listing->scope.graph->profile, row->at.file));
     g_string_append_printf(csv, "%u,", (guint)row->at.line);
     if (listing->is_assembly)

@@ -213,16 +213,16 @@ static void describe_run(QuernOverview *self)
     const QuernMeasure *measure = self->scope.shown[0];
     const char *command = quern_profile_get_command(graph->profile);
     QuernFigure total = quern_measure_apply(measure, graph->totals, 0);
-    g_autofree char *amount = measure->unit.kind == QUERN_UNIT_COUNT
-                                  ? quern_measure_format_words(measure, total)
-                                  : quern_measure_format_short(measure, total);
+    g_autofree char *amount = quern_measure_format_amount(measure, total);
     g_autofree char *producers = quern_describe_producers(graph->profile);
     g_autofree char *count = quern_describe_count(graph, graph->n_present);
     self->total =
         g_strdup_printf(graph->profile->partial ? _("%s so far") : _("%s in all"), amount);
     self->command = command ? quern_text_for_tooltip(command) : NULL;
     /* Translators: "1,207 functions", then a profiler such as "callgrind-3.19.0" */
-    self->origin = g_strdup_printf(_("%s · profiler: %s"), count, producers);
+    g_autofree char *origin = g_strdup_printf(_("%s · profiler: %s"), count, producers);
+    g_autofree char *peak = quern_describe_peak(graph);
+    self->origin = g_strjoin(" · ", origin, peak, NULL);
 }
 
 QuernOverview *quern_overview_new(const QuernScope *scope, QuernFinder *finder)

@@ -32,6 +32,7 @@ static void take_over(QuernBuilder *self, QuernProfile *base)
         g_ptr_array_add(self->parts, quern_part_ref(base->parts[i]));
         quern_part_add_costs(base->parts[i], base->parts[i]->totals, self->totals);
     }
+    self->missing_file = base->missing_file;
     for (char **source = base->sources; *source; source++)
         g_ptr_array_add(self->sources, g_strdup(*source));
 }
@@ -204,6 +205,7 @@ static QuernProfile *make_profile(QuernBuilder *self, gboolean partial)
     profile->nodes = COPY_ITEMS(self->nodes, QuernNode);
     profile->sources = g_strdupv((char **)self->sources->pdata);
     profile->interruption = self->interruption;
+    profile->missing_file = self->missing_file;
     profile->stamp = self->stamp;
     profile->is_remote = self->is_remote;
     profile->has_pipe = self->has_pipe;

@@ -25,7 +25,8 @@ typedef struct {
     GPtrArray *sources;
     guint n_run_sources;
     char *run_of_dump;
-    const char *interruption; /* this and the next three as in the profile */
+    const char *interruption; /* this and the next four as in the profile */
+    const char *missing_file;
     guint64 stamp;
     gboolean is_remote;
     gboolean has_pipe;

@@ -130,11 +130,12 @@ static void warn_about(Loader *self, const char *location, const char *message)
 }
 
 /* A file that the user did not name may be left out, if it has added nothing. */
-static gboolean excuse(Loader *self, const QuernSource *source, const GError *error)
+static gboolean excuse(Loader *self, QuernSource *source, const GError *error)
 {
     gboolean is_empty = g_error_matches(error, QUERN_LOAD_ERROR, QUERN_LOAD_ERROR_EMPTY);
     gboolean is_foreign = g_error_matches(error, QUERN_LOAD_ERROR, QUERN_LOAD_ERROR_NOT_A_PROFILE);
     gboolean is_unreadable = g_error_matches(error, QUERN_LOAD_ERROR, QUERN_LOAD_ERROR_UNREADABLE);
+    source->gave_nothing = is_empty || is_unreadable;
     if (source->role == QUERN_SOURCE_NAMED || source->role == QUERN_SOURCE_RUN_BASE)
         return source->role == QUERN_SOURCE_RUN_BASE && is_empty;
     if (is_unreadable)
@@ -150,6 +151,38 @@ static gboolean excuse(Loader *self, const QuernSource *source, const GError *er
 static const QuernPartHeader *get_header(const Loader *self, guint part)
 {
     return &((QuernPart *)g_ptr_array_index(self->builder->parts, part))->header;
+}
+
+/* With separate threads, a run's base file stays empty, and the files beside it have its end. */
+static gboolean has_ended_in_dumps(const Loader *self, const char *base)
+{
+    for (guint i = 0; i < self->builder->parts->len; i++)
+        if (g_str_has_prefix(get_header(self, i)->source, base) &&
+            g_strcmp0(get_header(self, i)->trigger, "Program termination") == 0)
+            return TRUE;
+    return FALSE;
+}
+
+/* Of the files that were excused. A profiler makes its file at the start, and fills it at the end.
+ */
+static gboolean is_missed(const Loader *self, const QuernSource *source, gboolean is_empty)
+{
+    g_autofree char *name = g_path_get_basename(source->location);
+    if (source->role == QUERN_SOURCE_OLDER_COPY ||
+        (source->role == QUERN_SOURCE_IN_FOLDER && !strstr(name, "grind.")))
+        return FALSE;
+    return !is_empty || source->role == QUERN_SOURCE_RUN_DUMP ||
+           !has_ended_in_dumps(self, source->location);
+}
+
+static void note_missing_file(Loader *self, const GArray *sources)
+{
+    for (guint i = 0; !self->builder->missing_file && i < sources->len; i++) {
+        const QuernSource *source = &g_array_index(sources, QuernSource, i);
+        if (source->gave_nothing && is_missed(self, source, source->size == 0))
+            self->builder->missing_file =
+                quern_builder_keep_text(self->builder, source->location, strlen(source->location));
+    }
 }
 
 /* With a fixed --callgrind-out-file, dumps of an earlier run stay beside the new ones. */
@@ -184,7 +217,7 @@ static gboolean load_location(Loader *self, const GArray *sources, guint origin,
     const char *older_copy = NULL;
     g_autoptr(GError) base_error = NULL;
     for (guint i = 0; i < sources->len; i++) {
-        const QuernSource *source = &g_array_index(sources, QuernSource, i);
+        QuernSource *source = &g_array_index(sources, QuernSource, i);
         g_autoptr(GError) cause = NULL;
         if (source->origin != origin || self->builder->interruption)
             continue;
@@ -299,6 +332,7 @@ QuernProfile *quern_load(const QuernLoadRequest *request, GCancellable *cancella
     if (sources->len == 1 && !builder->interruption && !request->base && !request->alone)
         builder->run_of_dump = quern_sources_find_run(builder->sources->pdata[0],
                                                       get_header(&self, 0)->pid, cancellable);
+    note_missing_file(&self, sources);
     QuernProfile *profile = quern_builder_finish(builder);
     profile->written = find_latest_time(profile->sources);
     return profile;

@@ -142,7 +142,7 @@ gboolean quern_parser_close_part(QuernParser *self, const char *interruption)
     memcpy(part->summary, self->summary.costs, sizeof part->summary);
     if (producer->last_function && self->summary.follows_costs &&
         self->header.width > QUERN_GROWTH_COLUMN)
-        part->peak_memory = self->summary.costs[QUERN_GROWTH_COLUMN];
+        part->peak_memory = MAX(self->summary.costs[QUERN_GROWTH_COLUMN], 0);
     if (overlaps)
         quern_parser_warn(self, QUERN_PROBLEM_OVERLAP, 0, "%s", _(producer->overlap_warning));
     if (expects_nesting && !part->inclusive_costs)

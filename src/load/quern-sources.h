@@ -20,6 +20,7 @@ typedef struct {
     guint64 thread;
     guint version; /* changes when the file does */
     gboolean is_pipe;
+    gboolean gave_nothing; /* once it is read: it is empty or unreadable */
 } QuernSource;
 
 /* An array of QuernSource. Dumps are added unless @alone, and never twice. */

@@ -93,6 +93,7 @@ struct _QuernProfile {
     guint n_run_sources;      /* how many of them were added as other dumps of a run */
     char *run_of_dump;        /* if this is one dump of a run: the file that opens all of it */
     const char *interruption; /* why reading stopped early, such as a lost connection; or NULL */
+    const char *missing_file; /* one that should hold some of the costs, but gave none; or NULL */
     guint64 stamp;            /* of the files as they were then; 0 if it is unknown */
     gint64 written;           /* the time of its latest local file, in µs; or 0 */
     gboolean is_remote;       /* its first file is, and so its code is sought there */
