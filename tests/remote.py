@@ -7,6 +7,7 @@ from pathlib import Path
 
 SSHD = Path(os.environ["QUERN_SSHD"])
 FAR = SSHD / "home"
+PORT = (SSHD / "sshd_config").read_text().split()[1].split(":")[1]
 N_FUNCTIONS = 60000
 
 

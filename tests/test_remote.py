@@ -2,6 +2,7 @@
 import gzip
 import json
 import os
+import pwd
 import shutil
 import subprocess
 import unittest
@@ -37,6 +38,99 @@ class RemoteTest(TerminalTest):
         ):
             self.assertEqual(self.top(location)["functions"], expected, location)
 
+    def test_the_home_of_a_user(self):
+        user = pwd.getpwuid(os.getuid())
+        folder = f"~{user.pw_name}/{os.path.relpath(FAR / 'a b', os.path.realpath(user.pw_dir))}"
+        (FAR / "a b").mkdir()
+        costs = {"a b/run": 1, "a b/run.1": 2, "~nobody-here": 4, "~$(touch pwned)": 8}
+        for name, cost in costs.items():
+            (FAR / name).write_text(SMALL.format("a.c", cost))
+        (FAR / "a b/a.c").write_text("the source\n")
+        self.assertIn("the source", self.cli("annotate", f"box:{folder}/run").stdout)
+        for location, total in (
+            (f"box:{folder}/run", 3),
+            (f"box:{folder}", 3),
+            (f"ssh://box/{folder}/run".replace(" ", "%20"), 3),
+            ("box:~nobody-here", 4),
+            ("box:~$(touch pwned)", 8),
+        ):
+            self.assertEqual(self.total(location), total, location)
+        self.assertFalse((FAR / "pwned").exists())
+
+    def test_a_uri_with_no_path_is_the_home_folder(self):
+        (FAR / "a.out").write_text(SMALL.format("a.c", 5))
+        for location in "ssh://box", f"ssh://127.0.0.1:{remote.PORT}":
+            self.assertEqual(self.total(location), 5)
+        self.browse(PROFILES / "shared-helper.out")
+        self.expect("memcpy")
+        self.keys("c")
+        self.enter("ssh://box")
+        self.expect("Total: 5 → 1,000")
+
+    def test_it_is_no_master_and_forwards_no_agent(self):
+        agent = subprocess.Popen(["ssh-agent", "-D", "-a", SSHD / "agent"], stdout=subprocess.PIPE)
+        self.addCleanup(agent.communicate)
+        self.addCleanup(agent.terminate)
+        agent.stdout.readline()
+        (FAR / "a.out").write_text(SMALL.format("a.c", 5))
+        (SSHD / "prelude").write_text(
+            f'echo ${{SSH_AUTH_SOCK:+agent}} $([ -S {SSHD}/master ] && echo master) >seen'
+        )
+        subprocess.run(["ssh", "-n", "sharing", "true"], check=True)
+        self.assertEqual((FAR / "seen").read_text(), "agent master\n")
+        self.assertEqual(self.total("sharing:a.out"), 5)
+        self.assertEqual((FAR / "seen").read_text(), "\n")
+
+    def test_an_account_without_a_shell(self):
+        sftp_only = "This service allows sftp connections only."
+        for prelude, reason in (
+            ("exec /usr/sbin/nologin", "This account is currently not available."),
+            (f"echo {sftp_only}; exit 1", sftp_only),
+            ("echo Not allowed >&2; exit 1", "Not allowed"),
+            ("exec /usr/lib/openssh/sftp-server", "it gave no reason"),
+        ):
+            (SSHD / "prelude").write_text(prelude)
+            self.assertIn(
+                f"no shell ({reason}); if it allows SFTP, open sftp://box:{remote.PORT}/PATH",
+                self.refusal("top", f"ssh://box:{remote.PORT}/a.out"),
+            )
+
+    def test_keys_in_the_editor_leave_the_connection_alone(self):
+        (FAR / "a.out").write_text(SMALL.format("a.c", 5) + "fl=b.c\nfn=g\n1 2\n")
+        for name in "a.c", "b.c":
+            (FAR / name).write_text(f"source of {name}\n")
+        script = '#!/bin/sh\necho editing; while read -r a; do echo "got $a"; done'
+        editor = self.write("editor", script)
+        editor.chmod(0o755)
+        self.browse("locked:a.out", before=f"EDITOR={editor}")
+        self.expect("passphrase")
+        self.enter("open sesame")
+        self.expect("2 functions")
+        self.keys("5")
+        self.expect("source of a.c")
+        self.keys("v")
+        self.expect("editing")
+        self.keys("C-z")
+        self.expect("Stopped")
+        self.enter("fg")
+        self.expect(r"fg\n.*quern-cli")
+        self.enter("more")
+        self.expect("got more")
+        self.keys("C-c")
+        self.expect("q quit")
+        self.keys("1", "j", "5")
+        self.expect("source of b.c")
+        self.assertEqual(remote.logins(), 1)
+
+    def test_a_question_can_be_interrupted(self):
+        self.open_shell()
+        self.enter("quern-cli locked:a.out")
+        self.expect("passphrase")
+        self.keys("C-c")
+        self.expect(r"passphrase.*[$#]$")
+        self.enter("echo status $?")
+        self.expect("status 130")
+
     def test_a_local_file_wins(self):
         self.write("box:a.out", SMALL.format("a.c", 7))
         self.assertEqual(self.total("box:a.out"), 7)
@@ -44,12 +138,13 @@ class RemoteTest(TerminalTest):
 
     def test_compresses_with_what_the_far_end_has(self):
         shutil.copy(SQLITE, FAR / "a.out")
-        for tools, used in (["zstd", "gzip"], "zstd"), (["gzip"], "gzip"), ([], "cat"):
+        for tools, used in (["zstd", "gzip"], "zstd"), (["gzip"], "gzip"), ([], ""):
             shutil.rmtree(FAR / "bin", ignore_errors=True)
             (FAR / "bin").mkdir()
-            for tool in "sh", "ls":
+            (FAR / "used").write_text("")
+            for tool in "sh", "ls", "cat":
                 (FAR / "bin" / tool).symlink_to(shutil.which(tool))
-            for tool in *tools, "cat":
+            for tool in tools:
                 spy = FAR / "bin" / tool
                 spy.write_text(f'#!/bin/sh\necho {tool} >used\nexec {shutil.which(tool)} "$@"\n')
                 spy.chmod(0o755)

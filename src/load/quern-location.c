@@ -26,13 +26,22 @@ static gboolean is_uri(const char *location)
     return scheme && g_str_has_prefix(location + strlen(scheme), "://");
 }
 
+/* NULL if it is tidy. */
+static char *tidy_uri(const char *uri)
+{
+    /* Or the name of a file, put after it, would be in the root folder. */
+    if (g_str_equal(g_uri_peek_scheme(uri), "ssh") && !strchr(uri + strlen("ssh://"), '/'))
+        return g_strconcat(uri, "/~/", NULL);
+    return g_filename_from_uri(uri, NULL, NULL);
+}
+
 void quern_locations_tidy(char **locations)
 {
     for (; locations && *locations; locations++) {
-        char *path = is_uri(*locations) ? g_filename_from_uri(*locations, NULL, NULL) : NULL;
-        if (path) {
+        char *tidy = is_uri(*locations) ? tidy_uri(*locations) : NULL;
+        if (tidy) {
             g_free(*locations);
-            *locations = path;
+            *locations = tidy;
         }
     }
 }

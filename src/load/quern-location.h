@@ -8,7 +8,8 @@ gboolean quern_location_is_stdin(const char *location);
 const char *quern_location_get_label(const char *location);
 /* Whether it can be read a second time: it is no pipe by its name. */
 gboolean quern_location_is_lasting(const char *location);
-/* Turns file: URIs, as a file manager passes them, into paths. @locations may be NULL. */
+/* Turns file: URIs, as a file manager passes them, into paths, and spells out the home
+ * folder of an ssh: URI with no path. @locations may be NULL. */
 void quern_locations_tidy(char **locations);
 /* Whether one of them needs GVfs, and so a session bus. */
 gboolean quern_locations_need_gvfs(char **locations);

@@ -7,7 +7,7 @@
 struct _QuernSshFile {
     GObject parent_instance;
     QuernSsh *ssh;
-    char *path; /* starts with "/", or with "." in the home folder; so it is never an option */
+    char *path; /* starts with "/", "~user", or "." in the home folder; so it is never an option */
 };
 
 static void init_file_interface(GFileIface *iface);
@@ -53,12 +53,32 @@ static void quern_ssh_names_init(QuernSshNames *self)
 {
 }
 
+/* The length of a leading "~user", which is safe to give a shell unquoted; or 0. */
+static gsize measure_user(const char *path)
+{
+    if (*path != '~' || !(g_ascii_isalpha(path[1]) || path[1] == '_'))
+        return 0;
+    gsize length = 1 + strspn(path + 1, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-@");
+    return path[length] == '/' || path[length] == '\0' ? length : 0;
+}
+
+/* The shell looks a user up only if the name and the slash after it are bare. */
+static char *quote_path(GFile *file)
+{
+    const char *path = QUERN_SSH_FILE(file)->path;
+    gsize n_bare = measure_user(path);
+    n_bare += n_bare > 0 && path[n_bare] == '/';
+    g_autofree char *rest = path[n_bare] ? g_shell_quote(path + n_bare) : g_strdup("");
+    return g_strdup_printf("%.*s%s", (int)n_bare, path, rest);
+}
+
 static GFile *new_file(QuernSsh *ssh, const char *path)
 {
     QuernSshFile *self = g_object_new(QUERN_TYPE_SSH_FILE, NULL);
     gboolean is_home = g_str_equal(path, "~") || g_str_has_prefix(path, "~/");
     self->ssh = ssh;
-    self->path = *path == '/' || g_str_equal(path, ".") || g_str_has_prefix(path, "./")
+    self->path = *path == '/' || g_str_equal(path, ".") || g_str_has_prefix(path, "./") ||
+                         measure_user(path) > 0
                      ? g_strdup(path)
                      : g_build_filename(".", path + is_home, NULL);
     return G_FILE(self);
@@ -100,7 +120,7 @@ QuernSsh *quern_ssh_file_get_connection(QuernSshFile *self)
 /* @script has the path as $p. */
 static char *run(GFile *file, const char *script, GCancellable *cancellable, GError **error)
 {
-    g_autofree char *path = g_shell_quote(QUERN_SSH_FILE(file)->path);
+    g_autofree char *path = quote_path(file);
     g_autofree char *command = g_strdup_printf("p=%s; %s", path, script);
     return quern_ssh_run(QUERN_SSH_FILE(file)->ssh, command, cancellable, error);
 }
@@ -148,21 +168,16 @@ static GFileEnumerator *enumerate_children(GFile *file, const char *attributes,
 
 static GFileInputStream *read_file(GFile *file, GCancellable *cancellable, GError **error)
 {
-    g_autofree char *path = g_shell_quote(QUERN_SSH_FILE(file)->path);
+    g_autofree char *path = quote_path(file);
     return quern_ssh_stream_open(QUERN_SSH_FILE(file)->ssh, path, cancellable, error);
 }
 
 static char *get_uri(GFile *file)
 {
     QuernSshFile *self = QUERN_SSH_FILE(file);
-    const char *login = quern_ssh_get_host(self->ssh);
-    const char *at = strrchr(login, '@');
-    g_autofree char *user = at ? g_strndup(login, (gsize)(at - login)) : NULL;
-    g_autofree char *path =
-        g_strconcat(*self->path == '.' ? "/~" : "", self->path + (*self->path == '.'), NULL);
-    int port = quern_ssh_get_port(self->ssh);
-    return g_uri_join(G_URI_FLAGS_NONE, "ssh", user, at ? at + 1 : login, port > 0 ? port : -1,
-                      path, NULL, NULL);
+    const char *start = *self->path == '.' ? "/~" : *self->path == '~' ? "/" : "";
+    g_autofree char *path = g_strconcat(start, self->path + (*self->path == '.'), NULL);
+    return quern_ssh_dup_uri(self->ssh, "ssh", path);
 }
 
 static char *get_parse_name(GFile *file)
@@ -171,7 +186,8 @@ static char *get_parse_name(GFile *file)
     const char *host = quern_ssh_get_host(self->ssh);
     if (quern_ssh_get_port(self->ssh) > 0 || strchr(host, ':'))
         return get_uri(file);
-    return g_strconcat(host, ":", self->path + (g_str_has_prefix(self->path, "./") ? 2 : 0), NULL);
+    gboolean has_idle_dot = g_str_has_prefix(self->path, "./") && self->path[2] != '~';
+    return g_strconcat(host, ":", self->path + (has_idle_dot ? 2 : 0), NULL);
 }
 
 static GFile *resolve_relative_path(GFile *file, const char *path)

@@ -11,6 +11,7 @@ typedef struct QuernSsh QuernSsh;
 QuernSsh *quern_ssh_get(const char *host, int port);
 const char *quern_ssh_get_host(const QuernSsh *self);
 int quern_ssh_get_port(const QuernSsh *self);
+char *quern_ssh_dup_uri(const QuernSsh *self, const char *scheme, const char *path);
 
 /* Does nothing if the connection is up. */
 gboolean quern_ssh_connect(QuernSsh *self, gboolean may_ask, GCancellable *cancellable,
@@ -23,8 +24,8 @@ gboolean quern_ssh_begin(QuernSsh *self, const char *command, GCancellable *canc
 /* The next piece of the reply, valid until the next call; 0 at its end. */
 gssize quern_ssh_read(QuernSsh *self, const void **bytes, GCancellable *cancellable,
                       GError **error);
-/* Returns the exit status, or -1. A reply that has not been read to its end cannot be skipped in
- * good time, so the connection is then closed. */
+/* Returns the exit status, or -1. A reply that has not been read to its end, as after a cancelled
+ * read, is cut off at the far end, and the connection serves the next command. Never blocks. */
 int quern_ssh_end(QuernSsh *self);
 
 /* All three, for a short reply. */

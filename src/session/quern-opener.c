@@ -202,6 +202,7 @@ void quern_opener_cancel(QuernOpener *self)
 void quern_opener_open(QuernOpener *self, const char *const *locations, QuernOpenFlags flags)
 {
     g_auto(GStrv) wanted = g_strdupv((char **)locations);
+    quern_locations_tidy(wanted);
     quern_opener_cancel(self);
     QuernLoadRequest request = {
         .locations = (const char *const *)wanted,

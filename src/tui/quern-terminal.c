@@ -203,15 +203,46 @@ void quern_terminal_reclaim(void)
     take_screen_back();
 }
 
+/* Also from the background, where a process would be stopped for it. */
+static void move_to_foreground(void)
+{
+    sigset_t stop;
+    sigset_t before;
+    sigemptyset(&stop);
+    sigaddset(&stop, SIGTTOU);
+    pthread_sigmask(SIG_BLOCK, &stop, &before);
+    tcsetpgrp(STDOUT_FILENO, getpgrp());
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+static void become_job(gpointer unused)
+{
+    setpgid(0, 0);
+    move_to_foreground();
+}
+
+/* When the job is stopped, this program stops too, so that the user's shell comes back. */
+static void await_job(GPid job)
+{
+    for (int status; waitpid(job, &status, WUNTRACED) == job && WIFSTOPPED(status);) {
+        move_to_foreground();
+        kill(0, SIGTSTP);
+        tcsetpgrp(STDOUT_FILENO, job);
+        kill(-job, SIGCONT);
+    }
+}
+
+/* As a job of its own, so that its Ctrl-C reaches neither ssh nor what feeds a pipe. */
 gboolean quern_terminal_run(char **argv, GError **error)
 {
-    GPid child;
+    GPid job;
     quern_terminal_lend();
     gboolean is_started =
         g_spawn_async_with_fds(NULL, argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
-                               NULL, NULL, &child, fileno(terminal.keyboard), -1, -1, error);
+                               become_job, NULL, &job, fileno(terminal.keyboard), -1, -1, error);
     if (is_started)
-        waitpid(child, NULL, 0);
+        await_job(job);
+    move_to_foreground();
     quern_terminal_reclaim();
     return is_started;
 }
