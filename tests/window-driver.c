@@ -86,8 +86,7 @@ static gboolean count_frame(GtkWidget *widget, GdkFrameClock *clock, gpointer n_
     return ++*(guint *)n_frames < 3;
 }
 
-/* So that what was just changed has its place on screen. */
-static void await_layout(GtkWidget *widget)
+void await_layout(GtkWidget *widget)
 {
     guint n_frames = 0;
     gtk_widget_add_tick_callback(GTK_WIDGET(gtk_widget_get_native(widget)), count_frame, &n_frames,

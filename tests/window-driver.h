@@ -16,6 +16,8 @@ void run_briefly(void);
 /* Past the deadline, prints what is on screen and aborts. */
 gboolean keep_waiting(gint64 deadline, const char *condition, int line);
 
+/* So that what was just changed has its place on screen. */
+void await_layout(GtkWidget *widget);
 /* Waits until @window is up, and gives it the keyboard. */
 void focus_window(gpointer window);
 /* Another toplevel of this type that is on screen, or NULL. */

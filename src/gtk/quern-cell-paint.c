@@ -16,6 +16,7 @@ enum {
 
 #define DIM 0.7F
 #define SMALL 0.85
+#define SMALLEST 0.7
 
 typedef struct {
     GtkWidget *widget;
@@ -62,37 +63,84 @@ static const Metrics *get_metrics(GtkWidget *widget)
     return &metrics;
 }
 
-static void draw_text(const Canvas *canvas, const char *text, int left, int right,
-                      PangoAlignment alignment, float opacity)
+/* Of one line, @scale times the size that @canvas asks for. */
+static PangoLayout *make_layout(const Canvas *canvas, const char *text, gboolean is_figure,
+                                double scale)
 {
-    if (!text || !*text || right <= left)
-        return;
-    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(canvas->widget, text);
+    PangoLayout *layout = gtk_widget_create_pango_layout(canvas->widget, text);
     g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+    scale *= canvas->is_small ? SMALL : 1;
     if (canvas->is_bold)
         pango_attr_list_insert(attributes, pango_attr_weight_new(PANGO_WEIGHT_BOLD));
-    if (canvas->is_small)
-        pango_attr_list_insert(attributes, pango_attr_scale_new(SMALL));
-    if (alignment == PANGO_ALIGN_RIGHT) {
+    if (scale != 1)
+        pango_attr_list_insert(attributes, pango_attr_scale_new(scale));
+    if (is_figure)
         pango_attr_list_insert(attributes, pango_attr_font_features_new("tnum"));
-    } else {
-        pango_layout_set_width(layout, (right - left) * PANGO_SCALE);
-        pango_layout_set_ellipsize(layout, canvas->ellipsize);
-    }
     pango_layout_set_attributes(layout, attributes);
+    return layout;
+}
+
+static int get_width(PangoLayout *layout)
+{
     int width;
+    pango_layout_get_pixel_size(layout, &width, NULL);
+    return width;
+}
+
+static void draw_layout(const Canvas *canvas, PangoLayout *layout, int left, float opacity)
+{
     int height;
-    pango_layout_get_pixel_size(layout, &width, &height);
+    pango_layout_get_pixel_size(layout, NULL, &height);
     int top = canvas->top + (canvas->height - height) / 2;
     GdkRGBA ink = canvas->ink;
     ink.alpha *= opacity;
     gtk_snapshot_save(canvas->snapshot);
-    gtk_snapshot_translate(
-        canvas->snapshot,
-        &GRAPHENE_POINT_INIT((float)(alignment == PANGO_ALIGN_RIGHT ? right - width : left),
-                             (float)top));
+    gtk_snapshot_translate(canvas->snapshot, &GRAPHENE_POINT_INIT((float)left, (float)top));
     gtk_snapshot_append_layout(canvas->snapshot, layout, &ink);
     gtk_snapshot_restore(canvas->snapshot);
+}
+
+static void draw_text(const Canvas *canvas, const char *text, int left, int right, float opacity)
+{
+    if (!text || !*text || right <= left)
+        return;
+    g_autoptr(PangoLayout) layout = make_layout(canvas, text, FALSE, 1);
+    pango_layout_set_width(layout, (right - left) * PANGO_SCALE);
+    pango_layout_set_ellipsize(layout, canvas->ellipsize);
+    draw_layout(canvas, layout, left, opacity);
+}
+
+/* In smaller type if need be. NULL if it is wider than @room even so: a figure that is cut reads as
+ * another. */
+static PangoLayout *fit_figure(const Canvas *canvas, const char *text, int room)
+{
+    for (double scale = 1; text && scale >= SMALLEST;) {
+        g_autoptr(PangoLayout) layout = make_layout(canvas, text, TRUE, scale);
+        int width = get_width(layout);
+        if (width <= room)
+            return g_steal_pointer(&layout);
+        scale *= MIN((double)room / MAX(width, 1), 0.95);
+    }
+    return NULL;
+}
+
+/* Draws @text whole, to end at @right, or not at all. Returns where it starts, or -1. */
+static int draw_figure(const Canvas *canvas, const char *text, int right, float opacity)
+{
+    g_autoptr(PangoLayout) layout = fit_figure(canvas, text, right);
+    if (!layout)
+        return -1;
+    draw_layout(canvas, layout, right - get_width(layout), opacity);
+    return right - get_width(layout);
+}
+
+/* The same at the end of the cell, with an ellipsis for a value that does not fit. */
+static int draw_value(const Canvas *canvas, const char *value, float opacity)
+{
+    int left = *value ? draw_figure(canvas, value, canvas->width - PADDING, opacity) : 0;
+    if (left < 0)
+        draw_figure(canvas, "…", canvas->width - PADDING, opacity);
+    return left;
 }
 
 static void fill_rounded(const Canvas *canvas, graphene_rect_t area, float radius,
@@ -130,43 +178,56 @@ static void draw_change(const Canvas *canvas, const QuernCell *cell, const char 
 {
     int right = canvas->width - PADDING;
     if (!cell->is_change) {
-        draw_text(canvas, value, 0, right, PANGO_ALIGN_RIGHT, DIM);
+        draw_value(canvas, value, DIM);
         return;
     }
     Canvas first = get_line(canvas, FALSE);
     Canvas second = get_line(canvas, TRUE);
     g_autofree char *percent = quern_cell_dup_percent(cell);
     g_autofree char *sides = quern_cell_dup_sides(cell, FALSE);
-    int left = right - measure_text(canvas->widget, value, NULL);
     draw_bar(canvas, cell, cell->weight, quern_color_to_rgba(quern_color_of_change(cell->weight)));
-    draw_text(&first, value, 0, right, PANGO_ALIGN_RIGHT, cell->figure.value == 0 ? DIM : 1);
-    if (canvas->width < get_metrics(canvas->widget)->change_width) {
-        draw_text(&second, percent, 0, right, PANGO_ALIGN_RIGHT, DIM);
-        return;
-    }
+    int left = draw_value(&first, value, cell->figure.value == 0 ? DIM : 1);
     first.is_small = TRUE;
     first.top++;
-    draw_text(&first, percent, 0, left - PADDING - 1, PANGO_ALIGN_RIGHT, 0.85F);
-    draw_text(&second, sides, 0, right, PANGO_ALIGN_RIGHT, DIM);
+    gboolean is_wide = canvas->width >= get_metrics(canvas->widget)->change_width;
+    if (is_wide && (!percent || draw_figure(&first, percent, left - PADDING - 1, 0.85F) >= 0))
+        draw_figure(&second, sides, right, DIM);
+    else if (left >= 0)
+        draw_figure(&second, percent, right, DIM);
+}
+
+/* Side by side. Returns FALSE, with nothing drawn, if there is no room for both. */
+static gboolean draw_percent_and_value(const Canvas *canvas, const QuernCell *cell,
+                                       const char *value)
+{
+    const Metrics *metrics = get_metrics(canvas->widget);
+    if (canvas->width < metrics->share_width + 2 * PADDING)
+        return FALSE;
+    g_autofree char *percent = quern_cell_dup_percent(cell);
+    int middle = 2 * PADDING + metrics->percent_width;
+    int right = canvas->width - PADDING;
+    g_autoptr(PangoLayout) first = fit_figure(canvas, percent, middle);
+    g_autoptr(PangoLayout) second = fit_figure(canvas, value, right - middle - PADDING / 2);
+    if (!first || !second)
+        return FALSE;
+    draw_layout(canvas, first, middle - get_width(first), cell->figure.value == 0 ? DIM : 1);
+    draw_layout(canvas, second, right - get_width(second), DIM);
+    return TRUE;
 }
 
 static void draw_share(const Canvas *canvas, const QuernCell *cell, const char *value)
 {
-    const Metrics *metrics = get_metrics(canvas->widget);
-    gboolean has_room = canvas->width >= metrics->share_width + 2 * PADDING;
-    g_autofree char *percent =
-        has_room ? quern_cell_dup_percent(cell) : quern_cell_dup_marked_percent(cell);
     GdkRGBA color;
     if (cell->has_share &&
         gtk_style_context_lookup_color(gtk_widget_get_style_context(canvas->widget),
                                        cell->share < 0 ? "success_color" : "accent_color", &color))
         draw_bar(canvas, cell, cell->share, color);
-    draw_text(canvas, percent, 0,
-              has_room ? 2 * PADDING + metrics->percent_width : canvas->width - PADDING,
-              PANGO_ALIGN_RIGHT, cell->figure.value == 0 ? DIM : 1);
-    if (has_room || !percent)
-        draw_text(canvas, value, 0, canvas->width - PADDING, PANGO_ALIGN_RIGHT,
-                  percent || cell->kind != QUERN_CELL_COST ? DIM : 1);
+    if (draw_percent_and_value(canvas, cell, value))
+        return;
+    g_autofree char *percent = quern_cell_dup_marked_percent(cell);
+    if (draw_figure(canvas, percent, canvas->width - PADDING, cell->figure.value == 0 ? DIM : 1) <
+        0)
+        draw_value(canvas, value, cell->kind == QUERN_CELL_COST ? 1 : DIM);
 }
 
 static void draw_arrow(const Canvas *canvas, int left, gboolean is_open)
@@ -203,10 +264,10 @@ static void draw_detail(Canvas line, const QuernCell *cell, int left)
                      GRAPHENE_RECT_INIT((float)left, (float)line.top + 1, (float)width,
                                         (float)line.height - 2),
                      (float)line.height / 2 - 1, &color);
-        draw_text(&line, cell->mark, left + PADDING, left + width + PADDING, PANGO_ALIGN_LEFT, 1);
+        draw_text(&line, cell->mark, left + PADDING, left + width + PADDING, 1);
         left += width + PADDING;
     }
-    draw_text(&line, cell->detail, left, line.width - PADDING, PANGO_ALIGN_LEFT, DIM);
+    draw_text(&line, cell->detail, left, line.width - PADDING, DIM);
 }
 
 typedef struct {
@@ -243,7 +304,7 @@ static void draw_name(const Canvas *whole, QuernTable *table, const QuernTableRo
         quern_table_row_has_plain_name(table, row)
             ? quern_name_fit(label, fits, &(Room){canvas->widget, canvas->width - PADDING - left})
             : NULL;
-    draw_text(canvas, fitted ? fitted : label, left, canvas->width - PADDING, PANGO_ALIGN_LEFT,
+    draw_text(canvas, fitted ? fitted : label, left, canvas->width - PADDING,
               row->flags & QUERN_TABLE_ROW_DETAIL ? 0.8F : 1);
     if (has_detail)
         draw_detail(get_line(whole, TRUE), cell, left);
@@ -267,12 +328,11 @@ void quern_cell_paint(GtkWidget *widget, GtkSnapshot *snapshot, QuernTable *tabl
         draw_name(&canvas, table, row, cell, label);
         break;
     case QUERN_COLUMN_TEXT:
-        draw_text(&canvas, label, PADDING, canvas.width - PADDING, PANGO_ALIGN_LEFT, DIM);
+        draw_text(&canvas, label, PADDING, canvas.width - PADDING, DIM);
         break;
     case QUERN_COLUMN_SERIAL:
     case QUERN_COLUMN_NUMBER:
-        draw_text(&canvas, label, 0, canvas.width - PADDING, PANGO_ALIGN_RIGHT,
-                  cell->figure.value == 0 ? DIM : 1);
+        draw_value(&canvas, label, cell->figure.value == 0 ? DIM : 1);
         break;
     case QUERN_COLUMN_SHARE:
         draw_share(&canvas, cell, label);

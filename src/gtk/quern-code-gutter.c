@@ -49,6 +49,18 @@ static void draw_text(QuernCodeGutter *self, GtkSnapshot *snapshot, char *text, 
     gtk_snapshot_restore(snapshot);
 }
 
+/* A long value pushes its percentage to the left, and then out. */
+static void draw_cost(QuernCodeGutter *self, GtkSnapshot *snapshot, const QuernCell *cell,
+                      int start, int end, int top, GdkRGBA ink)
+{
+    char *value = quern_cell_dup_label(cell, FALSE);
+    g_autofree char *percent = quern_cell_dup_percent(cell);
+    int middle = end - MAX(VALUE_WIDTH + cell->is_change, (int)quern_text_width(value) + 1);
+    if (percent && (int)quern_text_width(percent) <= middle - start)
+        draw_text(self, snapshot, g_steal_pointer(&percent), middle, top, ink, 1);
+    draw_text(self, snapshot, value, end, top, ink, 0.8F);
+}
+
 static void fill(GtkSnapshot *snapshot, const GdkRGBA *color, float left, float top, float right,
                  float bottom)
 {
@@ -113,9 +125,7 @@ static void quern_code_gutter_snapshot_line(GtkSourceGutterRenderer *renderer,
         quern_listing_get_cost(listing, row, i, &cell);
         GdkRGBA color =
             quern_listing_get_row(listing, row)->call && heat.alpha < 0.2F ? accent : ink;
-        draw_text(self, snapshot, quern_cell_dup_percent(&cell), end - VALUE_WIDTH - cell.is_change,
-                  top, color, 1);
-        draw_text(self, snapshot, quern_cell_dup_label(&cell, FALSE), end, top, color, 0.8F);
+        draw_cost(self, snapshot, &cell, measure_columns(listing, i), end, top, color);
     }
     draw_text(self, snapshot, quern_listing_dup_place(listing, row), self->place_end, top, ink,
               0.55F);

@@ -18,7 +18,8 @@ typedef struct {
     guint column;
     int x;
     int width;
-    int extra_width; /* for the bar of a share, or the two sides of a change */
+    int extra_width;   /* for the bar of a share, or the two sides of a change */
+    int percent_width; /* of a change */
 } Field;
 
 void quern_grid_clear(QuernGrid *self)
@@ -54,38 +55,77 @@ static const QuernColumn *get_column(const QuernGrid *self, const Field *field)
     return quern_table_get_column(self->table, field->column);
 }
 
-static int measure_column(const QuernColumn *column)
+char *quern_grid_dup_cell_text(const QuernCell *cell, gboolean shows_values)
 {
-    if (column->style <= QUERN_COLUMN_TEXT)
-        return column->style == QUERN_COLUMN_NAME ? MIN_NAME_WIDTH : 0;
-    int title = quern_screen_measure(column->title) + 1;
+    return cell->has_share && !cell->is_change && !shows_values
+               ? quern_cell_dup_marked_percent(cell)
+               : quern_cell_dup_label(cell, FALSE);
+}
+
+/* Takes @text, which may be NULL. */
+static void widen(int *width, char *text, int margin)
+{
+    g_autofree char *owned = text;
+    if (owned)
+        *width = MAX(*width, quern_screen_measure(owned) + margin);
+}
+
+/* Wider than usual where a figure in sight needs it: one that is cut reads as another. The width of
+ * a share is without its bar, and @extra_width is what the sides of a change would like. */
+static Field measure_field(const QuernGrid *self, guint index, gboolean shows_values)
+{
+    const QuernColumn *column = quern_table_get_column(self->table, index);
+    Field field = {.column = index};
+    if (column->style <= QUERN_COLUMN_TEXT) {
+        field.width = column->style == QUERN_COLUMN_NAME ? MIN_NAME_WIDTH : 0;
+        return field;
+    }
+    int overhang = column->style == QUERN_COLUMN_SHARE ? MIN_BAR_WIDTH : 0;
+    field.width = column->style == QUERN_COLUMN_SERIAL ? 0 : FIGURE_WIDTH;
+    if (column->style == QUERN_COLUMN_CHANGE) {
+        field.width = CHANGE_WIDTH - FIGURE_WIDTH;
+        field.percent_width = FIGURE_WIDTH;
+    }
+    for (guint position = self->scroll.top;
+         quern_scroll_get_line(&self->scroll, position).height > 0; position++) {
+        g_auto(QuernCell) cell = {0};
+        quern_table_get_cell(self->table, position, index, &cell);
+        widen(&field.width, quern_grid_dup_cell_text(&cell, shows_values), -overhang);
+        if (cell.is_change) {
+            widen(&field.percent_width, quern_cell_dup_percent(&cell), 1);
+            widen(&field.extra_width, quern_cell_dup_sides(&cell, FALSE), 0);
+        }
+    }
+    field.width =
+        MAX(field.width + field.percent_width, quern_screen_measure(column->title) + 1 - overhang);
+    field.width = MAX(field.width, shows_values ? field.extra_width : 0);
     if (column->style == QUERN_COLUMN_CHANGE)
-        return MAX(CHANGE_WIDTH, title);
-    return column->style == QUERN_COLUMN_SERIAL  ? title
-           : column->style == QUERN_COLUMN_SHARE ? MAX(FIGURE_WIDTH, title - MIN_BAR_WIDTH)
-                                                 : MAX(FIGURE_WIDTH, title);
+        field.extra_width = MAX(field.extra_width, SIDES_WIDTH);
+    return field;
 }
 
 /* Spare room goes to bars, then to names, then to other text. */
-static void lay_out(QuernGrid *self, QuernRect rect)
+static void lay_out(QuernGrid *self, QuernRect rect, gboolean shows_values)
 {
     int counts[QUERN_COLUMN_CHANGE + 1] = {0};
     int spare = rect.width;
+    int sides = 0;
     g_clear_pointer(&self->fields, g_array_unref);
     self->fields = g_array_new(FALSE, FALSE, sizeof(Field));
     for (guint i = 0; i < quern_table_get_n_columns(self->table); i++) {
         const QuernColumn *column = quern_table_get_column(self->table, i);
         if (!column->title)
             continue;
-        g_array_append_vals(self->fields, &(Field){.column = i, .width = measure_column(column)},
-                            1);
-        spare -= measure_column(column) + (column->style == QUERN_COLUMN_TEXT ? 0 : GAP);
+        Field field = measure_field(self, i, shows_values);
+        g_array_append_val(self->fields, field);
+        spare -= field.width + (column->style == QUERN_COLUMN_TEXT ? 0 : GAP);
+        sides += field.extra_width;
         counts[column->style]++;
     }
     int bar = CLAMP(rect.width / 16, MIN_BAR_WIDTH, MAX_BAR_WIDTH);
     spare -= counts[QUERN_COLUMN_SHARE] * bar;
-    int sides = spare >= counts[QUERN_COLUMN_CHANGE] * SIDES_WIDTH ? SIDES_WIDTH : 0;
-    spare -= counts[QUERN_COLUMN_CHANGE] * sides;
+    gboolean has_sides = spare >= sides;
+    spare -= has_sides ? sides : 0;
     int indent = (int)quern_table_get_depth(self->table);
     int for_text = (spare - (GOOD_NAME_WIDTH - MIN_NAME_WIDTH) - indent) *
                        (counts[QUERN_COLUMN_TEXT] > 1 ? 4 : 2) / 5 +
@@ -96,9 +136,7 @@ static void lay_out(QuernGrid *self, QuernRect rect)
     for (guint i = 0; i < self->fields->len; i++) {
         Field *field = &g_array_index(self->fields, Field, i);
         QuernColumnStyle style = get_column(self, field)->style;
-        field->extra_width = style == QUERN_COLUMN_SHARE    ? bar
-                             : style == QUERN_COLUMN_CHANGE ? sides
-                                                            : 0;
+        field->extra_width = style == QUERN_COLUMN_SHARE ? bar : has_sides ? field->extra_width : 0;
         field->width += style == QUERN_COLUMN_NAME   ? MAX(spare, -MIN_NAME_WIDTH / 2)
                         : style == QUERN_COLUMN_TEXT ? MAX(text - GAP, 0)
                                                      : field->extra_width;
@@ -181,10 +219,8 @@ static void draw_change(const QuernCell *cell, const Field *field, QuernRect rec
     attr_t ink = cell->figure.value == 0
                      ? A_DIM
                      : quern_screen_ink(cell->figure.value > 0 ? QUERN_INK_HEAT : QUERN_INK_ACCENT);
-    int percent_width = MAX(FIGURE_WIDTH, percent ? quern_screen_measure(percent) + 1 : 0);
-    quern_screen_write(quern_rect_take_columns(
-                           &rect, MAX(rect.width - percent_width, quern_screen_measure(value))),
-                       value, is_plain ? style | ink : style, QUERN_FIT_RIGHT);
+    quern_screen_write(quern_rect_take_columns(&rect, rect.width - field->percent_width), value,
+                       is_plain ? style | ink : style, QUERN_FIT_RIGHT);
     quern_screen_write(rect, percent ? percent : "", style, QUERN_FIT_RIGHT);
 }
 
@@ -195,8 +231,7 @@ static void draw_cell(const QuernGrid *self, guint position, const Field *field,
     const QuernColumn *column = get_column(self, field);
     g_auto(QuernCell) cell = {0};
     quern_table_get_cell(self->table, position, field->column, &cell);
-    g_autofree char *text = cell.has_share && !shows_values ? quern_cell_dup_marked_percent(&cell)
-                                                            : quern_cell_dup_label(&cell, FALSE);
+    g_autofree char *text = quern_grid_dup_cell_text(&cell, shows_values);
     if (cell.is_change) {
         draw_change(&cell, field, rect, style, shows_values);
     } else if (column->style == QUERN_COLUMN_NAME) {
@@ -225,7 +260,7 @@ void quern_grid_draw(QuernGrid *self, QuernRect rect, gboolean has_focus, gboole
     quern_rect_take_columns(
         &rect,
         self->get_mark && first ? quern_screen_measure(self->get_mark(first, self->mark_data)) : 0);
-    lay_out(self, rect);
+    lay_out(self, rect, shows_values);
     draw_titles(self, titles);
     QuernRect line;
     for (guint position = self->scroll.top;

@@ -34,3 +34,6 @@ typedef enum {
     QUERN_HIT_MARK,
 } QuernHit;
 QuernHit quern_grid_click(QuernGrid *self, int x, int y);
+
+/* A share as its percentage, unless values are asked for; anything else as its label. */
+char *quern_grid_dup_cell_text(const QuernCell *cell, gboolean shows_values);

@@ -213,6 +213,13 @@ void quern_screen_write_bar(QuernRect rect, double share, attr_t style)
     quern_screen_write(rect, is_unicode ? eighths[length % 8] : "", style, QUERN_FIT_CLIP);
 }
 
+/* The next line may be out of sight, and "2.00" is not "2.00 MiB". */
+static gboolean is_before_unit(const char *text, const char *space)
+{
+    return space > text && g_ascii_isdigit(space[-1]) &&
+           g_unichar_isalpha(g_utf8_get_char(space + 1));
+}
+
 GPtrArray *quern_screen_wrap(const char *text, int width)
 {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
@@ -221,7 +228,7 @@ GPtrArray *quern_screen_wrap(const char *text, int width)
         const char *space = NULL;
         for (int used = 0; *end && *end != '\n'; end = g_utf8_next_char(end)) {
             char character[8] = {0};
-            space = *end == ' ' ? end : space;
+            space = *end == ' ' && !is_before_unit(text, end) ? end : space;
             used += quern_screen_measure(g_utf8_strncpy(character, end, 1));
             if (used > width && end > text) {
                 end = space && space > text ? space : end;
