@@ -22,6 +22,12 @@ foreach name : ['parser', 'graph', 'tables', 'text', 'random-runs', 'paths', 'ov
   )
 endforeach
 
+test('settings', executable('test-settings', 'test-settings.c', dependencies: core),
+  depends: schemas,
+  env: test_environment,
+  protocol: 'tap',
+)
+
 if has_pictures
   test('pictures',
     executable('test-pictures', 'test-pictures.c', 'support.c', dependencies: core),
@@ -47,7 +53,7 @@ test('fuzz-finds',
 
 python = find_program('python3')
 foreach name : ['commands', 'inputs', 'damage', 'recordings', 'annotate', 'paths', 'browser', 'manuals',
-  'record', 'locale', 'diff']
+  'record', 'locale', 'diff', 'saving', 'widths']
   test('cli-' + name, python,
     args: files('test_' + name + '.py'),
     depends: [quern_cli, schemas, helpers, translations],
@@ -62,18 +68,24 @@ test('cli-remote', with_sshd,
   env: test_environment,
   timeout: 300,
 )
+test('ssh', with_sshd,
+  args: executable('test-ssh', 'test-ssh.c', dependencies: core),
+  env: test_environment,
+  timeout: 120,
+)
 
 if get_option('gui')
   with_display = find_program('with-display')
   # GTK leaks in its file chooser and recent files, and has no frame pointers to tell those leaks
   # by. The window test checks instead that closing frees the window and the profile.
   test_environment += {'ASAN_OPTIONS': 'exitcode=99:detect_leaks=0'}
-  foreach name : ['window', 'code-views', 'path-views', 'compare-views', 'desktop']
+  foreach name : ['window', 'code-views', 'path-views', 'compare-views', 'desktop', 'widths']
     test(name, with_display,
       args: [
         with_sshd.full_path(),
         executable('test-' + name, 'test-' + name + '.c', 'window-driver.c', 'window-fixture.c',
           dependencies: window,
+          link_args: name == 'widths' ? '-Wl,--wrap=gtk_snapshot_append_layout' : [],
         ),
       ],
       depends: [quern_cli, schemas, helpers],

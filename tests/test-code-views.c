@@ -143,6 +143,35 @@ static void test_locating_one_file_mends_the_others(void)
     close_window();
 }
 
+static void test_damaged_preferences_are_reported_and_kept(void)
+{
+    const char *picked = write_file(".far/c.c", "hot in c\n");
+    const char *path = write_file(".config/quern/settings.ini", "[Quern]\n");
+    open_window();
+    open_profile(write_file("lost/profile", "events: Ir\nfl=/srv/lost/c.c\nfn=main\n1 9\n"));
+    write_file(".config/quern/settings.ini", "[Quern]\nsource-map=[('/a' '/b')]\n");
+    wait_until(find_text(window, "settings.ini:2: the value of “source-map” is malformed"));
+    quern_profile_page_show_view(find_by_id(window, "profile_page"), "source");
+    click(await_exactly(window, "Locate…"));
+    choose_file(picked);
+    wait_until(cursor_is_on("source_view", "hot in c") && find_text(window, "but not saved"));
+    g_assert_true(file_has(path, "[Quern]\nsource-map=[('/a' '/b')]\n"));
+
+    focus_window(window);
+    xdotool("key ctrl+comma");
+    wait_until(find_window(ADW_TYPE_PREFERENCES_WINDOW));
+    GtkWindow *preferences = find_window(ADW_TYPE_PREFERENCES_WINDOW);
+    focus_window(preferences);
+    wait_until(find_text(preferences, "settings.ini:2:"));
+    write_file(".config/quern/settings.ini", "[Quern]\nsource-map=[('/a', '/b')]\n");
+    wait_until(!find_text(window, "settings.ini") && !find_text(preferences, "settings.ini"));
+    click(find_by_id(preferences, "add_substitution_button"));
+    xdotool("type /c");
+    wait_until(file_has(path, "source-map=[('/a', '/b'), ('/c', '')]"));
+    gtk_window_destroy(preferences);
+    close_window();
+}
+
 static void test_a_huge_file_is_listed_around_the_function(void)
 {
     g_autoptr(GString) source = g_string_new(NULL);
@@ -170,6 +199,8 @@ int main(int argc, char **argv)
                     test_from_main_to_the_hot_instruction);
     g_test_add_func("/code-views/locating-one-file-mends-the-others",
                     test_locating_one_file_mends_the_others);
+    g_test_add_func("/code-views/damaged-preferences-are-reported-and-kept",
+                    test_damaged_preferences_are_reported_and_kept);
     g_test_add_func("/code-views/a-huge-file-is-listed-around-the-function",
                     test_a_huge_file_is_listed_around_the_function);
     return g_test_run();

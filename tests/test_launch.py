@@ -6,7 +6,7 @@ import unittest
 
 import remote
 from desktop import DesktopTest
-from support import SQLITE
+from support import SQLITE, TESTS
 
 QUERN = os.environ["QUERN"]
 
@@ -33,6 +33,16 @@ class Launch(DesktopTest):
         self.wait_for_title("^Loading standard input")
         process.stdin.close()
         self.quit(process, "^standard input .* Quern$")
+
+    def test_closing_keeps_damaged_preferences(self):
+        text = "[Quern]\nwindow-width=860\nstray\nsysroot='/below'\n"
+        settings = self.write(".config/quern/settings.ini", text)
+        self.quit(self.start(SQLITE), "sqlite.* Quern$")
+        self.assertEqual(settings.read_text(), text)
+
+    def test_an_approximate_figure_in_a_narrow_window(self):
+        self.write(".config/quern/settings.ini", "[Quern]\nwindow-width=860\n")
+        self.quit(self.start(TESTS / "widths/main-in-cycle.out"), "^main-in-cycle.* Quern$")
 
     def test_quits_while_a_read_is_blocked(self):
         os.mkfifo(self.folder / "stalled")

@@ -36,6 +36,7 @@ window_sources += files(
   'quern-remote-window.c',
   'quern-row-model.c',
   'quern-saving.c',
+  'quern-settings-bar.c',
   'quern-shortcuts.c',
   'quern-table-view-actions.c',
   'quern-table-view-columns.c',

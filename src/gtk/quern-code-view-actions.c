@@ -41,9 +41,12 @@ static void learn_place(GListModel *files, GtkWidget *widget, gpointer listing)
     g_autofree char *path = g_file_get_path(file);
     if (!path)
         return;
-    quern_settings_learn_place(quern_session_get_settings(QUERN_CODE_VIEW(widget)->session),
-                               QUERN_LISTING(listing)->recorded, path);
-    quern_show_toast(widget, _("Remembered for this file and those beside it; see Preferences"));
+    gboolean is_saved =
+        quern_settings_learn_place(quern_session_get_settings(QUERN_CODE_VIEW(widget)->session),
+                                   QUERN_LISTING(listing)->recorded, path);
+    quern_show_toast(widget,
+                     is_saved ? _("Remembered for this file and those beside it; see Preferences")
+                              : _("Used for now, but not saved"));
 }
 
 static void locate(GtkWidget *widget, const char *action, GVariant *parameter)

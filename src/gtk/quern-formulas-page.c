@@ -2,10 +2,12 @@
 
 #include "analysis/quern-formula.h"
 #include "analysis/quern-text.h"
+#include "gtk/quern-settings-bar.h"
 #include "settings/quern-settings.h"
 
 struct _QuernFormulasPage {
     AdwPreferencesPage parent_instance;
+    QuernSettingsBar *settings_bar;
     GtkWidget *list_group;
     GtkListBox *list;
     AdwPreferencesGroup *editor_group;
@@ -169,8 +171,10 @@ static void quern_formulas_page_class_init(QuernFormulasPageClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = quern_formulas_page_dispose;
+    g_type_ensure(QUERN_TYPE_SETTINGS_BAR);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/quern/Quern/quern-formulas-page.ui");
+    gtk_widget_class_bind_template_child(widget_class, QuernFormulasPage, settings_bar);
     gtk_widget_class_bind_template_child(widget_class, QuernFormulasPage, list_group);
     gtk_widget_class_bind_template_child(widget_class, QuernFormulasPage, list);
     gtk_widget_class_bind_template_child(widget_class, QuernFormulasPage, editor_group);
@@ -199,5 +203,6 @@ AdwPreferencesPage *quern_formulas_page_new(GSettings *settings, QuernSession *s
     fill_list(self);
     list_events(self);
     fill_editor(self, NULL, NULL);
+    quern_settings_bar_set_settings(self->settings_bar, self->settings);
     return ADW_PREFERENCES_PAGE(self);
 }

@@ -1,11 +1,13 @@
 #include "gtk/quern-places-page.h"
 
 #include "gtk/quern-place-row.h"
+#include "gtk/quern-settings-bar.h"
 #include "session/quern-worker.h"
 #include "settings/quern-settings.h"
 
 struct _QuernPlacesPage {
     AdwPreferencesPage parent_instance;
+    QuernSettingsBar *settings_bar;
     GtkListBox *substitution_list;
     GtkListBox *folder_list;
     GtkWidget *sysroot_row;
@@ -22,21 +24,26 @@ static QuernPlaceRow *get_row(GtkListBox *list, guint index)
     return (QuernPlaceRow *)gtk_list_box_get_row_at_index(list, (int)index);
 }
 
-static void store(QuernPlacesPage *self, GtkListBox *list)
+static const char *get_key(QuernPlacesPage *self, GtkListBox *list)
 {
-    gboolean has_pairs = list == self->substitution_list;
+    return list == self->substitution_list ? "source-map" : "source-folders";
+}
+
+/* Floating. */
+static GVariant *collect_rows(QuernPlacesPage *self, GtkListBox *list)
+{
     g_auto(GVariantBuilder) values =
-        G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE(has_pairs ? "a(ss)" : "as"));
+        G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE(list == self->substitution_list ? "a(ss)" : "as"));
     for (guint i = 0; get_row(list, i); i++)
         g_variant_builder_add_value(&values, quern_place_row_make_value(get_row(list, i)));
-    g_settings_set_value(self->settings, has_pairs ? "source-map" : "source-folders",
-                         g_variant_builder_end(&values));
+    return g_variant_builder_end(&values);
 }
 
 static void store_list(GtkListBox *list)
 {
-    store(QUERN_PLACES_PAGE(gtk_widget_get_ancestor(GTK_WIDGET(list), QUERN_TYPE_PLACES_PAGE)),
-          list);
+    QuernPlacesPage *self =
+        QUERN_PLACES_PAGE(gtk_widget_get_ancestor(GTK_WIDGET(list), QUERN_TYPE_PLACES_PAGE));
+    g_settings_set_value(self->settings, get_key(self, list), collect_rows(self, list));
 }
 
 /* @steps is 0 to remove the row. */
@@ -75,9 +82,16 @@ static void add_folder(QuernPlacesPage *self)
     gtk_widget_child_focus(add_row(self->folder_list, empty), GTK_DIR_TAB_FORWARD);
 }
 
-static void fill_list(QuernPlacesPage *self, GtkListBox *list, const char *key)
+/* The rows follow the file, or the next edit would write an outdated list over it. */
+static void fill_list(QuernPlacesPage *self, const char *key)
 {
+    GtkListBox *list = g_str_equal(key, "source-map") ? self->substitution_list : self->folder_list;
     g_autoptr(GVariant) values = g_settings_get_value(self->settings, key);
+    g_autoptr(GVariant) shown = g_variant_ref_sink(collect_rows(self, list));
+    if (g_variant_equal(values, shown))
+        return;
+    while (get_row(list, 0))
+        gtk_list_box_remove(list, GTK_WIDGET(get_row(list, 0)));
     for (gsize i = 0; i < g_variant_n_children(values); i++) {
         g_autoptr(GVariant) value = g_variant_get_child_value(values, i);
         add_row(list, value);
@@ -130,8 +144,10 @@ static void quern_places_page_class_init(QuernPlacesPageClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = quern_places_page_dispose;
+    g_type_ensure(QUERN_TYPE_SETTINGS_BAR);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/quern/Quern/quern-places-page.ui");
+    gtk_widget_class_bind_template_child(widget_class, QuernPlacesPage, settings_bar);
     gtk_widget_class_bind_template_child(widget_class, QuernPlacesPage, substitution_list);
     gtk_widget_class_bind_template_child(widget_class, QuernPlacesPage, folder_list);
     gtk_widget_class_bind_template_child(widget_class, QuernPlacesPage, sysroot_row);
@@ -151,12 +167,17 @@ AdwPreferencesPage *quern_places_page_new(QuernSession *session)
     QuernPlacesPage *self = g_object_new(QUERN_TYPE_PLACES_PAGE, NULL);
     self->session = g_object_ref(session);
     self->settings = g_object_ref(quern_session_get_settings(session));
-    fill_list(self, self->substitution_list, "source-map");
-    fill_list(self, self->folder_list, "source-folders");
+    g_signal_connect_object(self->settings, "changed::source-map", G_CALLBACK(fill_list), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->settings, "changed::source-folders", G_CALLBACK(fill_list), self,
+                            G_CONNECT_SWAPPED);
+    fill_list(self, "source-map");
+    fill_list(self, "source-folders");
     g_settings_bind(self->settings, "sysroot", self->sysroot_row, "text", G_SETTINGS_BIND_DEFAULT);
     g_settings_bind(self->settings, "editor", self->editor_row, "text", G_SETTINGS_BIND_DEFAULT);
     g_signal_connect_object(session, "changed", G_CALLBACK(request_counts), self,
                             G_CONNECT_SWAPPED);
     request_counts(self);
+    quern_settings_bar_set_settings(self->settings_bar, self->settings);
     return ADW_PREFERENCES_PAGE(self);
 }

@@ -5,6 +5,7 @@
 #include "gtk/quern-event-chooser.h"
 #include "gtk/quern-profile-page.h"
 #include "gtk/quern-record-bar.h"
+#include "gtk/quern-settings-bar.h"
 #include "gtk/quern-window.h"
 #include "session/quern-watcher.h"
 
@@ -19,6 +20,7 @@ struct _QuernWindow {
     GtkLabel *loading_label;
     GtkLabel *progress_label;
     GtkProgressBar *progress_bar;
+    QuernSettingsBar *settings_bar;
     GtkInfoBar *run_bar;
     GtkInfoBar *change_bar;
     GtkLabel *change_label;

@@ -5,6 +5,7 @@
 #include "gtk/quern-welcome-page.h"
 #include "gtk/quern-window-private.h"
 #include "gtk/quern-window-state.h"
+#include "settings/quern-settings.h"
 
 enum {
     N_RECENT = 10,
@@ -169,6 +170,8 @@ static void quern_window_unrealize(GtkWidget *widget)
 {
     if (QUERN_WINDOW(widget)->state)
         g_settings_apply(QUERN_WINDOW(widget)->state);
+    if (quern_settings_get_problem(QUERN_WINDOW(widget)->settings))
+        quern_settings_print_problem(QUERN_WINDOW(widget)->settings);
     GTK_WIDGET_CLASS(quern_window_parent_class)->unrealize(widget);
 }
 
@@ -195,6 +198,7 @@ static void quern_window_class_init(QuernWindowClass *klass)
     g_type_ensure(QUERN_TYPE_COMPARE_BAR);
     g_type_ensure(QUERN_TYPE_EVENT_CHOOSER);
     g_type_ensure(QUERN_TYPE_PROFILE_PAGE);
+    g_type_ensure(QUERN_TYPE_SETTINGS_BAR);
     g_type_ensure(QUERN_TYPE_WELCOME_PAGE);
     g_type_ensure(QUERN_TYPE_RECORD_BAR);
     g_type_ensure(GDK_TYPE_FILE_LIST);
@@ -208,6 +212,7 @@ static void quern_window_class_init(QuernWindowClass *klass)
     gtk_widget_class_bind_template_child(widget_class, QuernWindow, loading_label);
     gtk_widget_class_bind_template_child(widget_class, QuernWindow, progress_label);
     gtk_widget_class_bind_template_child(widget_class, QuernWindow, progress_bar);
+    gtk_widget_class_bind_template_child(widget_class, QuernWindow, settings_bar);
     gtk_widget_class_bind_template_child(widget_class, QuernWindow, run_bar);
     gtk_widget_class_bind_template_child(widget_class, QuernWindow, change_bar);
     gtk_widget_class_bind_template_child(widget_class, QuernWindow, change_label);
@@ -245,6 +250,8 @@ QuernWindow *quern_window_new(GtkApplication *application, QuernOpener *opener)
     quern_event_chooser_set_session(self->event_chooser, self->session);
     quern_window_add_actions(self);
     self->state = settings ? quern_window_state_bind(GTK_WIDGET(self), settings) : NULL;
+    if (settings)
+        quern_settings_bar_set_settings(self->settings_bar, settings);
 
     follow(self, self->session, "changed", G_CALLBACK(update));
     follow(self, get_list(self), "updated", G_CALLBACK(update));

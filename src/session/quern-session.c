@@ -165,6 +165,8 @@ static void quern_session_class_init(QuernSessionClass *klass)
                                    NULL, G_TYPE_NONE, 0);
     g_signal_new("refused", QUERN_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                  1, G_TYPE_STRING);
+    g_signal_new("settings-problem-changed", QUERN_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                 NULL, G_TYPE_NONE, 0);
     g_signal_new("searched", QUERN_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 0);
     g_signal_new("navigated", QUERN_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
@@ -179,9 +181,15 @@ static void quern_session_init(QuernSession *self)
     self->events = g_new0(char *, 1);
 }
 
+static void pass_on_problem(QuernSession *self)
+{
+    g_signal_emit_by_name(self, "settings-problem-changed");
+}
+
 static void set_settings(QuernSession *self, GSettings *settings)
 {
     if (g_set_object(&self->settings, settings)) {
+        quern_settings_watch_problem(settings, G_CALLBACK(pass_on_problem), self);
         g_signal_connect_object(settings, "changed::formulas", G_CALLBACK(take_formulas), self,
                                 G_CONNECT_SWAPPED);
         g_signal_connect_object(settings, "changed", G_CALLBACK(take_places), self,

@@ -3,7 +3,8 @@
  *
  * Signals: "changed" when the scope or the selection has; "navigated" after that, if the user went
  * to another function; "replaced" when another profile or comparison is about to be
- * shown; "refused", with a message, when a baseline turns out to be of no use.
+ * shown; "refused", with a message, when a baseline turns out to be of no use;
+ * "settings-problem-changed", for quern_settings_get_problem().
  * Properties: "split" and "relative". */
 #pragma once
 

@@ -2,16 +2,22 @@
 
 #include "code/quern-path.h"
 #include "config.h"
+#include "settings/quern-settings-file.h"
 
-#define G_SETTINGS_ENABLE_BACKEND
-#include <gio/gsettingsbackend.h>
 #include <locale.h>
 #include <malloc.h>
+#include <signal.h>
+
+static void pass_over_signal(int number)
+{
+}
 
 void quern_init_process(void)
 {
     /* Left to itself, glibc raises this limit, and then copies growing arrays and keeps the old. */
     mallopt(M_MMAP_THRESHOLD, 1024 * 1024);
+    /* So a write past "ulimit -f" fails, and is cleaned up. Children would inherit SIG_IGN. */
+    (void)signal(SIGXFSZ, pass_over_signal);
     (void)setlocale(LC_ALL, "");
     g_autofree char *messages = quern_find_companion("po", "share/locale", QUERN_LOCALEDIR);
     bindtextdomain(GETTEXT_PACKAGE, messages);
@@ -47,15 +53,49 @@ GSettings *quern_settings_new(void)
     if (!schema)
         return NULL;
     g_autofree char *path = build_settings_path();
-    g_autoptr(GSettingsBackend) backend =
-        g_keyfile_settings_backend_new(path, "/org/quern/Quern/", "Quern");
-    return g_settings_new_full(schema, backend, NULL);
+    g_autoptr(QuernSettingsFile) file = quern_settings_file_new(path, schema);
+    return g_settings_new_full(schema, G_SETTINGS_BACKEND(file), NULL);
+}
+
+gboolean quern_settings_are_stored(void)
+{
+    g_autofree char *path = build_settings_path();
+    return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
 GSettings *quern_settings_new_if_stored(void)
 {
-    g_autofree char *path = build_settings_path();
-    return g_file_test(path, G_FILE_TEST_EXISTS) ? quern_settings_new() : NULL;
+    static int has_warned;
+    GSettings *settings = quern_settings_are_stored() ? quern_settings_new() : NULL;
+    if (quern_settings_get_problem(settings) &&
+        g_atomic_int_compare_and_exchange(&has_warned, FALSE, TRUE))
+        quern_settings_print_problem(settings);
+    return settings;
+}
+
+static QuernSettingsFile *get_file(GSettings *settings)
+{
+    g_autoptr(GObject) backend = NULL;
+    g_object_get(settings, "backend", &backend, NULL);
+    return QUERN_SETTINGS_FILE(backend);
+}
+
+const char *quern_settings_get_problem(GSettings *settings)
+{
+    return settings ? quern_settings_file_get_problem(get_file(settings)) : NULL;
+}
+
+void quern_settings_print_problem(GSettings *settings)
+{
+    g_autofree char *warning =
+        g_strdup_printf(_("warning: %s"), quern_settings_get_problem(settings));
+    g_printerr("%s: %s\n", g_get_prgname(), warning);
+}
+
+void quern_settings_watch_problem(GSettings *settings, GCallback on_change, gpointer object)
+{
+    g_signal_connect_object(get_file(settings), "problem-changed", on_change, object,
+                            G_CONNECT_SWAPPED);
 }
 
 GVariant *quern_settings_dup_formulas(GSettings *settings)
@@ -99,6 +139,7 @@ QuernFinder *quern_settings_make_finder(GSettings *settings, const QuernPlaces *
 
 gboolean quern_settings_learn_place(GSettings *settings, const char *recorded, const char *local)
 {
+    quern_settings_file_refresh(get_file(settings));
     g_autofree char *raw_from = NULL;
     g_autofree char *raw_to = NULL;
     quern_path_infer_substitution(recorded, local, &raw_from, &raw_to);

@@ -3,16 +3,26 @@
 
 #include "code/quern-listing.h"
 
-/* The allocator, the locale and the translations. */
+/* The allocator, the signals, the locale and the translations. */
 void quern_init_process(void);
 
 /* The preferences, or NULL if their schema is not installed. They are kept in a key file, so that
  * the window and a terminal without a session bus read and write the same ones. */
 GSettings *quern_settings_new(void);
 
-/* The same for a reader: NULL if nothing is stored, so that no folder is made in the user's home.
- */
+gboolean quern_settings_are_stored(void);
+
+/* The preferences for a command: NULL if nothing is stored, so that no folder is made in the user's
+ * home. Warns of a problem on standard error, once. */
 GSettings *quern_settings_new_if_stored(void);
+
+/* Why changes are not saved, in printable sentences: the file is damaged or cannot be written. They
+ * then hold until Quern ends or the file changes. NULL if all is well, or if @settings is NULL. */
+const char *quern_settings_get_problem(GSettings *settings);
+/* On standard error. There must be one. */
+void quern_settings_print_problem(GSettings *settings);
+/* Calls @on_change with the GObject @object, for as long as that lives. */
+void quern_settings_watch_problem(GSettings *settings, GCallback on_change, gpointer object);
 
 /* The user's derived events, as a(ss); or NULL if @settings is. */
 GVariant *quern_settings_dup_formulas(GSettings *settings);
@@ -22,7 +32,7 @@ QuernFinder *quern_settings_make_finder(GSettings *settings, const QuernPlaces *
                                         QuernProfile *profile);
 
 /* Stores, ahead of the others, the substitution that finds @recorded at @local. Returns FALSE if it
- * could not be written. */
+ * could not be saved. */
 gboolean quern_settings_learn_place(GSettings *settings, const char *recorded, const char *local);
 
 /* For a view that scrolls. @settings may be NULL. */

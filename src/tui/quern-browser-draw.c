@@ -4,6 +4,7 @@
 #include "analysis/quern-function-table.h"
 #include "analysis/quern-name.h"
 #include "analysis/quern-text.h"
+#include "settings/quern-settings.h"
 #include "tui/quern-browser-private.h"
 
 enum {
@@ -224,6 +225,10 @@ void quern_browser_draw(gpointer browser)
         return;
     }
     draw_title(self, quern_rect_take_lines(&screen, 1), scope);
+    const char *problem = quern_settings_get_problem(quern_session_get_settings(self->session));
+    if (problem)
+        quern_screen_write_wrapped(&screen, problem, A_BOLD | quern_screen_ink(QUERN_INK_WARNING),
+                                   LINES / MIN_HEIGHT);
     QuernRect tabs = quern_rect_take_lines(&screen, 1);
     QuernRect body = quern_rect_take_lines(&screen, screen.height - 2);
     QuernRect status = quern_rect_take_lines(&screen, 1);

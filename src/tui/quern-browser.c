@@ -117,7 +117,7 @@ static void clear_step(gpointer step)
 
 static void set_up(QuernBrowser *self)
 {
-    g_autoptr(GSettings) settings = quern_settings_new_if_stored();
+    g_autoptr(GSettings) settings = quern_settings_are_stored() ? quern_settings_new() : NULL;
     self->loop = g_main_loop_new(NULL, FALSE);
     self->session = quern_session_new(settings);
     self->opener = quern_opener_new(self->session);
@@ -138,6 +138,8 @@ static void set_up(QuernBrowser *self)
     }
     g_signal_connect_swapped(self->session, "changed", G_CALLBACK(make_views_stale), self);
     g_signal_connect_swapped(self->session, "navigated", G_CALLBACK(start_views_over), self);
+    g_signal_connect_swapped(self->session, "settings-problem-changed",
+                             G_CALLBACK(quern_browser_queue_draw), self);
     g_signal_connect_swapped(self->opener, "changed", G_CALLBACK(quern_browser_queue_draw), self);
     g_signal_connect_swapped(self->opener, "remarked", G_CALLBACK(quern_browser_say), self);
     g_signal_connect_swapped(self->opener, "reran", G_CALLBACK(offer_previous), self);

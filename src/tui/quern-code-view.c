@@ -168,15 +168,17 @@ static void learn_place(const char *text, QuernPromptEvent event, gpointer data)
         absolute, g_file_test(absolute, G_FILE_TEST_IS_DIR) ? quern_path_get_name(recorded) : NULL,
         NULL);
     g_autofree char *complaint = g_strdup_printf(_("There is no file %s"), path);
-    GSettings *settings =
-        quern_is_regular_file(path) ? quern_session_ensure_settings(self->view.session) : NULL;
-    gboolean is_stored = settings && quern_settings_learn_place(settings, recorded, path);
+    if (!quern_is_regular_file(path)) {
+        quern_browser_say(self->view.browser, complaint);
+        return;
+    }
+    GSettings *settings = quern_session_ensure_settings(self->view.session);
     self->must_place_cursor = TRUE;
     quern_browser_say(self->view.browser,
-                      is_stored ? _("Remembered for this file and those beside it")
-                      : quern_is_regular_file(path)
-                          ? _("The preferences cannot be written; use --source-map FROM=TO")
-                          : complaint);
+                      !settings ? _("The preferences cannot be written; use --source-map FROM=TO")
+                      : quern_settings_learn_place(settings, recorded, path)
+                          ? _("Remembered for this file and those beside it")
+                          : _("Used for now, but not saved"));
 }
 
 static void ask_for_place(CodeView *self)
