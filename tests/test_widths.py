@@ -36,8 +36,8 @@ class WidthTest(TerminalTest):
             return width - len(lines[0]) in (0, 1) and "q quit" in lines[-1]
 
         self.wait_for(is_drawn)
-        # The words of a call in a listing scroll sideways, as the code does.
-        return re.sub(r"  → .*", "", "\n".join(lines[2:-2]))
+        # A listing's calls and places scroll sideways, as the code does.
+        return re.sub(r"  → .*|code\.txt:.*", "", "\n".join(lines[2:-2]))
 
     def check_view(self):
         """Returns the screens."""
