@@ -53,7 +53,7 @@ test('fuzz-finds',
 
 python = find_program('python3')
 foreach name : ['commands', 'inputs', 'damage', 'recordings', 'annotate', 'paths', 'browser', 'manuals',
-  'record', 'locale', 'diff', 'saving', 'widths']
+  'record', 'locale', 'diff', 'saving', 'widths', 'producers']
   test('cli-' + name, python,
     args: files('test_' + name + '.py'),
     depends: [quern_cli, schemas, helpers, translations],
@@ -66,6 +66,12 @@ test('cli-remote', with_sshd,
   args: [python.full_path(), files('test_remote.py')],
   depends: [quern_cli, schemas],
   env: test_environment,
+  timeout: 300,
+)
+test('fetch', with_sshd,
+  args: executable('test-fetch', 'test-fetch.c', 'support.c', dependencies: core),
+  env: test_environment,
+  protocol: 'tap',
   timeout: 300,
 )
 test('ssh', with_sshd,

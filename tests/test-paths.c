@@ -90,6 +90,29 @@ static void test_thread_start(void)
     assert_text(cost_at(tree, ""), "~902");
     assert_text(cost_at(tree, "start"), "900");
     assert_text(cost_at(tree, "start work"), "800");
+    g_autoptr(QuernTree) whole = grow(&scope, NULL, QUERN_FLOW_CALLEES);
+    assert_text(cost_at(whole, "clone start work"), "800");
+    assert_text(cost_at(whole, "main clone start"), "none");
+}
+
+/* Many calls, so that only the parts can tell whose work is whose. */
+static void test_parts_are_shared_out_apart(void)
+{
+    for (guint n_rounds = 1; n_rounds <= 100; n_rounds *= 100) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        for (guint i = 0; i < 2 * n_rounds; i++) {
+            guint thread = i % 2 + 1;
+            g_string_append_printf(
+                text,
+                "thread: %u\nevents: Ir\nfn=thread%u\ncfn=begin\ncalls=5 0\n0 50\n"
+                "fn=begin\ncfn=work%u\ncalls=5 0\n0 50\nfn=work%u\n0 50\n",
+                thread, thread, thread, thread);
+        }
+        g_auto(QuernScope) scope = scope_of(parse(text->str));
+        g_autoptr(QuernTree) tree = grow(&scope, NULL, QUERN_FLOW_CALLEES);
+        assert_text(cost_at(tree, "thread1 begin work1"), n_rounds == 1 ? "50" : "5000");
+        assert_text(cost_at(tree, "thread1 begin work2"), "none");
+    }
 }
 
 /* As in Python, where exec runs the program and, through import, each module. */
@@ -251,7 +274,6 @@ static void check_sums(const QuernTree *tree)
         for (guint32 child = node->first_child; child < node->first_child + node->n_children;
              child++) {
             sum += quern_flow_make_figure(quern_tree_get_node(tree, child)->cost, FALSE).value;
-            g_assert_true(!node->is_estimated || quern_tree_get_node(tree, child)->is_estimated);
         }
         g_assert_true(isfinite(node->cost) && node->own >= 0 && node->own <= node->cost);
         g_assert_cmpint(sum, <=, quern_flow_make_figure(node->cost, FALSE).value);
@@ -300,6 +322,7 @@ int main(int argc, char **argv)
     g_test_add_func("/paths/sharing", test_sharing);
     g_test_add_func("/paths/contexts-measure-paths", test_contexts_measure_paths);
     g_test_add_func("/paths/thread-start", test_thread_start);
+    g_test_add_func("/paths/parts-are-shared-out-apart", test_parts_are_shared_out_apart);
     g_test_add_func("/paths/cycle-entry", test_cycle_entry);
     g_test_add_func("/paths/zoom-and-hot-path", test_zoom_and_hot_path);
     g_test_add_func("/paths/reach", test_reach);

@@ -188,6 +188,7 @@ int main(int argc, char **argv)
     static const Case cases[] = {
         {"exact.out", NULL, "\\|88\\.9%\\|"},
         {"approximate.out", NULL, "\\|(≈56\\.3%|56\\.3%\\|≈500,000)\\|"},
+        {"slight.out", NULL, "\\|(≈<0\\.1%|<0\\.1%\\|≈38)\\|"},
         {"negative.out", NULL, "\\|(≈-98\\.3%|-98\\.3%\\|≈-1,017 KiB)\\|"},
         {"approximate.out", "approximate-old.out", "\\|\\+499,970\\|"},
         {"negative.out", "negative-old.out", "\\|-1,021 KiB\\|"},

@@ -97,7 +97,17 @@ class DiffTest(CliTest):
             ("m::f::h0123456789abcdef", "m::f::hfedcba9876543210"),
             ("require::/srv/1/a.php", "require::/home/me/a.php"),
             ("A->{closure:/srv/1/a.php:3-9}", "A->{closure:/srv/2/a.php:5-11}"),
+            ("_RNvCs9sOIzXyOz7d_6ledger6settle", "_RNvCsf9IGN686HEB_6ledger6settle"),
+            ("ledger::book::post", "_ZN6ledger4book4post17h5d1c09e7a3b24f68E"),
+            ("tally /srv/1/shop.py:20", "tally /home/me/shop.py:22"),
+            ("<lambda>:7", "<lambda>:9"),
+            ("work (app.py:7)", "work (app.py:9)"),
+            ("main::__ANON__[a.pl:7]", "main::__ANON__[a.pl:9]"),
+            ("class@anonymous/a/x.php:3$0->run", "class@anonymous/b/x.php:5$1->run"),
+            ("#<Class:0x000055d0c0a1>#call", "#<Class:0x00007f3e22b8>#call"),
+            ("int score<int>(Record, int)", "long score<int>(Record const&, int) const"),
         ]
+        cases += [(("app", "a.cpp", "all(Records)"), ("app", "stl_vector.h", "all(Records const&)"))]
         cases += [(("app", "x.c", old), ("app", "x.c", new)) for old, new in names]
         for old, new in cases:
             with self.subTest(old=old):
@@ -114,14 +124,40 @@ class DiffTest(CliTest):
             [("app", "/a/net/u.c", "f", 1), ("app", "/a/db/u.c", "g", 2)],
             [("app", "/b/db/u.c", "f", 10), ("app", "/b/net/u.c", "h", 20)],
         )
-        self.assertEqual(self.pairs(), [(0, 10), (0, 20), (1, 0), (2, 0)])
+        self.assertEqual(self.pairs(), [(0, 20), (1, 10), (2, 0)])
+        self.sides(
+            [("app", "a.c", "init", 1), ("app", "b.c", "init", 2)],
+            [("app", "a.c", "init", 10), ("app", "c.c", "init", 20)],
+        )
+        self.assertEqual(self.pairs(), [(0, 20), (1, 10), (2, 0)])
         for old, new in [
-            (("app", "a.c", "init"), ("app", "b.c", "init")),
+            (("app", "???", "0x0000000000001050"), ("app", "???", "0x0000000000001060")),
+            (("app", "a.erl", "shop:tally/1"), ("app", "a.erl", "shop:tally/2")),
             (("libx.so", "???", "init"), ("liby.so", "???", "init")),
             (("app", "a.c", "f.partition"), ("app", "a.c", "f")),
         ]:
             self.sides([(*old, 1)], [(*new, 2)])
             self.assertEqual(self.pairs(), [(0, 2), (1, 0)])
+
+    def test_closures_that_take_each_other_s_lines_stay_in_order(self):
+        def closures(first, costs):
+            names = [f"{{closure:/srv/a.php:{line}-{line}}}" for line in range(first, first + 3)]
+            return [("???", "a.php", name, cost) for name, cost in zip(names, costs)]
+
+        self.sides(closures(9, [5, 1, 3]), closures(10, [50, 10, 30])[::-1])
+        self.assertEqual(self.pairs(), [(1, 10), (3, 30), (5, 50)])
+
+    def test_overloads_and_instances_find_their_own(self):
+        self.sides(
+            [("app", "a.cpp", "f(int)", 1), ("app", "a.cpp", "f(Record)", 2)],
+            [("app", "a.cpp", "f(Record const&)", 20), ("app", "a.cpp", "f(int)", 10)],
+        )
+        self.assertEqual(self.pairs(), [(1, 10), (2, 20)])
+        self.sides(
+            [("app", "a.rs", "f::h" + "1" * 16, 5), ("app", "a.rs", "f::h" + "2" * 16, 700)],
+            [("app", "a.rs", "f::h" + "3" * 16, 701), ("app", "a.rs", "f::h" + "4" * 16, 5)],
+        )
+        self.assertEqual(self.pairs(), [(5, 5), (700, 701)])
 
     def test_events_go_by_name_and_times_are_converted(self):
         self.sides([("a", "a.c", "f", "1 2")], [("a", "a.c", "f", "5 7 9")], ("A B", "B C A"))

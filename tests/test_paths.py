@@ -54,6 +54,66 @@ class TreeTest(CliTest):
         self.assertGreater(len(tree), 10)
         self.assertFalse(any(node["estimated"] for node in tree))
 
+    def costs(self, *arguments):
+        nodes = self.json("tree", *arguments)["tree"]
+        return [(n["name"], *n["cost"].values(), n["estimated"]) for n in nodes if n["name"]]
+
+    def test_a_root_whose_calls_claim_too_much_gives_way(self):
+        path = self.write(
+            "a",
+            "events: T\nfn=serve\n1 100\ncfn=fetch\ncalls=1 0\n0 9900\n"
+            "fn=fetch\n1 900\nfn=tally\n1 3000\n",
+        )
+        self.assertEqual(self.costs(path)[:2], [("tally", 3000, False), ("serve", 1000, True)])
+
+    def test_a_cut_file_keeps_the_costs_of_its_calls(self):
+        path = self.write(
+            "a",
+            "creator: callgrind-3.19.0\nevents: Ir\nsummary: 1000\nfn=main\n1 10\n"
+            "cfn=load\ncalls=1 5\n1 90\ncfn=lost\ncalls=1 5\n1 900\n"
+            "fn=load\n1 90\nfn=under_lost\n1 500\n",
+        )
+        self.assertEqual(
+            self.costs(path), [("main", 1000, False), ("lost", 900, False), ("load", 90, False)]
+        )
+
+    def test_each_root_is_its_figure_in_the_list(self):
+        for path in PROFILES / "callgrind327-recs1.out", PROFILES / "rubyprof14-wall.out":
+            document = self.top(path, "--sort", "inclusive")
+            rows = [row for row in document["functions"] if row["approximate"]][:6]
+            self.assertTrue(rows)
+            for row, direction in [(row, way) for row in rows for way in ([], ["--inverted"])]:
+                root = self.json("tree", path, "-f", row["name"], *direction)["tree"][0]
+                self.assertEqual((root["cost"], root["estimated"]), (row["inclusive"], True))
+
+    def test_the_limit_of_depth_is_named(self):
+        chain = "".join(f"fn=f{i}\ncfn=f{i + 1}\ncalls=1 0\n0 9\n" for i in range(300))
+        path = self.write("a", f"events: Ir\n{chain}fn=f300\n0 9\n")
+        self.assertRegex(self.cli("tree", path).stdout.splitlines()[-1], "100% +deeper calls$")
+        self.cli("export", path, "--view", "flame", "-o", "a.folded")
+        self.assertRegex((self.folder / "a.folded").read_text(), r";f24\d;\[deeper\] 9\n$")
+
+    def test_folded_stacks_say_when_they_are_estimates(self):
+        options = ["--view", "flame", "-o", "a.folded"]
+        self.assertIn("80.0% of the cost is on estimated", self.cli("export", SHOP, *options).stderr)
+        self.assertEqual(self.cli("export", PROFILES / "xdebug32-plain.out", *options).stderr, "")
+
+    def test_callers_that_add_up_to_more_are_marked(self):
+        for path, name, marked in [
+            (SQLITE, "sqlite3_step", ["sqlite3_exec"]),
+            (PROFILES / "xdebug32-mutual-recursion.out", "expr", ["atom"]),
+        ]:
+            document = self.json("calls", path, "-f", name)
+            event = document["events"][0]
+            callers = document["callers"]
+            self.assertEqual([call["name"] for call in callers if call["overlaps"]], marked)
+            self.assertLessEqual(
+                sum(call["cost"][event] for call in callers if not call["recursive"]),
+                document["function"]["inclusive"][event],
+            )
+            text = self.cli("calls", path, "-f", name).stdout
+            self.assertIn(f"{marked[0]} (partly recursive)", text)
+
     def test_without_calls(self):
         path = self.write("a.out", "events: Ir\nfl=a.c\nfn=f\n1 5\n")
         self.assertIn("no calls", self.cli("tree", path).stderr)

@@ -74,6 +74,9 @@ class WidthTest(TerminalTest):
     def test_approximate(self):
         self.check(["approximate.out"], "≈56.3%", "≈500,000")
 
+    def test_slight(self):
+        self.check(["slight.out"], "≈<0.1%", "≈38")
+
     def test_negative(self):
         self.check(["negative.out"], "≈-98.3%", "≈-1,017 KiB")
 

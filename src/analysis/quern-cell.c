@@ -148,7 +148,7 @@ char *quern_cell_dup_marked_percent(const QuernCell *self)
     g_autofree char *percent = quern_cell_dup_percent(self);
     if (!percent)
         return NULL;
-    return g_strconcat(self->figure.approximate && *percent != '<' ? "≈" : "", percent, NULL);
+    return g_strconcat(self->figure.approximate ? "≈" : "", percent, NULL);
 }
 
 static char *describe_value(const QuernCell *self)

@@ -17,7 +17,7 @@ char *quern_change_dup_growth(const QuernChange *self)
     if (!self->has_share)
         return g_strdup(C_("function", "new"));
     g_autofree char *growth = quern_format_growth(self->share);
-    return g_strconcat(self->difference.approximate && *growth != '<' ? "≈" : "", growth, NULL);
+    return g_strconcat(self->difference.approximate ? "≈" : "", growth, NULL);
 }
 
 char *quern_describe_change(const QuernScope *scope, guint32 row, QuernQuantity quantity)

@@ -85,7 +85,7 @@ char *quern_describe_percent(const QuernScope *scope, QuernFigure figure)
     if (!quern_scope_get_share(scope, scope->shown[0], figure, &share))
         return quern_measure_format_short(scope->shown[0], figure);
     g_autofree char *percent = quern_format_percent(share);
-    return g_strconcat(figure.approximate && *percent != '<' ? "≈" : "", percent, NULL);
+    return g_strconcat(figure.approximate ? "≈" : "", percent, NULL);
 }
 
 char *quern_describe_share(const QuernScope *scope, const char *format, QuernFigure figure)

@@ -81,7 +81,8 @@ void quern_flow_end_lane(QuernFlow *self, double stated_total)
     for (guint32 i = lane.first; i < lane.end; i++) {
         QuernVertex *vertex = quern_flow_get_vertex(self, i);
         vertex->refund = MAX(-vertex->self, 0);
-        total += vertex->self = make_positive(self, vertex->self);
+        total += vertex->self;
+        vertex->self = make_positive(self, vertex->self);
     }
     for (guint32 i = lane.first; i < lane.end; i++) {
         QuernVertex *vertex = quern_flow_get_vertex(self, i);

@@ -37,7 +37,7 @@ void quern_copy_function_name(GtkWidget *widget, const char *raw_name)
 static void copy_name(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
     const Target *target = data;
-    quern_copy_function_name(target->widget, target->key->name);
+    quern_copy_function_name(target->widget, target->key->label);
 }
 
 GMenu *quern_function_menu_new(GtkWidget *widget, const QuernGraph *graph, guint32 row)

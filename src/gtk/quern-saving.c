@@ -6,12 +6,13 @@
 #include "load/quern-output-file.h"
 
 /* Runs on a thread. */
-typedef gboolean (*WriteFunc)(gpointer subject, GFile *file, GError **error);
+typedef gboolean (*WriteFunc)(gpointer subject, GFile *file, char **caveat, GError **error);
 
 typedef struct {
     WriteFunc write;
     gpointer subject;
     GFile *file;
+    char *caveat; /* about what was written; may be NULL */
 } Saving;
 
 static void free_saving(gpointer data)
@@ -19,14 +20,15 @@ static void free_saving(gpointer data)
     Saving *saving = data;
     g_object_unref(saving->subject);
     g_clear_object(&saving->file);
+    g_free(saving->caveat);
     g_free(saving);
 }
 
 static void write_file(GTask *task, gpointer widget, gpointer data, GCancellable *cancellable)
 {
-    const Saving *saving = g_object_get_data(data, "saving");
+    Saving *saving = g_object_get_data(data, "saving");
     GError *error = NULL;
-    if (saving->write(saving->subject, saving->file, &error))
+    if (saving->write(saving->subject, saving->file, &saving->caveat, &error))
         g_task_return_boolean(task, TRUE);
     else
         g_task_return_error(task, error);
@@ -38,7 +40,10 @@ static void report_save(GObject *widget, GAsyncResult *result, gpointer data)
     gboolean is_saved = g_task_propagate_boolean(G_TASK(result), &error);
     if (!gtk_widget_get_root(GTK_WIDGET(widget)))
         return;
-    if (is_saved)
+    const Saving *saving = g_object_get_data(g_task_get_task_data(G_TASK(result)), "saving");
+    if (is_saved && saving->caveat)
+        quern_show_error(GTK_WIDGET(widget), _("Saved With Estimates"), saving->caveat);
+    else if (is_saved)
         quern_show_toast(GTK_WIDGET(widget), _("Saved"));
     else
         quern_show_error(GTK_WIDGET(widget), _("Cannot Save the File"), error->message);
@@ -58,14 +63,15 @@ static void save(GtkWidget *widget, const char *title, const char *suggested_nam
                  gpointer subject)
 {
     g_autoptr(GObject) holder = g_object_new(G_TYPE_OBJECT, NULL);
-    g_object_set_data_full(holder, "saving",
-                           g_memdup2(&(Saving){write, g_object_ref(subject), NULL}, sizeof(Saving)),
-                           free_saving);
+    g_object_set_data_full(
+        holder, "saving",
+        g_memdup2(&(Saving){write, g_object_ref(subject), NULL, NULL}, sizeof(Saving)),
+        free_saving);
     quern_choose_files(widget, GTK_FILE_CHOOSER_ACTION_SAVE, title, suggested_name, save_to,
                        holder);
 }
 
-static gboolean write_table(gpointer table, GFile *file, GError **error)
+static gboolean write_table(gpointer table, GFile *file, char **caveat, GError **error)
 {
     g_autoptr(GBytes) csv = quern_csv_from_table(table);
     return quern_output_file_write(quern_table_get_scope(table)->graph->profile, file, csv, error);
@@ -97,9 +103,9 @@ void quern_copy_table(GtkWidget *widget, QuernTable *table)
     g_task_run_in_thread(task, make_csv);
 }
 
-static gboolean write_picture(gpointer picture, GFile *file, GError **error)
+static gboolean write_picture(gpointer picture, GFile *file, char **caveat, GError **error)
 {
-    return quern_export(quern_picture_get_scene(picture)->query, file, error);
+    return quern_export(quern_picture_get_scene(picture)->query, file, caveat, error);
 }
 
 void quern_save_picture(GtkWidget *widget, QuernPicture *picture)
