@@ -29,6 +29,7 @@ class Top(CliTest):
                 "functions": [
                     {
                         "name": "main",
+                        "label": "main",
                         "file": "a.c",
                         "object": None,
                         "calls": 0,
@@ -149,6 +150,8 @@ class Calls(CliTest):
             document["callers"][0],
             {
                 "name": "{main}",
+                "label": "{main}",
+                "overlaps": False,
                 "file": "a.php",
                 "object": None,
                 "calls": 1,

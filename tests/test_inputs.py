@@ -118,6 +118,7 @@ class Runs(CliTest):
         )
 
     def test_folder(self):
+        (self.folder / "run/callgrind.out.123.bak").rename(self.folder / "run/any name")
         self.assertEqual(self.total("run"), 31)
         self.write("other/readme", "nothing\n")
         self.assertIn("no profile in this folder", self.refusal("other"))

@@ -18,7 +18,8 @@ enum {
 #define FOLDER "(?<=[: (\\[@]|anonymous)([A-Za-z]:|phar:)?[/\\\\][^}']*[/\\\\]"
 #define BUILD_MARKS " \\[clone [^]]*\\]|" CLONE "|" RUST_HASH "|" ADDRESS "|" FOLDER
 /* f:12, {closure:a.php:12-14}, f (a.py:12), a.php:12$0, BEGIN@12, a.php(12) : eval()'d code */
-#define LINES "(?<!:)[:@][0-9]+(?:[-:][0-9]+)?(?:\\$[0-9a-f]+)?(?=$|[]})>'])|\\([0-9]+\\)(?= : )"
+#define LINES                                                                                      \
+    "(?<!:)[:@][0-9]+(?:[-:][0-9]+)?(?:\\$[0-9a-f]+)?(?=$|[]})>']|->|::)|\\([0-9]+\\)(?= : )"
 
 typedef struct {
     guint32 n_items[QUERN_N_SIDES];

@@ -278,9 +278,10 @@ static void branch(Growth *self, guint32 index)
     node = get_node(self, index);
     if (index == self->tree->focus)
         self->min_cost = node->cost * self->query->min_share;
-    gboolean is_cut_off =
-        node->depth >= get_node(self, self->tree->focus)->depth + QUERN_MAX_TREE_DEPTH - 1 ||
-        self->tree->nodes->len >= QUERN_MAX_TREE_NODES || self->n_steps >= QUERN_MAX_TREE_STEPS;
+    guint32 max_depth =
+        self->n_steps < QUERN_MAX_TREE_STEPS ? QUERN_MAX_TREE_DEPTH : QUERN_MIN_TREE_DEPTH;
+    gboolean is_cut_off = node->depth >= get_node(self, self->tree->focus)->depth + max_depth - 1 ||
+                          self->tree->nodes->len >= QUERN_MAX_TREE_NODES;
     gboolean is_on_hot_path = is_hot(self, index, scale);
     if (self->query->open && index > 0 && !is_on_hot_path &&
         !quern_tree_find_id(self->query->open, node->id, NULL))

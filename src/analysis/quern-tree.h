@@ -12,8 +12,9 @@ G_DECLARE_FINAL_TYPE(QuernTree, quern_tree, QUERN, TREE, GObject)
 enum {
     QUERN_MAX_TREE_NODES = 200000,
     QUERN_MAX_TREE_DEPTH = 250, /* below the node that is zoomed to */
-    /* In a true call tree, one node can stand for very many calls. */
-    QUERN_MAX_TREE_STEPS = 20000000,
+    /* One node can stand for very many calls. A tree that has followed this many stops early. */
+    QUERN_MAX_TREE_STEPS = 8000000,
+    QUERN_MIN_TREE_DEPTH = 40,
 };
 
 typedef enum {
