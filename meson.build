@@ -67,7 +67,7 @@ if has_pictures
   )
 endif
 if get_option('gui')
-  quern = executable('quern', 'src/gtk/main.c', dependencies: window, install: true)
+  quern = executable('quern', 'src/gtk/app/main.c', dependencies: window, install: true)
 endif
 
 if get_option('tests')

@@ -2,7 +2,7 @@
  *
  *   bench-window load|use PROFILE
  *   bench-window reopen PROFILE OTHER */
-#include "gtk/quern-application.h"
+#include "gtk/app/quern-application.h"
 #include "settings/quern-settings.h"
 #include "window-driver.h"
 

@@ -2,8 +2,8 @@ core_sources = []
 picture_sources = []
 cli_sources = []
 window_sources = []
-foreach layer : ['profile', 'load', 'analysis', 'code', 'draw', 'settings', 'session', 'gtk', 'cli',
-  'tui']
+foreach layer : ['base', 'profile', 'io', 'import', 'code', 'model', 'present', 'draw', 'settings',
+  'session', 'gtk', 'cli', 'tui']
   subdir(layer)
 endforeach
 

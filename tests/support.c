@@ -1,7 +1,7 @@
 #include "support.h"
 
-#include "analysis/quern-lookup.h"
-#include "load/quern-parser.h"
+#include "import/callgrind/quern-parser.h"
+#include "model/quern-lookup.h"
 
 QuernProfile *try_parse(const char *text, GError **error)
 {
@@ -30,58 +30,58 @@ QuernProfile *load_sample(const char *name)
     return profile;
 }
 
-QuernGraph *graph_of(QuernProfile *profile)
+QuernCosts *graph_of(QuernProfile *profile)
 {
-    QuernGraph *graph = quern_graph_new(profile, NULL, FALSE);
+    QuernCosts *costs = quern_costs_new(profile, NULL, FALSE);
     g_object_unref(profile);
-    return graph;
+    return costs;
 }
 
-guint32 row_of(const QuernGraph *graph, const char *name)
+guint32 row_of(const QuernCosts *costs, const char *name)
 {
-    g_autoptr(GArray) rows = quern_lookup_name(graph, name);
+    g_autoptr(GArray) rows = quern_lookup_name(costs, name);
     if (rows->len != 1)
         g_error("%u rows are called %s", rows->len, name);
     guint32 row = g_array_index(rows, guint32, 0);
-    g_assert_true(g_str_has_suffix(name, quern_graph_get_name(graph, row)));
+    g_assert_true(g_str_has_suffix(name, quern_costs_get_name(costs, row)));
     return row;
 }
 
-gint64 self_of(const QuernGraph *graph, const char *name)
+gint64 self_of(const QuernCosts *costs, const char *name)
 {
-    return quern_graph_get_self(graph, row_of(graph, name))[0];
+    return quern_costs_get_self(costs, row_of(costs, name))[0];
 }
 
-gint64 inclusive_of(const QuernGraph *graph, const char *name)
+gint64 inclusive_of(const QuernCosts *costs, const char *name)
 {
-    return quern_graph_get_inclusive(graph, row_of(graph, name))[0];
+    return quern_costs_get_inclusive(costs, row_of(costs, name))[0];
 }
 
-gint64 calls_of(const QuernGraph *graph, const char *name)
+gint64 calls_of(const QuernCosts *costs, const char *name)
 {
-    return graph->calls[row_of(graph, name)];
+    return costs->calls[row_of(costs, name)];
 }
 
-gboolean is_approximate(const QuernGraph *graph, const char *name)
+gboolean is_approximate(const QuernCosts *costs, const char *name)
 {
-    return (graph->approximate[row_of(graph, name)] & 1) != 0;
+    return (costs->approximate[row_of(costs, name)] & 1) != 0;
 }
 
-QuernCall *call_of(const QuernGraph *graph, const char *caller, const char *callee)
+QuernCall *call_of(const QuernCosts *costs, const char *caller, const char *callee)
 {
-    g_autoptr(GPtrArray) calls = quern_calls_list(graph, row_of(graph, caller), QUERN_CALLEES);
+    g_autoptr(GPtrArray) calls = quern_calls_list(costs, row_of(costs, caller), QUERN_CALLEES);
     guint i = 0;
-    while (i < calls->len && ((QuernCall *)calls->pdata[i])->row != row_of(graph, callee))
+    while (i < calls->len && ((QuernCall *)calls->pdata[i])->row != row_of(costs, callee))
         i++;
     g_assert_cmpuint(i, <, calls->len);
     return g_ptr_array_steal_index(calls, i);
 }
 
-QuernScope scope_of(QuernProfile *profile)
+QuernViewContext scope_of(QuernProfile *profile)
 {
-    g_autoptr(QuernGraph) graph = graph_of(profile);
-    g_autoptr(QuernMeasures) measures = quern_measures_new(graph->profile, NULL);
-    QuernScope scope;
-    quern_scope_init(&scope, graph, measures);
-    return scope;
+    g_autoptr(QuernCosts) costs = graph_of(profile);
+    g_autoptr(QuernMeasures) measures = quern_measures_new(costs->profile, NULL);
+    QuernViewContext context;
+    quern_view_context_init(&context, costs, measures);
+    return context;
 }

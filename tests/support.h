@@ -1,9 +1,9 @@
 /* Loading and reading profiles in tests. */
 #pragma once
 
-#include "analysis/quern-calls.h"
-#include "analysis/quern-scope.h"
-#include "load/quern-loader.h"
+#include "import/quern-loader.h"
+#include "model/quern-calls.h"
+#include "model/quern-view-context.h"
 
 /* Parses @text, which ends in a newline, as the file "test.out". */
 QuernProfile *try_parse(const char *text, GError **error);
@@ -12,18 +12,18 @@ QuernProfile *parse(const char *text);
 QuernProfile *load_sample(const char *name);
 
 /* Takes @profile. */
-QuernGraph *graph_of(QuernProfile *profile);
+QuernCosts *graph_of(QuernProfile *profile);
 /* The one row with this name, or "FILE:NAME". */
-guint32 row_of(const QuernGraph *graph, const char *name);
-gint64 self_of(const QuernGraph *graph, const char *name);
-gint64 inclusive_of(const QuernGraph *graph, const char *name);
-gint64 calls_of(const QuernGraph *graph, const char *name);
-gboolean is_approximate(const QuernGraph *graph, const char *name);
+guint32 row_of(const QuernCosts *costs, const char *name);
+gint64 self_of(const QuernCosts *costs, const char *name);
+gint64 inclusive_of(const QuernCosts *costs, const char *name);
+gint64 calls_of(const QuernCosts *costs, const char *name);
+gboolean is_approximate(const QuernCosts *costs, const char *name);
 /* To be freed. */
-QuernCall *call_of(const QuernGraph *graph, const char *caller, const char *callee);
+QuernCall *call_of(const QuernCosts *costs, const char *caller, const char *callee);
 
 /* Of the first event; takes @profile. */
-QuernScope scope_of(QuernProfile *profile);
+QuernViewContext scope_of(QuernProfile *profile);
 
 #define assert_text(expression, expected)                                                          \
     do {                                                                                           \

@@ -1,26 +1,26 @@
 /* Changes along paths, and on source lines. */
-#include "analysis/quern-comparison.h"
-#include "analysis/quern-tree-change.h"
-#include "analysis/quern-tree-words.h"
-#include "code/quern-listing.h"
+#include "model/quern-comparison.h"
+#include "model/quern-tree-change.h"
+#include "present/quern-listing.h"
+#include "present/quern-tree-words.h"
 #include "support.h"
 
 #include <glib/gstdio.h>
 
 /* Takes both profiles. */
-static QuernScope compare(QuernProfile *old_profile, QuernProfile *new_profile)
+static QuernViewContext compare(QuernProfile *old_profile, QuernProfile *new_profile)
 {
-    g_auto(QuernScope) old = scope_of(old_profile);
-    QuernScope new = scope_of(new_profile);
+    g_auto(QuernViewContext) old = scope_of(old_profile);
+    QuernViewContext new = scope_of(new_profile);
     g_autoptr(QuernComparison) comparison = quern_comparison_new(&old, &new);
-    g_assert_true(quern_scope_compare(&new, comparison));
+    g_assert_true(quern_view_context_compare(&new, comparison));
     return new;
 }
 
-static char *list_changes(const QuernScope *scope, QuernFlowKind kind)
+static char *list_changes(const QuernViewContext *context, QuernFlowKind kind)
 {
     g_autoptr(QuernTree) tree =
-        quern_tree_new(scope, &(QuernTreeQuery){.kind = kind, .root = QUERN_NONE});
+        quern_tree_new(context, &(QuernTreeQuery){.kind = kind, .root = QUERN_NONE});
     quern_tree_compare(tree);
     GString *text = g_string_new(NULL);
     for (guint32 i = 1; i < tree->nodes->len; i++) {
@@ -41,12 +41,12 @@ static void test_a_path_has_its_own_change(void)
         g_strdup_printf(format, "t(ms)", "x", "x", "a.isra.0", 1, 5, "a.isra.0", 1, 5, 6);
     g_autofree char *new =
         g_strdup_printf(format, "t(us)", "y", "y", "a", 4000, 3000, "a", 4000, 3000, 7000);
-    g_auto(QuernScope) scope = compare(parse(old), parse(new));
-    assert_text(list_changes(&scope, QUERN_FLOW_CALLEES),
+    g_auto(QuernViewContext) context = compare(parse(old), parse(new));
+    assert_text(list_changes(&context, QUERN_FLOW_CALLEES),
                 "main +1000; a +3000; b -2000; copy +3000; copy -2000; ");
-    assert_text(list_changes(&scope, QUERN_FLOW_CALLERS),
+    assert_text(list_changes(&context, QUERN_FLOW_CALLERS),
                 "copy +1000; a +3000; b -2000; main +3000; main -2000; ");
-    assert_text(list_changes(&scope, QUERN_FLOW_PLACES), "app +1000; a.c +1000; copy +1000; ");
+    assert_text(list_changes(&context, QUERN_FLOW_PLACES), "app +1000; a.c +1000; copy +1000; ");
 }
 
 static void test_no_path_differs_from_itself(void)
@@ -54,10 +54,10 @@ static void test_no_path_differs_from_itself(void)
     static const char *const names[] = {"callgrind319-sqlite.out", "xdebug32-plain.out",
                                         "yappi14.out"};
     for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
-        g_auto(QuernScope) scope = compare(load_sample(names[i]), load_sample(names[i]));
+        g_auto(QuernViewContext) context = compare(load_sample(names[i]), load_sample(names[i]));
         for (QuernFlowKind kind = 0; kind < QUERN_N_FLOW_KINDS; kind++) {
             g_autoptr(QuernTree) tree = quern_tree_new(
-                &scope, &(QuernTreeQuery){.kind = kind, .root = QUERN_NONE, .min_share = 0.002});
+                &context, &(QuernTreeQuery){.kind = kind, .root = QUERN_NONE, .min_share = 0.002});
             quern_tree_compare(tree);
             g_assert_cmpuint(tree->nodes->len, >, 3);
             for (guint32 node = 0; node < tree->nodes->len; node++) {
@@ -87,12 +87,12 @@ static char *list_line_changes(const char *old_text, const char *old_costs, cons
         profiles[side] = parse(text);
         profiles[side]->written = g_get_real_time() + G_USEC_PER_SEC;
     }
-    g_auto(QuernScope) scope = compare(profiles[QUERN_OLD], profiles[QUERN_NEW]);
-    QuernPlaces places;
-    quern_places_init(&places);
-    g_autoptr(QuernFinder) finder = quern_finder_new(scope.graph->profile, &places);
+    g_auto(QuernViewContext) context = compare(profiles[QUERN_OLD], profiles[QUERN_NEW]);
+    QuernSearchPaths places;
+    quern_search_paths_init(&places);
+    g_autoptr(QuernFinder) finder = quern_finder_new(context.costs->profile, &places);
     g_autoptr(QuernListing) listing =
-        quern_listing_of_source(&scope, row_of(scope.graph, "f"), finder,
+        quern_listing_of_source(&context, row_of(context.costs, "f"), finder,
                                 &(QuernListingOptions){.file = QUERN_HOTTEST_FILE});
     GString *text = g_string_new(NULL);
     for (guint row = 0; listing->has_changes && row < listing->rows->len; row++) {
@@ -104,7 +104,7 @@ static char *list_line_changes(const char *old_text, const char *old_costs, cons
                                    item->kind == QUERN_LISTING_CALL ? "call on " : "",
                                    (int)item->at.line, (int)cell.figure.value);
     }
-    quern_places_clear(&places);
+    quern_search_paths_clear(&places);
     for (guint i = 0; i < made->len; i++)
         (void)g_remove(made->pdata[i]);
     return g_string_free(

@@ -1,6 +1,6 @@
 /* The source and assembly views in the real window. */
-#include "gtk/quern-code-text.h"
-#include "gtk/quern-profile-page.h"
+#include "gtk/app/quern-profile-page.h"
+#include "gtk/widgets/quern-code-text.h"
 #include "window-fixture.h"
 
 static GtkTextView *text_of(const char *view)

@@ -1,6 +1,6 @@
 /* Remote profiles, the profiling loop, and what the window remembers. It runs under with-sshd. */
-#include "gtk/quern-record-window.h"
-#include "gtk/quern-remote-window.h"
+#include "gtk/app/quern-record-window.h"
+#include "gtk/app/quern-remote-window.h"
 #include "window-fixture.h"
 
 static void write_far(const char *name, const char *text)
@@ -75,8 +75,8 @@ static void test_reload_keeps_selection_and_view(void)
 
 static guint count_parts(void)
 {
-    const QuernScope *scope = quern_session_get_scope(quern_window_get_session(window));
-    return scope && !scope->graph->profile->partial ? scope->graph->n_parts : 0;
+    const QuernViewContext *context = quern_session_get_context(quern_window_get_session(window));
+    return context && !context->costs->profile->partial ? context->costs->n_parts : 0;
 }
 
 static void test_record_dump_and_stop(void)
@@ -128,10 +128,10 @@ static void test_record_children_with_options(void)
     wait_until(count_parts() == 2);
     click(await_exactly(window, "Stop"));
     wait_until(count_parts() == 4 && !find_text(window, "Profiling sh"));
-    const QuernGraph *graph = quern_session_get_scope(quern_window_get_session(window))->graph;
-    g_assert_false(graph->incomplete);
-    g_assert_cmpstr(graph->profile->events[graph->n_events - 1].name, ==, "Ge");
-    g_assert_cmpuint(graph->profile->parts[3]->header.thread, ==, 1);
+    const QuernCosts *costs = quern_session_get_context(quern_window_get_session(window))->costs;
+    g_assert_false(costs->incomplete);
+    g_assert_cmpstr(costs->profile->events[costs->n_events - 1].name, ==, "Ge");
+    g_assert_cmpuint(costs->profile->parts[3]->header.thread, ==, 1);
 
     dialog = open_dialog("ctrl+p", QUERN_TYPE_RECORD_WINDOW);
     g_assert_nonnull(strstr(gtk_editable_get_text(find_by_id(dialog, "options_row")), "-bus=yes"));

@@ -1,5 +1,5 @@
 /* Reading ahead, on any number of threads, must give just what reading line by line does. */
-#include "load/quern-parser.h"
+#include "import/callgrind/quern-parser.h"
 #include "support.h"
 
 #include <glib/gstdio.h>

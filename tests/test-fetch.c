@@ -14,7 +14,7 @@ static const char sender[] = "#!/bin/sh\nprintf x >>transfers\nhead -c 300000\n"
                              "while [ -e \"$PWD/hold\" ]; do sleep 0.05; done\nexec cat\n";
 
 typedef struct {
-    QuernScope scope;
+    QuernViewContext context;
     QuernFinder *finder;
     const char *name; /* of the source file */
     QuernWorker *workers[2];
@@ -61,7 +61,7 @@ static void check_listing(gpointer result, gpointer data)
 
 static void request(Fixture *self, guint worker)
 {
-    quern_request_listing(self->workers[worker], &self->scope, row_of(self->scope.graph, "f"),
+    quern_request_listing(self->workers[worker], &self->context, row_of(self->context.costs, "f"),
                           self->finder, &(QuernListingOptions){.file = QUERN_HOTTEST_FILE}, FALSE);
 }
 
@@ -79,10 +79,10 @@ static void set_up(Fixture *self, gconstpointer name)
     g_autoptr(GError) error = NULL;
     QuernProfile *profile = quern_load(&(QuernLoadRequest){.locations = locations}, NULL, &error);
     g_assert_no_error(error);
-    self->scope = scope_of(profile);
-    g_auto(QuernPlaces) places = {0};
-    quern_places_init(&places);
-    self->finder = quern_finder_new(self->scope.graph->profile, &places);
+    self->context = scope_of(profile);
+    g_auto(QuernSearchPaths) places = {0};
+    quern_search_paths_init(&places);
+    self->finder = quern_finder_new(self->context.costs->profile, &places);
     for (guint i = 0; i < G_N_ELEMENTS(self->workers); i++)
         self->workers[i] = quern_worker_new(check_listing, self);
     g_remove("transfers");
@@ -96,7 +96,7 @@ static void tear_down(Fixture *self, gconstpointer name)
     for (guint i = 0; i < G_N_ELEMENTS(self->workers); i++)
         g_clear_pointer(&self->workers[i], quern_worker_free);
     g_object_unref(self->finder);
-    quern_scope_clear(&self->scope);
+    quern_view_context_clear(&self->context);
 }
 
 /* For longer than a fetch is kept that nobody wants. */

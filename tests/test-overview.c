@@ -1,14 +1,14 @@
-#include "code/quern-overview.h"
+#include "present/quern-overview.h"
 #include "support.h"
 
 /* Takes @profile. */
 static QuernOverview *overview_of(QuernProfile *profile)
 {
-    g_auto(QuernScope) scope = scope_of(profile);
-    g_auto(QuernPlaces) places = {0};
-    quern_places_init(&places);
-    g_autoptr(QuernFinder) finder = quern_finder_new(scope.graph->profile, &places);
-    return quern_overview_new(&scope, finder);
+    g_auto(QuernViewContext) context = scope_of(profile);
+    g_auto(QuernSearchPaths) places = {0};
+    quern_search_paths_init(&places);
+    g_autoptr(QuernFinder) finder = quern_finder_new(context.costs->profile, &places);
+    return quern_overview_new(&context, finder);
 }
 
 /* "FIGURE LABEL; …", with the details if asked for. */

@@ -1,6 +1,6 @@
 /* The overview, the three pictures and the call tree, in a real window. */
-#include "gtk/quern-canvas.h"
-#include "gtk/quern-legend-view.h"
+#include "gtk/widgets/quern-canvas.h"
+#include "gtk/widgets/quern-legend-view.h"
 #include "window-fixture.h"
 
 static QuernCanvas *canvas;

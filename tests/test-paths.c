@@ -1,6 +1,6 @@
 /* Sharing cost out along paths, and the true call tree. */
-#include "analysis/quern-reach.h"
-#include "analysis/quern-tree-words.h"
+#include "model/quern-reach.h"
+#include "present/quern-tree-words.h"
 #include "support.h"
 
 #include <math.h>
@@ -9,12 +9,12 @@ enum {
     N_NAMES = 5
 };
 
-static QuernTree *grow(const QuernScope *scope, const char *root, QuernFlowKind kind)
+static QuernTree *grow(const QuernViewContext *context, const char *root, QuernFlowKind kind)
 {
-    return quern_tree_new(scope,
-                          &(QuernTreeQuery){.kind = kind,
-                                            .root = root ? row_of(scope->graph, root) : QUERN_NONE,
-                                            .min_share = 1e-9});
+    return quern_tree_new(
+        context, &(QuernTreeQuery){.kind = kind,
+                                   .root = root ? row_of(context->costs, root) : QUERN_NONE,
+                                   .min_share = 1e-9});
 }
 
 /* @path is the labels below the root, joined by spaces. QUERN_NONE if there is no such node. */
@@ -44,8 +44,8 @@ static char *cost_at(const QuernTree *tree, const char *path)
 
 static void test_sharing(void)
 {
-    g_auto(QuernScope) scope = scope_of(load_sample("shared-helper.out"));
-    g_autoptr(QuernTree) down = grow(&scope, "main", QUERN_FLOW_CALLEES);
+    g_auto(QuernViewContext) context = scope_of(load_sample("shared-helper.out"));
+    g_autoptr(QuernTree) down = grow(&context, "main", QUERN_FLOW_CALLEES);
     assert_text(cost_at(down, "load copy"), "600");
     assert_text(cost_at(down, "load copy memcpy"), "~450");
     assert_text(cost_at(down, "save copy memcpy"), "~150");
@@ -53,27 +53,27 @@ static void test_sharing(void)
     assert_contains(tooltip, "≈45.0% along this path");
     assert_contains(tooltip, "--separate-callers");
 
-    g_autoptr(QuernTree) from_helper = grow(&scope, "copy", QUERN_FLOW_CALLEES);
+    g_autoptr(QuernTree) from_helper = grow(&context, "copy", QUERN_FLOW_CALLEES);
     assert_text(cost_at(from_helper, "memcpy"), "600");
-    g_autoptr(QuernTree) up = grow(&scope, "copy", QUERN_FLOW_CALLERS);
+    g_autoptr(QuernTree) up = grow(&context, "copy", QUERN_FLOW_CALLERS);
     assert_text(cost_at(up, "load main"), "600");
-    g_autoptr(QuernTree) inverted = grow(&scope, NULL, QUERN_FLOW_CALLERS);
+    g_autoptr(QuernTree) inverted = grow(&context, NULL, QUERN_FLOW_CALLERS);
     assert_text(cost_at(inverted, "memcpy copy"), "600");
     assert_text(cost_at(inverted, "memcpy copy save"), "~150");
-    g_autoptr(QuernTree) places = grow(&scope, NULL, QUERN_FLOW_PLACES);
+    g_autoptr(QuernTree) places = grow(&context, NULL, QUERN_FLOW_PLACES);
     assert_text(cost_at(places, "shop shop.c"), "400");
     assert_text(cost_at(places, "libc.so.6 memcpy.S memcpy"), "600");
 }
 
 static void test_contexts_measure_paths(void)
 {
-    g_auto(QuernScope) scope = scope_of(parse(
+    g_auto(QuernViewContext) context = scope_of(parse(
         "creator: callgrind-3.22\nevents: Ir\n"
         "fn=main\ncfn=a'main\ncalls=1 0\n0 90\ncfn=b'main\ncalls=1 0\n0 10\n"
         "fn=a'main\ncfn=sort'a\ncalls=1 0\n0 90\nfn=b'main\ncfn=sort'b\ncalls=1 0\n0 10\n"
         "fn=sort'a\ncfn=slow'sort\ncalls=1 0\n0 90\nfn=sort'b\ncfn=fast'sort\ncalls=1 0\n0 10\n"
         "fn=slow'sort\n0 90\nfn=fast'sort\n0 10\ntotals: 100\n"));
-    g_autoptr(QuernTree) tree = grow(&scope, "main", QUERN_FLOW_CALLEES);
+    g_autoptr(QuernTree) tree = grow(&context, "main", QUERN_FLOW_CALLEES);
     assert_text(cost_at(tree, "a sort slow"), "90");
     assert_text(cost_at(tree, "a sort fast"), "none");
     assert_text(cost_at(tree, "b sort fast"), "10");
@@ -82,15 +82,15 @@ static void test_contexts_measure_paths(void)
 /* clone returns twice: in its caller at little cost, and as the new thread. */
 static void test_thread_start(void)
 {
-    g_auto(QuernScope) scope =
+    g_auto(QuernViewContext) context =
         scope_of(parse("events: Ir\nfn=main\n0 10\ncfn=clone\ncalls=1 0\n0 2\n"
                        "fn=clone\n0 2\ncfn=start\ncalls=1 0\n0 900\n"
                        "fn=start\n0 100\ncfn=work\ncalls=1 0\n0 800\nfn=work\n0 800\n"));
-    g_autoptr(QuernTree) tree = grow(&scope, "clone", QUERN_FLOW_CALLEES);
+    g_autoptr(QuernTree) tree = grow(&context, "clone", QUERN_FLOW_CALLEES);
     assert_text(cost_at(tree, ""), "~902");
     assert_text(cost_at(tree, "start"), "900");
     assert_text(cost_at(tree, "start work"), "800");
-    g_autoptr(QuernTree) whole = grow(&scope, NULL, QUERN_FLOW_CALLEES);
+    g_autoptr(QuernTree) whole = grow(&context, NULL, QUERN_FLOW_CALLEES);
     assert_text(cost_at(whole, "clone start work"), "800");
     assert_text(cost_at(whole, "main clone start"), "none");
 }
@@ -108,8 +108,8 @@ static void test_parts_are_shared_out_apart(void)
                 "fn=begin\ncfn=work%u\ncalls=5 0\n0 50\nfn=work%u\n0 50\n",
                 thread, thread, thread, thread);
         }
-        g_auto(QuernScope) scope = scope_of(parse(text->str));
-        g_autoptr(QuernTree) tree = grow(&scope, NULL, QUERN_FLOW_CALLEES);
+        g_auto(QuernViewContext) context = scope_of(parse(text->str));
+        g_autoptr(QuernTree) tree = grow(&context, NULL, QUERN_FLOW_CALLEES);
         assert_text(cost_at(tree, "thread1 begin work1"), n_rounds == 1 ? "50" : "5000");
         assert_text(cost_at(tree, "thread1 begin work2"), "none");
     }
@@ -118,51 +118,51 @@ static void test_parts_are_shared_out_apart(void)
 /* As in Python, where exec runs the program and, through import, each module. */
 static void test_cycle_entry(void)
 {
-    g_auto(QuernScope) scope = scope_of(
+    g_auto(QuernViewContext) context = scope_of(
         parse("events: Ir\nfn=exec\ncfn=program\ncalls=1 0\n0 100\ncfn=module\ncalls=1 0\n0 20\n"
               "fn=program\ncfn=work\ncalls=1 0\n0 80\ncfn=import\ncalls=1 0\n0 20\n"
               "fn=import\ncfn=exec\ncalls=1 0\n0 20\nfn=module\n0 20\nfn=work\n0 80\n"));
-    g_autoptr(QuernTree) tree = grow(&scope, NULL, QUERN_FLOW_CALLEES);
+    g_autoptr(QuernTree) tree = grow(&context, NULL, QUERN_FLOW_CALLEES);
     assert_text(cost_at(tree, "exec program work"), "~80");
     assert_text(cost_at(tree, "exec program import exec module"), "~20");
     assert_text(cost_at(tree, "exec program import exec program"), "none");
-    g_autoptr(QuernTree) member = grow(&scope, "program", QUERN_FLOW_CALLEES);
+    g_autoptr(QuernTree) member = grow(&context, "program", QUERN_FLOW_CALLEES);
     assert_text(cost_at(member, "work"), "~80");
 }
 
 static void test_zoom_and_hot_path(void)
 {
-    g_auto(QuernScope) scope = scope_of(load_sample("shared-helper.out"));
-    g_autoptr(QuernTree) whole = grow(&scope, "main", QUERN_FLOW_CALLEES);
+    g_auto(QuernViewContext) context = scope_of(load_sample("shared-helper.out"));
+    g_autoptr(QuernTree) whole = grow(&context, "main", QUERN_FLOW_CALLEES);
     g_autoptr(GArray) zoom = quern_tree_dup_path(whole, find(whole, "save copy"));
-    QuernTreeQuery query = {.root = row_of(scope.graph, "main"), .zoom = zoom, .min_share = 0.5};
-    g_autoptr(QuernTree) zoomed = quern_tree_new(&scope, &query);
+    QuernTreeQuery query = {.root = row_of(context.costs, "main"), .zoom = zoom, .min_share = 0.5};
+    g_autoptr(QuernTree) zoomed = quern_tree_new(&context, &query);
     g_assert_cmpuint(zoomed->focus, ==, find(zoomed, "save copy"));
     assert_text(cost_at(zoomed, "load"), "none");
     assert_text(cost_at(zoomed, "save copy memcpy"), "~150");
 
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(guint64));
     query = (QuernTreeQuery){.root = query.root, .open = open, .opens_hot_path = TRUE};
-    g_autoptr(QuernTree) hot = quern_tree_new(&scope, &query);
+    g_autoptr(QuernTree) hot = quern_tree_new(&context, &query);
     g_assert_cmpuint(hot->hot_end, ==, find(hot, "load copy memcpy"));
     assert_text(cost_at(hot, "save copy"), "none");
     g_assert_true(quern_tree_get_node(hot, find(hot, "save"))->can_open);
 
-    g_autoptr(QuernFilter) filter = quern_filter_new("cop|cpy", TRUE, NULL);
+    g_autoptr(QuernNameMatcher) filter = quern_name_matcher_new("cop|cpy", TRUE, NULL);
     assert_text(quern_tree_describe_matches(whole, filter), "Matches drawn: 80.0%");
 }
 
 static void test_reach(void)
 {
-    g_auto(QuernScope) scope = scope_of(load_sample("shared-helper.out"));
-    g_autoptr(QuernFlow) flow = quern_tree_query_ref_flow(&(QuernTreeQuery){0}, &scope);
-    g_autofree QuernReach *from_main = quern_reach_measure(flow, row_of(scope.graph, "main"));
-    g_autofree QuernReach *from_save = quern_reach_measure(flow, row_of(scope.graph, "save"));
-    guint32 leaf = row_of(scope.graph, "memcpy");
+    g_auto(QuernViewContext) context = scope_of(load_sample("shared-helper.out"));
+    g_autoptr(QuernFlow) flow = quern_tree_query_ref_flow(&(QuernTreeQuery){0}, &context);
+    g_autofree QuernReach *from_main = quern_reach_measure(flow, row_of(context.costs, "main"));
+    g_autofree QuernReach *from_save = quern_reach_measure(flow, row_of(context.costs, "save"));
+    guint32 leaf = row_of(context.costs, "memcpy");
     g_assert_true(from_main[leaf].cost == 600 && !from_main[leaf].is_estimated);
     g_assert_cmpuint(from_main[leaf].distance, ==, 3);
     g_assert_true(from_save[leaf].cost == 150 && from_save[leaf].is_estimated);
-    g_assert_cmpuint(from_save[row_of(scope.graph, "load")].distance, ==, QUERN_NONE);
+    g_assert_cmpuint(from_save[row_of(context.costs, "load")].distance, ==, QUERN_NONE);
 }
 
 /* A random run as Xdebug writes it, with the truth beside it. */
@@ -217,7 +217,7 @@ static gint64 call(Run *run, const char *name)
     return total;
 }
 
-static QuernScope make_run(Run *run, guint32 seed, guint n_calls)
+static QuernViewContext make_run(Run *run, guint32 seed, guint n_calls)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     g_autoptr(GString) text =
@@ -232,10 +232,10 @@ static QuernScope make_run(Run *run, guint32 seed, guint n_calls)
 static void check_true_tree(guint32 seed, guint n_calls)
 {
     Run run;
-    g_auto(QuernScope) scope = make_run(&run, seed, n_calls);
+    g_auto(QuernViewContext) context = make_run(&run, seed, n_calls);
     g_autoptr(GHashTable) path_costs = run.path_costs;
     g_autoptr(QuernTree) tree =
-        quern_tree_new(&scope, &(QuernTreeQuery){.root = row_of(scope.graph, "{main}")});
+        quern_tree_new(&context, &(QuernTreeQuery){.root = row_of(context.costs, "{main}")});
     g_assert_cmpuint(tree->nodes->len, ==, g_hash_table_size(path_costs) + 1);
     GHashTableIter paths;
     gpointer path;
@@ -245,12 +245,13 @@ static void check_true_tree(guint32 seed, guint n_calls)
         g_autofree char *expected = g_strdup_printf("%zu", GPOINTER_TO_SIZE(cost));
         assert_text(cost_at(tree, path), expected);
     }
-    g_autoptr(QuernTree) up = grow(&scope, NULL, QUERN_FLOW_CALLERS);
+    g_autoptr(QuernTree) up = grow(&context, NULL, QUERN_FLOW_CALLERS);
     g_assert_false(quern_tree_has_estimates(up));
-    g_autofree QuernReach *under = quern_reach_measure(tree->flow, row_of(scope.graph, "a.php:a"));
-    g_autofree QuernReach *over = quern_reach_measure(up->flow, row_of(scope.graph, "a.php:a"));
+    g_autofree QuernReach *under =
+        quern_reach_measure(tree->flow, row_of(context.costs, "a.php:a"));
+    g_autofree QuernReach *over = quern_reach_measure(up->flow, row_of(context.costs, "a.php:a"));
     for (int name = 1; name < N_NAMES; name++) {
-        guint32 row = row_of(scope.graph, (char[]){(char)('a' + name), '\0'});
+        guint32 row = row_of(context.costs, (char[]){(char)('a' + name), '\0'});
         g_assert_cmpint(quern_flow_make_figure(under[row].cost, FALSE).value, ==,
                         run.under_a[name]);
         g_assert_cmpint(quern_flow_make_figure(over[row].cost, FALSE).value, ==, run.over_a[name]);
@@ -283,16 +284,16 @@ static void check_sums(const QuernTree *tree)
 static void test_budget(void)
 {
     Run run;
-    g_auto(QuernScope) scope = make_run(&run, 7, 3000);
+    g_auto(QuernViewContext) context = make_run(&run, 7, 3000);
     g_autoptr(GHashTable) path_costs = run.path_costs;
     g_autoptr(QuernFlow) flow =
-        quern_flow_new(scope.graph, scope.measures, scope.shown[0], QUERN_FLOW_CALLEES, 40);
-    g_assert_cmpuint(flow->vertices->len, ==, scope.graph->n_rows + 40);
+        quern_flow_new(context.costs, context.measures, context.shown[0], QUERN_FLOW_CALLEES, 40);
+    g_assert_cmpuint(flow->vertices->len, ==, context.costs->n_rows + 40);
     g_autoptr(QuernTree) tree = quern_tree_new(
-        &scope,
-        &(QuernTreeQuery){.root = row_of(scope.graph, "{main}"), .min_share = 1e-4, .flow = flow});
+        &context, &(QuernTreeQuery){
+                      .root = row_of(context.costs, "{main}"), .min_share = 1e-4, .flow = flow});
     g_assert_true(quern_tree_has_estimates(tree));
-    g_assert_cmpfloat(quern_tree_get_node(tree, 0)->cost, ==, (double)scope.graph->totals[0]);
+    g_assert_cmpfloat(quern_tree_get_node(tree, 0)->cost, ==, (double)context.costs->totals[0]);
     g_assert_cmpfloat(quern_tree_get_node(tree, find(tree, "b"))->cost, ==,
                       (double)GPOINTER_TO_SIZE(g_hash_table_lookup(path_costs, "b")));
     check_sums(tree);
@@ -304,13 +305,13 @@ static void test_children_fit_parents(void)
     g_autoptr(GDir) folder =
         g_dir_open(g_test_get_filename(G_TEST_DIST, "profiles", NULL), 0, NULL);
     for (const char *name; (name = g_dir_read_name(folder));) {
-        g_auto(QuernScope) scope = scope_of(load_sample(name));
+        g_auto(QuernViewContext) context = scope_of(load_sample(name));
         for (guint i = 0; i < 8; i++) {
-            guint32 root =
-                i < 3 ? QUERN_NONE : (guint32)g_rand_int_range(random, 0, (int)scope.graph->n_rows);
+            guint32 root = i < 3 ? QUERN_NONE
+                                 : (guint32)g_rand_int_range(random, 0, (int)context.costs->n_rows);
             g_autoptr(QuernTree) tree = quern_tree_new(
-                &scope, &(QuernTreeQuery){
-                            .kind = i % QUERN_N_FLOW_KINDS, .root = root, .min_share = 0.001});
+                &context, &(QuernTreeQuery){
+                              .kind = i % QUERN_N_FLOW_KINDS, .root = root, .min_share = 0.001});
             check_sums(tree);
         }
     }

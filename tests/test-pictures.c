@@ -111,13 +111,13 @@ static void check_tree_picture(QuernPicture *picture)
 }
 
 /* The costliest of some random rows, since most rows have next to nothing under them. */
-static guint32 pick_root(const QuernGraph *graph, GRand *random)
+static guint32 pick_root(const QuernCosts *costs, GRand *random)
 {
     guint32 best = 0;
     for (guint i = 0; i < 12; i++) {
-        guint32 row = (guint32)g_rand_int_range(random, 0, (int)graph->n_rows);
-        best = i == 0 || quern_graph_get_inclusive(graph, row)[0] >
-                             quern_graph_get_inclusive(graph, best)[0]
+        guint32 row = (guint32)g_rand_int_range(random, 0, (int)costs->n_rows);
+        best = i == 0 || quern_costs_get_inclusive(costs, row)[0] >
+                             quern_costs_get_inclusive(costs, best)[0]
                    ? row
                    : best;
     }
@@ -129,13 +129,13 @@ static void test_flames_and_treemaps(void)
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     guint n_shapes = 0;
     for (gsize sample = 0; sample < G_N_ELEMENTS(samples); sample++) {
-        g_auto(QuernScope) scope = scope_of(load_sample(samples[sample]));
+        g_auto(QuernViewContext) context = scope_of(load_sample(samples[sample]));
         for (guint i = 0; i < 12; i++) {
             QuernPictureQuery query =
                 quern_picture_query_make(i % 2 ? QUERN_PICTURE_FLAME : QUERN_PICTURE_TREEMAP);
-            query.scope = scope;
+            query.context = context;
             query.tree.kind = i % 3;
-            query.tree.root = i < 6 ? QUERN_NONE : pick_root(scope.graph, random);
+            query.tree.root = i < 6 ? QUERN_NONE : pick_root(context.costs, random);
             query.width = g_rand_int_range(random, 200, 1600);
             query.height = g_rand_int_range(random, 150, 1000);
             g_autoptr(QuernPicture) picture = quern_picture_new(&query, NULL);
@@ -170,11 +170,11 @@ static void test_call_graphs(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     for (gsize sample = 0; sample < G_N_ELEMENTS(samples); sample++) {
-        g_auto(QuernScope) scope = scope_of(load_sample(samples[sample]));
+        g_auto(QuernViewContext) context = scope_of(load_sample(samples[sample]));
         for (guint i = 0; i < 6; i++) {
             QuernPictureQuery query = quern_picture_query_make(QUERN_PICTURE_GRAPH);
-            query.scope = scope;
-            query.tree.root = i < 2 ? QUERN_NONE : pick_root(scope.graph, random);
+            query.context = context;
+            query.tree.root = i < 2 ? QUERN_NONE : pick_root(context.costs, random);
             query.is_sideways = i % 2 == 1;
             query.min_share = i % 3 * 0.01;
             query.depths[QUERN_CALLERS] = i;
@@ -198,9 +198,9 @@ static char *describe_role(QuernPicture *picture, QuernShapeRole role)
 
 static void test_pruning_and_cancelling(void)
 {
-    g_auto(QuernScope) scope = scope_of(load_sample("shared-helper.out"));
+    g_auto(QuernViewContext) context = scope_of(load_sample("shared-helper.out"));
     QuernPictureQuery query = quern_picture_query_make(QUERN_PICTURE_GRAPH);
-    query.scope = scope;
+    query.context = context;
     query.min_share = 0.3;
     query.depths[QUERN_CALLEES] = 2;
     g_autoptr(QuernPicture) picture = quern_picture_new(&query, NULL);
@@ -220,8 +220,8 @@ static void test_pruning_and_cancelling(void)
 }
 
 /* How many colours there are along the top of a frame, right of its text; and one of them. */
-static guint count_colors(QuernPicture *picture, guint shape, gboolean is_dark, QuernFilter *filter,
-                          guint32 *color)
+static guint count_colors(QuernPicture *picture, guint shape, gboolean is_dark,
+                          QuernNameMatcher *filter, guint32 *color)
 {
     QuernBox box = quern_picture_get_shape(picture, shape)->box;
     cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, 40, 1);
@@ -243,12 +243,12 @@ static guint count_colors(QuernPicture *picture, guint shape, gboolean is_dark, 
 
 static void test_looks(void)
 {
-    g_auto(QuernScope) scope = scope_of(load_sample("shared-helper.out"));
+    g_auto(QuernViewContext) context = scope_of(load_sample("shared-helper.out"));
     QuernPictureQuery query = quern_picture_query_make(QUERN_PICTURE_FLAME);
-    query.scope = scope;
-    query.tree.root = row_of(scope.graph, "main");
+    query.context = context;
+    query.tree.root = row_of(context.costs, "main");
     g_autoptr(QuernPicture) picture = quern_picture_new(&query, NULL);
-    g_autoptr(QuernFilter) filter = quern_filter_new("copy", FALSE, NULL);
+    g_autoptr(QuernNameMatcher) filter = quern_name_matcher_new("copy", FALSE, NULL);
     guint measured = quern_picture_step(picture, quern_picture_step(picture, 0, 0, 1), 0, 1);
     guint estimated = quern_picture_step(picture, measured, 0, 1);
     guint32 light;

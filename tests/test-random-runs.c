@@ -1,6 +1,6 @@
 /* Makes up runs of a program, whose true figures are known from their stacks. Each is written as
  * Callgrind, Xdebug and other profilers would, in random spellings, and must read back the same. */
-#include "load/quern-parser.h"
+#include "import/callgrind/quern-parser.h"
 #include "profile/quern-sites.h"
 #include "support.h"
 
@@ -259,9 +259,9 @@ static QuernProfile *read_back(Run *run)
     return quern_builder_finish(builder);
 }
 
-static guint function_of(const QuernGraph *graph, guint32 row)
+static guint function_of(const QuernCosts *costs, guint32 row)
 {
-    const QuernFunction *function = quern_graph_get_function(graph, row);
+    const QuernFunction *function = quern_costs_get_function(costs, row);
     g_assert_cmpstr(function->name + 2, ==, "<'a>");
     return (guint)(function->name[1] - '0') * 2 + (g_str_equal(function->file, files[1]) ? 1 : 0);
 }
@@ -286,42 +286,42 @@ static void subtract_site(const QuernPart *part, const QuernSite *site, gpointer
         unpacking->run->line_costs[unpacking->function][file][site->at.line] -= site->costs[0];
 }
 
-static void check_lines(Run *run, const QuernGraph *graph)
+static void check_lines(Run *run, const QuernCosts *costs)
 {
     static const gint64 nothing[N_FUNCTIONS][N_FILES][N_LINES];
-    for (guint i = 0; i < graph->n_parts; i++) {
-        const QuernPart *part = graph->parts[i].part;
+    for (guint i = 0; i < costs->n_parts; i++) {
+        const QuernPart *part = costs->parts[i].part;
         for (const QuernSiteRun *sites = part->runs; sites < part->runs + part->n_runs; sites++)
             quern_site_run_unpack(
                 sites, part, subtract_site,
-                &(Unpacking){run, graph->profile,
-                             function_of(graph, graph->row_of_node[sites->node])});
+                &(Unpacking){run, costs->profile,
+                             function_of(costs, costs->row_of_node[sites->node])});
     }
     g_assert_true(memcmp(run->line_costs, nothing, sizeof nothing) == 0);
 }
 
-static void check_function(const Run *run, const QuernGraph *graph, guint32 row)
+static void check_function(const Run *run, const QuernCosts *costs, guint32 row)
 {
-    guint function = function_of(graph, row);
-    g_assert_true(memcmp(quern_graph_get_self(graph, row), &run->self[function], sizeof(Costs)) ==
+    guint function = function_of(costs, row);
+    g_assert_true(memcmp(quern_costs_get_self(costs, row), &run->self[function], sizeof(Costs)) ==
                   0);
-    g_assert_cmpint(graph->calls[row], ==, run->calls[function]);
+    g_assert_cmpint(costs->calls[row], ==, run->calls[function]);
     if (run->style != STYLE_PLAIN || !run->recurses)
-        g_assert_cmpuint(graph->approximate[row], ==, 0);
+        g_assert_cmpuint(costs->approximate[row], ==, 0);
     /* The promise: exact, or marked. */
     for (guint event = 0; event < N_EVENTS; event++)
-        if (!(graph->approximate[row] >> event & 1))
-            g_assert_cmpint(quern_graph_get_inclusive(graph, row)[event], ==,
+        if (!(costs->approximate[row] >> event & 1))
+            g_assert_cmpint(quern_costs_get_inclusive(costs, row)[event], ==,
                             run->inclusive[function].of[event]);
 
-    g_autoptr(GPtrArray) calls = quern_calls_list(graph, row, QUERN_CALLEES);
+    g_autoptr(GPtrArray) calls = quern_calls_list(costs, row, QUERN_CALLEES);
     for (guint i = 0; i < calls->len; i++) {
         const QuernCall *call = calls->pdata[i];
-        g_assert_cmpint(call->costs[0], <=, quern_graph_get_inclusive(graph, row)[0]);
-        g_assert_cmpint(call->costs[0], <=, quern_graph_get_inclusive(graph, call->row)[0]);
+        g_assert_cmpint(call->vector[0], <=, quern_costs_get_inclusive(costs, row)[0]);
+        g_assert_cmpint(call->vector[0], <=, quern_costs_get_inclusive(costs, call->row)[0]);
         if (run->style == STYLE_XDEBUG || !run->recurses)
-            g_assert_cmpint(call->costs[0], ==,
-                            run->call_costs[function][function_of(graph, call->row)]);
+            g_assert_cmpint(call->vector[0], ==,
+                            run->call_costs[function][function_of(costs, call->row)]);
     }
 }
 
@@ -340,13 +340,13 @@ static void check_run(guint32 seed, Style style, guint n_calls)
     g_test_message("seed %u, style %u", seed, style);
     write_run(run, n_calls);
 
-    g_autoptr(QuernGraph) graph = graph_of(read_back(run));
-    g_assert_cmpuint(graph->profile->n_warnings, ==, 0);
-    g_assert_true(memcmp(graph->totals, &run->total, sizeof(Costs)) == 0);
-    g_assert_cmpuint(graph->n_rows, <=, N_FUNCTIONS);
-    for (guint32 row = 0; row < graph->n_rows; row++)
-        check_function(run, graph, row);
-    check_lines(run, graph);
+    g_autoptr(QuernCosts) costs = graph_of(read_back(run));
+    g_assert_cmpuint(costs->profile->n_warnings, ==, 0);
+    g_assert_true(memcmp(costs->totals, &run->total, sizeof(Costs)) == 0);
+    g_assert_cmpuint(costs->n_rows, <=, N_FUNCTIONS);
+    for (guint32 row = 0; row < costs->n_rows; row++)
+        check_function(run, costs, row);
+    check_lines(run, costs);
     for (gsize i = 0; i < G_N_ELEMENTS(run->ids); i++)
         g_hash_table_unref(run->ids[i]);
 }

@@ -1,5 +1,5 @@
 /* Giving up on a reply, against the sshd of with-sshd. Waits have no limit but the test's own. */
-#include "load/quern-location.h"
+#include "io/quern-location.h"
 
 #include <stdio.h>
 #include <sys/stat.h>

@@ -1,9 +1,9 @@
 /* Names, numbers and formulas as users read and write them. */
-#include "analysis/quern-format.h"
-#include "analysis/quern-formula.h"
-#include "analysis/quern-measures.h"
-#include "analysis/quern-name.h"
-#include "analysis/quern-text.h"
+#include "base/quern-text.h"
+#include "code/quern-name.h"
+#include "present/quern-format.h"
+#include "present/quern-measures.h"
+#include "profile/quern-formula.h"
 #include "support.h"
 
 static void test_printable(void)
@@ -118,8 +118,8 @@ static void test_scopes(void)
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         gsize length;
-        const char *scope = quern_name_find_scope(cases[i][0], &length);
-        assert_text(g_strndup(scope, length), cases[i][1]);
+        const char *context = quern_name_find_scope(cases[i][0], &length);
+        assert_text(g_strndup(context, length), cases[i][1]);
     }
 }
 
@@ -144,7 +144,7 @@ static void test_numbers(void)
 /* "TITLE: TOTAL" of an event, or NULL if the profile has none of that name. Takes @profile. */
 static char *describe_total(QuernProfile *profile, const char *user_formulas, const char *event)
 {
-    g_autoptr(QuernGraph) graph = graph_of(profile);
+    g_autoptr(QuernCosts) costs = graph_of(profile);
     g_autoptr(GVariant) formulas =
         user_formulas ? g_variant_parse(NULL, user_formulas, NULL, NULL, NULL) : NULL;
     g_autoptr(QuernMeasures) measures = quern_measures_new(profile, formulas);
@@ -153,7 +153,7 @@ static char *describe_total(QuernProfile *profile, const char *user_formulas, co
         return NULL;
     const QuernMeasure *measure = quern_measures_get(measures, index);
     g_autofree char *total =
-        quern_measure_format_long(measure, quern_measure_apply(measure, graph->totals, 0));
+        quern_measure_format_long(measure, quern_measure_apply(measure, costs->totals, 0));
     return g_strconcat(measure->title, ": ", total, NULL);
 }
 

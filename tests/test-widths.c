@@ -1,8 +1,8 @@
 /* Every view of the window at many widths: a figure is drawn whole, in its cell, with its mark. */
-#include "gtk/quern-canvas.h"
-#include "gtk/quern-cell-view.h"
-#include "gtk/quern-code-view.h"
-#include "gtk/quern-picture-view.h"
+#include "gtk/views/quern-code-view.h"
+#include "gtk/views/quern-picture-view.h"
+#include "gtk/widgets/quern-canvas.h"
+#include "gtk/widgets/quern-cell-view.h"
 #include "window-fixture.h"
 
 typedef struct {

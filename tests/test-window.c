@@ -1,5 +1,5 @@
 /* The real window on an X server, driven by real keys and clicks, with warnings fatal. */
-#include "gtk/quern-warnings-window.h"
+#include "gtk/app/quern-warnings-window.h"
 #include "window-fixture.h"
 
 #include <fcntl.h>
@@ -337,9 +337,9 @@ static void test_rows_above_a_revealed_one_are_shown(void)
         while (count_rows(list) == 0)
             g_main_context_iteration(NULL, TRUE);
         QuernSession *session = quern_window_get_session(window);
-        const QuernGraph *graph = quern_session_get_scope(session)->graph;
-        g_autoptr(GArray) rows = quern_lookup_name(graph, name);
-        quern_session_select(session, graph, g_array_index(rows, guint32, 0));
+        const QuernCosts *costs = quern_session_get_context(session)->costs;
+        g_autoptr(GArray) rows = quern_lookup_name(costs, name);
+        quern_session_select(session, costs, g_array_index(rows, guint32, 0));
         gpointer model = gtk_column_view_get_model(find_by_id(list, "column_view"));
         wait_until(g_list_model_get_n_items(model) == 400 &&
                    gtk_widget_get_height(GTK_WIDGET(list)) > 0);

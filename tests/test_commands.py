@@ -39,6 +39,7 @@ class Top(CliTest):
                     },
                     {
                         "name": "f",
+                        "label": "f",
                         "file": "a.c",
                         "object": None,
                         "calls": 1,

@@ -1,6 +1,6 @@
 #include "window-driver.h"
 
-#include "gtk/quern-cell-view.h"
+#include "gtk/widgets/quern-cell-view.h"
 
 #include <gdk/x11/gdkx.h>
 

@@ -1,8 +1,8 @@
 /* Works a real window as a user does, with xdotool, and reads back what is on screen. */
 #pragma once
 
-#include "gtk/quern-table-view.h"
-#include "gtk/quern-window.h"
+#include "gtk/app/quern-window.h"
+#include "gtk/widgets/quern-table-view.h"
 
 /* Runs the main loop until @condition holds. The limit is there to end a failing test. */
 #define wait_until(condition)                                                                      \

@@ -1,6 +1,6 @@
 #include "window-fixture.h"
 
-#include "gtk/quern-application.h"
+#include "gtk/app/quern-application.h"
 #include "settings/quern-settings.h"
 
 static GtkApplication *application;

@@ -1,6 +1,6 @@
 #include "cli/quern-cli.h"
 #include "cli/quern-output.h"
-#include "load/quern-location.h"
+#include "io/quern-location.h"
 #include "settings/quern-settings.h"
 #include "tui/quern-browser.h"
 
@@ -31,12 +31,12 @@ const QuernCommand quern_commands[] = {
 
 static QuernExit run(const QuernCommand *command, const QuernOptions *options)
 {
-    g_auto(QuernScope) scope = {0};
+    g_auto(QuernViewContext) context = {0};
     g_autoptr(QuernReading) reading =
         quern_reading_new(options->profiles, options->choices.alone,
                           command->input == QUERN_INPUT_PROFILE_WITH_PATHS);
-    QuernExit status = quern_cli_open(reading, options, &scope);
-    return status == QUERN_EXIT_DONE ? command->run(options, &scope) : status;
+    QuernExit status = quern_cli_open(reading, options, &context);
+    return status == QUERN_EXIT_DONE ? command->run(options, &context) : status;
 }
 
 static QuernExit show(const QuernCommand *command, QuernOptions *options)

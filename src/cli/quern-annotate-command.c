@@ -1,23 +1,24 @@
-#include "analysis/quern-describe.h"
-#include "analysis/quern-function-table.h"
 #include "cli/quern-cli.h"
 #include "cli/quern-listing-output.h"
 #include "cli/quern-output.h"
-#include "code/quern-lister.h"
+#include "present/quern-describe.h"
+#include "present/quern-function-table.h"
+#include "present/quern-lister.h"
 #include "settings/quern-settings.h"
 
 /* The named function, or else the costliest that have cost of their own. */
-static QuernExit choose_functions(const QuernOptions *options, QuernScope *scope, GArray *functions)
+static QuernExit choose_functions(const QuernOptions *options, QuernViewContext *context,
+                                  GArray *functions)
 {
     if (options->function) {
         g_array_set_size(functions, 1);
-        return quern_cli_find_subject(options, scope, &g_array_index(functions, guint32, 0));
+        return quern_cli_find_subject(options, context, &g_array_index(functions, guint32, 0));
     }
-    g_autoptr(QuernTable) table =
-        QUERN_TABLE(quern_function_table_new(scope, &(QuernFunctionQuery){.sort.column = "self"}));
+    g_autoptr(QuernTable) table = QUERN_TABLE(
+        quern_function_table_new(context, &(QuernFunctionQuery){.sort.column = "self"}));
     for (guint i = 0; i < quern_table_get_n_rows(table) && functions->len < options->limit; i++) {
         guint32 row = quern_table_get_row(table, i)->function;
-        if (quern_measure_apply(scope->shown[0], quern_graph_get_self(scope->graph, row), 0)
+        if (quern_measure_apply(context->shown[0], quern_costs_get_self(context->costs, row), 0)
                 .value != 0)
             g_array_append_val(functions, row);
     }
@@ -52,21 +53,21 @@ static void add_listing(const QuernListing *listing, gpointer data)
     report->function = listing->function;
 }
 
-QuernExit quern_run_annotate(const QuernOptions *options, QuernScope *scope)
+QuernExit quern_run_annotate(const QuernOptions *options, QuernViewContext *context)
 {
     g_autoptr(GArray) functions = g_array_new(FALSE, TRUE, sizeof(guint32));
-    QuernExit status = choose_functions(options, scope, functions);
+    QuernExit status = choose_functions(options, context, functions);
     if (status != QUERN_EXIT_DONE)
         return status;
 
     g_autoptr(GSettings) settings = quern_settings_new_if_stored();
     g_autoptr(QuernFinder) finder =
-        quern_settings_make_finder(settings, &options->choices.places, scope->graph->profile);
+        quern_settings_make_finder(settings, &options->choices.places, context->costs->profile);
     gboolean is_for_scripts =
         options->format == QUERN_FORMAT_JSON || options->format == QUERN_FORMAT_CSV;
     QuernListingOptions listing_options = options->listing;
     listing_options.without_remarks = is_for_scripts;
-    g_autoptr(QuernLister) lister = quern_lister_new(scope, finder, &listing_options);
+    g_autoptr(QuernLister) lister = quern_lister_new(context, finder, &listing_options);
     g_autoptr(GHashTable) messages = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GArray) warnings = g_array_new(FALSE, FALSE, sizeof(QuernWarning));
     g_auto(QuernListingsJson) json;
@@ -74,9 +75,9 @@ QuernExit quern_run_annotate(const QuernOptions *options, QuernScope *scope)
     Report report = {options->format, QUERN_NONE, messages, warnings, &json};
 
     if (options->format == QUERN_FORMAT_CSV) {
-        quern_listings_write_csv_header(scope);
+        quern_listings_write_csv_header(context);
     } else if (!is_for_scripts) {
-        g_autofree char *base = quern_describe_base(scope);
+        g_autofree char *base = quern_describe_base(context);
         quern_print("(%s)\n", functions->len > 0 ? base : _("The profile holds no costs."));
     }
     for (guint i = 0; i < functions->len; i++) {
@@ -89,6 +90,6 @@ QuernExit quern_run_annotate(const QuernOptions *options, QuernScope *scope)
         }
     }
     if (options->format == QUERN_FORMAT_JSON)
-        quern_listings_json_write(&json, scope, options->assembly, warnings);
+        quern_listings_json_write(&json, context, options->assembly, warnings);
     return QUERN_EXIT_DONE;
 }

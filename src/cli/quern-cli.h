@@ -1,13 +1,13 @@
 /* What the commands of quern-cli share. */
 #pragma once
 
-#include "analysis/quern-groups.h"
-#include "analysis/quern-lookup.h"
-#include "analysis/quern-part-choice.h"
 #include "cli/quern-reading.h"
-#include "code/quern-listing.h"
 #include "draw/quern-picture-query.h"
-#include "load/quern-record.h"
+#include "io/quern-record.h"
+#include "model/quern-groups.h"
+#include "model/quern-lookup.h"
+#include "present/quern-listing.h"
+#include "profile/quern-part-choice.h"
 #include "settings/quern-choices.h"
 
 typedef enum {
@@ -31,7 +31,7 @@ typedef struct {
     QuernChoices choices;
     const char *sort;
     guint limit; /* G_MAXUINT for all */
-    QuernFilter *filter;
+    QuernNameMatcher *filter;
     QuernGrouping grouping;
     GStrv functions;      /* NULL for none; only diff looks at more than the last */
     const char *function; /* that one */
@@ -60,7 +60,7 @@ typedef struct {
     const char *needs;   /* those of them that it cannot do without */
     guint default_limit;
     QuernInput input;
-    QuernExit (*run)(const QuernOptions *options, QuernScope *scope); /* for one profile */
+    QuernExit (*run)(const QuernOptions *options, QuernViewContext *context); /* for one profile */
 } QuernCommand;
 
 /* Ends with a NULL name. */
@@ -73,13 +73,15 @@ void quern_options_clear(QuernOptions *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QuernOptions, quern_options_clear)
 
 /* Finishes @reading and applies the options. Reports warnings, and any failure. */
-QuernExit quern_cli_open(QuernReading *reading, const QuernOptions *options, QuernScope *scope);
+QuernExit quern_cli_open(QuernReading *reading, const QuernOptions *options,
+                         QuernViewContext *context);
 
 /* Reports a failure. */
-QuernExit quern_cli_find_function(const QuernGraph *graph, const char *name, guint32 *row);
+QuernExit quern_cli_find_function(const QuernCosts *costs, const char *name, guint32 *row);
 
 /* The row of --function, or QUERN_NONE without it. Applies --relative, and reports a failure. */
-QuernExit quern_cli_find_subject(const QuernOptions *options, QuernScope *scope, guint32 *row);
+QuernExit quern_cli_find_subject(const QuernOptions *options, QuernViewContext *context,
+                                 guint32 *row);
 
 /* Runs the program that stands in place of the profiles, and puts its profile there. Returns
  * whether there is one, which a run that sets @status may still have. */
@@ -87,9 +89,9 @@ gboolean quern_cli_record(QuernOptions *options, QuernExit *status);
 
 QuernExit quern_cli_diff(const QuernOptions *options);
 
-QuernExit quern_run_info(const QuernOptions *options, QuernScope *scope);
-QuernExit quern_run_top(const QuernOptions *options, QuernScope *scope);
-QuernExit quern_run_calls(const QuernOptions *options, QuernScope *scope);
-QuernExit quern_run_tree(const QuernOptions *options, QuernScope *scope);
-QuernExit quern_run_export(const QuernOptions *options, QuernScope *scope);
-QuernExit quern_run_annotate(const QuernOptions *options, QuernScope *scope);
+QuernExit quern_run_info(const QuernOptions *options, QuernViewContext *context);
+QuernExit quern_run_top(const QuernOptions *options, QuernViewContext *context);
+QuernExit quern_run_calls(const QuernOptions *options, QuernViewContext *context);
+QuernExit quern_run_tree(const QuernOptions *options, QuernViewContext *context);
+QuernExit quern_run_export(const QuernOptions *options, QuernViewContext *context);
+QuernExit quern_run_annotate(const QuernOptions *options, QuernViewContext *context);

@@ -1,16 +1,16 @@
-#include "analysis/quern-change-columns.h"
-#include "analysis/quern-change-words.h"
-#include "analysis/quern-describe.h"
-#include "analysis/quern-function-table.h"
-#include "analysis/quern-text.h"
+#include "base/quern-text.h"
 #include "cli/quern-cli.h"
 #include "cli/quern-json.h"
 #include "cli/quern-output.h"
+#include "present/quern-change-columns.h"
+#include "present/quern-change-words.h"
+#include "present/quern-describe.h"
+#include "present/quern-function-table.h"
 
 typedef struct {
     const QuernOptions *options;
     QuernComparison *comparison;
-    QuernScope *scope;
+    QuernViewContext *context;
     guint n_subjects; /* one for each --function */
     QuernRowPair *subjects;
 } Diff;
@@ -28,9 +28,9 @@ static QuernExit choose_events(Diff *self)
         g_strv_builder_add(builder, event->measures[QUERN_NEW]->name);
     }
     g_auto(GStrv) names = g_strv_builder_end(builder);
-    self->scope->shown[0] = self->comparison->events->measures[QUERN_NEW];
-    quern_scope_show(self->scope, (const char *const *)names);
-    quern_scope_compare(self->scope, self->comparison);
+    self->context->shown[0] = self->comparison->events->measures[QUERN_NEW];
+    quern_view_context_show(self->context, (const char *const *)names);
+    quern_view_context_compare(self->context, self->comparison);
     return QUERN_EXIT_DONE;
 }
 
@@ -38,10 +38,10 @@ static QuernExit find_subjects(Diff *self)
 {
     for (guint i = 0; i < self->n_subjects; i++) {
         const char *name = self->options->functions[i];
-        g_autoptr(GArray) rows = quern_lookup_name(self->scope->graph, name);
+        g_autoptr(GArray) rows = quern_lookup_name(self->context->costs, name);
         QuernSide side = rows->len > 0 ? QUERN_NEW : QUERN_OLD;
         guint32 row;
-        if (quern_cli_find_function(self->comparison->sides[side].graph, name, &row) !=
+        if (quern_cli_find_function(self->comparison->sides[side].costs, name, &row) !=
             QUERN_EXIT_DONE)
             return QUERN_EXIT_USAGE;
         self->subjects[i] = quern_comparison_get_pair(self->comparison, side, row);
@@ -50,64 +50,67 @@ static QuernExit find_subjects(Diff *self)
 }
 
 /* @sides is NULL for the totals. */
-static json_t *make_costs(const QuernScope *scope, const QuernFigures *sides,
+static json_t *make_costs(const QuernViewContext *context, const QuernFigures *sides,
                           QuernQuantity quantity)
 {
-    const QuernComparison *comparison = scope->comparison;
-    json_t *costs[] = {json_object(), json_object()};
+    const QuernComparison *comparison = context->comparison;
+    json_t *vector[] = {json_object(), json_object()};
     guint n_recorded = comparison->n_recorded;
-    for (guint i = 0; i < n_recorded + scope->n_shown; i++) {
-        const QuernCommonEvent *event =
-            i < n_recorded ? &comparison->events[i] : quern_scope_get_event(scope, i - n_recorded);
+    for (guint i = 0; i < n_recorded + context->n_shown; i++) {
+        const QuernCommonEvent *event = i < n_recorded
+                                            ? &comparison->events[i]
+                                            : quern_view_context_get_event(context, i - n_recorded);
         QuernChange change = sides ? quern_change_measure(sides, quantity, event)
                                    : quern_comparison_get_total(comparison, event);
         for (QuernSide side = 0; side < QUERN_N_SIDES; side++)
-            quern_json_set_by_event(costs[side], event->common->name,
+            quern_json_set_by_event(vector[side], event->common->name,
                                     json_integer(change.sides[side].value));
     }
-    return json_pack("{so so}", "old", costs[QUERN_OLD], "new", costs[QUERN_NEW]);
+    return json_pack("{so so}", "old", vector[QUERN_OLD], "new", vector[QUERN_NEW]);
 }
 
-static json_t *with_figures(json_t *object, const QuernScope *scope, const QuernFigures *sides)
+static json_t *with_figures(json_t *object, const QuernViewContext *context,
+                            const QuernFigures *sides)
 {
     json_object_update_new(
         object,
         json_pack("{s{sI sI} so so sb sb}", "calls", "old", (json_int_t)sides[QUERN_OLD].calls,
                   "new", (json_int_t)sides[QUERN_NEW].calls, "self",
-                  make_costs(scope, sides, QUERN_QUANTITY_SELF), "inclusive",
-                  make_costs(scope, sides, QUERN_QUANTITY_INCLUSIVE), "approximate",
-                  quern_scope_is_change_approximate(scope, sides), "self_approximate",
-                  quern_change_measure(sides, QUERN_QUANTITY_SELF, quern_scope_get_event(scope, 0))
+                  make_costs(context, sides, QUERN_QUANTITY_SELF), "inclusive",
+                  make_costs(context, sides, QUERN_QUANTITY_INCLUSIVE), "approximate",
+                  quern_view_context_is_change_approximate(context, sides), "self_approximate",
+                  quern_change_measure(sides, QUERN_QUANTITY_SELF,
+                                       quern_view_context_get_event(context, 0))
                       .difference.approximate));
     return object;
 }
 
-static json_t *make_pair(const QuernScope *scope, QuernRowPair pair)
+static json_t *make_pair(const QuernViewContext *context, QuernRowPair pair)
 {
-    const QuernScope *sides = scope->comparison->sides;
+    const QuernViewContext *sides = context->comparison->sides;
     QuernSide side = quern_row_pair_get_side(pair);
     guint32 old_row = pair.rows[QUERN_OLD];
     QuernFigures figures[QUERN_N_SIDES];
-    quern_comparison_get_figures(scope->comparison, pair, figures);
-    json_t *object = quern_json_identity(sides[side].graph, pair.rows[side]);
+    quern_comparison_get_figures(context->comparison, pair, figures);
+    json_t *object = quern_json_identity(sides[side].costs, pair.rows[side]);
     json_object_update_new(object,
                            json_pack("{ss so?}", "status", quern_row_pair_get_status(pair), "was",
                                      old_row == QUERN_NONE
                                          ? NULL
-                                         : quern_json_identity(sides[QUERN_OLD].graph, old_row)));
-    return with_figures(object, scope, figures);
+                                         : quern_json_identity(sides[QUERN_OLD].costs, old_row)));
+    return with_figures(object, context, figures);
 }
 
 static json_t *make_function(guint index, gpointer table)
 {
-    return make_pair(quern_table_get_scope(table),
+    return make_pair(quern_table_get_context(table),
                      quern_table_get_pair(table, quern_table_get_row(table, index)));
 }
 
 static json_t *make_subject(guint index, gpointer diff)
 {
     const Diff *self = diff;
-    return make_pair(self->scope, self->subjects[index]);
+    return make_pair(self->context, self->subjects[index]);
 }
 
 static json_t *make_group(guint index, gpointer table)
@@ -117,7 +120,7 @@ static json_t *make_group(guint index, gpointer table)
     quern_function_table_get_sides(table, row, figures);
     const char *name = quern_function_table_get_groups(table)->groups[row->item].name;
     return with_figures(json_pack("{so}", "name", quern_json_text(name)),
-                        quern_table_get_scope(table), figures);
+                        quern_table_get_context(table), figures);
 }
 
 static QuernTable *make_table(const Diff *self, QuernGrouping grouping)
@@ -130,7 +133,7 @@ static QuernTable *make_table(const Diff *self, QuernGrouping grouping)
                                 .is_report = TRUE,
                                 .changed_only = options->format == QUERN_FORMAT_TEXT ||
                                                 options->format == QUERN_FORMAT_MARKDOWN};
-    return QUERN_TABLE(quern_function_table_new(self->scope, &query));
+    return QUERN_TABLE(quern_function_table_new(self->context, &query));
 }
 
 static void add_list(const Diff *self, const char *key, QuernGrouping grouping,
@@ -150,10 +153,10 @@ static void write_json(Diff *self)
                                   quern_json_text(self->comparison->events[i].common->name));
     g_autoptr(GArray) warnings = g_array_new(FALSE, FALSE, sizeof(QuernWarning));
     for (QuernSide side = 0; side < QUERN_N_SIDES; side++) {
-        const QuernProfile *profile = self->comparison->sides[side].graph->profile;
+        const QuernProfile *profile = self->comparison->sides[side].costs->profile;
         g_array_append_vals(warnings, profile->warnings, profile->n_warnings);
     }
-    quern_json_begin_with(events, make_costs(self->scope, NULL, QUERN_QUANTITY_SELF), warnings);
+    quern_json_begin_with(events, make_costs(self->context, NULL, QUERN_QUANTITY_SELF), warnings);
     const gboolean *is_cut = self->comparison->is_cut;
     quern_json_add("complete",
                    json_pack("{sb sb}", "old", !is_cut[QUERN_OLD], "new", !is_cut[QUERN_NEW]));
@@ -189,7 +192,7 @@ static char *describe_cost(const Diff *self, const QuernRowPair *subject,
         return g_strdup_printf(_("%s in total: %s"), name, figures);
     QuernSide side = quern_row_pair_get_side(*subject);
     g_autofree char *function =
-        quote(quern_graph_get_name(self->comparison->sides[side].graph, subject->rows[side]));
+        quote(quern_costs_get_name(self->comparison->sides[side].costs, subject->rows[side]));
     /* Translators: an event, a function, and how its cost changed */
     return g_strdup_printf(_("%s in %s and its callees: %s"), name, function, figures);
 }
@@ -202,7 +205,7 @@ static void write_cut(const Diff *self, gboolean is_markdown)
         return;
     quern_print(is_markdown ? "**%s**\n\n" : "%s\n", cut);
     for (QuernSide side = 0; is_markdown && side < QUERN_N_SIDES; side++) {
-        const QuernProfile *profile = self->comparison->sides[side].graph->profile;
+        const QuernProfile *profile = self->comparison->sides[side].costs->profile;
         for (guint i = 0; self->comparison->is_cut[side] && i < profile->n_warnings; i++) {
             g_autofree char *warning = quern_describe_warning(&profile->warnings[i]);
             g_autofree char *quoted = quern_quote_markdown(warning);
@@ -213,9 +216,9 @@ static void write_cut(const Diff *self, gboolean is_markdown)
 
 static void write_costs(const Diff *self, const QuernRowPair *subject, gboolean is_markdown)
 {
-    for (guint i = 0; i < self->scope->n_shown; i++) {
+    for (guint i = 0; i < self->context->n_shown; i++) {
         g_autofree char *line =
-            describe_cost(self, subject, quern_scope_get_event(self->scope, i),
+            describe_cost(self, subject, quern_view_context_get_event(self->context, i),
                           is_markdown ? quern_quote_markdown : quern_text_printable);
         quern_print(is_markdown ? "- %s\n" : "%s\n", line);
     }
@@ -242,8 +245,8 @@ static void write_report(const Diff *self, QuernTable *table, gboolean is_markdo
 static gboolean has_grown(const Diff *self, const QuernRowPair *subject)
 {
     gboolean has_any = FALSE;
-    for (guint i = 0; i < self->scope->n_shown; i++) {
-        const QuernCommonEvent *event = quern_scope_get_event(self->scope, i);
+    for (guint i = 0; i < self->context->n_shown; i++) {
+        const QuernCommonEvent *event = quern_view_context_get_event(self->context, i);
         QuernChange change = get_cost(self, subject, event);
         if (!quern_change_exceeds(&change, self->options->growth_limit))
             continue;
@@ -262,17 +265,17 @@ static QuernExit judge(const Diff *self)
     return has_any ? QUERN_EXIT_GREW : QUERN_EXIT_DONE;
 }
 
-static char *describe_cut(const QuernGraph *graph)
+static char *describe_cut(const QuernCosts *costs)
 {
-    if (graph->profile->interruption)
-        return g_strdup(graph->profile->interruption);
-    if (graph->profile->missing_file)
-        return g_strdup_printf(_("%s is empty or cannot be read"), graph->profile->missing_file);
+    if (costs->profile->interruption)
+        return g_strdup(costs->profile->interruption);
+    if (costs->profile->missing_file)
+        return g_strdup_printf(_("%s is empty or cannot be read"), costs->profile->missing_file);
     guint i = 0;
-    while (!graph->parts[i].part->incomplete)
+    while (!costs->parts[i].part->incomplete)
         i++;
     return g_strdup_printf(_("%s is cut or damaged, as the warning above says"),
-                           graph->parts[i].part->header.source);
+                           costs->parts[i].part->header.source);
 }
 
 static gboolean refuse_cut_sides(const QuernComparison *comparison)
@@ -282,7 +285,7 @@ static gboolean refuse_cut_sides(const QuernComparison *comparison)
         _("--fail-above cannot judge, since the new profile is not whole: %s")};
     for (QuernSide side = 0; side < QUERN_N_SIDES; side++) {
         g_autofree char *cause =
-            comparison->is_cut[side] ? describe_cut(comparison->sides[side].graph) : NULL;
+            comparison->is_cut[side] ? describe_cut(comparison->sides[side].costs) : NULL;
         if (cause)
             quern_complain(formats[side], cause);
     }
@@ -305,7 +308,8 @@ static QuernExit report(Diff *self)
     return QUERN_EXIT_DONE;
 }
 
-static QuernExit open_sides(const QuernOptions *options, QuernScope *old, QuernScope *new)
+static QuernExit open_sides(const QuernOptions *options, QuernViewContext *old,
+                            QuernViewContext *new)
 {
     gboolean alone = options->choices.alone;
     g_autoptr(QuernReading) of_old = quern_reading_new(options->choices.baseline, alone, FALSE);
@@ -319,8 +323,8 @@ static QuernExit open_sides(const QuernOptions *options, QuernScope *old, QuernS
 
 QuernExit quern_cli_diff(const QuernOptions *options)
 {
-    g_auto(QuernScope) old = {0};
-    g_auto(QuernScope) new = {0};
+    g_auto(QuernViewContext) old = {0};
+    g_auto(QuernViewContext) new = {0};
     QuernExit status = open_sides(options, &old, &new);
     if (status != QUERN_EXIT_DONE)
         return status;

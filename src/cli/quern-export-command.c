@@ -2,13 +2,13 @@
 #include "cli/quern-output.h"
 #include "draw/quern-export.h"
 
-QuernExit quern_run_export(const QuernOptions *options, QuernScope *scope)
+QuernExit quern_run_export(const QuernOptions *options, QuernViewContext *context)
 {
     QuernPictureQuery query = options->picture;
-    QuernExit status = quern_cli_find_subject(options, scope, &query.tree.root);
+    QuernExit status = quern_cli_find_subject(options, context, &query.tree.root);
     if (status != QUERN_EXIT_DONE)
         return status;
-    query.scope = *scope;
+    query.context = *context;
     g_autoptr(GFile) file = g_file_new_for_path(options->output);
     g_autoptr(GError) error = NULL;
     g_autofree char *caveat = NULL;

@@ -1,11 +1,11 @@
-#include "analysis/quern-describe.h"
-#include "analysis/quern-event-table.h"
-#include "analysis/quern-format.h"
-#include "analysis/quern-part-table.h"
-#include "analysis/quern-text.h"
+#include "base/quern-text.h"
 #include "cli/quern-cli.h"
 #include "cli/quern-json.h"
 #include "cli/quern-output.h"
+#include "present/quern-describe.h"
+#include "present/quern-event-table.h"
+#include "present/quern-format.h"
+#include "present/quern-part-table.h"
 
 static json_t *number_or_null(guint64 number)
 {
@@ -14,18 +14,18 @@ static json_t *number_or_null(guint64 number)
 
 static json_t *make_part(guint index, gpointer data)
 {
-    const QuernScope *scope = data;
-    const QuernChosenPart *chosen = &scope->graph->parts[index];
+    const QuernViewContext *context = data;
+    const QuernChosenPart *chosen = &context->costs->parts[index];
     const QuernPartHeader *header = &chosen->part->header;
     gint64 totals[QUERN_MAX_EVENTS] = {0};
     quern_part_add_costs(chosen->part, chosen->part->totals, totals);
     return json_pack("{sI so so so so so sb so}", "part",
-                     (json_int_t)quern_part_get_number(scope->graph->profile, chosen->index),
+                     (json_int_t)quern_part_get_number(context->costs->profile, chosen->index),
                      "thread", number_or_null(header->thread), "pid", number_or_null(header->pid),
                      "trigger", quern_json_text(header->trigger), "command",
                      quern_json_text(header->command), "file", quern_json_text(header->source),
                      "complete", !chosen->part->incomplete, "totals",
-                     quern_json_costs(scope, totals));
+                     quern_json_costs(context, totals));
 }
 
 static json_t *make_event(guint index, gpointer measures)
@@ -47,19 +47,19 @@ static void add_events(const char *key, QuernMeasures *all, gboolean are_inferre
     quern_json_add_list(key, measures->len, make_event, measures);
 }
 
-static void write_json(QuernScope *scope)
+static void write_json(QuernViewContext *context)
 {
-    const QuernProfile *profile = scope->graph->profile;
+    const QuernProfile *profile = context->costs->profile;
     const QuernPartHeader *first = &profile->parts[0]->header;
-    quern_json_begin(scope, NULL);
+    quern_json_begin(context, NULL);
     quern_json_add("producer", quern_json_text(first->producer->name));
     quern_json_add("creator", quern_json_text(first->creator));
     quern_json_add("command", quern_json_text(quern_profile_get_command(profile)));
-    quern_json_add("function_count", json_integer(scope->graph->n_present));
-    quern_json_add_list("parts", scope->graph->n_parts, make_part, scope);
-    quern_json_add("peak_memory", number_or_null((guint64)scope->graph->peak_memory));
-    add_events("event_details", scope->measures, FALSE);
-    add_events("inferred_events", scope->measures, TRUE);
+    quern_json_add("function_count", json_integer(context->costs->n_present));
+    quern_json_add_list("parts", context->costs->n_parts, make_part, context);
+    quern_json_add("peak_memory", number_or_null((guint64)context->costs->peak_memory));
+    add_events("event_details", context->measures, FALSE);
+    add_events("inferred_events", context->measures, TRUE);
     quern_json_end();
 }
 
@@ -74,21 +74,21 @@ static void write_fact(const char *label, const char *raw)
                     (int)(LABEL_WIDTH - MIN(LABEL_WIDTH, quern_text_width(label))), "", value);
 }
 
-static void write_text(const QuernScope *scope, QuernTable *events)
+static void write_text(const QuernViewContext *context, QuernTable *events)
 {
-    const QuernProfile *profile = scope->graph->profile;
+    const QuernProfile *profile = context->costs->profile;
     g_autofree char *producers = quern_describe_producers(profile);
-    g_autofree char *n_functions = quern_format_integer(scope->graph->n_present);
+    g_autofree char *n_functions = quern_format_integer(context->costs->n_present);
     g_autofree char *n_parts = quern_format_integer(profile->n_parts);
     g_autoptr(QuernPartTable) parts =
-        quern_part_table_new(scope, QUERN_NONE, (QuernSort){"part", TRUE});
+        quern_part_table_new(context, QUERN_NONE, (QuernSort){"part", TRUE});
     write_fact(_("Producer:"), producers);
     write_fact(_("Command:"), quern_profile_get_command(profile));
     write_fact(_("Functions:"), n_functions);
     write_fact(_("Parts:"), n_parts);
     g_autofree char *peak =
-        quern_format_short((double)scope->graph->peak_memory, (QuernUnit){QUERN_UNIT_BYTES, 1});
-    write_fact(_("Peak memory:"), scope->graph->peak_memory > 0 ? peak : NULL);
+        quern_format_short((double)context->costs->peak_memory, (QuernUnit){QUERN_UNIT_BYTES, 1});
+    write_fact(_("Peak memory:"), context->costs->peak_memory > 0 ? peak : NULL);
     write_fact(_("Warnings:"), profile->n_warnings == 0 ? _("none") : "");
     for (guint i = 0; i < profile->n_warnings; i++) {
         g_autofree char *warning = quern_describe_warning(&profile->warnings[i]);
@@ -100,14 +100,14 @@ static void write_text(const QuernScope *scope, QuernTable *events)
     quern_print_table(QUERN_TABLE(parts), G_MAXUINT);
 }
 
-QuernExit quern_run_info(const QuernOptions *options, QuernScope *scope)
+QuernExit quern_run_info(const QuernOptions *options, QuernViewContext *context)
 {
-    g_autoptr(QuernEventTable) events = quern_event_table_new(scope, QUERN_NONE, (QuernSort){0});
+    g_autoptr(QuernEventTable) events = quern_event_table_new(context, QUERN_NONE, (QuernSort){0});
     if (options->format == QUERN_FORMAT_JSON)
-        write_json(scope);
+        write_json(context);
     else if (options->format == QUERN_FORMAT_CSV)
         quern_print_csv(QUERN_TABLE(events), G_MAXUINT, TRUE);
     else
-        write_text(scope, QUERN_TABLE(events));
+        write_text(context, QUERN_TABLE(events));
     return QUERN_EXIT_DONE;
 }

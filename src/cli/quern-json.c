@@ -1,6 +1,6 @@
 #include "cli/quern-json.h"
 
-#include "analysis/quern-function-columns.h"
+#include "present/quern-function-columns.h"
 
 /* ASCII keeps every control character, C1 included, away from a terminal. */
 static void write_value(json_t *value)
@@ -23,17 +23,17 @@ void quern_json_set_by_event(json_t *object, const char *event, json_t *value)
     json_object_set_new(object, key, value);
 }
 
-json_t *quern_json_costs(const QuernScope *scope, const gint64 *costs)
+json_t *quern_json_costs(const QuernViewContext *context, const gint64 *vector)
 {
-    const QuernProfile *profile = scope->graph->profile;
+    const QuernProfile *profile = context->costs->profile;
     json_t *object = json_object();
     for (guint event = 0; event < profile->n_events; event++)
-        quern_json_set_by_event(object, profile->events[event].name, json_integer(costs[event]));
-    for (guint i = 0; i < scope->n_shown; i++) {
-        const QuernMeasure *measure = scope->shown[i];
+        quern_json_set_by_event(object, profile->events[event].name, json_integer(vector[event]));
+    for (guint i = 0; i < context->n_shown; i++) {
+        const QuernMeasure *measure = context->shown[i];
         if (!measure->formula || json_object_get(object, measure->name))
             continue;
-        QuernFigure figure = quern_measure_apply(measure, costs, 0);
+        QuernFigure figure = quern_measure_apply(measure, vector, 0);
         quern_json_set_by_event(object, measure->name,
                                 !measure->is_ratio ? json_integer(figure.value)
                                 : figure.divisor == 0
@@ -43,39 +43,42 @@ json_t *quern_json_costs(const QuernScope *scope, const gint64 *costs)
     return object;
 }
 
-json_t *quern_json_identity(const QuernGraph *graph, guint32 row)
+json_t *quern_json_identity(const QuernCosts *costs, guint32 row)
 {
-    const QuernFunction *function = quern_graph_get_function(graph, row);
-    return json_pack("{so so so so}", "name", quern_json_text(quern_graph_get_spelling(graph, row)),
-                     "label", quern_json_text(quern_graph_get_name(graph, row)), "file",
+    const QuernFunction *function = quern_costs_get_function(costs, row);
+    return json_pack("{so so so so}", "name", quern_json_text(quern_costs_get_spelling(costs, row)),
+                     "label", quern_json_text(quern_costs_get_name(costs, row)), "file",
                      quern_json_text(function->file), "object", quern_json_text(function->object));
 }
 
-json_t *quern_json_with_figures(json_t *object, const QuernScope *scope, QuernFigures figures)
+json_t *quern_json_with_figures(json_t *object, const QuernViewContext *context,
+                                QuernFigures figures)
 {
     json_object_set_new(object, "calls", json_integer(figures.calls));
-    json_object_set_new(object, "self", quern_json_costs(scope, figures.self));
-    json_object_set_new(object, "inclusive", quern_json_costs(scope, figures.inclusive));
-    json_object_set_new(object, "approximate",
-                        json_boolean(quern_scope_is_approximate(scope, figures.approximate)));
+    json_object_set_new(object, "self", quern_json_costs(context, figures.self));
+    json_object_set_new(object, "inclusive", quern_json_costs(context, figures.inclusive));
+    json_object_set_new(
+        object, "approximate",
+        json_boolean(quern_view_context_is_approximate(context, figures.approximate)));
     return object;
 }
 
-json_t *quern_json_function(const QuernScope *scope, guint32 row)
+json_t *quern_json_function(const QuernViewContext *context, guint32 row)
 {
-    const QuernGraph *graph = scope->graph;
-    return quern_json_with_figures(quern_json_identity(graph, row), scope,
-                                   quern_graph_get_figures(graph, row));
+    const QuernCosts *costs = context->costs;
+    return quern_json_with_figures(quern_json_identity(costs, row), context,
+                                   quern_costs_get_figures(costs, row));
 }
 
-json_t *quern_json_call(const QuernScope *scope, const QuernCall *call)
+json_t *quern_json_call(const QuernViewContext *context, const QuernCall *call)
 {
-    json_t *object = quern_json_identity(scope->graph, call->row);
+    json_t *object = quern_json_identity(context->costs, call->row);
     json_object_set_new(object, "calls", json_integer(call->count));
-    json_object_set_new(object, "cost", quern_json_costs(scope, call->costs));
+    json_object_set_new(object, "cost", quern_json_costs(context, call->vector));
     json_object_set_new(object, "recursive", json_boolean(call->recursive));
-    json_object_set_new(object, "approximate",
-                        json_boolean(quern_scope_is_approximate(scope, call->approximate)));
+    json_object_set_new(
+        object, "approximate",
+        json_boolean(quern_view_context_is_approximate(context, call->approximate)));
     return object;
 }
 
@@ -96,9 +99,9 @@ void quern_json_begin_with(json_t *events, json_t *totals, GArray *warnings)
     quern_json_add_list("warnings", warnings->len, make_warning, warnings);
 }
 
-void quern_json_begin(const QuernScope *scope, const GArray *more_warnings)
+void quern_json_begin(const QuernViewContext *context, const GArray *more_warnings)
 {
-    QuernProfile *profile = scope->graph->profile;
+    QuernProfile *profile = context->costs->profile;
     json_t *events = json_array();
     for (guint event = 0; event < profile->n_events; event++)
         if (!profile->events[event].is_inferred)
@@ -107,7 +110,7 @@ void quern_json_begin(const QuernScope *scope, const GArray *more_warnings)
     g_array_append_vals(warnings, profile->warnings, profile->n_warnings);
     if (more_warnings)
         g_array_append_vals(warnings, more_warnings->data, more_warnings->len);
-    quern_json_begin_with(events, quern_json_costs(scope, scope->graph->totals), warnings);
+    quern_json_begin_with(events, quern_json_costs(context, context->costs->totals), warnings);
 }
 
 void quern_json_add(const char *key, json_t *value)

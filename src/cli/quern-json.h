@@ -2,14 +2,14 @@
  * need no tree in memory. Functions that take a json_t take its reference. */
 #pragma once
 
-#include "analysis/quern-calls.h"
-#include "analysis/quern-scope.h"
+#include "model/quern-calls.h"
+#include "model/quern-view-context.h"
 
 #include <jansson.h>
 
 /* Opens the document with its events, totals and warnings. @more_warnings is an array of
  * QuernWarning, or NULL. */
-void quern_json_begin(const QuernScope *scope, const GArray *more_warnings);
+void quern_json_begin(const QuernViewContext *context, const GArray *more_warnings);
 void quern_json_begin_with(json_t *events, json_t *totals, GArray *warnings);
 void quern_json_add(const char *key, json_t *value);
 
@@ -22,10 +22,11 @@ void quern_json_end(void);
 json_t *quern_json_text(const char *raw);
 void quern_json_set_by_event(json_t *object, const char *event, json_t *value);
 /* Every recorded event, and the derived ones that are shown. */
-json_t *quern_json_costs(const QuernScope *scope, const gint64 *costs);
+json_t *quern_json_costs(const QuernViewContext *context, const gint64 *vector);
 /* An object with the name, file and object of a row. */
-json_t *quern_json_identity(const QuernGraph *graph, guint32 row);
+json_t *quern_json_identity(const QuernCosts *costs, guint32 row);
 /* Adds calls, self, inclusive and approximate to @object, and returns it. */
-json_t *quern_json_with_figures(json_t *object, const QuernScope *scope, QuernFigures figures);
-json_t *quern_json_function(const QuernScope *scope, guint32 row);
-json_t *quern_json_call(const QuernScope *scope, const QuernCall *call);
+json_t *quern_json_with_figures(json_t *object, const QuernViewContext *context,
+                                QuernFigures figures);
+json_t *quern_json_function(const QuernViewContext *context, guint32 row);
+json_t *quern_json_call(const QuernViewContext *context, const QuernCall *call);

@@ -1,8 +1,8 @@
 /* Listings for scripts. */
-#include "analysis/quern-csv.h"
-#include "analysis/quern-text.h"
+#include "base/quern-text.h"
 #include "cli/quern-json.h"
 #include "cli/quern-listing-output.h"
+#include "present/quern-csv.h"
 
 static const gint64 no_costs[QUERN_MAX_EVENTS];
 
@@ -13,7 +13,7 @@ static json_t *make_address(guint64 address)
 
 static json_t *make_file(const QuernListing *listing, guint32 file)
 {
-    return quern_json_text(quern_profile_get_string(listing->scope.graph->profile, file));
+    return quern_json_text(quern_profile_get_string(listing->context.costs->profile, file));
 }
 
 static json_t *make_jump(const QuernListing *listing, const QuernJump *jump)
@@ -51,23 +51,23 @@ static void append_code(GString *text, const QuernListing *listing, const QuernL
     append_members(text, "{",
                    json_pack("{sI so so}", "line", (json_int_t)row->at.line, "text",
                              quern_json_text(row->text), "self",
-                             quern_json_costs(&listing->scope, spot ? spot->costs : no_costs)),
+                             quern_json_costs(&listing->context, spot ? spot->vector : no_costs)),
                    ", \"calls\": [");
     for (guint i = 0; spot && i < spot->calls->len; i++)
         append_members(text, i > 0 ? ", {" : "{",
-                       quern_json_call(&listing->scope, spot->calls->pdata[i]), "}");
+                       quern_json_call(&listing->context, spot->calls->pdata[i]), "}");
     g_string_append(text, "], \"jumps\": [");
     for (guint i = 0; spot && i < spot->jumps->len; i++)
         append_members(text, i > 0 ? ", {" : "{",
                        make_jump(listing, &g_array_index(spot->jumps, QuernJump, i)), "}");
     if (listing->is_assembly)
-        append_members(
-            text, "], ",
-            json_pack(
-                "{so so so so}", "address", make_address(row->at.address), "bytes",
-                quern_json_text(row->bytes), "file", make_file(listing, row->at.file), "function",
-                quern_json_text(quern_graph_get_spelling(listing->scope.graph, listing->function))),
-            "}");
+        append_members(text, "], ",
+                       json_pack("{so so so so}", "address", make_address(row->at.address), "bytes",
+                                 quern_json_text(row->bytes), "file",
+                                 make_file(listing, row->at.file), "function",
+                                 quern_json_text(quern_costs_get_spelling(listing->context.costs,
+                                                                          listing->function))),
+                       "}");
     else
         g_string_append(text, "]}");
 }
@@ -96,7 +96,7 @@ void quern_listings_json_add(QuernListingsJson *self, const QuernListing *listin
         self->files, "{",
         json_pack(
             "{so so so so}", "function",
-            quern_json_text(quern_graph_get_spelling(listing->scope.graph, listing->function)),
+            quern_json_text(quern_costs_get_spelling(listing->context.costs, listing->function)),
             "file", quern_json_text(listing->recorded ? listing->recorded : listing->placeholder),
             "found_at", quern_json_text(quern_finding_get_place(&listing->finding)), "notice",
             quern_json_text(listing->notice)),
@@ -121,10 +121,10 @@ static void write_list(const char *key, const GString *items)
     printf("]");
 }
 
-void quern_listings_json_write(const QuernListingsJson *self, const QuernScope *scope,
+void quern_listings_json_write(const QuernListingsJson *self, const QuernViewContext *context,
                                gboolean is_assembly, const GArray *warnings)
 {
-    quern_json_begin(scope, warnings);
+    quern_json_begin(context, warnings);
     write_list(is_assembly ? "binaries" : "sources", self->files);
     if (is_assembly)
         write_list("instructions", self->instructions);
@@ -140,28 +140,28 @@ static void append_field(GString *csv, const char *raw)
 
 static void append_line(GString *csv, const QuernListing *listing, const QuernListingRow *row)
 {
-    append_field(csv, quern_graph_get_spelling(listing->scope.graph, listing->function));
-    append_field(csv, quern_profile_get_string(listing->scope.graph->profile, row->at.file));
+    append_field(csv, quern_costs_get_spelling(listing->context.costs, listing->function));
+    append_field(csv, quern_profile_get_string(listing->context.costs->profile, row->at.file));
     g_string_append_printf(csv, "%u,", (guint)row->at.line);
     if (listing->is_assembly)
         g_string_append_printf(csv, "0x%" G_GINT64_MODIFIER "x", row->at.address);
     g_string_append_c(csv, ',');
     append_field(csv, row->text);
-    for (guint i = 0; i < listing->scope.n_shown; i++) {
+    for (guint i = 0; i < listing->context.n_shown; i++) {
         g_auto(QuernCell) cell = {0};
-        quern_cell_set_cost(&cell, &listing->scope, listing->scope.shown[i],
-                            row->spot ? row->spot->costs : no_costs, 0);
+        quern_cell_set_cost(&cell, &listing->context, listing->context.shown[i],
+                            row->spot ? row->spot->vector : no_costs, 0);
         g_autofree char *cost = quern_cell_dup_raw(&cell);
         g_string_append_printf(csv, "%s,", cost);
     }
     csv->str[csv->len - 1] = '\n';
 }
 
-void quern_listings_write_csv_header(const QuernScope *scope)
+void quern_listings_write_csv_header(const QuernViewContext *context)
 {
     g_autoptr(GString) csv = g_string_new("function,file,line,address,text,");
-    for (guint i = 0; i < scope->n_shown; i++) {
-        g_autofree char *name = g_strconcat("self ", scope->shown[i]->name, NULL);
+    for (guint i = 0; i < context->n_shown; i++) {
+        g_autofree char *name = g_strconcat("self ", context->shown[i]->name, NULL);
         append_field(csv, name);
     }
     csv->str[csv->len - 1] = '\n';

@@ -1,12 +1,12 @@
 /* Listings on standard output. They come one at a time, since all at once may not fit in memory. */
 #pragma once
 
-#include "code/quern-listing.h"
+#include "present/quern-listing.h"
 
 /* @previous is the function of the listing before, or QUERN_NONE. */
 void quern_listing_write_text(const QuernListing *listing, guint32 previous);
 
-void quern_listings_write_csv_header(const QuernScope *scope);
+void quern_listings_write_csv_header(const QuernViewContext *context);
 void quern_listing_write_csv(const QuernListing *listing);
 
 /* A document's lists as text. They are held back, because its warnings come first. */
@@ -19,7 +19,7 @@ void quern_listings_json_init(QuernListingsJson *self);
 void quern_listings_json_clear(QuernListingsJson *self);
 void quern_listings_json_add(QuernListingsJson *self, const QuernListing *listing);
 /* @warnings has QuernWarning. */
-void quern_listings_json_write(const QuernListingsJson *self, const QuernScope *scope,
+void quern_listings_json_write(const QuernListingsJson *self, const QuernViewContext *context,
                                gboolean is_assembly, const GArray *warnings);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QuernListingsJson, quern_listings_json_clear)

@@ -1,8 +1,8 @@
 /* Listings for people. */
-#include "analysis/quern-describe.h"
-#include "analysis/quern-text.h"
+#include "base/quern-text.h"
 #include "cli/quern-listing-output.h"
 #include "cli/quern-output.h"
+#include "present/quern-describe.h"
 
 enum {
     BATCH_BYTES = 64 * 1024
@@ -32,13 +32,13 @@ static void add_field(Fields *self, char *text)
 
 static void fill_fields(Fields *self, const QuernListing *listing)
 {
-    for (guint i = 0; i < listing->scope.n_shown; i++) {
+    for (guint i = 0; i < listing->context.n_shown; i++) {
         add_field(self, quern_listing_dup_heading(listing, i));
         add_field(self, g_strdup("%"));
     }
     add_field(self, g_strdup(listing->is_assembly ? _("Address") : _("Line")));
     for (guint row = 0; row < listing->rows->len; row++) {
-        for (guint i = 0; i < listing->scope.n_shown; i++) {
+        for (guint i = 0; i < listing->context.n_shown; i++) {
             g_auto(QuernCell) cell = {0};
             quern_listing_get_cost(listing, row, i, &cell);
             add_field(self, quern_cell_dup_label(&cell, TRUE));
@@ -52,7 +52,7 @@ static void write_rows(const QuernListing *listing)
 {
     g_autoptr(GString) texts = g_string_new(NULL);
     g_autoptr(GArray) widths = g_array_new(FALSE, FALSE, sizeof(guint));
-    Fields fields = {texts, widths, 2 * listing->scope.n_shown + 1, {0}};
+    Fields fields = {texts, widths, 2 * listing->context.n_shown + 1, {0}};
     fill_fields(&fields, listing);
     g_autoptr(GString) lines = g_string_new(NULL);
     const char *text = texts->str;
@@ -99,11 +99,11 @@ void quern_listing_write_text(const QuernListing *listing, guint32 previous)
 {
     if (listing->function != previous) {
         g_autofree char *name =
-            quern_text_printable(quern_graph_get_name(listing->scope.graph, listing->function));
-        g_autofree char *costs = quern_describe_costs(&listing->scope, listing->function);
+            quern_text_printable(quern_costs_get_name(listing->context.costs, listing->function));
+        g_autofree char *shares = quern_describe_costs(&listing->context, listing->function);
         quern_print("\n");
         quern_print_heading(name);
-        quern_print("%s\n", costs);
+        quern_print("%s\n", shares);
     }
     write_file_heading(listing);
     if (listing->rows->len > 0)

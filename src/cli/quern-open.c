@@ -1,8 +1,8 @@
 /* From the options to the figures that a command shows. */
-#include "analysis/quern-describe.h"
-#include "analysis/quern-text.h"
+#include "base/quern-text.h"
 #include "cli/quern-cli.h"
 #include "cli/quern-output.h"
+#include "present/quern-describe.h"
 #include "settings/quern-settings.h"
 
 enum {
@@ -32,7 +32,8 @@ static void complain_of_event(QuernMeasures *measures, const char *name)
     quern_complain(_("there is no event “%s”; this profile has %s"), name, names);
 }
 
-QuernExit quern_cli_open(QuernReading *reading, const QuernOptions *options, QuernScope *scope)
+QuernExit quern_cli_open(QuernReading *reading, const QuernOptions *options,
+                         QuernViewContext *context)
 {
     QuernProfile *profile = quern_reading_finish(reading);
     if (!profile)
@@ -48,20 +49,20 @@ QuernExit quern_cli_open(QuernReading *reading, const QuernOptions *options, Que
     g_autoptr(GSettings) settings = quern_settings_new_if_stored();
     g_autoptr(GVariant) formulas = quern_settings_dup_formulas(settings);
     g_autoptr(QuernMeasures) measures = quern_measures_new(profile, formulas);
-    g_autoptr(QuernGraph) graph = quern_graph_new(profile, chosen, options->choices.split);
-    quern_scope_init(scope, graph, measures);
+    g_autoptr(QuernCosts) costs = quern_costs_new(profile, chosen, options->choices.split);
+    quern_view_context_init(context, costs, measures);
     const char *unknown =
         options->choices.events
-            ? quern_scope_show(scope, (const char *const *)options->choices.events)
+            ? quern_view_context_show(context, (const char *const *)options->choices.events)
             : NULL;
     if (unknown)
         complain_of_event(measures, unknown);
     return unknown ? QUERN_EXIT_USAGE : QUERN_EXIT_DONE;
 }
 
-QuernExit quern_cli_find_function(const QuernGraph *graph, const char *name, guint32 *row)
+QuernExit quern_cli_find_function(const QuernCosts *costs, const char *name, guint32 *row)
 {
-    g_autoptr(GArray) rows = quern_lookup_name(graph, name);
+    g_autoptr(GArray) rows = quern_lookup_name(costs, name);
     if (rows->len == 1) {
         *row = g_array_index(rows, guint32, 0);
         return QUERN_EXIT_DONE;
@@ -75,9 +76,9 @@ QuernExit quern_cli_find_function(const QuernGraph *graph, const char *name, gui
             name, rows->len);
     for (guint i = 0; i < MIN(rows->len, MAX_LISTED_MATCHES); i++) {
         guint32 match = g_array_index(rows, guint32, i);
-        g_autofree char *label = quern_text_printable(quern_graph_get_name(graph, match));
+        g_autofree char *label = quern_text_printable(quern_costs_get_name(costs, match));
         g_autofree char *location =
-            quern_describe_location(quern_graph_get_function(graph, match), TRUE);
+            quern_describe_location(quern_costs_get_function(costs, match), TRUE);
         quern_print_note(*location ? "  %s  (%s)\n" : "  %s%s\n", label, location);
     }
     if (rows->len > MAX_LISTED_MATCHES)
@@ -85,14 +86,15 @@ QuernExit quern_cli_find_function(const QuernGraph *graph, const char *name, gui
     return QUERN_EXIT_USAGE;
 }
 
-QuernExit quern_cli_find_subject(const QuernOptions *options, QuernScope *scope, guint32 *row)
+QuernExit quern_cli_find_subject(const QuernOptions *options, QuernViewContext *context,
+                                 guint32 *row)
 {
     *row = QUERN_NONE;
     if (options->functions && options->functions[1])
         quern_complain(_("warning: %s"), _("only the last --function counts here"));
     QuernExit status = options->function
-                           ? quern_cli_find_function(scope->graph, options->function, row)
+                           ? quern_cli_find_function(context->costs, options->function, row)
                            : QUERN_EXIT_DONE;
-    scope->relative_to = options->relative ? *row : QUERN_NONE;
+    context->relative_to = options->relative ? *row : QUERN_NONE;
     return status;
 }

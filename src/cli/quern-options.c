@@ -2,7 +2,7 @@
 #include "cli/quern-output.h"
 #include "config.h"
 #include "draw/quern-export.h"
-#include "load/quern-location.h"
+#include "io/quern-location.h"
 
 #include <math.h>
 
@@ -48,7 +48,7 @@ void quern_options_clear(QuernOptions *self)
 {
     g_strfreev(self->profiles);
     quern_choices_clear(&self->choices);
-    g_clear_pointer(&self->filter, quern_filter_unref);
+    g_clear_pointer(&self->filter, quern_name_matcher_unref);
     g_strfreev(self->functions);
     g_strfreev(self->record.valgrind_options);
     g_free(self->output);
@@ -275,7 +275,7 @@ static gboolean read_values(const QuernCommand *command, const Arguments *typed,
     self->grouping = quern_grouping_from_name(groups[group]);
     self->limit = limit == 0 ? G_MAXUINT : limit;
     if (typed->filter)
-        self->filter = quern_filter_new(typed->filter, typed->regex, error);
+        self->filter = quern_name_matcher_new(typed->filter, typed->regex, error);
     return !typed->filter || self->filter;
 }
 

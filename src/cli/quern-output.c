@@ -1,8 +1,8 @@
 #include "cli/quern-output.h"
 
-#include "analysis/quern-csv.h"
-#include "analysis/quern-format.h"
-#include "analysis/quern-text.h"
+#include "base/quern-text.h"
+#include "present/quern-csv.h"
+#include "present/quern-format.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -104,7 +104,7 @@ static char *dup_field(QuernTable *table, guint row, const Field *field, gboolea
         quern_cell_dup_label(&cell, cell.kind != QUERN_CELL_NAME || !is_terminal);
     gboolean is_name = quern_table_get_column(table, field->column)->style == QUERN_COLUMN_NAME;
     /* A comparison has a column for its marks. */
-    gboolean has_mark = cell.mark && !quern_table_get_scope(table)->comparison;
+    gboolean has_mark = cell.mark && !quern_table_get_context(table)->comparison;
     g_autofree char *marked = has_mark ? g_strdup_printf("%s (%s)", label, cell.mark) : NULL;
     return g_strdup_printf("%*s%s", is_name ? quern_table_get_row(table, row)->depth * 2 : 0, "",
                            marked ? marked : label);

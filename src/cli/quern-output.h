@@ -1,7 +1,7 @@
 /* Text for people: results on standard output, and everything else on standard error. */
 #pragma once
 
-#include "analysis/quern-table.h"
+#include "present/quern-table.h"
 
 /* These two take printable UTF-8, and write it as the terminal can show it. */
 void quern_print(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -1,7 +1,7 @@
 #include "cli/quern-reading.h"
 
 #include "cli/quern-output.h"
-#include "load/quern-load-job.h"
+#include "import/quern-load-job.h"
 
 #include <unistd.h>
 

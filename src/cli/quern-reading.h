@@ -1,7 +1,7 @@
 /* A load for a report, with its progress and its failure on standard error. */
 #pragma once
 
-#include "load/quern-loader.h"
+#include "import/quern-loader.h"
 
 typedef struct QuernReading QuernReading;
 

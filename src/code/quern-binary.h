@@ -1,7 +1,7 @@
 /* A program or library in ELF form, and its machine code as text. */
 #pragma once
 
-#include "profile/quern-basics.h"
+#include "base/quern-basics.h"
 
 typedef struct QuernBinary QuernBinary;
 

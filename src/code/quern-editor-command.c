@@ -1,6 +1,6 @@
 #include "code/quern-editor-command.h"
 
-#include "analysis/quern-text.h"
+#include "base/quern-text.h"
 
 /* Most editors take the line as vi does. */
 static const char *guess_arguments(const char *program)

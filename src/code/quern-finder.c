@@ -1,11 +1,11 @@
 #include "code/quern-finder.h"
 
-#include "analysis/quern-text.h"
+#include "base/quern-text.h"
 #include "code/quern-local-file.h"
 #include "code/quern-path.h"
 #include "code/quern-placeholder.h"
 #include "code/quern-remote-copy.h"
-#include "load/quern-location.h"
+#include "io/quern-location.h"
 
 #include <dirent.h>
 
@@ -20,7 +20,8 @@ struct _QuernFinder {
     QuernProfile *profile;
     char *profile_folder;
     GFile *remote_folder; /* of a remote profile, whose local folder is the current one */
-    QuernPlaces places;   /* expanded and absolute; the folders end with the two that are implied */
+    QuernSearchPaths
+        places; /* expanded and absolute; the folders end with the two that are implied */
     guint n_user_folders;
     GHashTable *recorded; /* file name to the profile's tidy paths that have it */
     gsize is_indexed;
@@ -42,7 +43,7 @@ static void quern_finder_finalize(GObject *object)
     g_object_unref(self->profile);
     g_free(self->profile_folder);
     g_clear_object(&self->remote_folder);
-    quern_places_clear(&self->places);
+    quern_search_paths_clear(&self->places);
     g_hash_table_unref(self->recorded);
     g_ptr_array_unref(self->indexes);
     G_OBJECT_CLASS(quern_finder_parent_class)->finalize(object);
@@ -71,7 +72,7 @@ static void add_to_index(GHashTable *index, char *path)
 
 static void quern_finder_init(QuernFinder *self)
 {
-    quern_places_init(&self->places);
+    quern_search_paths_init(&self->places);
     self->recorded = new_index();
     self->indexes = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
 }
@@ -83,7 +84,7 @@ static char *resolve(const char *typed, const char *base)
     return expanded ? g_canonicalize_filename(expanded, base) : NULL;
 }
 
-QuernFinder *quern_finder_new(QuernProfile *profile, const QuernPlaces *places)
+QuernFinder *quern_finder_new(QuernProfile *profile, const QuernSearchPaths *places)
 {
     QuernFinder *self = g_object_new(QUERN_TYPE_FINDER, NULL);
     const char *source = profile->n_parts > 0 ? profile->parts[0]->header.source : ".";
@@ -102,9 +103,9 @@ QuernFinder *quern_finder_new(QuernProfile *profile, const QuernPlaces *places)
         g_ptr_array_add(self->places.folders, resolve(places->folders->pdata[i], NULL));
     self->n_user_folders = places->folders->len;
     g_autofree char *current = g_get_current_dir();
-    quern_places_add_folder(&self->places, self->profile_folder);
+    quern_search_paths_add_folder(&self->places, self->profile_folder);
     if (!g_str_equal(current, self->profile_folder))
-        quern_places_add_folder(&self->places, current);
+        quern_search_paths_add_folder(&self->places, current);
     for (guint i = 0; i < places->sysroots->len; i++)
         g_ptr_array_add(self->places.sysroots, resolve(places->sysroots->pdata[i], NULL));
     for (guint32 i = 0; i < profile->n_paths; i++)

@@ -2,14 +2,14 @@
  * the file system, so the window uses it from workers; it is safe to share among them. */
 #pragma once
 
-#include "code/quern-places.h"
+#include "code/quern-search-paths.h"
 #include "profile/quern-profile.h"
 
 #define QUERN_TYPE_FINDER (quern_finder_get_type())
 G_DECLARE_FINAL_TYPE(QuernFinder, quern_finder, QUERN, FINDER, GObject)
 
 /* Touches no file. */
-QuernFinder *quern_finder_new(QuernProfile *profile, const QuernPlaces *places);
+QuernFinder *quern_finder_new(QuernProfile *profile, const QuernSearchPaths *places);
 QuernProfile *quern_finder_get_profile(QuernFinder *self);
 
 typedef struct {

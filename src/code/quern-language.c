@@ -54,7 +54,7 @@ QuernLanguage quern_profile_guess_language(const QuernProfile *profile)
         return language;
     if (profile->n_parts > 0 && profile->parts[0]->header.has_addresses)
         return QUERN_LANGUAGE_NATIVE;
-    return quern_profile_get_habits(profile) & QUERN_HABIT_BLOCK_PER_CALL ||
+    return quern_profile_get_quirks(profile) & QUERN_QUIRK_BLOCK_PER_CALL ||
                    has_only_placeholders(profile)
                ? QUERN_LANGUAGE_INTERPRETED
                : QUERN_LANGUAGE_UNKNOWN;
@@ -62,14 +62,14 @@ QuernLanguage quern_profile_guess_language(const QuernProfile *profile)
 
 gboolean quern_profile_is_callgrinds(const QuernProfile *profile)
 {
-    QuernHabits habits = QUERN_HABIT_NAME_SUFFIXES | QUERN_HABIT_ENDS_WITH_TOTALS;
-    return (quern_profile_get_habits(profile) & habits) == habits;
+    QuernQuirks quirks = QUERN_QUIRK_NAME_SUFFIXES | QUERN_QUIRK_ENDS_WITH_TOTALS;
+    return (quern_profile_get_quirks(profile) & quirks) == quirks;
 }
 
 gboolean quern_profile_is_cachegrinds(const QuernProfile *profile)
 {
-    QuernHabits habits = QUERN_HABIT_NAME_IS_FUNCTION | QUERN_HABIT_ENDS_WITH_SUMMARY;
-    return (quern_profile_get_habits(profile) & habits) == habits;
+    QuernQuirks quirks = QUERN_QUIRK_NAME_IS_FUNCTION | QUERN_QUIRK_ENDS_WITH_SUMMARY;
+    return (quern_profile_get_quirks(profile) & quirks) == quirks;
 }
 
 gboolean quern_profile_may_be_valgrinds(const QuernProfile *profile)

@@ -1,7 +1,7 @@
 /* Paths as profiles record them and as users type them. */
 #pragma once
 
-#include "profile/quern-basics.h"
+#include "base/quern-basics.h"
 
 /* With forward slashes, and without "." components, doubled slashes or a closing slash. ".." takes
  * away the component before it. An empty path becomes ".". */

@@ -1,6 +1,6 @@
 #include "code/quern-placeholder.h"
 
-#include "analysis/quern-text.h"
+#include "base/quern-text.h"
 
 /* `<string>`, `[native code]`, `(eval at /a/b.rb:3)`, Perl's `(eval 1)[a.pl:3]` */
 static gboolean is_bracketed(const char *text)

@@ -1,6 +1,6 @@
 #include "code/quern-remote-copy.h"
 
-#include "load/quern-ssh-file.h"
+#include "io/quern-ssh-file.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>

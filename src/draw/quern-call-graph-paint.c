@@ -1,12 +1,12 @@
-#include "analysis/quern-color.h"
 #include "draw/quern-call-graph-private.h"
+#include "present/quern-color.h"
 
 #include <math.h>
 
-guint32 quern_call_graph_pick_fill(const QuernPalette *palette, const QuernScope *scope,
+guint32 quern_call_graph_pick_fill(const QuernPalette *palette, const QuernViewContext *context,
                                    const QuernNeighbour *member)
 {
-    if (scope->comparison)
+    if (context->comparison)
         return quern_palette_pick_change(palette, member->change, 1);
     return quern_mix_colors(palette->paper, palette->heat, 0.07 + 0.62 * pow(member->heat, 0.6));
 }
@@ -64,13 +64,13 @@ static void write_lines(QuernPainter *painter, char **lines, QuernBox line)
     }
 }
 
-static void paint_node(QuernPainter *painter, const QuernScope *scope, const QuernNeighbour *member,
-                       QuernBox box, char **lines)
+static void paint_node(QuernPainter *painter, const QuernViewContext *context,
+                       const QuernNeighbour *member, QuernBox box, char **lines)
 {
     const QuernPalette *palette = &painter->palette;
-    gboolean is_match =
-        painter->filter && quern_filter_matches_row(painter->filter, scope->graph, member->row);
-    guint32 fill = is_match ? palette->match : quern_call_graph_pick_fill(palette, scope, member);
+    gboolean is_match = painter->filter && quern_name_matcher_matches_row(
+                                               painter->filter, context->costs, member->row);
+    guint32 fill = is_match ? palette->match : quern_call_graph_pick_fill(palette, context, member);
     quern_painter_fill(painter, box, QUERN_NODE_RADIUS, fill);
     quern_painter_outline(painter, box, QUERN_NODE_RADIUS, 1,
                           quern_mix_colors(fill, palette->ink, 0.22));
@@ -80,7 +80,7 @@ static void paint_node(QuernPainter *painter, const QuernScope *scope, const Que
     quern_painter_fill(painter, dot, 5, palette->paper);
     quern_painter_fill(
         painter, quern_box_inset(dot, 1), 4,
-        quern_color_of_function(quern_graph_get_function(scope->graph, member->row)));
+        quern_color_of_function(quern_costs_get_function(context->costs, member->row)));
     quern_painter_set_color(painter, is_match ? 0xffffff : palette->ink, 1);
     g_autofree char *name = quern_painter_fit_name(
         painter, lines[0], line.width - QUERN_DOT_WIDTH + 0.5, QUERN_TEXT_BOLD);
@@ -95,13 +95,14 @@ static void paint_node(QuernPainter *painter, const QuernScope *scope, const Que
 static void paint_shape(QuernCallGraph *self, QuernPainter *painter, const QuernShape *shape,
                         gboolean is_lit)
 {
-    const QuernScope *scope = &quern_picture_get_scene(&self->parent_instance)->query->scope;
+    const QuernViewContext *context =
+        &quern_picture_get_scene(&self->parent_instance)->query->context;
     const QuernPalette *palette = &painter->palette;
     if (!quern_painter_can_see(painter, shape->box))
         return;
-    g_auto(GStrv) lines = quern_call_graph_list_lines(scope, self->neighbours, shape);
+    g_auto(GStrv) lines = quern_call_graph_list_lines(context, self->neighbours, shape);
     if (shape->role == QUERN_SHAPE_NODE) {
-        paint_node(painter, scope, &self->neighbours->members[shape->item], shape->box, lines);
+        paint_node(painter, context, &self->neighbours->members[shape->item], shape->box, lines);
         return;
     }
     gboolean is_call = shape->role == QUERN_SHAPE_CALL;

@@ -23,15 +23,15 @@ struct _QuernCallGraph {
 };
 
 /* The lines of text in a shape. */
-GStrv quern_call_graph_list_lines(const QuernScope *scope, const QuernNeighbours *neighbours,
-                                  const QuernShape *shape);
+GStrv quern_call_graph_list_lines(const QuernViewContext *context,
+                                  const QuernNeighbours *neighbours, const QuernShape *shape);
 char *quern_call_graph_describe(QuernPicture *picture, const QuernShape *shape);
 void quern_call_graph_fill_legend(QuernPicture *picture, QuernLegend *legend);
 
 void quern_call_graph_paint(QuernPicture *picture, QuernPainter *painter);
 void quern_call_graph_paint_over(QuernPicture *picture, QuernPainter *painter,
                                  const QuernShape *shape);
-guint32 quern_call_graph_pick_fill(const QuernPalette *palette, const QuernScope *scope,
+guint32 quern_call_graph_pick_fill(const QuernPalette *palette, const QuernViewContext *context,
                                    const QuernNeighbour *member);
 guint32 quern_call_graph_pick_stroke(const QuernPalette *palette, const QuernLink *link);
 double quern_call_graph_get_width(const QuernLink *link);

@@ -1,51 +1,53 @@
 /* What the boxes and arrows of a call graph say. */
-#include "analysis/quern-change-words.h"
-#include "analysis/quern-describe.h"
-#include "analysis/quern-format.h"
-#include "analysis/quern-name.h"
+#include "code/quern-name.h"
 #include "draw/quern-call-graph-private.h"
+#include "present/quern-change-words.h"
+#include "present/quern-describe.h"
+#include "present/quern-format.h"
 
 enum {
     MAX_LISTED = 8
 };
 
-static QuernFigure get_cost(const QuernScope *scope, const QuernCall *call)
+static QuernFigure get_cost(const QuernViewContext *context, const QuernCall *call)
 {
-    return quern_measure_apply(scope->shown[0], call->costs, call->approximate);
+    return quern_measure_apply(context->shown[0], call->vector, call->approximate);
 }
 
-static char *describe_cost(const QuernScope *scope, const QuernCall *call)
+static char *describe_cost(const QuernViewContext *context, const QuernCall *call)
 {
     return call->recursive ? g_strdup(_("recursive"))
-                           : quern_describe_percent(scope, get_cost(scope, call));
+                           : quern_describe_percent(context, get_cost(context, call));
 }
 
-static char *dup_name(const QuernScope *scope, guint32 row)
+static char *dup_name(const QuernViewContext *context, guint32 row)
 {
-    return quern_name_shorten(quern_graph_get_name(scope->graph, row));
+    return quern_name_shorten(quern_costs_get_name(context->costs, row));
 }
 
-static char *dup_figure(const QuernScope *scope, guint32 row, QuernQuantity quantity)
+static char *dup_figure(const QuernViewContext *context, guint32 row, QuernQuantity quantity)
 {
-    if (scope->comparison) {
-        QuernChange change = quern_scope_get_change(scope, row, quantity);
+    if (context->comparison) {
+        QuernChange change = quern_view_context_get_change(context, row, quantity);
         return quern_change_dup_growth(&change);
     }
-    QuernFigures figures = quern_graph_get_figures(scope->graph, row);
+    QuernFigures figures = quern_costs_get_figures(context->costs, row);
     return quern_describe_percent(
-        scope, quantity == QUERN_QUANTITY_SELF
-                   ? quern_measure_apply(scope->shown[0], figures.self, 0)
-                   : quern_measure_apply(scope->shown[0], figures.inclusive, figures.approximate));
+        context,
+        quantity == QUERN_QUANTITY_SELF
+            ? quern_measure_apply(context->shown[0], figures.self, 0)
+            : quern_measure_apply(context->shown[0], figures.inclusive, figures.approximate));
 }
 
-static char *describe_node(const QuernScope *scope, guint32 row)
+static char *describe_node(const QuernViewContext *context, guint32 row)
 {
-    const char *mark =
-        scope->comparison ? quern_row_pair_get_mark(quern_scope_get_pair(scope, row)) : NULL;
+    const char *mark = context->comparison
+                           ? quern_row_pair_get_mark(quern_view_context_get_pair(context, row))
+                           : NULL;
     if (mark)
         return g_strdup(mark);
-    g_autofree char *inclusive = dup_figure(scope, row, QUERN_QUANTITY_INCLUSIVE);
-    g_autofree char *self = dup_figure(scope, row, QUERN_QUANTITY_SELF);
+    g_autofree char *inclusive = dup_figure(context, row, QUERN_QUANTITY_INCLUSIVE);
+    g_autofree char *self = dup_figure(context, row, QUERN_QUANTITY_SELF);
     return g_strdup_printf(_("%s inclusive · %s self"), inclusive, self);
 }
 
@@ -56,18 +58,18 @@ static GPtrArray *list_pruned(const QuernNeighbours *neighbours, const QuernShap
                                                                                 : QUERN_CALLEES);
 }
 
-GStrv quern_call_graph_list_lines(const QuernScope *scope, const QuernNeighbours *neighbours,
-                                  const QuernShape *shape)
+GStrv quern_call_graph_list_lines(const QuernViewContext *context,
+                                  const QuernNeighbours *neighbours, const QuernShape *shape)
 {
     GStrv lines = g_new0(char *, 3);
     if (shape->role == QUERN_SHAPE_NODE) {
-        lines[0] = dup_name(scope, neighbours->members[shape->item].row);
-        lines[1] = describe_node(scope, neighbours->members[shape->item].row);
+        lines[0] = dup_name(context, neighbours->members[shape->item].row);
+        lines[1] = describe_node(context, neighbours->members[shape->item].row);
     } else if (shape->role == QUERN_SHAPE_CALL) {
         const QuernCall *call = neighbours->links[shape->item].call;
-        gboolean counts = quern_profile_counts_calls(scope->graph->profile);
+        gboolean counts = quern_profile_counts_calls(context->costs->profile);
         lines[0] = counts ? quern_format_calls(call->count) : NULL;
-        lines[counts ? 1 : 0] = describe_cost(scope, call);
+        lines[counts ? 1 : 0] = describe_cost(context, call);
     } else {
         g_autoptr(GPtrArray) pruned = list_pruned(neighbours, shape);
         g_autofree char *count = quern_format_integer(pruned->len);
@@ -76,23 +78,23 @@ GStrv quern_call_graph_list_lines(const QuernScope *scope, const QuernNeighbours
     return lines;
 }
 
-static char *describe_link(const QuernScope *scope, const QuernNeighbours *neighbours,
+static char *describe_link(const QuernViewContext *context, const QuernNeighbours *neighbours,
                            const QuernLink *link)
 {
-    g_autofree char *caller = dup_name(scope, neighbours->members[link->caller].row);
-    g_autofree char *callee = dup_name(scope, neighbours->members[link->callee].row);
+    g_autofree char *caller = dup_name(context, neighbours->members[link->caller].row);
+    g_autofree char *callee = dup_name(context, neighbours->members[link->callee].row);
     g_autofree char *title = g_strdup_printf(_("%s calls %s"), caller, callee);
-    g_autofree char *calls = quern_profile_counts_calls(scope->graph->profile)
+    g_autofree char *calls = quern_profile_counts_calls(context->costs->profile)
                                  ? quern_format_calls(link->call->count)
                                  : NULL;
     g_autofree char *cost =
         link->call->recursive
             ? g_strdup(_("A recursive call: its cost is already counted in the call further out."))
-            : quern_describe_share(scope, _("%s in these calls"), get_cost(scope, link->call));
+            : quern_describe_share(context, _("%s in these calls"), get_cost(context, link->call));
     return g_strjoin("\n", title, cost, calls, NULL);
 }
 
-static char *describe_pruned(const QuernScope *scope, const QuernNeighbours *neighbours,
+static char *describe_pruned(const QuernViewContext *context, const QuernNeighbours *neighbours,
                              const QuernShape *shape)
 {
     g_autoptr(GPtrArray) pruned = list_pruned(neighbours, shape);
@@ -101,8 +103,8 @@ static char *describe_pruned(const QuernScope *scope, const QuernNeighbours *nei
                                                              : _("Callees that are not drawn:"));
     for (guint i = 0; i < MIN(pruned->len, MAX_LISTED); i++) {
         const QuernCall *call = pruned->pdata[i];
-        g_autofree char *name = dup_name(scope, call->row);
-        g_autofree char *cost = describe_cost(scope, call);
+        g_autofree char *name = dup_name(context, call->row);
+        g_autofree char *cost = describe_cost(context, call);
         g_string_append_printf(text, "\n%s · %s", name, cost);
     }
     return g_string_free(g_string_append(text, pruned->len > MAX_LISTED ? "\n…" : ""), FALSE);
@@ -110,13 +112,13 @@ static char *describe_pruned(const QuernScope *scope, const QuernNeighbours *nei
 
 char *quern_call_graph_describe(QuernPicture *picture, const QuernShape *shape)
 {
-    const QuernScope *scope = &quern_picture_get_scene(picture)->query->scope;
+    const QuernViewContext *context = &quern_picture_get_scene(picture)->query->context;
     const QuernNeighbours *neighbours = QUERN_CALL_GRAPH(picture)->neighbours;
     if (shape->role == QUERN_SHAPE_NODE)
-        return quern_describe_function(scope, shape->function);
+        return quern_describe_function(context, shape->function);
     return shape->role == QUERN_SHAPE_CALL
-               ? describe_link(scope, neighbours, &neighbours->links[shape->item])
-               : describe_pruned(scope, neighbours, shape);
+               ? describe_link(context, neighbours, &neighbours->links[shape->item])
+               : describe_pruned(context, neighbours, shape);
 }
 
 void quern_call_graph_fill_legend(QuernPicture *picture, QuernLegend *legend)
@@ -125,7 +127,7 @@ void quern_call_graph_fill_legend(QuernPicture *picture, QuernLegend *legend)
     gboolean recurses = FALSE;
     for (guint i = 0; i < neighbours->n_links; i++)
         recurses |= quern_link_is_recursive(&neighbours->links[i]);
-    if (quern_picture_get_scene(picture)->query->scope.comparison)
+    if (quern_picture_get_scene(picture)->query->context.comparison)
         quern_legend_add_changes(legend);
     else
         quern_legend_add(legend, QUERN_SWATCH_HEAT, 0, _("A function; hotter has more self cost"));

@@ -1,6 +1,6 @@
-#include "analysis/quern-lookup.h"
 #include "draw/quern-call-graph-private.h"
 #include "draw/quern-dot.h"
+#include "model/quern-lookup.h"
 
 #include <math.h>
 
@@ -15,9 +15,9 @@ G_DEFINE_FINAL_TYPE(QuernCallGraph, quern_call_graph, QUERN_TYPE_PICTURE)
 static QuernNeighbours *find_neighbours(const QuernPictureQuery *query)
 {
     guint32 root = query->tree.root != QUERN_NONE ? query->tree.root
-                                                  : quern_lookup_entry_point(query->scope.graph);
+                                                  : quern_lookup_entry_point(query->context.costs);
     return quern_neighbours_new(
-        &query->scope,
+        &query->context,
         &(QuernNeighbourQuery){root, {query->depths[0], query->depths[1]}, query->min_share});
 }
 
@@ -37,7 +37,7 @@ static QuernBox *add_shape(QuernCallGraph *self, QuernScene *scene, QuernPainter
                                                              : self->neighbours->members[item].row,
                         .parent = QUERN_NONE};
     g_auto(GStrv) lines =
-        quern_call_graph_list_lines(&scene->query->scope, self->neighbours, &shape);
+        quern_call_graph_list_lines(&scene->query->context, self->neighbours, &shape);
     for (guint i = 0; lines[i]; i++) {
         gboolean is_name = is_node && i == 0;
         double width =
@@ -226,11 +226,11 @@ static void lay_out(QuernPicture *picture, QuernScene *scene, QuernPainter *pain
     add_pruned_counts(self, scene, painter);
 }
 
-static char *join_lines(const QuernScope *scope, const QuernNeighbours *neighbours,
+static char *join_lines(const QuernViewContext *context, const QuernNeighbours *neighbours,
                         QuernShapeRole role, guint item)
 {
     g_auto(GStrv) lines =
-        quern_call_graph_list_lines(scope, neighbours, &(QuernShape){.role = role, .item = item});
+        quern_call_graph_list_lines(context, neighbours, &(QuernShape){.role = role, .item = item});
     return g_strjoinv("\n", lines);
 }
 
@@ -241,14 +241,14 @@ GBytes *quern_call_graph_write_dot(const QuernPictureQuery *query, GError **erro
     g_auto(GVariantBuilder) nodes = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(su)"));
     g_auto(GVariantBuilder) edges = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(uusudb)"));
     for (guint i = 0; i < neighbours->n_members; i++) {
-        g_autofree char *label = join_lines(&query->scope, neighbours, QUERN_SHAPE_NODE, i);
+        g_autofree char *label = join_lines(&query->context, neighbours, QUERN_SHAPE_NODE, i);
         g_variant_builder_add(
             &nodes, "(su)", label,
-            quern_call_graph_pick_fill(&palette, &query->scope, &neighbours->members[i]));
+            quern_call_graph_pick_fill(&palette, &query->context, &neighbours->members[i]));
     }
     for (guint i = 0; i < neighbours->n_links; i++) {
         const QuernLink *link = &neighbours->links[i];
-        g_autofree char *label = join_lines(&query->scope, neighbours, QUERN_SHAPE_CALL, i);
+        g_autofree char *label = join_lines(&query->context, neighbours, QUERN_SHAPE_CALL, i);
         g_variant_builder_add(&edges, "(uusudb)", link->caller, link->callee, label,
                               quern_call_graph_pick_stroke(&palette, link),
                               quern_call_graph_get_width(link), quern_link_is_recursive(link));

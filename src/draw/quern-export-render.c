@@ -1,8 +1,8 @@
 /* A picture on a page, with its title and legend. */
-#include "analysis/quern-describe.h"
-#include "analysis/quern-text.h"
+#include "base/quern-text.h"
 #include "draw/quern-call-graph.h"
 #include "draw/quern-export.h"
+#include "present/quern-describe.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
@@ -49,12 +49,12 @@ static cairo_surface_t *make_surface(QuernExportFormat format, double width, dou
 
 static void paint_heading(const Page *page)
 {
-    const QuernScope *scope = &quern_picture_get_scene(page->picture)->query->scope;
-    const QuernProfile *profile = scope->graph->profile;
+    const QuernViewContext *context = &quern_picture_get_scene(page->picture)->query->context;
+    const QuernProfile *profile = context->costs->profile;
     const char *command = quern_profile_get_command(profile);
     g_autofree char *title = quern_text_printable(
         command && *command ? command : quern_path_get_name(profile->parts[0]->header.source));
-    g_autofree char *base = quern_describe_base(scope);
+    g_autofree char *base = quern_describe_base(context);
     QuernBox line = {0, 0, page->width, page->painter->line_height};
     quern_painter_set_color(page->painter, page->painter->palette.ink, 1);
     quern_painter_write(page->painter, title, line, QUERN_TEXT_BOLD);

@@ -1,7 +1,7 @@
 #include "draw/quern-export.h"
 
-#include "analysis/quern-folded.h"
-#include "load/quern-output-file.h"
+#include "io/quern-output-file.h"
+#include "present/quern-folded.h"
 
 #include <locale.h>
 
@@ -39,7 +39,7 @@ gboolean quern_export(const QuernPictureQuery *query, GFile *file, char **caveat
 {
     *caveat = NULL;
     g_autofree char *name = g_file_get_basename(file);
-    g_autoptr(QuernPictureQuery) sized = quern_picture_query_copy(query, &query->scope);
+    g_autoptr(QuernPictureQuery) sized = quern_picture_query_copy(query, &query->context);
     QuernPictureQuery standard = quern_picture_query_make(query->kind);
     sized->width = standard.width;
     sized->height = standard.height;
@@ -55,8 +55,8 @@ gboolean quern_export(const QuernPictureQuery *query, GFile *file, char **caveat
         return FALSE;
     }
     g_autoptr(GBytes) bytes =
-        format == QUERN_EXPORT_FOLDED ? quern_fold_stacks(&sized->scope, &sized->tree, caveat)
+        format == QUERN_EXPORT_FOLDED ? quern_fold_stacks(&sized->context, &sized->tree, caveat)
         : format == QUERN_EXPORT_DOT  ? render_for_programs(sized, error)
                                       : quern_export_render(sized, format, error);
-    return bytes && quern_output_file_write(query->scope.graph->profile, file, bytes, error);
+    return bytes && quern_output_file_write(query->context.costs->profile, file, bytes, error);
 }

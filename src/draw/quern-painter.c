@@ -1,7 +1,7 @@
 #include "draw/quern-painter.h"
 
-#include "analysis/quern-color.h"
-#include "analysis/quern-name.h"
+#include "code/quern-name.h"
+#include "present/quern-color.h"
 
 #include <math.h>
 

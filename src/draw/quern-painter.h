@@ -1,7 +1,7 @@
 /* The colours and the text of pictures, over cairo. */
 #pragma once
 
-#include "analysis/quern-lookup.h"
+#include "model/quern-lookup.h"
 
 #include <pango/pangocairo.h>
 
@@ -47,7 +47,7 @@ typedef enum {
 typedef struct {
     cairo_t *cr; /* borrowed; NULL while it only measures */
     QuernPalette palette;
-    const QuernFilter *filter; /* borrowed: the names to light up, or NULL */
+    const QuernNameMatcher *filter; /* borrowed: the names to light up, or NULL */
     PangoContext *context;
     PangoFontDescription *font;
     double font_size;

@@ -14,26 +14,27 @@ QuernPictureQuery quern_picture_query_make(QuernPictureKind kind)
                                .font_size = 13};
 }
 
-QuernPictureQuery *quern_picture_query_copy(const QuernPictureQuery *self, const QuernScope *scope)
+QuernPictureQuery *quern_picture_query_copy(const QuernPictureQuery *self,
+                                            const QuernViewContext *context)
 {
     QuernPictureQuery *copy = g_memdup2(self, sizeof *self);
-    quern_scope_copy(&copy->scope, scope);
+    quern_view_context_copy(&copy->context, context);
     quern_tree_query_copy(&copy->tree, &self->tree);
-    if (self->kind == QUERN_PICTURE_TREEMAP && !quern_graph_has_calls(scope->graph))
+    if (self->kind == QUERN_PICTURE_TREEMAP && !quern_costs_has_calls(context->costs))
         copy->tree.kind = QUERN_FLOW_PLACES;
     return copy;
 }
 
 void quern_picture_query_free(QuernPictureQuery *self)
 {
-    quern_scope_clear(&self->scope);
+    quern_view_context_clear(&self->context);
     quern_tree_query_clear(&self->tree);
     g_free(self);
 }
 
 const char *quern_picture_query_explain_absence(const QuernPictureQuery *self)
 {
-    return quern_tree_explain_absence(&self->scope, self->tree.kind);
+    return quern_tree_explain_absence(&self->context, self->tree.kind);
 }
 
 static gboolean are_same_ids(const GArray *a, const GArray *b)
@@ -45,7 +46,7 @@ static gboolean are_same_ids(const GArray *a, const GArray *b)
 
 gboolean quern_picture_query_equal(const QuernPictureQuery *self, const QuernPictureQuery *other)
 {
-    return self->kind == other->kind && quern_scope_equal(&self->scope, &other->scope) &&
+    return self->kind == other->kind && quern_view_context_equal(&self->context, &other->context) &&
            self->tree.kind == other->tree.kind && self->tree.root == other->tree.root &&
            are_same_ids(self->tree.zoom, other->tree.zoom) &&
            memcmp(self->depths, other->depths, sizeof self->depths) == 0 &&

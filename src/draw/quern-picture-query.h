@@ -1,8 +1,8 @@
 /* What a picture is of, in the window and in an export alike. */
 #pragma once
 
-#include "analysis/quern-neighbours.h"
-#include "analysis/quern-tree.h"
+#include "model/quern-neighbours.h"
+#include "model/quern-tree.h"
 
 typedef enum {
     QUERN_PICTURE_FLAME,
@@ -15,7 +15,7 @@ extern const char *const quern_picture_names[];
 
 typedef struct {
     QuernPictureKind kind;
-    QuernScope scope;
+    QuernViewContext context;
     QuernTreeQuery tree; /* its root is that of a call graph too */
     guint depths[2];     /* of a call graph, by QuernDirection */
     double min_share;    /* the same */
@@ -29,7 +29,8 @@ typedef struct {
 /* The whole profile, as an export draws it. It has no scope yet. */
 QuernPictureQuery quern_picture_query_make(QuernPictureKind kind);
 /* With its own references and @scope. */
-QuernPictureQuery *quern_picture_query_copy(const QuernPictureQuery *self, const QuernScope *scope);
+QuernPictureQuery *quern_picture_query_copy(const QuernPictureQuery *self,
+                                            const QuernViewContext *context);
 void quern_picture_query_free(QuernPictureQuery *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernPictureQuery, quern_picture_query_free)
 

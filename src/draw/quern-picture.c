@@ -1,10 +1,10 @@
 #include "draw/quern-picture.h"
 
-#include "analysis/quern-tree-words.h"
 #include "draw/quern-call-graph.h"
 #include "draw/quern-flame.h"
 #include "draw/quern-tree-paint.h"
 #include "draw/quern-treemap.h"
+#include "present/quern-tree-words.h"
 
 #include <math.h>
 
@@ -39,7 +39,7 @@ QuernPicture *quern_picture_new(const QuernPictureQuery *query, GCancellable *ca
                                                             : QUERN_TYPE_CALL_GRAPH,
                      NULL);
     QuernScene *scene = quern_picture_get_instance_private(self);
-    scene->query = quern_picture_query_copy(query, &query->scope);
+    scene->query = quern_picture_query_copy(query, &query->context);
     scene->shapes = g_array_new(FALSE, FALSE, sizeof(QuernShape));
     scene->notice = g_strdup(quern_picture_query_explain_absence(scene->query));
     g_autoptr(QuernPainter) painter =
@@ -94,7 +94,7 @@ void quern_picture_paint_marks(QuernPicture *self, QuernPainter *painter, QuernM
         klass->paint_over(self, painter, hovered ? hovered : focused);
 }
 
-QuernLegend *quern_picture_make_legend(QuernPicture *self, const QuernFilter *filter)
+QuernLegend *quern_picture_make_legend(QuernPicture *self, const QuernNameMatcher *filter)
 {
     const QuernScene *scene = quern_picture_get_scene(self);
     QuernLegend *legend = quern_legend_new();

@@ -63,7 +63,7 @@ typedef struct {
     guint focused;
 } QuernMarks;
 void quern_picture_paint_marks(QuernPicture *self, QuernPainter *painter, QuernMarks marks);
-QuernLegend *quern_picture_make_legend(QuernPicture *self, const QuernFilter *filter);
+QuernLegend *quern_picture_make_legend(QuernPicture *self, const QuernNameMatcher *filter);
 
 /* The topmost shape at a point, or QUERN_NONE. */
 guint quern_picture_find(QuernPicture *self, double x, double y);

@@ -1,7 +1,7 @@
 #include "draw/quern-tree-paint.h"
 
-#include "analysis/quern-tree-change.h"
-#include "analysis/quern-tree-words.h"
+#include "model/quern-tree-change.h"
+#include "present/quern-tree-words.h"
 
 enum {
     GREY = 0x9a9996
@@ -11,7 +11,7 @@ gboolean quern_scene_grow_tree(QuernScene *scene, double min_share)
 {
     QuernTreeQuery query = scene->query->tree;
     query.min_share = min_share;
-    scene->tree = quern_tree_new(&scene->query->scope, &query);
+    scene->tree = quern_tree_new(&scene->query->context, &query);
     quern_tree_compare(scene->tree);
     return quern_tree_get_node(scene->tree, scene->tree->focus)->cost > 0;
 }
@@ -79,7 +79,8 @@ void quern_tree_write_line(const QuernTree *tree, guint32 node, QuernPainter *pa
                         QUERN_TEXT_SMALL);
 }
 
-void quern_tree_fill_legend(const QuernScene *scene, const QuernFilter *filter, QuernLegend *legend)
+void quern_tree_fill_legend(const QuernScene *scene, const QuernNameMatcher *filter,
+                            QuernLegend *legend)
 {
     const QuernTree *tree = scene->tree;
     if (tree->old_nodes)

@@ -1,8 +1,8 @@
 #include "draw/quern-treemap.h"
 
-#include "analysis/quern-tree-words.h"
 #include "draw/quern-squarify.h"
 #include "draw/quern-tree-paint.h"
+#include "present/quern-tree-words.h"
 
 #include <math.h>
 

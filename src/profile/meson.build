@@ -1,8 +1,9 @@
 core_sources += files(
-  'quern-arena.c',
   'quern-call-log.c',
   'quern-demangle.c',
-  'quern-index.c',
+  'quern-formula.c',
+  'quern-known-events.c',
+  'quern-part-choice.c',
   'quern-part.c',
   'quern-producer.c',
   'quern-profile.c',

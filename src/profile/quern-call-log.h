@@ -2,8 +2,8 @@
  * as the run, so it lies in the arena's cold storage until a view asks for the true call tree. */
 #pragma once
 
-#include "profile/quern-arena.h"
-#include "profile/quern-varint.h"
+#include "base/quern-arena.h"
+#include "base/quern-varint.h"
 
 enum {
     QUERN_CALL_LOG_CHUNK = 64 * 1024

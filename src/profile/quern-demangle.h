@@ -1,7 +1,7 @@
 /* Symbols of C++ and Rust, as their source has them. */
 #pragma once
 
-#include "profile/quern-basics.h"
+#include "base/quern-basics.h"
 
 /* Cheap, and true of every name that can be demangled. */
 static inline gboolean quern_may_be_mangled(const char *name)

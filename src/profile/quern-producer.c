@@ -9,20 +9,20 @@
     }
 #define SAMPLED(event) .own_events = {{(event), N_("Samples"), {QUERN_UNIT_COUNT, 1}}}
 #define OF_PYTHON_FUNCTIONS                                                                        \
-    .habits = QUERN_HABIT_NO_LINE_COSTS, .useful_option = "pprofile --format callgrind",           \
+    .quirks = QUERN_QUIRK_NO_LINE_COSTS, .useful_option = "pprofile --format callgrind",           \
     .option_gain = N_("Measures the time of each line")
 
 static const QuernProducer unknown = {0};
-static const QuernProducer unknown_sampler = {.habits = QUERN_HABIT_NO_CALL_COUNTS};
+static const QuernProducer unknown_sampler = {.quirks = QUERN_QUIRK_NO_CALL_COUNTS};
 static const QuernProducer callgrind = {.name = "Callgrind",
-                                        .habits = QUERN_HABIT_NAME_SUFFIXES |
-                                                  QUERN_HABIT_CALLER_SUFFIXES |
-                                                  QUERN_HABIT_ENDS_WITH_TOTALS};
+                                        .quirks = QUERN_QUIRK_NAME_SUFFIXES |
+                                                  QUERN_QUIRK_CALLER_SUFFIXES |
+                                                  QUERN_QUIRK_ENDS_WITH_TOTALS};
 static const QuernProducer cachegrind = {
-    .name = "Cachegrind", .habits = QUERN_HABIT_NAME_IS_FUNCTION | QUERN_HABIT_ENDS_WITH_SUMMARY};
+    .name = "Cachegrind", .quirks = QUERN_QUIRK_NAME_IS_FUNCTION | QUERN_QUIRK_ENDS_WITH_SUMMARY};
 static const QuernProducer xdebug = {
     .name = "Xdebug",
-    .habits = QUERN_HABIT_BLOCK_PER_CALL | QUERN_HABIT_NO_LINE_COSTS,
+    .quirks = QUERN_QUIRK_BLOCK_PER_CALL | QUERN_QUIRK_NO_LINE_COSTS,
     .own_events = {TIMED("Time", QUERN_MICROSECOND),
                    {"Memory", NULL, {QUERN_UNIT_BYTES, 1}},
                    {"Peakmemory", NULL, {QUERN_UNIT_BYTES, 1}},
@@ -37,38 +37,38 @@ static const QuernProducer xdebug = {
     .option_gain = N_("Keeps a file for each request; open their folder to add them up")};
 static const QuernProducer php_memprof = {
     .name = "php-memprof",
-    .habits = QUERN_HABIT_NO_LINE_COSTS,
+    .quirks = QUERN_QUIRK_NO_LINE_COSTS,
     .own_events = {{"MemorySize", N_("Memory in use"), {QUERN_UNIT_BYTES, 1}},
                    {"BlocksCount", N_("Blocks in use"), {QUERN_UNIT_COUNT, 1}}}};
-static const QuernProducer phpspy = {.name = "phpspy", .habits = QUERN_HABIT_NO_CALL_COUNTS};
+static const QuernProducer phpspy = {.name = "phpspy", .quirks = QUERN_QUIRK_NO_CALL_COUNTS};
 static const QuernProducer yappi = {
     .name = "yappi", OF_PYTHON_FUNCTIONS, .own_events = {TIMED("Ticks", QUERN_MICROSECOND)}};
 static const QuernProducer pprofile = {.name = "pprofile"};
 static const QuernProducer sampling_pprofile = {.name = "pprofile",
-                                                .habits = QUERN_HABIT_NO_CALL_COUNTS};
+                                                .quirks = QUERN_QUIRK_NO_CALL_COUNTS};
 static const QuernProducer pyprof2calltree = {.name = "pyprof2calltree",
                                               OF_PYTHON_FUNCTIONS,
                                               .own_events = {TIMED("Ticks", QUERN_MILLISECOND)}};
 static const QuernProducer stackprof = {.name = "stackprof",
-                                        .habits =
-                                            QUERN_HABIT_LOOSE_TOTALS | QUERN_HABIT_NO_CALL_COUNTS,
+                                        .quirks =
+                                            QUERN_QUIRK_LOOSE_TOTALS | QUERN_QUIRK_NO_CALL_COUNTS,
                                         SAMPLED("Instructions")};
-static const QuernProducer rbspy = {.name = "rbspy", .habits = QUERN_HABIT_NO_CALL_COUNTS};
+static const QuernProducer rbspy = {.name = "rbspy", .quirks = QUERN_QUIRK_NO_CALL_COUNTS};
 /* Its process_time is in ticks of clock(), which POSIX makes a million a second. */
 static const QuernProducer ruby_prof = {
     .name = "ruby-prof",
-    .habits = QUERN_HABIT_NO_LINE_COSTS,
+    .quirks = QUERN_QUIRK_NO_LINE_COSTS,
     .own_events = {TIMED("wall_time", QUERN_MICROSECOND),
                    {"process_time", N_("CPU time"), {QUERN_UNIT_NANOSECONDS, QUERN_MICROSECOND}}}};
 static const QuernProducer go_pprof = {.name = "pprof",
-                                       .habits = QUERN_HABIT_NUMBERED_CALLEES |
-                                                 QUERN_HABIT_NO_CALL_COUNTS |
-                                                 QUERN_HABIT_INNER_ADDRESSES};
+                                       .quirks = QUERN_QUIRK_NUMBERED_CALLEES |
+                                                 QUERN_QUIRK_NO_CALL_COUNTS |
+                                                 QUERN_QUIRK_INNER_ADDRESSES};
 static const QuernProducer gperftools = {
-    .name = "gperftools", .habits = QUERN_HABIT_NO_CALL_COUNTS, SAMPLED("Hits")};
+    .name = "gperftools", .quirks = QUERN_QUIRK_NO_CALL_COUNTS, SAMPLED("Hits")};
 static const QuernProducer hawktracer = {.name = "HawkTracer",
-                                         .habits = QUERN_HABIT_CALLER_SUFFIXES |
-                                                   QUERN_HABIT_NO_LINE_COSTS,
+                                         .quirks = QUERN_QUIRK_CALLER_SUFFIXES |
+                                                   QUERN_QUIRK_NO_LINE_COSTS,
                                          .own_events = {TIMED("Duration", 1)}};
 static const QuernProducer nytprof = {.name = "NYTProf",
                                       .own_events = {TIMED("Ticks", QUERN_MICROSECOND)}};

@@ -1,4 +1,4 @@
-/* All that Quern knows about particular profilers: how to recognise each, the habits of its files,
+/* All that Quern knows about particular profilers: how to recognise each, the quirks of its files,
  * and the units of its events. No other code tests for a profiler by name. */
 #pragma once
 
@@ -6,28 +6,28 @@
 
 typedef enum {
     /* Names end in 'LEVEL and 'CALLER, and an id stands for one function. */
-    QUERN_HABIT_NAME_SUFFIXES = 1 << 0,
+    QUERN_QUIRK_NAME_SUFFIXES = 1 << 0,
     /* A whole part ends with `totals:`. */
-    QUERN_HABIT_ENDS_WITH_TOTALS = 1 << 1,
+    QUERN_QUIRK_ENDS_WITH_TOTALS = 1 << 1,
     /* A whole part ends with a `summary:` that is its checksum. */
-    QUERN_HABIT_ENDS_WITH_SUMMARY = 1 << 2,
+    QUERN_QUIRK_ENDS_WITH_SUMMARY = 1 << 2,
     /* `totals:` is not the sum of the costs. */
-    QUERN_HABIT_LOOSE_TOTALS = 1 << 3,
+    QUERN_QUIRK_LOOSE_TOTALS = 1 << 3,
     /* One block per call, written at its return. */
-    QUERN_HABIT_BLOCK_PER_CALL = 1 << 4,
+    QUERN_QUIRK_BLOCK_PER_CALL = 1 << 4,
     /* Inlined code is filed under another `fl=`, so a name is one function across files. */
-    QUERN_HABIT_NAME_IS_FUNCTION = 1 << 5,
+    QUERN_QUIRK_NAME_IS_FUNCTION = 1 << 5,
     /* Callees may end in " [1/2]". */
-    QUERN_HABIT_NUMBERED_CALLEES = 1 << 6,
+    QUERN_QUIRK_NUMBERED_CALLEES = 1 << 6,
     /* The count on a call is a number of samples, or nothing. */
-    QUERN_HABIT_NO_CALL_COUNTS = 1 << 7,
+    QUERN_QUIRK_NO_CALL_COUNTS = 1 << 7,
     /* All of a function's self cost stands on its first line. */
-    QUERN_HABIT_NO_LINE_COSTS = 1 << 8,
+    QUERN_QUIRK_NO_LINE_COSTS = 1 << 8,
     /* A caller's address is its return address less 1, which lies inside the call instruction. */
-    QUERN_HABIT_INNER_ADDRESSES = 1 << 9,
+    QUERN_QUIRK_INNER_ADDRESSES = 1 << 9,
     /* Names end in 'CALLER for each of their callers. */
-    QUERN_HABIT_CALLER_SUFFIXES = 1 << 10,
-} QuernHabits;
+    QUERN_QUIRK_CALLER_SUFFIXES = 1 << 10,
+} QuernQuirks;
 
 /* The event that Quern works out beside a producer's growth event. */
 #define QUERN_KEPT_EVENT "Memory_kept"
@@ -41,7 +41,7 @@ typedef struct {
 
 typedef struct {
     const char *name; /* NULL if nothing gives the producer away */
-    QuernHabits habits;
+    QuernQuirks quirks;
     QuernOwnEvent own_events[4];
     /* The function whose block closes a whole run, if there is one. */
     const char *last_function;

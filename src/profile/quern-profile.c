@@ -31,12 +31,12 @@ static void quern_profile_init(QuernProfile *self)
 {
 }
 
-QuernHabits quern_profile_get_habits(const QuernProfile *self)
+QuernQuirks quern_profile_get_quirks(const QuernProfile *self)
 {
-    QuernHabits habits = self->n_parts > 0 ? self->parts[0]->header.producer->habits : 0;
+    QuernQuirks quirks = self->n_parts > 0 ? self->parts[0]->header.producer->quirks : 0;
     for (guint i = 1; i < self->n_parts; i++)
-        habits &= self->parts[i]->header.producer->habits;
-    return habits;
+        quirks &= self->parts[i]->header.producer->quirks;
+    return quirks;
 }
 
 guint32 quern_profile_find_path(const QuernProfile *self, const char *path)

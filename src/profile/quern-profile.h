@@ -5,7 +5,7 @@
  * row of split mode, such as `f'2`; a function is all the variants of `f`. */
 #pragma once
 
-#include "profile/quern-arena.h"
+#include "base/quern-arena.h"
 #include "profile/quern-part.h"
 
 #define QUERN_TYPE_PROFILE (quern_profile_get_type())
@@ -111,8 +111,8 @@ static inline const char *quern_profile_get_string(const QuernProfile *self, gui
     return index == QUERN_NONE ? NULL : self->strings[index];
 }
 
-/* The habits that all of its parts have. */
-QuernHabits quern_profile_get_habits(const QuernProfile *self);
+/* The quirks that all of its parts have. */
+QuernQuirks quern_profile_get_quirks(const QuernProfile *self);
 
 /* The index of a path that is this very pointer, or QUERN_NONE. @path is not read. */
 guint32 quern_profile_find_path(const QuernProfile *self, const char *path);

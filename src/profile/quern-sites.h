@@ -10,8 +10,8 @@
  */
 #pragma once
 
+#include "base/quern-varint.h"
 #include "profile/quern-part.h"
-#include "profile/quern-varint.h"
 
 typedef enum {
     QUERN_SITE_COST,

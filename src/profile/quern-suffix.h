@@ -1,7 +1,7 @@
 /* The apostrophes in Valgrind's names: `f'2'g'h` is f at depth 2, called from g, called from h. */
 #pragma once
 
-#include "profile/quern-basics.h"
+#include "base/quern-basics.h"
 
 /* The length of the first name in @text: up to the first apostrophe that is outside all brackets
  * and has more text after it. */

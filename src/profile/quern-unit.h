@@ -1,7 +1,7 @@
 /* What a cost of 1 stands for. */
 #pragma once
 
-#include "profile/quern-basics.h"
+#include "base/quern-basics.h"
 
 enum {
     QUERN_MICROSECOND = 1000,

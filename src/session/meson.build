@@ -8,5 +8,4 @@ core_sources += files(
   'quern-session-selection.c',
   'quern-session.c',
   'quern-watcher.c',
-  'quern-worker.c',
 )

@@ -12,7 +12,8 @@ struct QuernHistory {
 QuernHistory *quern_history_new(void)
 {
     QuernHistory *self = g_new(QuernHistory, 1);
-    *self = (QuernHistory){g_ptr_array_new_with_free_func((GDestroyNotify)quern_key_free), -1};
+    *self =
+        (QuernHistory){g_ptr_array_new_with_free_func((GDestroyNotify)quern_function_ref_free), -1};
     return self;
 }
 
@@ -20,7 +21,7 @@ QuernHistory *quern_history_copy(const QuernHistory *self)
 {
     QuernHistory *copy = quern_history_new();
     for (guint i = 0; i < self->keys->len; i++)
-        g_ptr_array_add(copy->keys, quern_key_copy(self->keys->pdata[i]));
+        g_ptr_array_add(copy->keys, quern_function_ref_copy(self->keys->pdata[i]));
     copy->current = self->current;
     return copy;
 }
@@ -31,7 +32,7 @@ void quern_history_free(QuernHistory *self)
     g_free(self);
 }
 
-void quern_history_push(QuernHistory *self, QuernKey *key)
+void quern_history_push(QuernHistory *self, QuernFunctionRef *key)
 {
     g_ptr_array_set_size(self->keys, self->current + 1);
     if (self->keys->len == MAX_ENTRIES)
@@ -40,13 +41,13 @@ void quern_history_push(QuernHistory *self, QuernKey *key)
     g_ptr_array_add(self->keys, key);
 }
 
-void quern_history_replace(QuernHistory *self, QuernKey *key)
+void quern_history_replace(QuernHistory *self, QuernFunctionRef *key)
 {
-    quern_key_free(self->keys->pdata[self->current]);
+    quern_function_ref_free(self->keys->pdata[self->current]);
     self->keys->pdata[self->current] = key;
 }
 
-const QuernKey *quern_history_peek(const QuernHistory *self, int steps)
+const QuernFunctionRef *quern_history_peek(const QuernHistory *self, int steps)
 {
     int index = self->current + steps;
     return index >= 0 && index < (int)self->keys->len ? self->keys->pdata[index] : NULL;

@@ -1,7 +1,7 @@
 /* The functions that were selected, for Back and Forward. */
 #pragma once
 
-#include "analysis/quern-lookup.h"
+#include "model/quern-lookup.h"
 
 typedef struct QuernHistory QuernHistory;
 
@@ -10,9 +10,9 @@ QuernHistory *quern_history_copy(const QuernHistory *self);
 void quern_history_free(QuernHistory *self);
 
 /* Takes @key, and forgets the way forward. */
-void quern_history_push(QuernHistory *self, QuernKey *key);
+void quern_history_push(QuernHistory *self, QuernFunctionRef *key);
 /* Takes @key in place of the current entry, which must be there. */
-void quern_history_replace(QuernHistory *self, QuernKey *key);
+void quern_history_replace(QuernHistory *self, QuernFunctionRef *key);
 /* The entry @steps from the current one, or NULL. */
-const QuernKey *quern_history_peek(const QuernHistory *self, int steps);
+const QuernFunctionRef *quern_history_peek(const QuernHistory *self, int steps);
 void quern_history_move(QuernHistory *self, int steps);

@@ -1,8 +1,8 @@
 #include "session/quern-opener.h"
 
-#include "analysis/quern-describe.h"
-#include "analysis/quern-text.h"
-#include "load/quern-load-job.h"
+#include "base/quern-text.h"
+#include "import/quern-load-job.h"
+#include "present/quern-describe.h"
 #include "settings/quern-settings.h"
 
 struct _QuernOpener {
@@ -300,16 +300,16 @@ static char *name_baseline(QuernOpener *self, gboolean in_full)
 
 char *quern_opener_describe_sides(QuernOpener *self)
 {
-    const QuernScope *sides = quern_session_get_comparison(self->session)->sides;
+    const QuernViewContext *sides = quern_session_get_comparison(self->session)->sides;
     gboolean is_swapped =
-        sides[QUERN_NEW].graph->profile == quern_session_get_baseline(self->session);
+        sides[QUERN_NEW].costs->profile == quern_session_get_baseline(self->session);
     g_autofree char *short_baseline = name_baseline(self, FALSE);
     g_autofree char *short_open = name_locations((const char *const *)self->open_locations, FALSE);
     gboolean in_full = g_str_equal(short_baseline, short_open);
     g_autofree char *baseline = name_baseline(self, in_full);
     g_autofree char *open = name_locations((const char *const *)self->open_locations, in_full);
-    const QuernGraph *old = sides[QUERN_OLD].graph;
-    const QuernGraph *new = sides[QUERN_NEW].graph;
+    const QuernCosts *old = sides[QUERN_OLD].costs;
+    const QuernCosts *new = sides[QUERN_NEW].costs;
     gboolean is_uneven =
         new->n_parts < new->profile->n_parts && old->n_parts == old->profile->n_parts;
     /* Translators: the old profile, then the new one */

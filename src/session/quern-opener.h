@@ -6,7 +6,7 @@
  * see in passing; "reran" when a reload has found another run. */
 #pragma once
 
-#include "load/quern-loader.h"
+#include "import/quern-loader.h"
 #include "session/quern-session.h"
 #include "settings/quern-choices.h"
 

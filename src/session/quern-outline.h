@@ -1,9 +1,9 @@
 /* How the function list is grouped, and which of its rows are open. */
 #pragma once
 
-#include "analysis/quern-function-table.h"
+#include "base/quern-worker.h"
+#include "present/quern-function-table.h"
 #include "session/quern-session.h"
-#include "session/quern-worker.h"
 
 typedef struct {
     QuernGrouping grouping;

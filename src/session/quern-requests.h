@@ -1,10 +1,10 @@
 /* What a view can ask its worker for. Each request copies what it is given. */
 #pragma once
 
-#include "analysis/quern-table.h"
-#include "analysis/quern-tree.h"
-#include "code/quern-listing.h"
-#include "session/quern-worker.h"
+#include "base/quern-worker.h"
+#include "model/quern-tree.h"
+#include "present/quern-listing.h"
+#include "present/quern-table.h"
 
 typedef struct {
     QuernProfile *profile;
@@ -12,11 +12,11 @@ typedef struct {
     GArray *chosen_parts; /* gboolean; parts past its end are chosen */
     gboolean split;
     GVariant *formulas; /* may be NULL */
-} QuernGraphQuery;
+} QuernCostsQuery;
 
-/* A QuernGraph or, with an old profile, a QuernComparison. The choice of parts holds for that one
+/* A QuernCosts or, with an old profile, a QuernComparison. The choice of parts holds for that one
  * too if it has as many. */
-void quern_request_graph(QuernWorker *worker, const QuernGraphQuery *query);
+void quern_request_costs(QuernWorker *worker, const QuernCostsQuery *query);
 
 typedef enum {
     QUERN_DETAIL_CALLERS,
@@ -26,7 +26,7 @@ typedef enum {
 } QuernDetail;
 
 /* A QuernTable about @function. */
-void quern_request_detail(QuernWorker *worker, const QuernScope *scope, guint32 function,
+void quern_request_detail(QuernWorker *worker, const QuernViewContext *context, guint32 function,
                           QuernDetail detail, QuernSort sort);
 
 typedef enum {
@@ -35,10 +35,10 @@ typedef enum {
     QUERN_PATHS_FLAT_TABLE, /* a QuernReachTable */
 } QuernPathsForm;
 
-void quern_request_paths(QuernWorker *worker, const QuernScope *scope, const QuernTreeQuery *query,
-                         QuernPathsForm form, QuernSort sort);
+void quern_request_paths(QuernWorker *worker, const QuernViewContext *context,
+                         const QuernTreeQuery *query, QuernPathsForm form, QuernSort sort);
 
 /* A QuernListing. */
-void quern_request_listing(QuernWorker *worker, const QuernScope *scope, guint32 function,
+void quern_request_listing(QuernWorker *worker, const QuernViewContext *context, guint32 function,
                            QuernFinder *finder, const QuernListingOptions *options,
                            gboolean is_assembly);

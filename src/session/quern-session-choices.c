@@ -1,4 +1,4 @@
-#include "analysis/quern-part-choice.h"
+#include "profile/quern-part-choice.h"
 #include "session/quern-session-private.h"
 
 void quern_session_set_events(QuernSession *self, const char *const *names)
@@ -13,24 +13,24 @@ void quern_session_set_events(QuernSession *self, const char *const *names)
 static void rearrange_events(QuernSession *self, const char *first, const char *dropped,
                              const char *added)
 {
-    const char *names[QUERN_MAX_SHOWN + 2] = {first ? first : self->scope.shown[0]->name};
+    const char *names[QUERN_MAX_SHOWN + 2] = {first ? first : self->context.shown[0]->name};
     guint n_names = 1;
-    for (guint i = 1; i < self->scope.n_shown; i++)
-        if (g_strcmp0(self->scope.shown[i]->name, dropped) != 0)
-            names[n_names++] = self->scope.shown[i]->name;
+    for (guint i = 1; i < self->context.n_shown; i++)
+        if (g_strcmp0(self->context.shown[i]->name, dropped) != 0)
+            names[n_names++] = self->context.shown[i]->name;
     names[n_names] = added;
     quern_session_set_events(self, names);
 }
 
 void quern_session_choose_event(QuernSession *self, const char *name)
 {
-    if (self->scope.graph)
+    if (self->context.costs)
         rearrange_events(self, name, NULL, NULL);
 }
 
 void quern_session_show_event_column(QuernSession *self, const char *name, gboolean shown)
 {
-    if (self->scope.graph)
+    if (self->context.costs)
         rearrange_events(self, NULL, name, shown ? name : NULL);
 }
 
@@ -44,12 +44,12 @@ void quern_session_choose_parts(QuernSession *self, const gboolean *chosen, guin
 {
     g_array_set_size(self->visit.chosen_parts, 0);
     g_array_append_vals(self->visit.chosen_parts, chosen, n_parts);
-    quern_session_request_graph(self);
+    quern_session_request_costs(self);
 }
 
 gboolean quern_session_pick_part(QuernSession *self, guint part, QuernPartPick pick)
 {
-    const QuernProfile *profile = self->scope.graph->profile;
+    const QuernProfile *profile = self->context.costs->profile;
     g_autofree gboolean *chosen = g_new(gboolean, profile->n_parts);
     gboolean has_any = FALSE;
     for (guint i = 0; part < profile->n_parts && i < profile->n_parts; i++) {
@@ -64,14 +64,14 @@ gboolean quern_session_pick_part(QuernSession *self, guint part, QuernPartPick p
     return has_any;
 }
 
-QuernFilter *quern_session_get_filter(QuernSession *self)
+QuernNameMatcher *quern_session_get_matcher(QuernSession *self)
 {
     return self->filter;
 }
 
-void quern_session_take_filter(QuernSession *self, QuernFilter *filter)
+void quern_session_take_matcher(QuernSession *self, QuernNameMatcher *filter)
 {
-    g_clear_pointer(&self->filter, quern_filter_unref);
+    g_clear_pointer(&self->filter, quern_name_matcher_unref);
     self->filter = filter;
     g_signal_emit_by_name(self, "searched");
 }

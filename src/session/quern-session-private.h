@@ -2,9 +2,9 @@
  * -selection.c the selected function, and -choices.c the events, parts and search. */
 #pragma once
 
+#include "base/quern-worker.h"
 #include "session/quern-history.h"
 #include "session/quern-session.h"
-#include "session/quern-worker.h"
 
 /* What belongs to one profile. */
 typedef struct {
@@ -23,13 +23,13 @@ struct _QuernSession {
     QuernWorker *worker;
     QuernVisit visit;
     QuernVisit set_aside; /* during a trial */
-    QuernScope scope;
+    QuernViewContext context;
     QuernComparison *comparison;
     guint32 selected;
     guint32 vanished; /* the selected row of the old side, if the new one lacks it */
-    const QuernPlaces *first_places;
+    const QuernSearchPaths *first_places;
     QuernFinder *finder; /* made when it is first needed */
-    QuernFilter *filter;
+    QuernNameMatcher *filter;
     GStrv events;
     gboolean split;
     gboolean relative;
@@ -37,6 +37,6 @@ struct _QuernSession {
 
 /* Brings the scope up to date with the choices, and emits "changed". */
 void quern_session_announce(QuernSession *self);
-void quern_session_request_graph(QuernSession *self);
+void quern_session_request_costs(QuernSession *self);
 /* Finds the selected function in a new graph. */
 void quern_session_restore_selection(QuernSession *self);

@@ -28,14 +28,14 @@ static void clear_visit(QuernVisit *visit)
 
 void quern_session_announce(QuernSession *self)
 {
-    if (self->scope.graph) {
-        self->scope.n_shown = 1;
-        self->scope.shown[0] = self->comparison ? self->comparison->events->measures[QUERN_NEW]
-                                                : quern_measures_get(self->scope.measures, 0);
-        quern_scope_show(&self->scope, (const char *const *)self->events);
-        self->scope.relative_to = self->relative ? self->selected : QUERN_NONE;
+    if (self->context.costs) {
+        self->context.n_shown = 1;
+        self->context.shown[0] = self->comparison ? self->comparison->events->measures[QUERN_NEW]
+                                                  : quern_measures_get(self->context.measures, 0);
+        quern_view_context_show(&self->context, (const char *const *)self->events);
+        self->context.relative_to = self->relative ? self->selected : QUERN_NONE;
         if (self->comparison)
-            quern_scope_compare(&self->scope, self->comparison);
+            quern_view_context_compare(&self->context, self->comparison);
     }
     g_signal_emit(self, changed_signal, 0);
 }
@@ -46,7 +46,7 @@ static QuernMeasures *make_measures(QuernSession *self, QuernProfile *profile)
     return quern_measures_new(profile, formulas);
 }
 
-static void take_graph(gpointer result, gpointer owner)
+static void take_costs(gpointer result, gpointer owner)
 {
     QuernSession *self = owner;
     QuernComparison *comparison = QUERN_IS_COMPARISON(result) ? result : NULL;
@@ -55,16 +55,16 @@ static void take_graph(gpointer result, gpointer owner)
         g_signal_emit_by_name(self, "refused", comparison->refusal);
         return;
     }
-    QuernGraph *graph = comparison ? comparison->sides[QUERN_NEW].graph : result;
+    QuernCosts *costs = comparison ? comparison->sides[QUERN_NEW].costs : result;
     g_autoptr(QuernMeasures) measures = comparison
                                             ? g_object_ref(comparison->sides[QUERN_NEW].measures)
-                                            : make_measures(self, graph->profile);
+                                            : make_measures(self, costs->profile);
     if (comparison && !self->comparison)
         g_signal_emit(self, replaced_signal, 0);
     g_set_object(&self->comparison, comparison);
-    quern_scope_clear(&self->scope);
-    quern_scope_init(&self->scope, graph, measures);
-    if (self->finder && quern_finder_get_profile(self->finder) != graph->profile)
+    quern_view_context_clear(&self->context);
+    quern_view_context_init(&self->context, costs, measures);
+    if (self->finder && quern_finder_get_profile(self->finder) != costs->profile)
         g_clear_object(&self->finder);
     quern_session_restore_selection(self);
     quern_session_announce(self);
@@ -73,11 +73,11 @@ static void take_graph(gpointer result, gpointer owner)
 static void take_formulas(QuernSession *self)
 {
     if (self->visit.baseline)
-        quern_session_request_graph(self);
-    if (!self->scope.graph || self->comparison)
+        quern_session_request_costs(self);
+    if (!self->context.costs || self->comparison)
         return;
-    g_object_unref(self->scope.measures);
-    self->scope.measures = make_measures(self, self->scope.graph->profile);
+    g_object_unref(self->context.measures);
+    self->context.measures = make_measures(self, self->context.costs->profile);
     quern_session_announce(self);
 }
 
@@ -92,12 +92,12 @@ static void take_places(QuernSession *self, const char *key)
 static void drop_figures(QuernSession *self)
 {
     quern_worker_cancel(self->worker);
-    quern_scope_clear(&self->scope);
+    quern_view_context_clear(&self->context);
     g_clear_object(&self->comparison);
     self->selected = self->vanished = QUERN_NONE;
 }
 
-void quern_session_request_graph(QuernSession *self)
+void quern_session_request_costs(QuernSession *self)
 {
     const QuernVisit *visit = &self->visit;
     if (!visit->profile) {
@@ -107,8 +107,8 @@ void quern_session_request_graph(QuernSession *self)
     }
     g_autoptr(GVariant) formulas =
         visit->baseline ? quern_settings_dup_formulas(self->settings) : NULL;
-    quern_request_graph(self->worker,
-                        &(QuernGraphQuery){quern_session_get_shown_profile(self),
+    quern_request_costs(self->worker,
+                        &(QuernCostsQuery){quern_session_get_shown_profile(self),
                                            visit->is_swapped ? visit->profile : visit->baseline,
                                            visit->chosen_parts, self->split, formulas});
 }
@@ -125,7 +125,7 @@ static void quern_session_set_property(GObject *object, guint id, const GValue *
     QuernSession *self = QUERN_SESSION(object);
     if (id == PROP_SPLIT) {
         self->split = g_value_get_boolean(value);
-        quern_session_request_graph(self);
+        quern_session_request_costs(self);
     } else {
         self->relative = g_value_get_boolean(value);
         quern_session_announce(self);
@@ -138,10 +138,10 @@ static void quern_session_finalize(GObject *object)
     quern_worker_free(self->worker);
     clear_visit(&self->visit);
     clear_visit(&self->set_aside);
-    quern_scope_clear(&self->scope);
+    quern_view_context_clear(&self->context);
     g_clear_object(&self->comparison);
     g_strfreev(self->events);
-    g_clear_pointer(&self->filter, quern_filter_unref);
+    g_clear_pointer(&self->filter, quern_name_matcher_unref);
     g_clear_object(&self->finder);
     g_clear_object(&self->settings);
     G_OBJECT_CLASS(quern_session_parent_class)->finalize(object);
@@ -175,7 +175,7 @@ static void quern_session_class_init(QuernSessionClass *klass)
 
 static void quern_session_init(QuernSession *self)
 {
-    self->worker = quern_worker_new(take_graph, self);
+    self->worker = quern_worker_new(take_costs, self);
     self->visit = new_visit();
     self->selected = self->vanished = QUERN_NONE;
     self->events = g_new0(char *, 1);
@@ -213,9 +213,9 @@ void quern_session_close(QuernSession *self)
     g_clear_object(&self->finder);
 }
 
-const QuernScope *quern_session_get_scope(QuernSession *self)
+const QuernViewContext *quern_session_get_context(QuernSession *self)
 {
-    return self->scope.graph ? &self->scope : NULL;
+    return self->context.costs ? &self->context : NULL;
 }
 
 QuernProfile *quern_session_get_profile(QuernSession *self)
@@ -248,10 +248,10 @@ void quern_session_set_baseline(QuernSession *self, QuernProfile *baseline)
     if (row != QUERN_NONE)
         quern_history_replace(
             self->visit.history,
-            quern_key_new(self->comparison->sides[!self->visit.is_swapped].graph, row));
+            quern_function_ref_new(self->comparison->sides[!self->visit.is_swapped].costs, row));
     set_swapped(self, FALSE);
     g_set_object(&self->visit.baseline, baseline);
-    quern_session_request_graph(self);
+    quern_session_request_costs(self);
 }
 
 QuernProfile *quern_session_get_baseline(QuernSession *self)
@@ -262,7 +262,7 @@ QuernProfile *quern_session_get_baseline(QuernSession *self)
 void quern_session_swap_sides(QuernSession *self)
 {
     set_swapped(self, self->visit.baseline && !self->visit.is_swapped);
-    quern_session_request_graph(self);
+    quern_session_request_costs(self);
 }
 
 const QuernComparison *quern_session_get_comparison(QuernSession *self)
@@ -289,7 +289,7 @@ void quern_session_begin_trial(QuernSession *self, QuernProfile *profile, gboole
 void quern_session_update_profile(QuernSession *self, QuernProfile *profile)
 {
     g_set_object(&self->visit.profile, profile);
-    quern_session_request_graph(self);
+    quern_session_request_costs(self);
 }
 
 void quern_session_end_trial(QuernSession *self, gboolean keep)
@@ -299,7 +299,7 @@ void quern_session_end_trial(QuernSession *self, gboolean keep)
         return;
     self->visit = self->set_aside;
     self->set_aside = (QuernVisit){0};
-    quern_session_request_graph(self);
+    quern_session_request_costs(self);
 }
 
 GSettings *quern_session_ensure_settings(QuernSession *self)
@@ -315,7 +315,7 @@ GSettings *quern_session_get_settings(QuernSession *self)
     return self->settings;
 }
 
-void quern_session_set_first_places(QuernSession *self, const QuernPlaces *places)
+void quern_session_set_first_places(QuernSession *self, const QuernSearchPaths *places)
 {
     self->first_places = places;
 }
@@ -324,6 +324,6 @@ QuernFinder *quern_session_get_finder(QuernSession *self)
 {
     if (!self->finder)
         self->finder = quern_settings_make_finder(self->settings, self->first_places,
-                                                  self->scope.graph->profile);
+                                                  self->context.costs->profile);
     return self->finder;
 }

@@ -8,8 +8,8 @@
  * Properties: "split" and "relative". */
 #pragma once
 
-#include "analysis/quern-table.h"
 #include "code/quern-finder.h"
+#include "present/quern-table.h"
 
 #define QUERN_TYPE_SESSION (quern_session_get_type())
 G_DECLARE_FINAL_TYPE(QuernSession, quern_session, QUERN, SESSION, GObject)
@@ -21,7 +21,7 @@ QuernSession *quern_session_new(GSettings *settings);
 void quern_session_close(QuernSession *self);
 
 /* NULL until the figures of a profile are ready. */
-const QuernScope *quern_session_get_scope(QuernSession *self);
+const QuernViewContext *quern_session_get_context(QuernSession *self);
 /* The latest profile, whose figures may not be ready yet; or NULL. */
 QuernProfile *quern_session_get_profile(QuernSession *self);
 
@@ -47,14 +47,14 @@ void quern_session_end_trial(QuernSession *self, gboolean keep);
 guint32 quern_session_get_selected(QuernSession *self);
 /* The same, except that a function that has vanished is a row of the old side. Sets @scope to the
  * side that has the row; it holds no references. */
-guint32 quern_session_get_subject(QuernSession *self, QuernScope *scope);
+guint32 quern_session_get_subject(QuernSession *self, QuernViewContext *context);
 /* Its row in a table, or QUERN_NONE. The row at @position is preferred. */
 guint quern_session_find_in_table(QuernSession *self, QuernTable *table, guint position);
 /* Its row for a view whose graph may be out of date. */
-guint32 quern_session_find_selected(QuernSession *self, const QuernGraph *graph);
-void quern_session_select(QuernSession *self, const QuernGraph *graph, guint32 row);
+guint32 quern_session_find_selected(QuernSession *self, const QuernCosts *costs);
+void quern_session_select(QuernSession *self, const QuernCosts *costs, guint32 row);
 /* Returns FALSE, and changes nothing, if there is no such function. */
-gboolean quern_session_select_key(QuernSession *self, const QuernKey *key);
+gboolean quern_session_select_ref(QuernSession *self, const QuernFunctionRef *key);
 /* @direction is -1 for Back and 1 for Forward. */
 gboolean quern_session_can_go(QuernSession *self, int direction);
 void quern_session_go(QuernSession *self, int direction);
@@ -83,7 +83,7 @@ GSettings *quern_session_get_settings(QuernSession *self);
 GSettings *quern_session_ensure_settings(QuernSession *self);
 
 /* Tried before the stored ones. @places must outlive the session's use. */
-void quern_session_set_first_places(QuernSession *self, const QuernPlaces *places);
+void quern_session_set_first_places(QuernSession *self, const QuernSearchPaths *places);
 /* For the scope's profile, which must be there. "changed" follows when the places change. */
 QuernFinder *quern_session_get_finder(QuernSession *self);
 
@@ -97,5 +97,5 @@ QuernMarkedLine quern_session_get_marked_line(QuernSession *self);
 void quern_session_mark_line(QuernSession *self, QuernMarkedLine line);
 
 /* What the user searches for, or NULL. "searched" follows a change. */
-QuernFilter *quern_session_get_filter(QuernSession *self);
-void quern_session_take_filter(QuernSession *self, QuernFilter *filter);
+QuernNameMatcher *quern_session_get_matcher(QuernSession *self);
+void quern_session_take_matcher(QuernSession *self, QuernNameMatcher *filter);

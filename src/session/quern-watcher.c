@@ -1,6 +1,6 @@
 #include "session/quern-watcher.h"
 
-#include "load/quern-sources.h"
+#include "io/quern-sources.h"
 
 enum {
     MIN_PAUSE_US = 1000 * 1000,

@@ -1,19 +1,19 @@
 #include "settings/quern-choices.h"
 
 #include "config.h"
-#include "load/quern-location.h"
+#include "io/quern-location.h"
 
 static gboolean take_option(const char *option, const char *value, gpointer data, GError **error)
 {
-    QuernPlaces *places = data;
+    QuernSearchPaths *places = data;
     const char *equals = strchr(value, '=');
     if (g_str_equal(option, "--sysroot")) {
         g_ptr_array_add(places->sysroots, g_strdup(value));
     } else if (g_str_equal(option, "--source-dir")) {
-        quern_places_add_folder(places, value);
+        quern_search_paths_add_folder(places, value);
     } else if (equals && equals > value && equals[1] != '\0') {
         g_autofree char *from = g_strndup(value, (gsize)(equals - value));
-        quern_places_add_substitution(places, from, equals + 1);
+        quern_search_paths_add_substitution(places, from, equals + 1);
     } else {
         g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
                     _("--source-map takes FROM=TO, not “%s”"), value);
@@ -49,7 +49,7 @@ gboolean quern_choices_parse(QuernChoices *self, GOptionContext *context,
          N_("A copy of the profiled machine’s root folder"), N_("DIR")},
         {0},
     };
-    quern_places_init(&self->places);
+    quern_search_paths_init(&self->places);
     GOptionGroup *group = g_option_group_new(NULL, NULL, NULL, &self->places, NULL);
     g_option_group_set_translation_domain(group, GETTEXT_PACKAGE);
     g_option_group_add_entries(group, shared);
@@ -68,5 +68,5 @@ void quern_choices_clear(QuernChoices *self)
     g_strfreev(self->events);
     g_strfreev(self->baseline);
     quern_part_choice_clear(&self->parts);
-    quern_places_clear(&self->places);
+    quern_search_paths_clear(&self->places);
 }

@@ -1,8 +1,8 @@
 /* The options that say what to look at, the same in both programs. */
 #pragma once
 
-#include "analysis/quern-part-choice.h"
 #include "code/quern-finder.h"
+#include "profile/quern-part-choice.h"
 
 typedef struct {
     GStrv events;   /* may be NULL */
@@ -10,7 +10,7 @@ typedef struct {
     QuernPartChoice parts;
     gboolean split;
     gboolean alone;
-    QuernPlaces places;
+    QuernSearchPaths places;
 } QuernChoices;
 
 /* Reads them from @argv, along with a program's own @entries. @self must be zeroed. */

@@ -1,8 +1,8 @@
 #include "settings/quern-settings-file.h"
 
-#include "analysis/quern-text.h"
-#include "load/quern-location.h"
-#include "load/quern-output-file.h"
+#include "base/quern-text.h"
+#include "io/quern-location.h"
+#include "io/quern-output-file.h"
 #include "settings/quern-settings-text.h"
 
 #include <glib/gi18n.h>

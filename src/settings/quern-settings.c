@@ -103,7 +103,7 @@ GVariant *quern_settings_dup_formulas(GSettings *settings)
     return settings ? g_settings_get_value(settings, "formulas") : NULL;
 }
 
-static void add_stored_places(QuernPlaces *places, GSettings *settings)
+static void add_stored_places(QuernSearchPaths *places, GSettings *settings)
 {
     g_autoptr(GVariant) substitutions = g_settings_get_value(settings, "source-map");
     g_auto(GStrv) folders = g_settings_get_strv(settings, "source-folders");
@@ -111,24 +111,24 @@ static void add_stored_places(QuernPlaces *places, GSettings *settings)
         const char *from;
         const char *to;
         g_variant_get_child(substitutions, i, "(&s&s)", &from, &to);
-        quern_places_add_substitution(places, from, to);
+        quern_search_paths_add_substitution(places, from, to);
     }
     for (char **folder = folders; *folder; folder++)
-        quern_places_add_folder(places, *folder);
+        quern_search_paths_add_folder(places, *folder);
     g_ptr_array_add(places->sysroots, g_settings_get_string(settings, "sysroot"));
 }
 
-QuernFinder *quern_settings_make_finder(GSettings *settings, const QuernPlaces *first,
+QuernFinder *quern_settings_make_finder(GSettings *settings, const QuernSearchPaths *first,
                                         QuernProfile *profile)
 {
-    g_auto(QuernPlaces) places = {0};
-    quern_places_init(&places);
+    g_auto(QuernSearchPaths) places = {0};
+    quern_search_paths_init(&places);
     if (first) {
         for (guint i = 0; i < first->substitutions->len; i += 2)
-            quern_places_add_substitution(&places, first->substitutions->pdata[i],
-                                          first->substitutions->pdata[i + 1]);
+            quern_search_paths_add_substitution(&places, first->substitutions->pdata[i],
+                                                first->substitutions->pdata[i + 1]);
         for (guint i = 0; i < first->folders->len; i++)
-            quern_places_add_folder(&places, first->folders->pdata[i]);
+            quern_search_paths_add_folder(&places, first->folders->pdata[i]);
         for (guint i = 0; i < first->sysroots->len; i++)
             g_ptr_array_add(places.sysroots, g_strdup(first->sysroots->pdata[i]));
     }

@@ -1,7 +1,7 @@
 /* What both programs set up first: the locale, and the user's preferences. */
 #pragma once
 
-#include "code/quern-listing.h"
+#include "present/quern-listing.h"
 
 /* The allocator, the signals, the locale and the translations. */
 void quern_init_process(void);
@@ -28,7 +28,7 @@ void quern_settings_watch_problem(GSettings *settings, GCallback on_change, gpoi
 GVariant *quern_settings_dup_formulas(GSettings *settings);
 
 /* A finder that tries @first, and then the places in @settings. Either may be NULL. */
-QuernFinder *quern_settings_make_finder(GSettings *settings, const QuernPlaces *first,
+QuernFinder *quern_settings_make_finder(GSettings *settings, const QuernSearchPaths *first,
                                         QuernProfile *profile);
 
 /* Stores, ahead of the others, the substitution that finds @recorded at @local. Returns FALSE if it

@@ -1,9 +1,9 @@
 /* The frame around the views: title, tabs, the selected function, status and footer. */
-#include "analysis/quern-change-words.h"
-#include "analysis/quern-describe.h"
-#include "analysis/quern-function-table.h"
-#include "analysis/quern-name.h"
-#include "analysis/quern-text.h"
+#include "base/quern-text.h"
+#include "code/quern-name.h"
+#include "present/quern-change-words.h"
+#include "present/quern-describe.h"
+#include "present/quern-function-table.h"
 #include "settings/quern-settings.h"
 #include "tui/quern-browser-private.h"
 
@@ -23,25 +23,25 @@ static void append_right(QuernRect *line, const char *text, attr_t style)
                        style, QUERN_FIT_LEFT);
 }
 
-static void draw_title(QuernBrowser *self, QuernRect line, const QuernScope *scope)
+static void draw_title(QuernBrowser *self, QuernRect line, const QuernViewContext *context)
 {
     const QuernComparison *comparison = quern_session_get_comparison(self->session);
     g_autofree char *name =
         (comparison ? quern_opener_describe_sides : quern_opener_dup_name)(self->opener);
     g_autofree char *title = g_strdup_printf(" %s  ", name ? name : "");
-    const char *raw_command = scope ? quern_profile_get_command(scope->graph->profile) : NULL;
+    const char *raw_command = context ? quern_profile_get_command(context->costs->profile) : NULL;
     g_autofree char *command = quern_text_printable(raw_command ? raw_command : "");
     g_autoptr(GString) choices = g_string_new(NULL);
-    if (scope)
-        g_string_append_printf(choices, "  %s ", scope->shown[0]->title);
-    if (scope && scope->graph->profile->n_parts > 1) {
-        g_autofree char *parts = quern_describe_part_choice(scope->graph);
+    if (context)
+        g_string_append_printf(choices, "  %s ", context->shown[0]->title);
+    if (context && context->costs->profile->n_parts > 1) {
+        g_autofree char *parts = quern_describe_part_choice(context->costs);
         g_string_append_printf(choices, "· %s ", parts);
     }
     gboolean is_split;
     g_object_get(self->session, "split", &is_split, NULL);
-    if (scope && (is_split || scope->graph->split))
-        g_string_append_printf(choices, is_split == scope->graph->split ? "· %s " : "· %s… ",
+    if (context && (is_split || context->costs->split))
+        g_string_append_printf(choices, is_split == context->costs->split ? "· %s " : "· %s… ",
                                _("split"));
     append_right(&line, choices->str, A_REVERSE | A_BOLD);
     quern_screen_append(&line, title, A_REVERSE | A_BOLD);
@@ -91,25 +91,25 @@ static void draw_tabs(QuernBrowser *self, QuernRect line)
 
 static void draw_function(QuernBrowser *self, QuernRect *pane)
 {
-    QuernScope side;
-    const QuernScope *scope = &side;
+    QuernViewContext side;
+    const QuernViewContext *context = &side;
     guint32 row = quern_session_get_subject(self->session, &side);
     if (row == QUERN_NONE)
         return;
-    const QuernGraph *graph = scope->graph;
-    g_autofree char *name = quern_name_shorten(quern_graph_get_name(graph, row));
+    const QuernCosts *costs = context->costs;
+    g_autofree char *name = quern_name_shorten(quern_costs_get_name(costs, row));
     g_autofree char *location =
-        quern_describe_location(quern_graph_get_function(graph, row), FALSE);
-    g_autofree char *costs = quern_describe_costs(scope, row);
-    g_autofree char *calls = quern_describe_calls(scope, row);
-    g_autofree char *figures = g_strjoin(scope->comparison ? "\n" : " · ", costs, calls, NULL);
-    g_autofree char *cycle = quern_describe_cycle(scope, row);
+        quern_describe_location(quern_costs_get_function(costs, row), FALSE);
+    g_autofree char *shares = quern_describe_costs(context, row);
+    g_autofree char *calls = quern_describe_calls(context, row);
+    g_autofree char *figures = g_strjoin(context->comparison ? "\n" : " · ", shares, calls, NULL);
+    g_autofree char *cycle = quern_describe_cycle(context, row);
     QuernRect line = quern_rect_take_lines(pane, 1);
     quern_screen_append(&line, name, A_BOLD);
     quern_rect_take_columns(&line, 2);
     quern_screen_write(line, location, A_DIM, QUERN_FIT_RIGHT);
-    if (scope->comparison) {
-        const char *remark = quern_describe_one_sidedness(scope, row);
+    if (context->comparison) {
+        const char *remark = quern_describe_one_sidedness(context, row);
         quern_screen_write_wrapped(pane, figures, A_NORMAL, 3);
         quern_screen_write_wrapped(pane, remark ? remark : "", A_DIM, 2);
         return;
@@ -145,7 +145,7 @@ static void divide_body(QuernBrowser *self, QuernRect body)
     self->rects[self->beside] = body;
 }
 
-static void draw_status(QuernBrowser *self, QuernRect line, const QuernScope *scope)
+static void draw_status(QuernBrowser *self, QuernRect line, const QuernViewContext *context)
 {
     const QuernProgress *progress = quern_opener_get_progress(self->opener);
     QuernTable *list = quern_functions_view_get_table(self->views[QUERN_VIEW_FUNCTIONS]);
@@ -154,7 +154,7 @@ static void draw_status(QuernBrowser *self, QuernRect line, const QuernScope *sc
     } else if (progress) {
         g_autofree char *words = quern_progress_describe(progress);
         quern_screen_append(&line,
-                            scope ? _("Still loading: these figures are partial") : _("Loading…"),
+                            context ? _("Still loading: these figures are partial") : _("Loading…"),
                             A_BOLD | quern_screen_ink(QUERN_INK_WARNING));
         quern_rect_take_columns(&line, 2);
         quern_screen_append(&line, words, A_NORMAL);
@@ -162,16 +162,16 @@ static void draw_status(QuernBrowser *self, QuernRect line, const QuernScope *sc
         if (progress->size > 0)
             quern_screen_write_bar(line, (double)progress->n_read / (double)progress->size,
                                    quern_screen_ink(QUERN_INK_ACCENT));
-    } else if (scope && scope->graph->profile->interruption) {
-        g_autofree char *loss = quern_describe_interruption(scope->graph->profile);
+    } else if (context && context->costs->profile->interruption) {
+        g_autofree char *loss = quern_describe_interruption(context->costs->profile);
         append_right(&line, _(" R retries"), A_BOLD);
         quern_screen_write(line, loss, A_BOLD | quern_screen_ink(QUERN_INK_WARNING),
                            QUERN_FIT_LEFT);
-    } else if (scope && list) {
+    } else if (context && list) {
         g_autofree char *count = quern_function_table_describe_count(QUERN_FUNCTION_TABLE(list));
         const QuernComparison *comparison = quern_session_get_comparison(self->session);
-        g_autofree char *base = comparison ? quern_describe_total_change(comparison, scope)
-                                           : quern_describe_base(scope);
+        g_autofree char *base = comparison ? quern_describe_total_change(comparison, context)
+                                           : quern_describe_base(context);
         g_autofree char *search = self->search ? g_strdup_printf("/%s  ", self->search) : NULL;
         g_autofree char *status = g_strjoin(" · ", count, base, NULL);
         if (search && quern_screen_measure(search) + quern_screen_measure(status) > line.width)
@@ -214,7 +214,7 @@ void quern_browser_draw(gpointer browser)
 {
     QuernBrowser *self = browser;
     quern_browser_take_held_keys(self);
-    const QuernScope *scope = quern_session_get_scope(self->session);
+    const QuernViewContext *context = quern_session_get_context(self->session);
     QuernRect screen = {0, 0, COLS, LINES};
     werase(stdscr);
     g_array_set_size(self->buttons, 0);
@@ -224,7 +224,7 @@ void quern_browser_draw(gpointer browser)
         wrefresh(stdscr);
         return;
     }
-    draw_title(self, quern_rect_take_lines(&screen, 1), scope);
+    draw_title(self, quern_rect_take_lines(&screen, 1), context);
     const char *problem = quern_settings_get_problem(quern_session_get_settings(self->session));
     if (problem)
         quern_screen_write_wrapped(&screen, problem, A_BOLD | quern_screen_ink(QUERN_INK_WARNING),
@@ -232,18 +232,18 @@ void quern_browser_draw(gpointer browser)
     QuernRect tabs = quern_rect_take_lines(&screen, 1);
     QuernRect body = quern_rect_take_lines(&screen, screen.height - 2);
     QuernRect status = quern_rect_take_lines(&screen, 1);
-    if (scope)
+    if (context)
         quern_view_freshen(self->views[QUERN_VIEW_FUNCTIONS]);
-    if (scope)
+    if (context)
         divide_body(self, body);
     else
         quern_screen_write_placeholder(body,
                                        _("The first functions appear as soon as they are read"));
-    for (QuernViewId id = 0; scope && id < QUERN_N_VIEWS; id++)
+    for (QuernViewId id = 0; context && id < QUERN_N_VIEWS; id++)
         if (self->rects[id].width > 0)
             draw_view(self, id);
     draw_tabs(self, tabs);
-    draw_status(self, status, scope);
+    draw_status(self, status, context);
     draw_footer(self, screen);
     if (self->popup)
         quern_popup_draw(self->popup, body);

@@ -1,5 +1,5 @@
 /* Keys and clicks, and the actions that are the same in every view. */
-#include "analysis/quern-text.h"
+#include "base/quern-text.h"
 #include "tui/quern-browser-private.h"
 
 enum {
@@ -15,15 +15,16 @@ static void show_view(QuernBrowser *self, QuernViewId view)
     self->current = view;
 }
 
-void quern_browser_follow(QuernBrowser *self, const QuernGraph *graph, guint32 row,
+void quern_browser_follow(QuernBrowser *self, const QuernCosts *costs, guint32 row,
                           QuernViewId view)
 {
-    QuernScope scope;
-    guint32 selected = quern_session_get_subject(self->session, &scope);
-    QuernStep step = {self->current,
-                      selected == QUERN_NONE ? NULL : quern_key_new(scope.graph, selected)};
+    QuernViewContext context;
+    guint32 selected = quern_session_get_subject(self->session, &context);
+    QuernStep step = {self->current, selected == QUERN_NONE
+                                         ? NULL
+                                         : quern_function_ref_new(context.costs, selected)};
     g_array_append_val(self->steps, step);
-    quern_session_select(self->session, graph, row);
+    quern_session_select(self->session, costs, row);
     show_view(self, view);
 }
 
@@ -33,7 +34,8 @@ static void set_search(QuernBrowser *self, const char *text)
         return;
     g_free(self->search);
     self->search = *text ? g_strdup(text) : NULL;
-    quern_session_take_filter(self->session, *text ? quern_filter_new(text, FALSE, NULL) : NULL);
+    quern_session_take_matcher(self->session,
+                               *text ? quern_name_matcher_new(text, FALSE, NULL) : NULL);
     self->views[QUERN_VIEW_FUNCTIONS]->is_stale = TRUE;
 }
 
@@ -53,7 +55,7 @@ static void go_back(QuernBrowser *self)
     } else if (self->steps->len > 0) {
         const QuernStep *step = &g_array_index(self->steps, QuernStep, self->steps->len - 1);
         if (step->function)
-            quern_session_select_key(self->session, step->function);
+            quern_session_select_ref(self->session, step->function);
         show_view(self, step->view);
         g_array_set_size(self->steps, self->steps->len - 1);
     } else {
@@ -73,19 +75,19 @@ static void cycle_views(QuernBrowser *self, guint step)
 static void choose_event(guint index, gpointer session)
 {
     quern_session_choose_event(
-        session, quern_measures_get(quern_session_get_scope(session)->measures, index)->name);
+        session, quern_measures_get(quern_session_get_context(session)->measures, index)->name);
 }
 
-static void offer_events(QuernBrowser *self, const QuernScope *scope)
+static void offer_events(QuernBrowser *self, const QuernViewContext *context)
 {
     self->popup = quern_popup_new(_("View By"), choose_event, self->session);
-    for (guint i = 0; i < quern_measures_get_count(scope->measures); i++) {
-        const QuernMeasure *measure = quern_measures_get(scope->measures, i);
+    for (guint i = 0; i < quern_measures_get_count(context->measures); i++) {
+        const QuernMeasure *measure = quern_measures_get(context->measures, i);
         g_autofree char *name = quern_text_printable(measure->name);
         g_autofree char *label = g_str_equal(name, measure->title)
                                      ? g_strdup(name)
                                      : g_strdup_printf("%s (%s)", measure->title, name);
-        quern_popup_add(self->popup, label, i, measure == scope->shown[0]);
+        quern_popup_add(self->popup, label, i, measure == context->shown[0]);
     }
 }
 
@@ -152,7 +154,8 @@ static void reload(QuernBrowser *self)
         quern_opener_reload(self->opener);
 }
 
-static void act(QuernBrowser *self, QuernAction action, QuernKeyCode key, const QuernScope *scope)
+static void act(QuernBrowser *self, QuernAction action, QuernKeyCode key,
+                const QuernViewContext *context)
 {
     switch (action) {
     case QUERN_DO_BACK:
@@ -175,7 +178,7 @@ static void act(QuernBrowser *self, QuernAction action, QuernKeyCode key, const 
         self->prompt = quern_prompt_new("/", FALSE, type_search, self);
         break;
     case QUERN_DO_CHOOSE_EVENT:
-        offer_events(self, scope);
+        offer_events(self, context);
         break;
     case QUERN_DO_RELOAD:
         reload(self);
@@ -198,7 +201,7 @@ static void act(QuernBrowser *self, QuernAction action, QuernKeyCode key, const 
 static void handle_key(QuernBrowser *self, QuernKeyCode key)
 {
     QuernView *view = self->views[self->current];
-    const QuernScope *scope = quern_session_get_scope(self->session);
+    const QuernViewContext *context = quern_session_get_context(self->session);
     QuernAction action =
         quern_keys_look_up(key, self->popup ? QUERN_VIEW_FUNCTIONS : self->current);
     g_clear_pointer(&self->message, g_free);
@@ -215,8 +218,8 @@ static void handle_key(QuernBrowser *self, QuernKeyCode key)
         g_main_loop_quit(self->loop);
     } else if (action == QUERN_DO_REDRAW) {
         clearok(curscr, TRUE);
-    } else if (scope && !view->klass->act(view, action)) {
-        act(self, action, key, scope);
+    } else if (context && !view->klass->act(view, action)) {
+        act(self, action, key, context);
     }
 }
 
@@ -224,7 +227,7 @@ static gboolean must_wait(QuernBrowser *self, QuernKeyCode key)
 {
     QuernView *view = self->views[self->current];
     QuernAction action = quern_keys_look_up(key, self->current);
-    if (!quern_session_get_scope(self->session))
+    if (!quern_session_get_context(self->session))
         return TRUE;
     if (self->prompt || self->popup || (action >= QUERN_DO_BACK && action <= QUERN_DO_SHOW_VIEW))
         return FALSE;
@@ -254,7 +257,7 @@ void quern_browser_take_key(QuernKeyCode key, gpointer browser)
     if (is_stuck)
         g_array_set_size(self->held_keys, 0);
     QuernAction action = quern_keys_look_up(key, self->current);
-    if (quern_session_get_scope(self->session)
+    if (quern_session_get_context(self->session)
             ? self->held_keys->len == 0 && action >= QUERN_DO_HELP
             : action == QUERN_DO_QUIT) {
         handle_key(self, key);

@@ -12,7 +12,7 @@ typedef struct {
 /* Where the user was before a step. */
 typedef struct {
     QuernViewId view;
-    QuernKey *function;
+    QuernFunctionRef *function;
 } QuernStep;
 
 struct QuernBrowser {

@@ -1,6 +1,6 @@
 #include "tui/quern-browser.h"
 
-#include "analysis/quern-text.h"
+#include "base/quern-text.h"
 #include "code/quern-remote-copy.h"
 #include "settings/quern-settings.h"
 #include "tui/quern-browser-private.h"
@@ -63,11 +63,11 @@ void quern_browser_offer(QuernBrowser *self, QuernPopup *popup)
 
 gboolean quern_browser_has_view(const QuernBrowser *self, QuernViewId view)
 {
-    const QuernScope *scope = quern_session_get_scope(self->session);
+    const QuernViewContext *context = quern_session_get_context(self->session);
     if (view == QUERN_VIEW_PARTS)
-        return scope && scope->graph->profile->n_parts > 1;
+        return context && context->costs->profile->n_parts > 1;
     if (view == QUERN_VIEW_WARNINGS)
-        return scope && scope->graph->profile->n_warnings > 0;
+        return context && context->costs->profile->n_warnings > 0;
     return view != QUERN_VIEW_HELP;
 }
 
@@ -112,7 +112,7 @@ static void end(int signal_number, gpointer browser)
 
 static void clear_step(gpointer step)
 {
-    g_clear_pointer(&((QuernStep *)step)->function, quern_key_free);
+    g_clear_pointer(&((QuernStep *)step)->function, quern_function_ref_free);
 }
 
 static void set_up(QuernBrowser *self)

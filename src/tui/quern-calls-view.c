@@ -1,5 +1,5 @@
 /* The callers of the selected function above its callees, or beside them if there is room. */
-#include "analysis/quern-call-table.h"
+#include "present/quern-call-table.h"
 #include "session/quern-requests.h"
 #include "tui/quern-view.h"
 
@@ -35,15 +35,15 @@ static QuernDirection get_focus(const CallsView *self)
 static void request(QuernView *view)
 {
     CallsView *self = (CallsView *)view;
-    QuernScope scope;
-    guint32 function = quern_session_get_subject(view->session, &scope);
+    QuernViewContext context;
+    guint32 function = quern_session_get_subject(view->session, &context);
     for (QuernDirection way = QUERN_CALLERS; way <= QUERN_CALLEES; way++) {
         Side *side = &self->sides[way];
         quern_worker_cancel(side->worker);
         if (function == QUERN_NONE)
             quern_grid_set_table(&side->grid, NULL, _("No function is selected."));
         else
-            quern_request_detail(side->worker, &scope, function,
+            quern_request_detail(side->worker, &context, function,
                                  way == QUERN_CALLERS ? QUERN_DETAIL_CALLERS : QUERN_DETAIL_CALLEES,
                                  side->grid.sort);
     }

@@ -9,10 +9,10 @@ typedef struct {
 } ChoiceView;
 
 /* 0 for the event that sorts, above 0 for a further one, or below 0 if it is not shown. */
-static int find_event(const QuernScope *scope, const QuernTableRow *row)
+static int find_event(const QuernViewContext *context, const QuernTableRow *row)
 {
-    for (guint i = 0; i < scope->n_shown; i++)
-        if (scope->shown[i] == quern_measures_get(scope->measures, row->item))
+    for (guint i = 0; i < context->n_shown; i++)
+        if (context->shown[i] == quern_measures_get(context->measures, row->item))
             return (int)i;
     return -1;
 }
@@ -22,7 +22,7 @@ static const char *get_mark(const QuernTableRow *row, gpointer data)
     ChoiceView *self = data;
     if (self->view.id == QUERN_VIEW_PARTS)
         return quern_session_is_part_chosen(self->view.session, row->item) ? "[x] " : "[ ] ";
-    int place = find_event(quern_table_get_scope(self->grid.table), row);
+    int place = find_event(quern_table_get_context(self->grid.table), row);
     return place == 0 ? "[●] " : place > 0 ? "[x] " : "[ ] ";
 }
 
@@ -36,7 +36,7 @@ static void take_table(gpointer table, gpointer owner)
 static void request(QuernView *view)
 {
     ChoiceView *self = (ChoiceView *)view;
-    quern_request_detail(self->worker, quern_session_get_scope(view->session),
+    quern_request_detail(self->worker, quern_session_get_context(view->session),
                          quern_session_get_selected(view->session),
                          view->id == QUERN_VIEW_PARTS ? QUERN_DETAIL_PARTS : QUERN_DETAIL_EVENTS,
                          self->grid.sort);
@@ -50,10 +50,10 @@ static void draw(QuernView *view, QuernRect rect, gboolean has_focus)
 
 static void choose_event(ChoiceView *self, const QuernTableRow *row, gboolean as_column)
 {
-    const QuernScope *scope = quern_table_get_scope(self->grid.table);
-    const char *name = quern_measures_get(scope->measures, row->item)->name;
+    const QuernViewContext *context = quern_table_get_context(self->grid.table);
+    const char *name = quern_measures_get(context->measures, row->item)->name;
     if (as_column)
-        quern_session_show_event_column(self->view.session, name, find_event(scope, row) < 0);
+        quern_session_show_event_column(self->view.session, name, find_event(context, row) < 0);
     else
         quern_session_choose_event(self->view.session, name);
 }

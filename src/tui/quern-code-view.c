@@ -1,5 +1,5 @@
 /* The source or the assembly of the selected function. */
-#include "analysis/quern-text.h"
+#include "base/quern-text.h"
 #include "code/quern-editor-command.h"
 #include "code/quern-local-file.h"
 #include "code/quern-path.h"
@@ -19,7 +19,7 @@ typedef struct {
     QuernScroll scroll;
     guint left;
     guint32 file;
-    QuernFilter *search;
+    QuernNameMatcher *search;
     guint search_start;
     QuernMarkedLine marked; /* as this view last saw it */
     gboolean must_place_cursor;
@@ -61,7 +61,7 @@ static void request(QuernView *view)
     options.file = self->file;
     quern_worker_cancel(self->worker);
     if (function != QUERN_NONE)
-        quern_request_listing(self->worker, quern_session_get_scope(view->session), function,
+        quern_request_listing(self->worker, quern_session_get_context(view->session), function,
                               quern_session_get_finder(view->session), &options,
                               view->id == QUERN_VIEW_ASSEMBLY);
 }
@@ -81,8 +81,8 @@ static void draw(QuernView *view, QuernRect rect, gboolean has_focus)
     QuernMarkedLine marked = quern_session_get_marked_line(view->session);
     if (marked.file != self->marked.file || marked.line != self->marked.line) {
         self->marked = marked;
-        self->file = quern_profile_find_path(quern_session_get_scope(view->session)->graph->profile,
-                                             marked.file);
+        self->file = quern_profile_find_path(
+            quern_session_get_context(view->session)->costs->profile, marked.file);
         self->file = self->file == QUERN_NONE ? QUERN_HOTTEST_FILE : self->file;
         self->must_place_cursor = TRUE;
         request(view);
@@ -102,7 +102,8 @@ static void mark_cursor(CodeView *self)
     if (!row)
         return;
     self->marked = (QuernMarkedLine){
-        quern_profile_get_string(self->listing->scope.graph->profile, row->at.file), row->at.line};
+        quern_profile_get_string(self->listing->context.costs->profile, row->at.file),
+        row->at.line};
     quern_session_mark_line(self->view.session, self->marked);
 }
 
@@ -119,7 +120,8 @@ static guint find_match(const CodeView *self, guint start, int direction)
     guint length = self->scroll.length;
     for (guint i = 0; self->search && i < length; i++) {
         guint row = (start + (direction > 0 ? i : length - i)) % length;
-        if (quern_filter_matches(self->search, quern_listing_get_row(self->listing, row)->label))
+        if (quern_name_matcher_matches(self->search,
+                                       quern_listing_get_row(self->listing, row)->label))
             return row;
     }
     return QUERN_NONE;
@@ -128,9 +130,9 @@ static guint find_match(const CodeView *self, guint start, int direction)
 static void type_search(const char *text, QuernPromptEvent event, gpointer data)
 {
     CodeView *self = data;
-    g_clear_pointer(&self->search, quern_filter_unref);
+    g_clear_pointer(&self->search, quern_name_matcher_unref);
     if (*text && event != QUERN_PROMPT_CANCELLED)
-        self->search = quern_filter_new(text, FALSE, NULL);
+        self->search = quern_name_matcher_new(text, FALSE, NULL);
     guint row = find_match(self, self->search_start, 1);
     go_to(self, row == QUERN_NONE ? self->search_start : row);
     if (row == QUERN_NONE && self->search && event == QUERN_PROMPT_ACCEPTED)
@@ -214,7 +216,7 @@ static void follow(CodeView *self)
         index++;
     const QuernListingRow *row = quern_listing_get_row(self->listing, index);
     if (row->call)
-        quern_browser_follow(self->view.browser, self->listing->scope.graph, row->call->row,
+        quern_browser_follow(self->view.browser, self->listing->context.costs, row->call->row,
                              self->view.id);
     else if (row->jump)
         go_to(self, row->target);
@@ -236,7 +238,7 @@ static gboolean act(QuernView *view, QuernAction action)
         self->search_start = self->scroll.cursor;
         quern_browser_ask(view->browser, quern_prompt_new("/", FALSE, type_search, self));
     } else if (action == QUERN_DO_BACK && self->search) {
-        g_clear_pointer(&self->search, quern_filter_unref);
+        g_clear_pointer(&self->search, quern_name_matcher_unref);
     } else if (action == QUERN_DO_LEFT || action == QUERN_DO_RIGHT) {
         self->left = action == QUERN_DO_RIGHT ? self->left + SIDEWAYS_STEP
                                               : self->left - MIN(self->left, SIDEWAYS_STEP);
@@ -278,7 +280,7 @@ static void dispose(QuernView *view)
 {
     CodeView *self = (CodeView *)view;
     g_clear_object(&self->listing);
-    g_clear_pointer(&self->search, quern_filter_unref);
+    g_clear_pointer(&self->search, quern_name_matcher_unref);
 }
 
 const QuernViewClass quern_code_view = {sizeof(CodeView), init, dispose, request,

@@ -1,5 +1,5 @@
 /* A flame graph in cells, with its root at the top. */
-#include "analysis/quern-tree-words.h"
+#include "present/quern-tree-words.h"
 #include "session/quern-anchor.h"
 #include "session/quern-requests.h"
 #include "tui/quern-view.h"
@@ -76,15 +76,15 @@ static void take_tree(gpointer tree, gpointer owner)
 static void request(QuernView *view)
 {
     FlameView *self = (FlameView *)view;
-    const QuernScope *scope = quern_session_get_scope(view->session);
-    const char *absence = quern_tree_explain_absence(scope, self->query.kind);
+    const QuernViewContext *context = quern_session_get_context(view->session);
+    const char *absence = quern_tree_explain_absence(context, self->query.kind);
     self->query.root = quern_anchor_get_root(&self->anchor, view->session);
     self->query.min_share = 0.5 / COLS;
     quern_worker_cancel(self->worker);
     if (absence)
         self->absence = absence;
     else
-        quern_request_paths(self->worker, scope, &self->query, QUERN_PATHS_TREE, (QuernSort){0});
+        quern_request_paths(self->worker, context, &self->query, QUERN_PATHS_TREE, (QuernSort){0});
 }
 
 static void zoom_to(FlameView *self, guint32 node)
@@ -119,7 +119,7 @@ static void draw_frame(const FlameView *self, guint32 index, QuernRect rect, gbo
     const QuernTreeNode *node = get_node(self, index);
     attr_t style =
         has_cursor ? quern_screen_cursor()
-        : quern_tree_is_match(self->tree, index, quern_session_get_filter(self->view.session))
+        : quern_tree_is_match(self->tree, index, quern_session_get_matcher(self->view.session))
             ? quern_screen_match()
             : quern_screen_fill(quern_tree_get_color(self->tree, index), index + node->depth);
     g_autofree char *label = quern_tree_dup_label(self->tree, index);
@@ -139,7 +139,7 @@ static void draw_details(const FlameView *self, QuernRect rect)
 {
     g_autofree char *words = quern_tree_describe_node(self->tree, self->cursor);
     g_autoptr(GString) text = g_string_new(strchr(words, '\n') + 1);
-    QuernFilter *filter = quern_session_get_filter(self->view.session);
+    QuernNameMatcher *filter = quern_session_get_matcher(self->view.session);
     g_autofree char *matches = filter ? quern_tree_describe_matches(self->tree, filter) : NULL;
     g_autofree char *label = quern_tree_dup_label(self->tree, self->cursor);
     g_string_replace(text, "\n", " · ", 0);
@@ -203,15 +203,15 @@ static guint32 step(const FlameView *self, guint32 from, QuernAction action)
 
 static void move_to(FlameView *self, guint32 node)
 {
-    const QuernScope *scope = quern_session_get_scope(self->view.session);
+    const QuernViewContext *context = quern_session_get_context(self->view.session);
     gboolean was_stale = self->view.is_stale;
     self->cursor = node;
     if (quern_tree_get_function(self->tree, node) == QUERN_NONE ||
-        self->tree->scope.graph != scope->graph)
+        self->tree->context.costs != context->costs)
         return;
-    quern_anchor_select(&self->anchor, self->view.session, scope->graph, self->query.root,
+    quern_anchor_select(&self->anchor, self->view.session, context->costs, self->query.root,
                         get_node(self, node)->row);
-    self->view.is_stale = was_stale || !quern_scope_equal(&self->tree->scope, scope);
+    self->view.is_stale = was_stale || !quern_view_context_equal(&self->tree->context, context);
 }
 
 static void walk(FlameView *self, QuernAction action)

@@ -8,9 +8,9 @@ typedef struct {
     QuernWorker *worker;
     QuernOutline outline;
     /* What the last request was for. The pointers are only compared. */
-    QuernScope requested;
+    QuernViewContext requested;
     QuernSort requested_sort;
-    QuernFilter *requested_filter;
+    QuernNameMatcher *requested_filter;
     gboolean must_rebuild;
     gboolean stays_on_top; /* the next table, and each snapshot, puts the cursor on its first row */
     gboolean is_selecting;
@@ -57,7 +57,7 @@ static void take_table(gpointer table, gpointer owner)
         /* Selecting again what is selected would start the other views over. */
         if (quern_session_find_in_table(self->view.session, table, 0) != 0)
             select_cursor(self);
-        self->stays_on_top = quern_table_get_scope(table)->graph->profile->partial;
+        self->stays_on_top = quern_table_get_context(table)->costs->profile->partial;
     } else if (was_on_function) {
         reveal_selection(self);
     }
@@ -67,26 +67,26 @@ static void take_table(gpointer table, gpointer owner)
 static void request(QuernView *view)
 {
     FunctionsView *self = (FunctionsView *)view;
-    const QuernScope *scope = quern_session_get_scope(view->session);
-    QuernFilter *filter = quern_session_get_filter(view->session);
-    gboolean starts_comparing = scope->comparison && !self->requested.comparison;
-    if (!scope->comparison != !self->requested.comparison)
+    const QuernViewContext *context = quern_session_get_context(view->session);
+    QuernNameMatcher *filter = quern_session_get_matcher(view->session);
+    gboolean starts_comparing = context->comparison && !self->requested.comparison;
+    if (!context->comparison != !self->requested.comparison)
         self->grid.sort = (QuernSort){.column = g_intern_static_string("self")};
     QuernSort sort = self->grid.sort;
     gboolean is_reordered = starts_comparing || sort.column != self->requested_sort.column ||
                             sort.ascending != self->requested_sort.ascending;
     gboolean is_refiltered = filter != self->requested_filter;
     if (!self->must_rebuild && !is_reordered && !is_refiltered &&
-        quern_scope_equal(scope, &self->requested))
+        quern_view_context_equal(context, &self->requested))
         return;
     if (is_refiltered)
         g_hash_table_remove_all(self->outline.toggled_groups);
     if (is_reordered || is_refiltered)
         self->stays_on_top = is_reordered || filter;
-    quern_scope_clear(&self->requested);
-    quern_scope_copy(&self->requested, scope);
-    g_clear_pointer(&self->requested_filter, quern_filter_unref);
-    self->requested_filter = filter ? quern_filter_ref(filter) : NULL;
+    quern_view_context_clear(&self->requested);
+    quern_view_context_copy(&self->requested, context);
+    g_clear_pointer(&self->requested_filter, quern_name_matcher_unref);
+    self->requested_filter = filter ? quern_name_matcher_ref(filter) : NULL;
     self->requested_sort = sort;
     self->must_rebuild = FALSE;
     quern_outline_request(&self->outline, self->worker, view->session, sort, get_table(self));
@@ -188,8 +188,8 @@ static void dispose(QuernView *view)
     FunctionsView *self = (FunctionsView *)view;
     quern_grid_clear(&self->grid);
     quern_outline_clear(&self->outline);
-    quern_scope_clear(&self->requested);
-    g_clear_pointer(&self->requested_filter, quern_filter_unref);
+    quern_view_context_clear(&self->requested);
+    g_clear_pointer(&self->requested_filter, quern_name_matcher_unref);
 }
 
 const QuernViewClass quern_functions_view = {

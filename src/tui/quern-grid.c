@@ -1,6 +1,6 @@
 #include "tui/quern-grid.h"
 
-#include "analysis/quern-color.h"
+#include "present/quern-color.h"
 
 enum {
     GAP = 1,
@@ -174,7 +174,7 @@ static int get_indent(const QuernGrid *self, const Field *field, const QuernTabl
 static void draw_name(const QuernGrid *self, const QuernTableRow *row, QuernRect rect,
                       const char *label, const char *mark, attr_t style)
 {
-    const QuernGraph *graph = quern_table_get_graph(self->table, row);
+    const QuernCosts *costs = quern_table_get_graph(self->table, row);
     if (quern_table_is_outline(self->table))
         quern_screen_append(&rect,
                             !(row->flags & QUERN_TABLE_ROW_EXPANDABLE) ? " "
@@ -187,7 +187,7 @@ static void draw_name(const QuernGrid *self, const QuernTableRow *row, QuernRect
                             style & A_REVERSE
                                 ? style
                                 : quern_screen_tint(quern_color_of_function(
-                                      quern_graph_get_function(graph, row->function))));
+                                      quern_costs_get_function(costs, row->function))));
     if (row->function != QUERN_NONE || quern_table_is_outline(self->table))
         quern_screen_append(&rect, " ", style);
     if (mark) {

@@ -1,7 +1,7 @@
 /* Shows any QuernTable in a part of the screen. */
 #pragma once
 
-#include "analysis/quern-table.h"
+#include "present/quern-table.h"
 #include "tui/quern-scroll.h"
 
 typedef const char *(*QuernMarkFunc)(const QuernTableRow *row, gpointer user_data);

@@ -1,6 +1,6 @@
 #include "tui/quern-keys.h"
 
-#include "analysis/quern-text.h"
+#include "base/quern-text.h"
 
 #define IN(view) (1U << QUERN_VIEW_##view)
 #define CODE (IN(SOURCE) | IN(ASSEMBLY))

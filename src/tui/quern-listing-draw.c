@@ -1,6 +1,6 @@
 #include "tui/quern-listing-draw.h"
 
-#include "analysis/quern-text.h"
+#include "base/quern-text.h"
 #include "tui/quern-grid.h"
 
 #include <math.h>
@@ -84,7 +84,7 @@ static void draw_row(const QuernListing *listing, guint index, QuernRect line, W
     quern_screen_append(&line, " ", base);
     quern_screen_append(&line, arrows, is_plain ? quern_screen_ink(QUERN_INK_ACCENT) : base);
     attr_t style = !is_plain ? base
-                   : look.search && quern_filter_matches(look.search, row->label)
+                   : look.search && quern_name_matcher_matches(look.search, row->label)
                        ? quern_screen_match()
                    : row->call                       ? quern_screen_ink(QUERN_INK_ACCENT)
                    : row->kind == QUERN_LISTING_CODE ? A_NORMAL

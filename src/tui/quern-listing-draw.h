@@ -1,15 +1,15 @@
 /* The rows of a listing on the screen. */
 #pragma once
 
-#include "analysis/quern-lookup.h"
-#include "code/quern-listing.h"
+#include "model/quern-lookup.h"
+#include "present/quern-listing.h"
 #include "tui/quern-scroll.h"
 
 typedef struct {
     gboolean has_focus;
     gboolean shows_values;
-    guint left;                /* the characters of code that are scrolled out of sight */
-    const QuernFilter *search; /* may be NULL */
+    guint left;                     /* the characters of code that are scrolled out of sight */
+    const QuernNameMatcher *search; /* may be NULL */
 } QuernListingLook;
 
 void quern_listing_draw(const QuernListing *listing, QuernScroll *scroll, QuernRect rect,

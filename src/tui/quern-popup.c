@@ -1,6 +1,6 @@
 #include "tui/quern-popup.h"
 
-#include "profile/quern-basics.h"
+#include "base/quern-basics.h"
 
 struct QuernPopup {
     char *title;

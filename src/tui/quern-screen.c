@@ -1,6 +1,6 @@
 #include "tui/quern-screen.h"
 
-#include "analysis/quern-name.h"
+#include "code/quern-name.h"
 
 #include <math.h>
 #include <wchar.h>

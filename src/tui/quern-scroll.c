@@ -1,6 +1,6 @@
 #include "tui/quern-scroll.h"
 
-#include "profile/quern-basics.h"
+#include "base/quern-basics.h"
 
 enum {
     WHEEL_LINES = 3

@@ -1,7 +1,7 @@
 /* The terminal itself: taking it over, its keys and signals, and giving it back in good order. */
 #pragma once
 
-#include "profile/quern-basics.h"
+#include "base/quern-basics.h"
 
 #define NCURSES_NOMACROS
 #define NCURSES_WIDECHAR 1

@@ -1,5 +1,5 @@
 /* The warnings and the help: text to page through. */
-#include "analysis/quern-describe.h"
+#include "present/quern-describe.h"
 #include "tui/quern-view.h"
 
 typedef struct {
@@ -32,7 +32,7 @@ static void request(QuernView *view)
     ((TextView *)view)->text =
         view->id == QUERN_VIEW_HELP
             ? quern_keys_dup_help()
-            : list_warnings(quern_session_get_scope(view->session)->graph->profile);
+            : list_warnings(quern_session_get_context(view->session)->costs->profile);
 }
 
 static void draw(QuernView *view, QuernRect rect, gboolean has_focus)

@@ -1,6 +1,6 @@
 /* The call tree, or all that a function reaches as a list. */
-#include "analysis/quern-reach-table.h"
-#include "analysis/quern-tree-table.h"
+#include "present/quern-reach-table.h"
+#include "present/quern-tree-table.h"
 #include "session/quern-anchor.h"
 #include "session/quern-requests.h"
 #include "tui/quern-view.h"
@@ -31,15 +31,15 @@ static guint64 get_id(const TreeView *self)
 static void select_cursor(TreeView *self)
 {
     const QuernTableRow *row = quern_grid_get_row(&self->grid);
-    const QuernGraph *graph = quern_session_get_scope(self->view.session)->graph;
+    const QuernCosts *costs = quern_session_get_context(self->view.session)->costs;
     gboolean was_stale = self->view.is_stale;
     if (!row || row->function == QUERN_NONE ||
-        quern_table_get_scope(self->grid.table)->graph != graph)
+        quern_table_get_context(self->grid.table)->costs != costs)
         return;
-    quern_anchor_select(&self->anchor, self->view.session, graph, self->query.root, row->function);
+    quern_anchor_select(&self->anchor, self->view.session, costs, self->query.root, row->function);
     self->view.is_stale =
-        was_stale || !quern_scope_equal(quern_table_get_scope(self->grid.table),
-                                        quern_session_get_scope(self->view.session));
+        was_stale || !quern_view_context_equal(quern_table_get_context(self->grid.table),
+                                               quern_session_get_context(self->view.session));
 }
 
 static void take_table(gpointer table, gpointer owner)
@@ -68,8 +68,8 @@ static void take_table(gpointer table, gpointer owner)
 static void request(QuernView *view)
 {
     TreeView *self = (TreeView *)view;
-    const QuernScope *scope = quern_session_get_scope(view->session);
-    const char *absence = quern_tree_explain_absence(scope, self->query.kind);
+    const QuernViewContext *context = quern_session_get_context(view->session);
+    const char *absence = quern_tree_explain_absence(context, self->query.kind);
     self->query.root = quern_anchor_get_root(&self->anchor, view->session);
     if (self->is_flat && self->query.root == QUERN_NONE)
         self->query.root = quern_session_get_selected(view->session);
@@ -77,7 +77,7 @@ static void request(QuernView *view)
     if (absence)
         quern_grid_set_table(&self->grid, NULL, absence);
     else
-        quern_request_paths(self->worker, scope, &self->query,
+        quern_request_paths(self->worker, context, &self->query,
                             self->is_flat ? QUERN_PATHS_FLAT_TABLE : QUERN_PATHS_TREE_TABLE,
                             self->grid.sort);
 }
@@ -146,11 +146,11 @@ static gboolean act(QuernView *view, QuernAction action)
         quern_browser_offer_sort(view, &self->grid);
     } else if (action == QUERN_DO_ACTIVATE && row && row->function != QUERN_NONE) {
         /* Back leads to the root that the tree had, not to the row that was selected in it. */
-        const QuernGraph *graph = quern_table_get_scope(self->grid.table)->graph;
+        const QuernCosts *costs = quern_table_get_context(self->grid.table)->costs;
         if (self->query.root != QUERN_NONE)
-            quern_session_select(view->session, quern_session_get_scope(view->session)->graph,
+            quern_session_select(view->session, quern_session_get_context(view->session)->costs,
                                  self->query.root);
-        quern_browser_follow(view->browser, graph, row->function, view->id);
+        quern_browser_follow(view->browser, costs, row->function, view->id);
     } else if (action == QUERN_DO_LEFT ||
                quern_scroll_move(&self->grid.scroll,
                                  action == QUERN_DO_RIGHT ? QUERN_DO_DOWN : action)) {

@@ -1,8 +1,8 @@
 /* One view of the browser, and what it may ask of the browser. */
 #pragma once
 
+#include "base/quern-worker.h"
 #include "session/quern-opener.h"
-#include "session/quern-worker.h"
 #include "tui/quern-grid.h"
 #include "tui/quern-popup.h"
 #include "tui/quern-prompt.h"
@@ -46,7 +46,7 @@ QuernTable *quern_functions_view_get_table(QuernView *view);
 void quern_browser_queue_draw(QuernBrowser *self);
 gboolean quern_browser_shows_values(const QuernBrowser *self);
 /* Goes to a function and a view, in a way that Back undoes. */
-void quern_browser_follow(QuernBrowser *self, const QuernGraph *graph, guint32 row,
+void quern_browser_follow(QuernBrowser *self, const QuernCosts *costs, guint32 row,
                           QuernViewId view);
 /* In the status line, until the next key. It may hold raw text. */
 void quern_browser_say(QuernBrowser *self, const char *message);

@@ -1,13 +1,13 @@
 #include "fuzz-profile.h"
 
-#include "analysis/quern-call-table.h"
-#include "analysis/quern-describe.h"
-#include "analysis/quern-event-table.h"
-#include "analysis/quern-function-table.h"
-#include "analysis/quern-part-table.h"
-#include "analysis/quern-warning-table.h"
-#include "code/quern-spots.h"
-#include "load/quern-parser.h"
+#include "import/callgrind/quern-parser.h"
+#include "model/quern-line-costs.h"
+#include "present/quern-call-table.h"
+#include "present/quern-describe.h"
+#include "present/quern-event-table.h"
+#include "present/quern-function-table.h"
+#include "present/quern-part-table.h"
+#include "present/quern-warning-table.h"
 #include "profile/quern-sites.h"
 
 enum {
@@ -28,7 +28,7 @@ static void read_table(gpointer table)
         for (guint column = 0; column < quern_table_get_n_columns(table); column++) {
             g_auto(QuernCell) cell = {0};
             quern_table_get_cell(table, row, column, &cell);
-            g_assert_true(cell.share <= 1 || quern_table_get_scope(table)->graph->signed_events ||
+            g_assert_true(cell.share <= 1 || quern_table_get_context(table)->costs->signed_events ||
                           cell.measure->formula);
             check_printable(quern_cell_dup_label(&cell, FALSE));
             check_printable(quern_cell_dup_tooltip(&cell));
@@ -58,34 +58,35 @@ static void check_sites(const QuernProfile *profile)
 /* @variety picks among the ways to look, so that each input stays quick. */
 static void explore(QuernProfile *profile, gsize variety)
 {
-    g_autoptr(QuernGraph) graph = quern_graph_new(profile, NULL, variety % 2 == 1);
+    g_autoptr(QuernCosts) costs = quern_costs_new(profile, NULL, variety % 2 == 1);
     g_autoptr(QuernMeasures) measures = quern_measures_new(profile, NULL);
-    g_auto(QuernScope) scope = {0};
-    quern_scope_init(&scope, graph, measures);
-    scope.shown[0] =
+    g_auto(QuernViewContext) context = {0};
+    quern_view_context_init(&context, costs, measures);
+    context.shown[0] =
         quern_measures_get(measures, (guint)(variety / 2 % quern_measures_get_count(measures)));
     check_sites(profile);
-    check_printable(quern_describe_base(&scope));
+    check_printable(quern_describe_base(&context));
     check_printable(quern_describe_producers(profile));
-    read_table(quern_warning_table_new(&scope, (QuernSort){0}));
+    read_table(quern_warning_table_new(&context, (QuernSort){0}));
 
-    guint32 row = quern_lookup_entry_point(graph);
-    g_autoptr(GPtrArray) open = g_ptr_array_new_with_free_func((GDestroyNotify)quern_key_free);
+    guint32 row = quern_lookup_entry_point(costs);
+    g_autoptr(GPtrArray) open =
+        g_ptr_array_new_with_free_func((GDestroyNotify)quern_function_ref_free);
     if (row != QUERN_NONE) {
-        g_ptr_array_add(open, quern_key_new(graph, row));
-        g_ptr_array_unref(quern_spots_gather(graph, row, variety % 3 == 0));
-        check_printable(quern_describe_costs(&scope, row));
-        check_printable(quern_describe_calls(&scope, row));
-        check_printable(quern_describe_cycle(&scope, row));
+        g_ptr_array_add(open, quern_function_ref_new(costs, row));
+        g_ptr_array_unref(quern_spots_gather(costs, row, variety % 3 == 0));
+        check_printable(quern_describe_costs(&context, row));
+        check_printable(quern_describe_calls(&context, row));
+        check_printable(quern_describe_cycle(&context, row));
         read_table(
-            quern_call_table_new(&scope, row, QUERN_CALLEES, (QuernSort){.column = "per call"}));
+            quern_call_table_new(&context, row, QUERN_CALLEES, (QuernSort){.column = "per call"}));
     }
     read_table(quern_function_table_new(
-        &scope, &(QuernFunctionQuery){.sort = {"inclusive", FALSE},
-                                      .grouping = variety % QUERN_N_GROUPINGS,
-                                      .open_functions = open}));
-    read_table(quern_event_table_new(&scope, row, (QuernSort){0}));
-    read_table(quern_part_table_new(&scope, row, (QuernSort){0}));
+        &context, &(QuernFunctionQuery){.sort = {"inclusive", FALSE},
+                                        .grouping = variety % QUERN_N_GROUPINGS,
+                                        .open_functions = open}));
+    read_table(quern_event_table_new(&context, row, (QuernSort){0}));
+    read_table(quern_part_table_new(&context, row, (QuernSort){0}));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,0 +1,117 @@
+#include "base/quern-arena.h"
+
+#include <glib/gstdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    SMALL_BLOCK = 256 * 1024,
+    N_SMALL_BLOCKS = 16,
+    HUGE_PAGE = 2 * 1024 * 1024,
+    COLD_IN_MEMORY = 2 * 1024 * 1024,
+};
+
+struct QuernArena {
+    QuernArena *parent;
+    GPtrArray *blocks;
+    char *free_space;
+    gsize n_free;
+    gint64 n_cold;
+    int cold_fd;
+};
+
+QuernArena *quern_arena_new(QuernArena *parent)
+{
+    QuernArena *self = g_atomic_rc_box_new0(QuernArena);
+    self->parent = parent ? quern_arena_ref(parent) : NULL;
+    self->blocks = g_ptr_array_new_with_free_func(g_aligned_free);
+    self->cold_fd = -1;
+    return self;
+}
+
+QuernArena *quern_arena_ref(QuernArena *self)
+{
+    return g_atomic_rc_box_acquire(self);
+}
+
+static void clear_arena(gpointer data)
+{
+    QuernArena *self = data;
+    g_ptr_array_unref(self->blocks);
+    if (self->cold_fd >= 0)
+        close(self->cold_fd);
+    g_clear_pointer(&self->parent, quern_arena_unref);
+}
+
+void quern_arena_unref(QuernArena *self)
+{
+    g_atomic_rc_box_release_full(self, clear_arena);
+}
+
+static gpointer add_block(QuernArena *self, gsize size)
+{
+    gpointer block = g_aligned_alloc(1, size, size == HUGE_PAGE ? HUGE_PAGE : sizeof(gpointer));
+    /* Faulting a large profile in page by page takes a tenth of its load time. */
+    if (size == HUGE_PAGE)
+        madvise(block, size, MADV_HUGEPAGE);
+    g_ptr_array_add(self->blocks, block);
+    return block;
+}
+
+gpointer quern_arena_alloc(QuernArena *self, gsize size)
+{
+    if (size > SMALL_BLOCK / 4)
+        return add_block(self, size);
+    if (size > self->n_free) {
+        self->n_free = self->blocks->len < N_SMALL_BLOCKS ? SMALL_BLOCK : HUGE_PAGE;
+        self->free_space = add_block(self, self->n_free);
+    }
+    self->free_space += size;
+    self->n_free -= size;
+    return self->free_space - size;
+}
+
+const char *quern_arena_add_text(QuernArena *self, const char *text, gsize length)
+{
+    char *copy = quern_arena_alloc(self, length + 1);
+    memcpy(copy, text, length);
+    copy[length] = '\0';
+    return copy;
+}
+
+int quern_open_scratch_file(void)
+{
+    g_autofree char *path = NULL;
+    int fd = g_file_open_tmp("quern-XXXXXX", &path, NULL);
+    if (fd >= 0)
+        g_unlink(path);
+    return fd;
+}
+
+char *quern_read_scratch_tail(int fd, gsize length)
+{
+    char *text = g_malloc0(length + 1);
+    off_t size = lseek(fd, 0, SEEK_END);
+    (void)!pread(fd, text, length, MAX(size - (off_t)length, 0));
+    return g_strstrip(text);
+}
+
+QuernColdBytes quern_arena_add_cold(QuernArena *self, const guint8 *bytes, gsize length)
+{
+    QuernColdBytes cold = {.length = length, .offset = self->n_cold};
+    self->n_cold += (gint64)length;
+    if (self->n_cold > COLD_IN_MEMORY && self->cold_fd < 0)
+        self->cold_fd = quern_open_scratch_file();
+    cold.fd = self->cold_fd;
+    if (cold.fd < 0 || pwrite(cold.fd, bytes, length, cold.offset) != (gssize)length)
+        cold.bytes = memcpy(quern_arena_alloc(self, length), bytes, length);
+    return cold;
+}
+
+gboolean quern_cold_bytes_read(const QuernColdBytes *self, guint8 *bytes)
+{
+    if (self->bytes)
+        memcpy(bytes, self->bytes, self->length);
+    return self->bytes ||
+           pread(self->fd, bytes, self->length, self->offset) == (gssize)self->length;
+}

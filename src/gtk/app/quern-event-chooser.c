@@ -1,0 +1,121 @@
+#include "gtk/app/quern-event-chooser.h"
+
+struct _QuernEventChooser {
+    AdwBin parent_instance;
+    GtkMenuButton *button;
+    GtkLabel *label;
+    GtkListBox *list;
+    QuernSession *session;
+};
+
+G_DEFINE_FINAL_TYPE(QuernEventChooser, quern_event_chooser, ADW_TYPE_BIN)
+
+static void toggle_column(QuernEventChooser *self, GtkToggleButton *toggle)
+{
+    GtkWidget *row = gtk_widget_get_ancestor(GTK_WIDGET(toggle), GTK_TYPE_LIST_BOX_ROW);
+    quern_session_show_event_column(self->session, g_object_get_data(G_OBJECT(row), "event"),
+                                    gtk_toggle_button_get_active(toggle));
+}
+
+static void choose_row(QuernEventChooser *self, GtkListBoxRow *row)
+{
+    quern_session_choose_event(self->session, g_object_get_data(G_OBJECT(row), "event"));
+    gtk_menu_button_popdown(self->button);
+}
+
+static GtkWidget *make_row(QuernEventChooser *self, const QuernViewContext *context,
+                           const QuernMeasure *measure)
+{
+    g_autofree char *description = quern_measure_describe(measure);
+    g_autofree char *title = g_markup_escape_text(measure->title, -1);
+    g_autofree char *subtitle = g_markup_escape_text(description, -1);
+    GtkWidget *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle,
+                                  "activatable", TRUE, NULL);
+    g_object_set_data_full(G_OBJECT(row), "event", g_strdup(measure->name), g_free);
+    if (measure == context->shown[0]) {
+        adw_action_row_add_suffix(ADW_ACTION_ROW(row),
+                                  g_object_new(GTK_TYPE_IMAGE, "icon-name",
+                                               "object-select-symbolic", "margin-end", 9, NULL));
+        return row;
+    }
+    gboolean is_column = FALSE;
+    for (guint i = 1; i < context->n_shown; i++)
+        is_column |= context->shown[i] == measure;
+    GtkWidget *toggle = g_object_new(
+        GTK_TYPE_TOGGLE_BUTTON, "icon-name", "view-dual-symbolic", "active", is_column, "has-frame",
+        FALSE, "valign", GTK_ALIGN_CENTER, "tooltip-text", _("Also Show as Columns"), NULL);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(toggle), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                   _("Also Show as Columns"), -1);
+    g_signal_connect_swapped(toggle, "toggled", G_CALLBACK(toggle_column), self);
+    adw_action_row_add_suffix(ADW_ACTION_ROW(row), toggle);
+    return row;
+}
+
+static void fill_list(QuernEventChooser *self)
+{
+    const QuernViewContext *context = quern_session_get_context(self->session);
+    for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->list, 0));)
+        gtk_list_box_remove(self->list, GTK_WIDGET(row));
+    for (guint i = 0; context && i < quern_measures_get_count(context->measures); i++)
+        gtk_list_box_append(self->list,
+                            make_row(self, context, quern_measures_get(context->measures, i)));
+}
+
+static void follow_session(QuernEventChooser *self)
+{
+    const QuernViewContext *context = quern_session_get_context(self->session);
+    gtk_widget_set_visible(GTK_WIDGET(self), context != NULL);
+    if (!context)
+        return;
+    g_autofree char *description = quern_measure_describe(context->shown[0]);
+    g_autofree char *tooltip = g_strdup_printf("%s\n%s", _("Choose Event"), description);
+    gtk_label_set_text(self->label, context->shown[0]->title);
+    /* A long command in the title must not squeeze it to nothing. */
+    gtk_label_set_width_chars(self->label,
+                              (int)MIN(g_utf8_strlen(context->shown[0]->title, -1), 14));
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->label), tooltip);
+}
+
+static void quern_event_chooser_dispose(GObject *object)
+{
+    /* First, or the bin would keep a pointer to the button that the template frees. */
+    adw_bin_set_child(ADW_BIN(object), NULL);
+    gtk_widget_dispose_template(GTK_WIDGET(object), QUERN_TYPE_EVENT_CHOOSER);
+    g_clear_object(&QUERN_EVENT_CHOOSER(object)->session);
+    G_OBJECT_CLASS(quern_event_chooser_parent_class)->dispose(object);
+}
+
+static void quern_event_chooser_class_init(QuernEventChooserClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    G_OBJECT_CLASS(klass)->dispose = quern_event_chooser_dispose;
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                "/org/quern/Quern/quern-event-chooser.ui");
+    gtk_widget_class_bind_template_child(widget_class, QuernEventChooser, button);
+    gtk_widget_class_bind_template_child(widget_class, QuernEventChooser, label);
+    gtk_widget_class_bind_template_child(widget_class, QuernEventChooser, list);
+    gtk_widget_class_bind_template_callback(widget_class, choose_row);
+}
+
+static void prepare_popover(GtkMenuButton *button, gpointer self)
+{
+    fill_list(self);
+}
+
+static void quern_event_chooser_init(QuernEventChooser *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_menu_button_set_create_popup_func(self->button, prepare_popover, self, NULL);
+}
+
+void quern_event_chooser_set_session(QuernEventChooser *self, QuernSession *session)
+{
+    self->session = g_object_ref(session);
+    g_signal_connect_object(session, "changed", G_CALLBACK(follow_session), self,
+                            G_CONNECT_SWAPPED);
+}
+
+void quern_event_chooser_pop_up(QuernEventChooser *self)
+{
+    gtk_menu_button_popup(self->button);
+}

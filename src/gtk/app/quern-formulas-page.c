@@ -1,0 +1,208 @@
+#include "gtk/app/quern-formulas-page.h"
+
+#include "base/quern-text.h"
+#include "gtk/app/quern-settings-bar.h"
+#include "profile/quern-formula.h"
+#include "settings/quern-settings.h"
+
+struct _QuernFormulasPage {
+    AdwPreferencesPage parent_instance;
+    QuernSettingsBar *settings_bar;
+    GtkWidget *list_group;
+    GtkListBox *list;
+    AdwPreferencesGroup *editor_group;
+    GtkEditable *name_row;
+    GtkEditable *formula_row;
+    GtkLabel *verdict_label;
+    GtkLabel *events_label;
+    GtkButton *save_button;
+
+    GSettings *settings;
+    QuernSession *session;
+    char *edited_name; /* NULL while a new one is typed */
+};
+
+G_DEFINE_FINAL_TYPE(QuernFormulasPage, quern_formulas_page, ADW_TYPE_PREFERENCES_PAGE)
+
+/* The stored formulas, with @replacement in place of the one called @name, or else at the end.
+ * Either may be NULL. Floating. */
+static GVariant *replace_formula(QuernFormulasPage *self, const char *name, GVariant *replacement)
+{
+    g_autoptr(GVariant) stored = quern_settings_dup_formulas(self->settings);
+    g_auto(GVariantBuilder) list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ss)"));
+    for (gsize i = 0; i < g_variant_n_children(stored); i++) {
+        g_autoptr(GVariant) entry = g_variant_get_child_value(stored, i);
+        const char *entry_name;
+        g_variant_get_child(entry, 0, "&s", &entry_name);
+        if (g_strcmp0(entry_name, name) != 0)
+            g_variant_builder_add_value(&list, entry);
+        else if (replacement)
+            g_variant_builder_add_value(&list, g_steal_pointer(&replacement));
+    }
+    if (replacement)
+        g_variant_builder_add_value(&list, replacement);
+    return g_variant_builder_end(&list);
+}
+
+static gboolean check_formula(QuernFormulasPage *self, const char *name, const char *formula,
+                              GError **error)
+{
+    g_autoptr(GVariant) others = g_variant_ref_sink(replace_formula(self, self->edited_name, NULL));
+    return quern_measures_check(quern_session_get_profile(self->session), others, name, formula,
+                                error);
+}
+
+static void set_style(gpointer widget, const char *style, gboolean is_on)
+{
+    (is_on ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(widget, style);
+}
+
+static void judge_input(QuernFormulasPage *self)
+{
+    g_autofree char *name = g_strstrip(g_strdup(gtk_editable_get_text(self->name_row)));
+    const char *formula = gtk_editable_get_text(self->formula_row);
+    g_autoptr(GError) error = NULL;
+    /* What is not typed yet is no error. */
+    check_formula(self, *name ? name : "_", *formula ? formula : NULL, &error);
+    gboolean is_doubt =
+        g_error_matches(error, QUERN_FORMULA_ERROR, QUERN_FORMULA_ERROR_UNKNOWN_EVENT);
+    gboolean is_name = g_error_matches(error, QUERN_FORMULA_ERROR, QUERN_FORMULA_ERROR_NAME);
+    gboolean is_wrong = error && !is_doubt;
+    gtk_label_set_text(self->verdict_label, error ? error->message : "");
+    set_style(self->verdict_label, "error", is_wrong);
+    set_style(self->verdict_label, "warning", is_doubt);
+    set_style(self->name_row, "error", is_name);
+    set_style(self->formula_row, "error", is_wrong && !is_name);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->save_button), *name && *formula && !is_wrong);
+}
+
+static void fill_editor(QuernFormulasPage *self, const char *name, const char *formula)
+{
+    g_free(self->edited_name);
+    self->edited_name = g_strdup(name);
+    gtk_editable_set_text(self->name_row, name ? name : "");
+    gtk_editable_set_text(self->formula_row, formula ? formula : "");
+    adw_preferences_group_set_title(self->editor_group, name ? _("Change Event") : _("New Event"));
+    gtk_button_set_label(self->save_button, name ? _("_Save") : _("_Add"));
+    judge_input(self);
+}
+
+static void save_formula(QuernFormulasPage *self)
+{
+    if (!gtk_widget_get_sensitive(GTK_WIDGET(self->save_button)))
+        return;
+    g_autofree char *name = g_strstrip(g_strdup(gtk_editable_get_text(self->name_row)));
+    GVariant *entry = g_variant_new("(ss)", name, gtk_editable_get_text(self->formula_row));
+    g_settings_set_value(self->settings, "formulas",
+                         replace_formula(self, self->edited_name, entry));
+    gtk_widget_grab_focus(GTK_WIDGET(self->name_row));
+    fill_editor(self, NULL, NULL);
+}
+
+static void edit_formula(QuernFormulasPage *self, AdwActionRow *row)
+{
+    fill_editor(self, g_object_get_data(G_OBJECT(row), "name"),
+                g_object_get_data(G_OBJECT(row), "formula"));
+    gtk_widget_grab_focus(GTK_WIDGET(self->formula_row));
+}
+
+static void remove_formula(QuernFormulasPage *self, GtkWidget *button)
+{
+    const char *name =
+        g_object_get_data(G_OBJECT(gtk_widget_get_ancestor(button, ADW_TYPE_ACTION_ROW)), "name");
+    if (g_strcmp0(name, self->edited_name) == 0)
+        fill_editor(self, NULL, NULL);
+    g_settings_set_value(self->settings, "formulas", replace_formula(self, name, NULL));
+}
+
+static GtkWidget *make_row(QuernFormulasPage *self, const char *name, const char *formula)
+{
+    g_autofree char *title = g_markup_escape_text(name, -1);
+    g_autofree char *subtitle = g_markup_escape_text(formula, -1);
+    GtkWidget *row =
+        g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle, "activatable", TRUE,
+                     "tooltip-text", _("Change This Event"), NULL);
+    GtkWidget *button =
+        g_object_new(GTK_TYPE_BUTTON, "icon-name", "user-trash-symbolic", "has-frame", FALSE,
+                     "valign", GTK_ALIGN_CENTER, "tooltip-text", _("Remove"), NULL);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                   _("Remove"), -1);
+    g_object_set_data_full(G_OBJECT(row), "name", g_strdup(name), g_free);
+    g_object_set_data_full(G_OBJECT(row), "formula", g_strdup(formula), g_free);
+    g_signal_connect_swapped(row, "activated", G_CALLBACK(edit_formula), self);
+    g_signal_connect_swapped(button, "clicked", G_CALLBACK(remove_formula), self);
+    adw_action_row_add_suffix(ADW_ACTION_ROW(row), button);
+    return row;
+}
+
+static void fill_list(QuernFormulasPage *self)
+{
+    g_autoptr(GVariant) stored = quern_settings_dup_formulas(self->settings);
+    for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->list, 0));)
+        gtk_list_box_remove(self->list, GTK_WIDGET(row));
+    for (gsize i = 0; i < g_variant_n_children(stored); i++) {
+        const char *name;
+        const char *formula;
+        g_variant_get_child(stored, i, "(&s&s)", &name, &formula);
+        gtk_list_box_append(self->list, make_row(self, name, formula));
+    }
+    gtk_widget_set_visible(self->list_group, g_variant_n_children(stored) > 0);
+}
+
+static void list_events(QuernFormulasPage *self)
+{
+    const QuernViewContext *context = quern_session_get_context(self->session);
+    g_autofree char *names = context ? quern_measures_list_names(context->measures) : NULL;
+    g_autofree char *text = names ? g_strdup_printf(_("The open profile has %s."), names) : NULL;
+    gtk_label_set_text(self->events_label, text ? text : "");
+}
+
+static void quern_formulas_page_dispose(GObject *object)
+{
+    QuernFormulasPage *self = QUERN_FORMULAS_PAGE(object);
+    gtk_widget_dispose_template(GTK_WIDGET(self), QUERN_TYPE_FORMULAS_PAGE);
+    G_OBJECT_CLASS(quern_formulas_page_parent_class)->dispose(object);
+    g_clear_object(&self->settings);
+    g_clear_object(&self->session);
+    g_clear_pointer(&self->edited_name, g_free);
+}
+
+static void quern_formulas_page_class_init(QuernFormulasPageClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    G_OBJECT_CLASS(klass)->dispose = quern_formulas_page_dispose;
+    g_type_ensure(QUERN_TYPE_SETTINGS_BAR);
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                "/org/quern/Quern/quern-formulas-page.ui");
+    gtk_widget_class_bind_template_child(widget_class, QuernFormulasPage, settings_bar);
+    gtk_widget_class_bind_template_child(widget_class, QuernFormulasPage, list_group);
+    gtk_widget_class_bind_template_child(widget_class, QuernFormulasPage, list);
+    gtk_widget_class_bind_template_child(widget_class, QuernFormulasPage, editor_group);
+    gtk_widget_class_bind_template_child(widget_class, QuernFormulasPage, name_row);
+    gtk_widget_class_bind_template_child(widget_class, QuernFormulasPage, formula_row);
+    gtk_widget_class_bind_template_child(widget_class, QuernFormulasPage, verdict_label);
+    gtk_widget_class_bind_template_child(widget_class, QuernFormulasPage, events_label);
+    gtk_widget_class_bind_template_child(widget_class, QuernFormulasPage, save_button);
+    gtk_widget_class_bind_template_callback(widget_class, judge_input);
+    gtk_widget_class_bind_template_callback(widget_class, save_formula);
+}
+
+static void quern_formulas_page_init(QuernFormulasPage *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}
+
+AdwPreferencesPage *quern_formulas_page_new(GSettings *settings, QuernSession *session)
+{
+    QuernFormulasPage *self = g_object_new(QUERN_TYPE_FORMULAS_PAGE, NULL);
+    self->settings = g_object_ref(settings);
+    self->session = g_object_ref(session);
+    g_signal_connect_object(settings, "changed::formulas", G_CALLBACK(fill_list), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "changed", G_CALLBACK(list_events), self, G_CONNECT_SWAPPED);
+    fill_list(self);
+    list_events(self);
+    fill_editor(self, NULL, NULL);
+    quern_settings_bar_set_settings(self->settings_bar, self->settings);
+    return ADW_PREFERENCES_PAGE(self);
+}

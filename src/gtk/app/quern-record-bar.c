@@ -1,0 +1,158 @@
+#include "gtk/app/quern-record-bar.h"
+
+#include "base/quern-arena.h"
+#include "base/quern-text.h"
+#include "gtk/widgets/quern-dialogs.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+enum {
+    COMPLAINT_LENGTH = 600,
+    MAX_NOTES = 3,
+};
+
+struct _QuernRecordBar {
+    GtkBox parent_instance;
+    GtkLabel *label;
+    QuernRecording *recording;
+    int complaints; /* its standard error */
+    guint n_stops;
+};
+
+G_DEFINE_FINAL_TYPE(QuernRecordBar, quern_record_bar, GTK_TYPE_BOX)
+
+static void forget(QuernRecordBar *self)
+{
+    if (!self->recording)
+        return;
+    close(self->complaints);
+    g_signal_handlers_disconnect_by_data(self->recording, self);
+    g_object_set_data(G_OBJECT(self->recording), "bar", NULL);
+    g_clear_object(&self->recording);
+}
+
+/* NULL if the program ended well, or was stopped. */
+static char *describe_end(QuernRecordBar *self)
+{
+    GSubprocess *process = quern_recording_get_process(self->recording);
+    if (self->n_stops > 0 || g_subprocess_get_successful(process))
+        return NULL;
+    return g_subprocess_get_if_exited(process)
+               ? g_strdup_printf(_("The Program Exited With Status %d"),
+                                 g_subprocess_get_exit_status(process))
+               : g_strdup_printf(_("The Program Was Ended by Signal %d"),
+                                 g_subprocess_get_term_sig(process));
+}
+
+static void report_trouble(QuernRecordBar *self, const GError *error)
+{
+    g_autofree char *end = describe_end(self);
+    g_autofree char *tail =
+        end ? quern_read_scratch_tail(self->complaints, COMPLAINT_LENGTH) : NULL;
+    g_autoptr(GString) text = g_string_new(error ? error->message : NULL);
+    const char *const *notes = quern_recording_get_notes(self->recording);
+    for (guint i = 0; i < MAX_NOTES && notes[i]; i++)
+        g_string_append_printf(text, " %s", notes[i]);
+    if (tail)
+        g_string_append_printf(text, " %s", g_strdelimit(tail, "\n\t", ' '));
+    if (end || text->len > 0)
+        quern_show_error(GTK_WIDGET(self),
+                         error ? _("There Is No Profile")
+                         : end ? end
+                               : _("The Profile May Fall Short"),
+                         g_strstrip(text->str));
+}
+
+static void finish(GObject *recording, GAsyncResult *result, gpointer unused)
+{
+    QuernRecordBar *self = g_object_get_data(recording, "bar");
+    g_autoptr(GError) error = NULL;
+    quern_recording_finish(result, &error);
+    g_application_release(g_application_get_default());
+    if (!self)
+        return;
+    report_trouble(self, error);
+    forget(self);
+    gtk_widget_hide(GTK_WIDGET(self));
+    g_signal_emit_by_name(self, "changed");
+    if (!error)
+        g_signal_emit_by_name(self, "recorded",
+                              quern_recording_get_profile(QUERN_RECORDING(recording)));
+}
+
+static void announce_lingering(QuernRecordBar *self)
+{
+    gtk_label_set_text(self->label, _("Waiting for the processes that the program left running…"));
+}
+
+/* Callgrind writes the profile of a program that a signal ends, unless that is SIGKILL. */
+static void stop(QuernRecordBar *self)
+{
+    quern_recording_send_signal(self->recording, self->n_stops++ < 2 ? SIGTERM : SIGKILL);
+}
+
+static void quern_record_bar_dispose(GObject *object)
+{
+    QuernRecordBar *self = QUERN_RECORD_BAR(object);
+    if (self->recording)
+        stop(self);
+    forget(self);
+    gtk_widget_dispose_template(GTK_WIDGET(self), QUERN_TYPE_RECORD_BAR);
+    G_OBJECT_CLASS(quern_record_bar_parent_class)->dispose(object);
+}
+
+static void quern_record_bar_class_init(QuernRecordBarClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    G_OBJECT_CLASS(klass)->dispose = quern_record_bar_dispose;
+    g_signal_new("changed", QUERN_TYPE_RECORD_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 0);
+    g_signal_new("recorded", QUERN_TYPE_RECORD_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 1, G_TYPE_STRING);
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                "/org/quern/Quern/quern-record-bar.ui");
+    gtk_widget_class_bind_template_child(widget_class, QuernRecordBar, label);
+    gtk_widget_class_bind_template_callback(widget_class, stop);
+}
+
+static void quern_record_bar_init(QuernRecordBar *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}
+
+gboolean quern_record_bar_start(QuernRecordBar *self, const QuernRecordOptions *options,
+                                GError **error)
+{
+    g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
+    self->complaints = quern_open_scratch_file();
+    g_subprocess_launcher_take_stderr_fd(launcher, fcntl(self->complaints, F_DUPFD_CLOEXEC, 0));
+    self->recording = quern_recording_start(options, launcher, finish, NULL, error);
+    if (!self->recording) {
+        close(self->complaints);
+        return FALSE;
+    }
+    g_autofree char *name = quern_text_printable(quern_path_get_name(options->command[0]));
+    g_autofree char *words =
+        g_strdup_printf(_("Profiling %s, which runs far slower than usual…"), name);
+    self->n_stops = 0;
+    g_object_set_data(G_OBJECT(self->recording), "bar", self);
+    /* The profile is still written if the window closes first. */
+    g_application_hold(g_application_get_default());
+    g_signal_connect_swapped(self->recording, "lingering", G_CALLBACK(announce_lingering), self);
+    gtk_label_set_text(self->label, words);
+    gtk_widget_show(GTK_WIDGET(self));
+    g_signal_emit_by_name(self, "changed");
+    return TRUE;
+}
+
+const char *quern_record_bar_get_profile(QuernRecordBar *self)
+{
+    return self->recording ? quern_recording_get_profile(self->recording) : NULL;
+}
+
+void quern_record_bar_dump_async(QuernRecordBar *self, GObject *source,
+                                 GAsyncReadyCallback callback)
+{
+    quern_recording_dump_async(self->recording, source, callback);
+}

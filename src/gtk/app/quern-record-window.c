@@ -1,0 +1,127 @@
+#include "gtk/app/quern-record-window.h"
+
+#include "code/quern-path.h"
+#include "gtk/widgets/quern-dialogs.h"
+
+struct _QuernRecordWindow {
+    AdwWindow parent_instance;
+    GtkEditable *command_row;
+    GtkEditable *folder_row;
+    GtkEditable *options_row;
+    GtkSwitch *cache_switch;
+    GtkSwitch *branch_switch;
+    GtkLabel *error_label;
+    QuernRecordBar *bar; /* of the parent, which this does not outlive */
+    GSettings *settings;
+};
+
+G_DEFINE_FINAL_TYPE(QuernRecordWindow, quern_record_window, ADW_TYPE_WINDOW)
+
+static void run(QuernRecordWindow *self)
+{
+    const char *command = gtk_editable_get_text(self->command_row);
+    const char *typed_folder = gtk_editable_get_text(self->folder_row);
+    g_autofree char *expanded = quern_path_expand(typed_folder);
+    g_autofree char *folder = g_canonicalize_filename(expanded, NULL);
+    g_autofree char *extra = g_strstrip(g_strdup(gtk_editable_get_text(self->options_row)));
+    g_auto(GStrv) words = NULL;
+    g_auto(GStrv) extra_words = NULL;
+    g_autoptr(GError) error = NULL;
+    QuernRecordOptions options = {.folder = folder,
+                                  .simulates_cache = gtk_switch_get_active(self->cache_switch),
+                                  .simulates_branches = gtk_switch_get_active(self->branch_switch)};
+    if (g_shell_parse_argv(command, NULL, &words, &error) &&
+        (!*extra || g_shell_parse_argv(extra, NULL, &extra_words, &error))) {
+        options.command = words;
+        options.valgrind_options = extra_words;
+        quern_record_bar_start(self->bar, &options, &error);
+    }
+    if (error) {
+        gtk_label_set_text(self->error_label,
+                           g_error_matches(error, G_SHELL_ERROR, G_SHELL_ERROR_EMPTY_STRING)
+                               ? _("Name a program to run.")
+                               : error->message);
+        gtk_widget_show(GTK_WIDGET(self->error_label));
+        return;
+    }
+    if (self->settings) {
+        g_settings_set_string(self->settings, "valgrind-options", extra);
+        g_settings_set(self->settings, "recording", "(ssbb)", command, typed_folder,
+                       options.simulates_cache, options.simulates_branches);
+    }
+    gtk_window_destroy(GTK_WINDOW(self));
+}
+
+static void take_choice(GListModel *files, GtkWidget *widget, gpointer row)
+{
+    g_autoptr(GFile) file = g_list_model_get_item(files, 0);
+    g_autofree char *path = g_file_get_parse_name(file);
+    g_autofree char *quoted = g_shell_quote(path);
+    gboolean needs_quotes =
+        row == QUERN_RECORD_WINDOW(widget)->command_row && strpbrk(path, " \t'\"\\#");
+    gtk_editable_set_text(row, needs_quotes ? quoted : path);
+}
+
+static void choose_program(QuernRecordWindow *self)
+{
+    quern_choose_files(GTK_WIDGET(self), GTK_FILE_CHOOSER_ACTION_OPEN, _("Choose a Program"), NULL,
+                       take_choice, G_OBJECT(self->command_row));
+}
+
+static void choose_folder(QuernRecordWindow *self)
+{
+    quern_choose_files(GTK_WIDGET(self), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                       _("Choose a Folder"), NULL, take_choice, G_OBJECT(self->folder_row));
+}
+
+static void quern_record_window_dispose(GObject *object)
+{
+    g_clear_object(&QUERN_RECORD_WINDOW(object)->settings);
+    G_OBJECT_CLASS(quern_record_window_parent_class)->dispose(object);
+}
+
+static void quern_record_window_class_init(QuernRecordWindowClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    G_OBJECT_CLASS(klass)->dispose = quern_record_window_dispose;
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                "/org/quern/Quern/quern-record-window.ui");
+    gtk_widget_class_bind_template_child(widget_class, QuernRecordWindow, command_row);
+    gtk_widget_class_bind_template_child(widget_class, QuernRecordWindow, folder_row);
+    gtk_widget_class_bind_template_child(widget_class, QuernRecordWindow, options_row);
+    gtk_widget_class_bind_template_child(widget_class, QuernRecordWindow, cache_switch);
+    gtk_widget_class_bind_template_child(widget_class, QuernRecordWindow, branch_switch);
+    gtk_widget_class_bind_template_child(widget_class, QuernRecordWindow, error_label);
+    gtk_widget_class_bind_template_callback(widget_class, run);
+    gtk_widget_class_bind_template_callback(widget_class, choose_program);
+    gtk_widget_class_bind_template_callback(widget_class, choose_folder);
+}
+
+static void quern_record_window_init(QuernRecordWindow *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}
+
+GtkWindow *quern_record_window_new(QuernRecordBar *bar, GSettings *settings)
+{
+    QuernRecordWindow *self = g_object_new(QUERN_TYPE_RECORD_WINDOW, "transient-for",
+                                           gtk_widget_get_root(GTK_WIDGET(bar)), NULL);
+    g_autofree char *command = NULL;
+    g_autofree char *folder = NULL;
+    g_autofree char *current = g_get_current_dir();
+    g_autofree char *current_name = g_filename_display_name(current);
+    gboolean cache = FALSE;
+    gboolean branches = FALSE;
+    self->bar = bar;
+    if (g_set_object(&self->settings, settings))
+        g_settings_get(settings, "recording", "(ssbb)", &command, &folder, &cache, &branches);
+    gtk_editable_set_text(self->command_row, command ? command : "");
+    gtk_editable_set_text(self->folder_row, folder && *folder ? folder : current_name);
+    g_autofree char *extra = settings ? g_settings_get_string(settings, "valgrind-options") : NULL;
+    gtk_editable_set_text(self->options_row, extra ? extra : "");
+    gtk_switch_set_active(self->cache_switch, cache);
+    gtk_switch_set_active(self->branch_switch, branches);
+    gtk_widget_grab_focus(GTK_WIDGET(self->command_row));
+    return GTK_WINDOW(self);
+}

@@ -1,0 +1,10 @@
+/* Profile a Program: asks what to run, and starts it in a recording bar. */
+#pragma once
+
+#include "gtk/app/quern-record-bar.h"
+
+#define QUERN_TYPE_RECORD_WINDOW (quern_record_window_get_type())
+G_DECLARE_FINAL_TYPE(QuernRecordWindow, quern_record_window, QUERN, RECORD_WINDOW, AdwWindow)
+
+/* @settings may be NULL. */
+GtkWindow *quern_record_window_new(QuernRecordBar *bar, GSettings *settings);

@@ -1,0 +1,105 @@
+#include "gtk/app/quern-shortcuts.h"
+
+#include <glib/gi18n.h>
+
+#define SECTION ""
+
+/* A row without keys starts a group, or a section. One without an action belongs to the widget that
+ * has the focus. */
+static const struct {
+    const char *title;
+    const char *keys;
+    const char *action;
+} shortcuts[] = {
+    {N_("Window"), NULL, SECTION},
+    {N_("Profiles"), NULL, NULL},
+    {N_("Open"), "<Control>o", "win.open"},
+    {N_("Add to the profile"), "<Control><Shift>o", "win.add"},
+    {N_("Open a remote profile"), "<Control><Shift>r", "win.open-remote"},
+    {N_("Profile a program"), "<Control>p", "win.record"},
+    {N_("Dump now"), "<Control><Shift>d", "win.dump"},
+    {N_("Reload"), "F5", "win.reload"},
+    {N_("Cancel loading"), "<Control>period", "win.cancel"},
+    {N_("Comparing"), NULL, NULL},
+    {N_("Compare with an older profile"), "<Control>d", "win.compare"},
+    {N_("Compare with the previous run"), "<Shift>F5", "win.compare-previous"},
+    {N_("Swap the sides"), "<Control>i", "win.swap-sides"},
+    {N_("Stop comparing"), "<Control><Shift>w", "win.stop-comparing"},
+    {N_("Functions"), NULL, NULL},
+    {N_("Search"), "<Control>f", "win.search"},
+    {N_("Back"), "<Alt>Left", "win.back"},
+    {N_("Forward"), "<Alt>Right", "win.forward"},
+    {N_("Choose the event"), "<Control>e", "win.choose-event"},
+    {N_("Split recursion levels and callers"), "<Control>l", "win.split"},
+    {N_("Percentages of the selected function"), "<Control>r", "win.relative"},
+    {N_("General"), NULL, NULL},
+    {N_("Preferences"), "<Control>comma", "win.preferences"},
+    {N_("Keyboard Shortcuts"), "<Control>question", "win.shortcuts"},
+    {N_("Close"), "<Control>w", "window.close"},
+    {N_("Quit"), "<Control>q", "app.quit"},
+    {N_("Views"), NULL, SECTION},
+    {N_("Views"), NULL, NULL},
+    {N_("Overview"), "<Alt>1", "win.show-view::overview"},
+    {N_("Flame Graph"), "<Alt>2", "win.show-view::flame"},
+    {N_("Treemap"), "<Alt>3", "win.show-view::treemap"},
+    {N_("Call Graph"), "<Alt>4", "win.show-view::graph"},
+    {N_("Tree"), "<Alt>5", "win.show-view::tree"},
+    {N_("Source"), "<Alt>6", "win.show-view::source"},
+    {N_("Assembly"), "<Alt>7", "win.show-view::assembly"},
+    {N_("Events"), "<Alt>8", "win.show-view::events"},
+    {N_("Parts"), "<Alt>9", "win.show-view::parts"},
+    {N_("Enlarge the View"), "F9", "win.enlarge"},
+    {N_("Pictures and Tables"), NULL, NULL},
+    {N_("Zoom to a function, or go to it"), "Return", NULL},
+    {N_("Zoom back"), "Escape", NULL},
+    {N_("Zoom the call graph, or fit it"), "plus minus 0", NULL},
+    {N_("Expand the hot path"), "asterisk", NULL},
+    {N_("Copy the name"), "<Control>c", NULL},
+    {N_("Export or save"), "<Control>s", NULL},
+    {N_("Menu"), "<Shift>F10", NULL},
+    {N_("Code"), NULL, NULL},
+    {N_("Next hot line"), "F8", "win.in-code::code.next-hot"},
+    {N_("Previous hot line"), "<Shift>F8", "win.in-code::code.previous-hot"},
+    {N_("Open in the editor"), "F4", "win.in-code::code.edit"},
+};
+
+void quern_shortcuts_install(GtkApplication *application)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(shortcuts); i++)
+        if (shortcuts[i].keys && shortcuts[i].action)
+            gtk_application_set_accels_for_action(application, shortcuts[i].action,
+                                                  (const char *const[]){shortcuts[i].keys, NULL});
+}
+
+/* GTK 4.8 builds a shortcuts window from XML alone, and warns about a section of several pages. */
+GtkWindow *quern_shortcuts_window_new(GtkWindow *parent)
+{
+    static const char *const classes[] = {"Section", "Group", "Shortcut"};
+    g_autoptr(GString) xml =
+        g_string_new("<interface><object class='GtkShortcutsWindow' id='window'>");
+    guint n_open = 0;
+    for (gsize i = 0; i <= G_N_ELEMENTS(shortcuts); i++) {
+        gboolean is_end = i == G_N_ELEMENTS(shortcuts);
+        guint level = is_end ? 0 : shortcuts[i].keys ? 2 : shortcuts[i].action ? 0 : 1;
+        for (; n_open > level; n_open--)
+            g_string_append(xml, "</object></child>");
+        if (is_end)
+            break;
+        g_autofree char *item =
+            g_markup_printf_escaped("<child><object class='GtkShortcuts%s'><property "
+                                    "name='title'>%s</property><property name='%s'>%s</property>",
+                                    classes[n_open++], _(shortcuts[i].title),
+                                    level == 2   ? "accelerator"
+                                    : level == 1 ? "name"
+                                                 : "section-name",
+                                    level == 2 ? shortcuts[i].keys : shortcuts[i].title);
+        g_string_append(g_string_append(xml, item),
+                        level == 0 ? "<property name='max-height'>15</property>" : "");
+    }
+    g_string_append(xml, "</object></interface>");
+    g_autoptr(GtkBuilder) builder = gtk_builder_new_from_string(xml->str, -1);
+    GObject *window = gtk_builder_get_object(builder, "window");
+    g_object_set(window, "transient-for", parent, "modal", TRUE, "destroy-with-parent", TRUE,
+                 "section-name", shortcuts[0].title, NULL);
+    return GTK_WINDOW(window);
+}

@@ -1,0 +1,51 @@
+#include "gtk/app/quern-window-state.h"
+
+static const struct {
+    const char *key;
+    const char *view; /* the ids of a template, and of an object in that */
+    const char *object;
+    const char *property;
+} bindings[] = {
+    {"window-width", NULL, NULL, "default-width"},
+    {"window-height", NULL, NULL, "default-height"},
+    {"window-maximized", NULL, NULL, "maximized"},
+    {"list-width", NULL, "upper_paned", "position"},
+    {"views-height", NULL, "outer_paned", "position"},
+    {"callers-width", NULL, "lower_paned", "position"},
+    {"grouping", NULL, "function_list", "grouping"},
+    {"flame-inverted", "flame_view", "inverted_button", "active"},
+    {"treemap-kind", "treemap_view", "flow_chooser", "selected"},
+    {"tree-kind", "tree_view", "mode_chooser", "selected"},
+    {"graph-caller-depth", "graph_view", "callers_spin", "value"},
+    {"graph-callee-depth", "graph_view", "callees_spin", "value"},
+    {"graph-least-percent", "graph_view", "percent_spin", "value"},
+    {"graph-direction", "graph_view", "direction_chooser", "selected"},
+};
+
+/* NOLINTNEXTLINE(misc-no-recursion): widgets are a shallow tree. */
+static GtkWidget *find(GtkWidget *widget, const char *id)
+{
+    if (!id || g_strcmp0(gtk_buildable_get_buildable_id(GTK_BUILDABLE(widget)), id) == 0)
+        return widget;
+    GtkWidget *found = NULL;
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child && !found;
+         child = gtk_widget_get_next_sibling(child))
+        found = find(child, id);
+    return found;
+}
+
+GSettings *quern_window_state_bind(GtkWidget *window, GSettings *settings)
+{
+    g_autoptr(GSettingsSchema) schema = NULL;
+    g_autoptr(GObject) backend = NULL;
+    g_object_get(settings, "settings-schema", &schema, "backend", &backend, NULL);
+    GSettings *state = g_settings_new_full(schema, (GSettingsBackend *)backend, NULL);
+    g_settings_delay(state);
+    for (gsize i = 0; i < G_N_ELEMENTS(bindings); i++) {
+        GtkWidget *widget = find(find(window, bindings[i].view), bindings[i].object);
+        g_settings_bind(state, bindings[i].key, widget, bindings[i].property,
+                        G_SETTINGS_BIND_SET | G_SETTINGS_BIND_NO_SENSITIVITY | G_SETTINGS_BIND_GET |
+                            G_SETTINGS_BIND_GET_NO_CHANGES);
+    }
+    return state;
+}

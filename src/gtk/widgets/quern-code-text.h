@@ -1,0 +1,19 @@
+/* A listing as highlighted text. Signal: "call-followed", with the callee's row in the graph. */
+#pragma once
+
+#include "present/quern-listing.h"
+
+#include <gtksourceview/gtksource.h>
+
+#define QUERN_TYPE_CODE_TEXT (quern_code_text_get_type())
+G_DECLARE_FINAL_TYPE(QuernCodeText, quern_code_text, QUERN, CODE_TEXT, GtkSourceView)
+
+/* @listing may be NULL. Returns FALSE if the text is as before, and so the cursor has stayed. */
+gboolean quern_code_text_set_listing(QuernCodeText *self, QuernListing *listing);
+
+/* The row of the cursor, or QUERN_NONE. */
+guint quern_code_text_get_row(QuernCodeText *self);
+void quern_code_text_go_to_row(QuernCodeText *self, guint row);
+
+/* Highlights the rows of a source line. Returns the first, or QUERN_NONE. */
+guint quern_code_text_highlight_line(QuernCodeText *self, const char *file, guint64 line);

@@ -1,0 +1,15 @@
+/* Context menus. */
+#pragma once
+
+#include "model/quern-costs.h"
+
+#include <gtk/gtk.h>
+
+/* Go To, Show Source and Copy Name for a row: what every view offers. Gives @widget the actions. */
+GMenu *quern_function_menu_new(GtkWidget *widget, const QuernCosts *costs, guint32 row);
+
+/* Replaces the popover in @menu, which @parent must unparent when it is disposed. */
+void quern_pop_up_menu(GtkWidget **menu, GtkWidget *parent, GMenu *model, double x, double y);
+/* Binds the Menu key and Shift+F10. */
+void quern_bind_menu_keys(GtkWidgetClass *widget_class, const char *action);
+void quern_copy_function_name(GtkWidget *widget, const char *raw_name);

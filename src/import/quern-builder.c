@@ -1,0 +1,243 @@
+#include "import/quern-builder.h"
+
+#include "import/quern-identity.h"
+
+static guint32 hash_node(const QuernNode *node)
+{
+    return quern_hash_pair((guint64)node->file << 32 | node->object, node->name);
+}
+
+static void add_node(QuernBuilder *self, const QuernNode *node)
+{
+    guint32 *first = quern_ensure_index(self->first_nodes, node->name);
+    if (*first == QUERN_NONE)
+        *first = self->nodes->len;
+    else
+        quern_index_add(&self->node_index, hash_node(node), self->nodes->len);
+    g_array_append_vals(self->nodes, node, 1);
+}
+
+static void take_over(QuernBuilder *self, QuernProfile *base)
+{
+    for (guint32 i = 0; i < base->n_strings; i++)
+        quern_strings_adopt(&self->strings, base->strings[i]);
+    for (guint32 i = 0; i < base->n_paths; i++)
+        g_hash_table_add(self->paths, GUINT_TO_POINTER(base->paths[i]));
+    for (guint32 i = 0; i < base->n_nodes; i++)
+        add_node(self, &base->nodes[i]);
+    g_array_append_vals(self->events, base->events, base->n_events);
+    g_array_append_vals(self->formulas, base->formulas, base->n_formulas);
+    g_array_append_vals(self->warnings, base->warnings, base->n_warnings);
+    for (guint i = 0; i < base->n_parts; i++) {
+        g_ptr_array_add(self->parts, quern_part_ref(base->parts[i]));
+        quern_part_add_costs(base->parts[i], base->parts[i]->totals, self->totals);
+    }
+    self->missing_file = base->missing_file;
+    for (char **source = base->sources; *source; source++)
+        g_ptr_array_add(self->sources, g_strdup(*source));
+}
+
+QuernBuilder *quern_builder_new(QuernProfile *base)
+{
+    QuernBuilder *self = g_new0(QuernBuilder, 1);
+    self->arena = quern_arena_new(base ? base->arena : NULL);
+    quern_strings_init(&self->strings, self->arena);
+    self->paths = g_hash_table_new(NULL, NULL);
+    self->nodes = g_array_new(FALSE, FALSE, sizeof(QuernNode));
+    self->first_nodes = g_array_new(FALSE, FALSE, sizeof(guint32));
+    self->block_of_node = g_array_new(FALSE, FALSE, sizeof(guint32));
+    quern_index_init(&self->node_index);
+    self->name_splits = g_array_new(FALSE, FALSE, sizeof(QuernNameSplit));
+    self->events = g_array_new(FALSE, FALSE, sizeof(QuernEvent));
+    self->formulas = g_array_new(FALSE, FALSE, sizeof(QuernEvent));
+    self->parts = g_ptr_array_new_with_free_func((GDestroyNotify)quern_part_unref);
+    quern_site_writer_init(&self->writer, self->arena);
+    self->warnings = g_array_new(FALSE, FALSE, sizeof(QuernWarning));
+    self->sources = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    if (base)
+        take_over(self, base);
+    return self;
+}
+
+void quern_builder_free(QuernBuilder *self)
+{
+    g_clear_pointer(&self->open_part, quern_part_builder_free);
+    quern_strings_clear(&self->strings);
+    g_hash_table_unref(self->paths);
+    g_array_unref(self->nodes);
+    g_array_unref(self->first_nodes);
+    g_array_unref(self->block_of_node);
+    quern_index_clear(&self->node_index);
+    g_array_unref(self->name_splits);
+    g_array_unref(self->events);
+    g_array_unref(self->formulas);
+    g_ptr_array_unref(self->parts);
+    quern_site_writer_clear(&self->writer);
+    g_array_unref(self->warnings);
+    g_ptr_array_unref(self->sources);
+    g_free(self->run_of_dump);
+    quern_arena_unref(self->arena);
+    g_free(self);
+}
+
+const char *quern_builder_keep_text(QuernBuilder *self, const char *text, gsize length)
+{
+    guint32 string = quern_strings_intern(&self->strings, text, strnlen(text, length));
+    return quern_strings_get(&self->strings, string);
+}
+
+static gboolean is_node(gconstpointer nodes, guint32 item, gconstpointer data)
+{
+    const QuernNode *node = (const QuernNode *)nodes + item;
+    const QuernNode *key = data;
+    if (node->name != key->name || node->file != key->file || node->object != key->object)
+        return FALSE;
+    if ((node->flags ^ key->flags) & QUERN_NODE_IS_TWIN)
+        return FALSE;
+    return !(key->flags & QUERN_NODE_IS_TWIN) || node->id == key->id;
+}
+
+static guint32 find_or_add_node(QuernBuilder *self, const QuernNode *key)
+{
+    guint32 item = *quern_ensure_index(self->first_nodes, key->name);
+    if (item != QUERN_NONE && !is_node(self->nodes->data, item, key))
+        item = quern_index_find(&self->node_index, hash_node(key), is_node, self->nodes->data, key);
+    if (item != QUERN_NONE)
+        return item;
+    add_node(self, key);
+    return self->nodes->len - 1;
+}
+
+guint32 quern_builder_ensure_node(QuernBuilder *self, const QuernNode *key)
+{
+    guint32 item = find_or_add_node(self, key);
+    QuernNode *node = quern_builder_get_node(self, item);
+    if (node->id != key->id && node->id_part == key->id_part &&
+        quern_identity_are_twins(&self->strings, node, key)) {
+        QuernNode twin = *key;
+        twin.flags |= QUERN_NODE_IS_TWIN;
+        item = find_or_add_node(self, &twin);
+        node = quern_builder_get_node(self, item);
+    }
+    node->id = key->id;
+    node->id_part = key->id_part;
+    node->flags |= key->flags;
+    return item;
+}
+
+void quern_builder_split_names(QuernBuilder *self)
+{
+    quern_identity_split_names(self->nodes, &self->strings, self->name_splits);
+}
+
+static guint32 find_event(GArray *events, const char *name)
+{
+    for (guint i = 0; i < events->len; i++)
+        if (g_array_index(events, QuernEvent, i).name == name)
+            return i;
+    return QUERN_NONE;
+}
+
+guint32 quern_builder_ensure_event(QuernBuilder *self, const QuernEvent *event)
+{
+    guint32 index = find_event(self->events, event->name);
+    if (index != QUERN_NONE || self->events->len == QUERN_MAX_EVENTS)
+        return index;
+    g_array_append_vals(self->events, event, 1);
+    return self->events->len - 1;
+}
+
+void quern_builder_add_formula(QuernBuilder *self, const QuernEvent *formula)
+{
+    if (find_event(self->formulas, formula->name) == QUERN_NONE)
+        g_array_append_vals(self->formulas, formula, 1);
+}
+
+guint quern_builder_warn(QuernBuilder *self, const char *source, guint64 line, const char *message)
+{
+    QuernWarning warning = {source, line, quern_builder_keep_text(self, message, strlen(message)),
+                            1};
+    g_array_append_val(self->warnings, warning);
+    return self->warnings->len - 1;
+}
+
+void quern_builder_open_part(QuernBuilder *self, const QuernPartHeader *header)
+{
+    self->open_part = quern_part_builder_new(header, self->totals, &self->writer,
+                                             self->block_of_node, !self->skips_call_logs);
+}
+
+QuernPart *quern_builder_close_part(QuernBuilder *self, gboolean was_cut)
+{
+    QuernPart *part = quern_part_builder_finish(self->open_part, was_cut);
+    g_clear_pointer(&self->open_part, quern_part_builder_free);
+    quern_part_add_costs(part, part->totals, self->totals);
+    g_ptr_array_add(self->parts, part);
+    return part;
+}
+
+static gboolean has_call_counts(const QuernProfile *profile)
+{
+    for (guint i = 0; i < profile->n_parts; i++) {
+        const QuernPart *part = profile->parts[i];
+        gboolean may_count = !(part->header.producer->quirks & QUERN_QUIRK_NO_CALL_COUNTS);
+        for (guint32 call = 0; may_count && call < part->n_calls; call++)
+            if (part->calls[call].count > 0)
+                return TRUE;
+    }
+    return FALSE;
+}
+
+#define COPY_ITEMS(array, Type) ((Type *)g_memdup2((array)->data, (array)->len * sizeof(Type)))
+
+static QuernProfile *make_profile(QuernBuilder *self, gboolean partial)
+{
+    QuernProfile *profile = g_object_new(QUERN_TYPE_PROFILE, NULL);
+    profile->arena = quern_arena_ref(self->arena);
+    profile->partial = partial;
+    profile->n_events = self->events->len;
+    profile->events = COPY_ITEMS(self->events, QuernEvent);
+    profile->n_formulas = self->formulas->len;
+    profile->formulas = COPY_ITEMS(self->formulas, QuernEvent);
+    profile->n_warnings = self->warnings->len;
+    profile->warnings = COPY_ITEMS(self->warnings, QuernWarning);
+    profile->n_nodes = self->nodes->len;
+    profile->nodes = COPY_ITEMS(self->nodes, QuernNode);
+    profile->sources = g_strdupv((char **)self->sources->pdata);
+    profile->interruption = self->interruption;
+    profile->missing_file = self->missing_file;
+    profile->stamp = self->stamp;
+    profile->is_remote = self->is_remote;
+    profile->has_pipe = self->has_pipe;
+    profile->n_run_sources = self->n_run_sources;
+    profile->run_of_dump = g_strdup(self->run_of_dump);
+
+    g_autofree gpointer *paths = g_hash_table_get_keys_as_array(self->paths, &profile->n_paths);
+    profile->paths = g_new(guint32, profile->n_paths + 1);
+    for (guint32 i = 0; i < profile->n_paths; i++)
+        profile->paths[i] = GPOINTER_TO_UINT(paths[i]);
+
+    profile->parts = g_new(QuernPart *, self->parts->len + 1);
+    for (guint i = 0; i < self->parts->len; i++)
+        profile->parts[profile->n_parts++] = quern_part_ref(g_ptr_array_index(self->parts, i));
+    if (self->open_part)
+        profile->parts[profile->n_parts++] = quern_part_builder_snapshot(self->open_part);
+
+    profile->has_call_counts = has_call_counts(profile);
+    quern_builder_split_names(self);
+    quern_identity_assign(profile, &self->strings, self->name_splits);
+    profile->n_strings = self->strings.texts->len;
+    profile->strings = g_memdup2(self->strings.texts->pdata, profile->n_strings * sizeof(char *));
+    return profile;
+}
+
+QuernProfile *quern_builder_snapshot(QuernBuilder *self)
+{
+    return make_profile(self, TRUE);
+}
+
+QuernProfile *quern_builder_finish(QuernBuilder *self)
+{
+    quern_index_clear(&self->node_index);
+    return make_profile(self, FALSE);
+}

@@ -1,0 +1,189 @@
+#include "import/quern-part-builder.h"
+
+#include "import/callgrind/quern-kept-memory.h"
+
+/* Valgrind writes a function in a few blocks. One that keeps coming back is being logged. */
+enum {
+    MAX_PACKED_VISITS = 64
+};
+
+QuernPartBuilder *quern_part_builder_new(const QuernPartHeader *header,
+                                         const gint64 *earlier_totals, QuernSiteWriter *writer,
+                                         GArray *block_of_node, gboolean logs_calls)
+{
+    QuernPartBuilder *self = g_new0(QuernPartBuilder, 1);
+    self->header = *header;
+    for (guint i = 0; i < header->width; i++)
+        self->grand_totals[i] = self->earlier_totals[i] = earlier_totals[header->events[i]];
+    self->block_nodes = g_array_new(FALSE, FALSE, sizeof(guint32));
+    self->block_visits = g_array_new(FALSE, TRUE, sizeof(guint8));
+    self->self_costs = g_array_new(FALSE, TRUE, header->width * sizeof(gint64));
+    self->first_calls = g_array_new(FALSE, FALSE, sizeof(guint32));
+    self->block_of_node = block_of_node;
+    quern_call_sums_init(&self->calls, header->width);
+    quern_site_tally_init(&self->tally, header->width);
+    self->writer = writer;
+    writer->has_addresses = header->has_addresses;
+    if (header->producer->quirks & QUERN_QUIRK_BLOCK_PER_CALL) {
+        self->call_log = logs_calls ? quern_call_log_new(writer->arena, header->width) : NULL;
+        self->ledger =
+            quern_ledger_new(&self->calls, self->call_log, header->kept_event != QUERN_NONE);
+    }
+    return self;
+}
+
+void quern_part_builder_free(QuernPartBuilder *self)
+{
+    g_array_unref(self->block_nodes);
+    g_array_unref(self->block_visits);
+    g_array_unref(self->self_costs);
+    g_array_unref(self->first_calls);
+    quern_call_sums_clear(&self->calls);
+    quern_site_tally_clear(&self->tally);
+    g_clear_pointer(&self->ledger, quern_ledger_free);
+    g_clear_pointer(&self->call_log, quern_call_log_free);
+    g_free(self);
+}
+
+guint32 quern_part_builder_enter_block(QuernPartBuilder *self, guint32 node)
+{
+    guint32 *place = quern_ensure_index(self->block_of_node, node);
+    if (*place == QUERN_NONE) {
+        *place = self->block_nodes->len;
+        g_array_append_val(self->block_nodes, node);
+        g_array_append_vals(self->first_calls, &self->calls.calls->len, 1);
+        g_array_set_size(self->block_visits, *place + 1);
+        g_array_set_size(self->self_costs, *place + 1);
+    }
+    guint32 block = *place;
+    self->node = node;
+    self->node_costs = &g_array_index(self->self_costs, gint64, (gsize)block * self->header.width);
+    return block;
+}
+
+void quern_part_builder_begin_block(QuernPartBuilder *self, guint32 node, guint32 name)
+{
+    guint32 block = quern_part_builder_enter_block(self, node);
+    guint8 *visits = &g_array_index(self->block_visits, guint8, block);
+    self->tallying = self->ledger || *visits == MAX_PACKED_VISITS;
+    if (self->ledger)
+        quern_ledger_begin_block(self->ledger, block, node, name);
+    quern_call_sums_begin_caller(&self->calls, !self->tallying && *visits == 0);
+    if (!self->tallying) {
+        if (*visits == 1)
+            quern_call_sums_index_caller(&self->calls, node,
+                                         g_array_index(self->first_calls, guint32, block));
+        ++*visits;
+        quern_site_writer_begin_run(self->writer, node);
+    }
+}
+
+gboolean quern_part_builder_sum_call(QuernPartBuilder *self, const QuernPosition *at,
+                                     const gint64 *values, guint n_costs)
+{
+    guint32 callee = (guint32)values[QUERN_CALL_CALLEE];
+    gint64 count = values[QUERN_CALL_COUNT];
+    const gint64 *costs = values + QUERN_CALL_COSTS;
+
+    guint32 item = quern_call_sums_ensure_nearby(&self->calls, self->node, callee);
+    QuernPartCall *call = &g_array_index(self->calls.calls, QuernPartCall, item);
+    gint64 *sums = &g_array_index(self->calls.costs, gint64, (gsize)item * self->header.width);
+    if (__builtin_add_overflow(call->count, count, &call->count))
+        return FALSE;
+    for (guint i = 0; i < n_costs; i++)
+        if (__builtin_add_overflow(sums[i], costs[i], &sums[i]))
+            return FALSE;
+
+    if (self->tallying) {
+        QuernTalliedSite site = {at->address, at->line, at->file, self->node, callee};
+        self->site = quern_site_tally_add(&self->tally, &site, count, costs, n_costs);
+    } else {
+        quern_site_writer_add(self->writer, QUERN_SITE_CALL, at, values,
+                              QUERN_CALL_COSTS + n_costs);
+    }
+    return TRUE;
+}
+
+void quern_part_builder_add_jump(QuernPartBuilder *self, const QuernPosition *at,
+                                 const gint64 *values)
+{
+    guint n_values = QUERN_JUMP_N_VALUES;
+    while (n_values > 0 && values[n_values - 1] == 0)
+        n_values--;
+    if (self->writer->node != self->node)
+        quern_site_writer_begin_run(self->writer, self->node);
+    quern_site_writer_add(self->writer, QUERN_SITE_JUMP, at, values, n_values);
+}
+
+static gpointer copy_items(GArray *array)
+{
+    return g_memdup2(array->data, (gsize)array->len * g_array_get_element_size(array));
+}
+
+static gpointer steal_items(GArray *array)
+{
+    gsize size = (gsize)array->len * g_array_get_element_size(array);
+    return g_realloc(g_array_steal(array, NULL), size);
+}
+
+/* @take copies or steals the items of an array. The tally goes to @writer, which has the runs. */
+static QuernPart *make_part(QuernPartBuilder *self, gpointer (*take)(GArray *),
+                            QuernSiteWriter *writer)
+{
+    gboolean has_kept_event = self->ledger && self->header.kept_event != QUERN_NONE;
+    g_autofree gint64 *stated = has_kept_event ? copy_items(self->calls.costs) : NULL;
+    QuernPart *part = quern_part_new(&self->header);
+    for (guint i = 0; i < self->header.width; i++)
+        part->totals[i] =
+            (gint64)((guint64)self->grand_totals[i] - (guint64)self->earlier_totals[i]);
+    part->n_blocks = self->block_nodes->len;
+    part->block_nodes = take(self->block_nodes);
+    part->self_costs = take(self->self_costs);
+    part->n_calls = self->calls.calls->len;
+    part->calls = take(self->calls.calls);
+    part->call_costs = take(self->calls.costs);
+    if (self->ledger)
+        quern_ledger_report(self->ledger, part);
+
+    if (has_kept_event)
+        quern_kept_memory_add(part, stated, &self->tally,
+                              quern_ledger_get_site_growth(self->ledger), writer);
+    else
+        quern_site_tally_pack(&self->tally, writer);
+    quern_site_writer_begin_run(writer, writer->node);
+    part->n_runs = writer->runs->len;
+    part->runs = steal_items(writer->runs);
+    return part;
+}
+
+QuernPart *quern_part_builder_snapshot(QuernPartBuilder *self)
+{
+    /* The tally will change, so this packing of it must not stay in the shared arena. */
+    QuernArena *arena = quern_arena_new(NULL);
+    QuernSiteWriter writer;
+    quern_site_writer_init(&writer, arena);
+    writer.has_addresses = self->header.has_addresses;
+    quern_site_writer_begin_run(self->writer, self->writer->node);
+    g_array_append_vals(writer.runs, self->writer->runs->data, self->writer->runs->len);
+    QuernPart *part = make_part(self, copy_items, &writer);
+    quern_site_writer_clear(&writer);
+    part->own_arena = arena;
+    part->incomplete = TRUE;
+    memcpy(part->summary, self->summary, sizeof part->summary);
+    return part;
+}
+
+QuernPart *quern_part_builder_finish(QuernPartBuilder *self, gboolean was_cut)
+{
+    if (self->ledger)
+        quern_ledger_finish(self->ledger, was_cut);
+    QuernPart *part = make_part(self, steal_items, self->writer);
+    part->incomplete = was_cut;
+    for (guint32 block = 0; block < part->n_blocks; block++)
+        g_array_index(self->block_of_node, guint32, part->block_nodes[block]) = QUERN_NONE;
+    if (self->call_log && part->inclusive_costs) {
+        quern_call_log_close(self->call_log);
+        part->call_log = g_steal_pointer(&self->call_log);
+    }
+    return part;
+}

@@ -1,0 +1,92 @@
+/* Sums the cost lines of the part that is being read. */
+#pragma once
+
+#include "import/callgrind/quern-ledger.h"
+#include "import/quern-site-tally.h"
+
+typedef struct {
+    QuernPartHeader header;
+    /* By column, and including the parts before, so that no sum of parts can overflow. */
+    gint64 grand_totals[QUERN_MAX_EVENTS];
+    gint64 earlier_totals[QUERN_MAX_EVENTS];
+    gint64 summary[QUERN_MAX_EVENTS]; /* as the header claims */
+
+    GArray *block_nodes;
+    GArray *block_visits;
+    GArray *self_costs;
+    GArray *first_calls;   /* by block: where the calls of its first visit start */
+    GArray *block_of_node; /* borrowed */
+    QuernCallSums calls;
+    QuernSiteWriter *writer; /* borrowed */
+    QuernSiteTally tally;
+    QuernLedger *ledger; /* NULL unless blocks are calls */
+    QuernCallLog *call_log;
+
+    guint32 node; /* of the current block */
+    gint64 *node_costs;
+    gboolean tallying;
+    guint32 site; /* of the latest call that was tallied */
+} QuernPartBuilder;
+
+/* @earlier_totals is by event. @block_of_node is all QUERN_NONE, and is so again in the end. */
+QuernPartBuilder *quern_part_builder_new(const QuernPartHeader *header,
+                                         const gint64 *earlier_totals, QuernSiteWriter *writer,
+                                         GArray *block_of_node, gboolean logs_calls);
+void quern_part_builder_free(QuernPartBuilder *self);
+
+/* Makes the sums of @node the current ones, and returns its block. This and the two "sum" calls
+ * below leave the ledger to the caller. */
+guint32 quern_part_builder_enter_block(QuernPartBuilder *self, guint32 node);
+void quern_part_builder_begin_block(QuernPartBuilder *self, guint32 node, guint32 name);
+void quern_part_builder_add_jump(QuernPartBuilder *self, const QuernPosition *at,
+                                 const gint64 *values);
+
+/* A copy of the part so far. */
+QuernPart *quern_part_builder_snapshot(QuernPartBuilder *self);
+/* Gives the sums away; only freeing may follow. */
+QuernPart *quern_part_builder_finish(QuernPartBuilder *self, gboolean was_cut);
+
+/* Returns FALSE on overflow. */
+QUERN_HOT_INLINE gboolean quern_part_builder_sum_cost(QuernPartBuilder *self,
+                                                      const QuernPosition *at, const gint64 *costs,
+                                                      guint n_costs)
+{
+    gint64 *sums = self->node_costs;
+    for (guint i = 0; i < n_costs; i++)
+        if (G_UNLIKELY(
+                __builtin_add_overflow(sums[i], costs[i], &sums[i]) ||
+                __builtin_add_overflow(self->grand_totals[i], costs[i], &self->grand_totals[i])))
+            return FALSE;
+
+    if (!self->tallying) {
+        quern_site_writer_add(self->writer, QUERN_SITE_COST, at, costs, n_costs);
+        return TRUE;
+    }
+    QuernTalliedSite site = {at->address, at->line, at->file, self->node, QUERN_NONE};
+    quern_site_tally_add(&self->tally, &site, 0, costs, n_costs);
+    return TRUE;
+}
+
+QUERN_HOT_INLINE gboolean quern_part_builder_add_cost(QuernPartBuilder *self,
+                                                      const QuernPosition *at, const gint64 *costs,
+                                                      guint n_costs)
+{
+    if (self->ledger)
+        quern_ledger_add_self(self->ledger, costs, n_costs);
+    return quern_part_builder_sum_cost(self, at, costs, n_costs);
+}
+
+/* @values are those of a packed call, with @n_costs costs. Returns FALSE on overflow. */
+gboolean quern_part_builder_sum_call(QuernPartBuilder *self, const QuernPosition *at,
+                                     const gint64 *values, guint n_costs);
+
+static inline gboolean quern_part_builder_add_call(QuernPartBuilder *self, const QuernPosition *at,
+                                                   const gint64 *values, guint n_costs,
+                                                   guint32 callee_name)
+{
+    gboolean fits = quern_part_builder_sum_call(self, at, values, n_costs);
+    if (self->ledger)
+        quern_ledger_add_call(self->ledger, callee_name, self->site, values[QUERN_CALL_COUNT],
+                              values + QUERN_CALL_COSTS, n_costs);
+    return fits;
+}

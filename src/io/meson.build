@@ -1,0 +1,18 @@
+core_sources += files(
+  'quern-ask.c',
+  'quern-bytes.c',
+  'quern-load-error.c',
+  'quern-location.c',
+  'quern-output-file.c',
+  'quern-record-control.c',
+  'quern-record-dumps.c',
+  'quern-record-file.c',
+  'quern-record-launch.c',
+  'quern-record-merge.c',
+  'quern-record-piece.c',
+  'quern-record.c',
+  'quern-sources.c',
+  'quern-ssh-file.c',
+  'quern-ssh-stream.c',
+  'quern-ssh.c',
+)

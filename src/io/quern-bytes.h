@@ -1,0 +1,18 @@
+/* The bytes of a file, pipe or standard input, decompressed. Every call may block. */
+#pragma once
+
+#include "io/quern-location.h"
+
+typedef struct QuernBytes QuernBytes;
+
+/* @location is a path, a URI or "-". A failure shows at the first read. */
+QuernBytes *quern_bytes_open(const char *location, GCancellable *cancellable);
+void quern_bytes_close(QuernBytes *self);
+
+/* Returns as soon as there are some; 0 at the end, and -1 on a failure. */
+gssize quern_bytes_read(QuernBytes *self, char *buffer, gsize size);
+/* Of the source so far, before decompression. */
+guint64 quern_bytes_count(const QuernBytes *self);
+char *quern_bytes_describe_failure(const QuernBytes *self);
+/* Whether the failure is in getting the bytes, not in the bytes. */
+gboolean quern_bytes_are_cut_off(const QuernBytes *self);

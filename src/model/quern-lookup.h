@@ -1,0 +1,41 @@
+/* Finding rows: by what a user types, and again after the graph has changed. */
+#pragma once
+
+#include "model/quern-costs.h"
+
+/* Names a row in a way that outlives its graph, and even its profile. */
+typedef struct {
+    char *name;     /* as the file spells it */
+    char *function; /* the name without level and callers */
+    char *file;
+    char *object;
+    char *label;
+} QuernFunctionRef;
+
+QuernFunctionRef *quern_function_ref_new(const QuernCosts *costs, guint32 row);
+QuernFunctionRef *quern_function_ref_copy(const QuernFunctionRef *self);
+void quern_function_ref_free(QuernFunctionRef *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernFunctionRef, quern_function_ref_free)
+
+/* The row itself, else the costliest row of its function, else QUERN_NONE. */
+guint32 quern_function_ref_find(const QuernFunctionRef *self, const QuernCosts *costs);
+
+/* An array of guint32: the rows called @name exactly, or else those with @name in their name.
+ * "FILE:NAME" or "OBJECT:NAME" picks among functions of one name. */
+GArray *quern_lookup_name(const QuernCosts *costs, const char *name);
+
+/* The program's `main` or its like, else the costliest row, else QUERN_NONE. */
+guint32 quern_lookup_entry_point(const QuernCosts *costs);
+
+typedef struct QuernNameMatcher QuernNameMatcher;
+
+/* Matches names in any case. Fails only for a bad regular expression. */
+QuernNameMatcher *quern_name_matcher_new(const char *text, gboolean is_regex, GError **error);
+QuernNameMatcher *quern_name_matcher_ref(QuernNameMatcher *self);
+void quern_name_matcher_unref(QuernNameMatcher *self);
+gboolean quern_name_matcher_matches(const QuernNameMatcher *self, const char *name);
+/* By the name that is shown, or by its spelling. */
+gboolean quern_name_matcher_matches_row(const QuernNameMatcher *self, const QuernCosts *costs,
+                                        guint32 row);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernNameMatcher, quern_name_matcher_unref)

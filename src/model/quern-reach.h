@@ -1,0 +1,15 @@
+/* Everything that a function calls, or is called by, however indirectly. */
+#pragma once
+
+#include "model/quern-flow.h"
+
+typedef struct {
+    guint32 distance; /* in calls; QUERN_NONE if the row is not reached, and 0 for the start */
+    gboolean is_estimated;
+    gboolean is_own_estimated;
+    double cost; /* while both functions were on the stack, counted once */
+    double own;
+} QuernReach;
+
+/* One for each row of the flow's graph. */
+QuernReach *quern_reach_measure(const QuernFlow *flow, guint32 start);

@@ -1,0 +1,251 @@
+/* The listing of a function's instructions. */
+#include "base/quern-text.h"
+#include "code/quern-name.h"
+#include "present/quern-instruction-starts.h"
+#include "present/quern-lister.h"
+
+enum {
+    /* With no symbol to bound the function, code further than this is taken to be another's. */
+    MAX_UNNAMED_GAP = 256,
+    MAX_IDLE_BYTES = 64 * 1024,
+    BYTES_WIDTH = 23,
+};
+
+typedef struct {
+    QuernListing *listing;
+    QuernLister *lister;
+    QuernBinary *binary;
+    GHashTable *starts; /* of the profiled instructions, if they had to be found; else NULL */
+    QuernPosition last_line;
+    gboolean is_thumb;
+    guint n_misfits;
+} Disassembly;
+
+static void interleave_source(Disassembly *self, QuernPosition at)
+{
+    const char *file = quern_profile_get_string(self->listing->context.costs->profile, at.file);
+    if (!file || at.line == 0 ||
+        (at.file == self->last_line.file && at.line == self->last_line.line))
+        return;
+    const char *text = quern_source_text_get_line(quern_lister_get_source(self->lister, file, NULL),
+                                                  (guint32)at.line);
+    g_autofree char *name = quern_text_printable(quern_path_get_name(file));
+    g_autofree char *code = g_strstrip(quern_text_printable_code(text ? text : ""));
+    quern_listing_add_row(
+        self->listing,
+        (QuernListingRow){.kind = QUERN_LISTING_SOURCE,
+                          .at = at,
+                          .label = quern_listing_keep(self->listing, "%s:%u%s%s", name,
+                                                      (guint)at.line, *code ? "  " : "", code)});
+    self->last_line = at;
+}
+
+static char *format_bytes(const QuernInstruction *instruction)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < instruction->size; i++)
+        g_string_append_printf(text, i > 0 ? " %02x" : "%02x", instruction->bytes[i]);
+    return g_string_free(text, FALSE);
+}
+
+/* @instruction is NULL without the binary; @spot is NULL for one that did not run. */
+static void add_instruction(Disassembly *self, guint64 address, const QuernInstruction *instruction,
+                            const QuernSpot *spot)
+{
+    QuernListing *listing = self->listing;
+    QuernListingRow row = {
+        .at = spot ? spot->at : (QuernPosition){address, 0, QUERN_NONE}, .spot = spot, .label = ""};
+    if (instruction && instruction->size > 0) {
+        g_autofree char *bytes = format_bytes(instruction);
+        /* A call that ran has a row of its own, with the profile's name for it. */
+        g_autofree char *target = instruction->target_symbol && !(spot && spot->calls->len > 0)
+                                      ? quern_name_shorten(instruction->target_symbol)
+                                      : NULL;
+        gboolean with_bytes = self->lister->options.with_bytes;
+        row.bytes = quern_listing_keep(listing, "%s", bytes);
+        row.text = *instruction->text ? quern_listing_keep(listing, "%s", instruction->text)
+                                      : quern_listing_keep(listing, ".byte %s", bytes);
+        row.label = quern_listing_keep(listing, "%-*s%s%s%s%s%s", with_bytes ? BYTES_WIDTH : 0,
+                                       with_bytes ? bytes : "", with_bytes ? " " : "", row.text,
+                                       target ? " <" : "", target ? target : "", target ? ">" : "");
+    }
+    if (spot)
+        interleave_source(self, spot->at);
+    quern_listing_add_row(listing, row);
+    if (spot && !self->lister->options.without_remarks)
+        quern_listing_add_remarks(listing, spot);
+}
+
+static void add_gap(Disassembly *self)
+{
+    quern_listing_add_row(
+        self->listing,
+        (QuernListingRow){.kind = QUERN_LISTING_GAP, .at.file = QUERN_NONE, .label = "⋯"});
+}
+
+/* Decodes the instruction at @address, which must end by @limit, where a profiled one starts. */
+static void decode(Disassembly *self, guint64 address, guint64 limit, QuernInstruction *instruction)
+{
+    quern_binary_decode(self->binary, address, self->is_thumb, instruction);
+    if (instruction->size > limit - address) {
+        self->n_misfits += *instruction->text != '\0';
+        instruction->size = (guint)(limit - address);
+        *instruction->text = '\0';
+    }
+}
+
+/* The code from @address to @end, which did not run. After bytes that are no known instruction,
+ * the rest stays bytes: guessing where the next one starts would invent instructions. */
+static void add_idle_code(Disassembly *self, guint64 address, guint64 end, gboolean is_in_step)
+{
+    if (end > address && end - address > MAX_IDLE_BYTES) {
+        add_gap(self);
+        return;
+    }
+    for (QuernInstruction instruction = {.size = 1}; address < end && instruction.size > 0;
+         address += instruction.size) {
+        if (is_in_step) {
+            decode(self, address, end, &instruction);
+            is_in_step = *instruction.text != '\0';
+        } else {
+            quern_binary_read(self->binary, address, end - address, &instruction);
+        }
+        if (instruction.size > 0)
+            add_instruction(self, address, &instruction, NULL);
+    }
+}
+
+static guint64 start_of(const Disassembly *self, guint spot)
+{
+    const GPtrArray *spots = self->listing->spots;
+    return spot < spots->len
+               ? quern_binary_get_start(self->binary,
+                                        ((const QuernSpot *)spots->pdata[spot])->at.address)
+               : G_MAXUINT64;
+}
+
+static void add_disassembly(Disassembly *self)
+{
+    const GPtrArray *spots = self->listing->spots;
+    /* Only Thumb code has addresses that are no multiple of four. */
+    for (guint i = 0; !self->starts && i < spots->len; i++)
+        self->is_thumb |= ((const QuernSpot *)spots->pdata[i])->at.address % 4 != 0;
+
+    for (guint i = 0; i < spots->len;) {
+        guint64 address = start_of(self, i);
+        guint64 end = 0;
+        gboolean has_symbol = quern_binary_find_function(self->binary, address, &address, &end);
+        gboolean is_in_step = TRUE;
+        if (i > 0)
+            add_gap(self);
+        do {
+            QuernInstruction instruction;
+            const QuernSpot *spot = spots->pdata[i];
+            gboolean is_start =
+                !self->starts || g_hash_table_contains(self->starts, &spot->at.address);
+            add_idle_code(self, address, start_of(self, i), is_in_step && is_start);
+            address = start_of(self, i);
+            if (is_start)
+                decode(self, address, start_of(self, i + 1), &instruction);
+            else
+                quern_binary_read(self->binary, address, 1, &instruction);
+            add_instruction(self, address, &instruction, spot);
+            i++;
+            /* Address 0 holds the cost of parts that were recorded without addresses. */
+            self->n_misfits += instruction.size == 0 && address != 0;
+            is_in_step = *instruction.text != '\0';
+            address += instruction.size;
+        } while (i < spots->len && (has_symbol ? start_of(self, i) < end
+                                               : start_of(self, i) - address <= MAX_UNNAMED_GAP));
+        add_idle_code(self, address, end, is_in_step);
+    }
+}
+
+static QuernBinary *open_binary(QuernListing *self, QuernLister *lister)
+{
+    const char *recorded = quern_costs_get_function(self->context.costs, self->function)->object;
+    if (!recorded) {
+        self->notice = _("The profile names no program or library for this code, so only its "
+                         "addresses are known.");
+        return NULL;
+    }
+    return quern_lister_get_binary(lister, recorded, self);
+}
+
+/* Whether the costs stand where the binary was loaded, which the profile does not tell. */
+static gboolean is_displaced(const Disassembly *self)
+{
+    QuernInstruction instruction;
+    quern_binary_read(self->binary, start_of(self, self->listing->spots->len - 1), 1, &instruction);
+    return instruction.size == 0 && quern_binary_is_movable(self->binary);
+}
+
+/* Gathers the costs again, each at the start of the instruction that holds its address. */
+static void move_to_starts(Disassembly *self)
+{
+    QuernListing *listing = self->listing;
+    if (is_displaced(self)) {
+        listing->notice =
+            _("The profile has the addresses at which this code ran, not those in its "
+              "file, so the instructions cannot be told. They can for a program "
+              "that is not position-independent.");
+        self->binary = NULL;
+        return;
+    }
+    self->starts = quern_find_instruction_starts(self->binary, listing->spots, &self->n_misfits);
+    g_ptr_array_unref(listing->spots);
+    listing->spots =
+        quern_run_index_gather(self->lister->runs, listing->function, TRUE, self->starts);
+}
+
+static const char *explain_lack_of_instructions(const QuernLister *lister)
+{
+    if (lister->has_addresses)
+        return _("The profile has calls to this function, but no costs of its own.");
+    if (lister->language == QUERN_LANGUAGE_INTERPRETED)
+        return _("This profile is of interpreted code, so it has no costs by instruction.");
+    if (lister->may_be_valgrinds)
+        return _("This profile has no costs by instruction. To get them, profile with valgrind "
+                 "--tool=callgrind --dump-instr=yes --collect-jumps=yes.");
+    return _("This profile has no costs by instruction.");
+}
+
+QuernListing *quern_lister_list_assembly(QuernLister *lister, guint32 function)
+{
+    QuernListing *listing = quern_lister_begin(
+        lister, function, TRUE, quern_run_index_gather(lister->runs, function, TRUE, NULL));
+    if (!lister->has_addresses || listing->spots->len == 0) {
+        listing->notice = explain_lack_of_instructions(lister);
+        return listing;
+    }
+    Disassembly self = {listing, lister, open_binary(listing, lister),
+                        .last_line.file = QUERN_NONE};
+    if (self.binary && lister->quirks & QUERN_QUIRK_INNER_ADDRESSES)
+        move_to_starts(&self);
+    if (self.binary)
+        add_disassembly(&self);
+    for (guint i = 0; !self.binary && i < listing->spots->len; i++)
+        add_instruction(&self, 0, NULL, listing->spots->pdata[i]);
+    g_clear_pointer(&self.starts, g_hash_table_unref);
+    if (self.n_misfits > 0) {
+        g_autofree char *name = quern_text_printable(listing->finding.path);
+        g_ptr_array_add(listing->warnings,
+                        (gpointer)quern_listing_keep(
+                            listing,
+                            ngettext("%u address of the profile is not at the start of an "
+                                     "instruction in %s: it is not the binary that was profiled",
+                                     "%u addresses of the profile are not at the start of an "
+                                     "instruction in %s: it is not the binary that was profiled",
+                                     self.n_misfits),
+                            self.n_misfits, name));
+    }
+    quern_listing_finish(listing);
+    return listing;
+}
+
+QuernListing *quern_listing_of_assembly(const QuernViewContext *context, guint32 function,
+                                        QuernFinder *finder, const QuernListingOptions *options)
+{
+    g_autoptr(QuernLister) lister = quern_lister_new(context, finder, options);
+    return quern_lister_list_assembly(lister, function);
+}

@@ -1,0 +1,144 @@
+#include "present/quern-lister.h"
+
+#include "base/quern-text.h"
+#include "code/quern-placeholder.h"
+#include "present/quern-describe.h"
+
+enum {
+    /* Each holds a file open. */
+    MAX_BINARIES = 100
+};
+
+typedef struct {
+    QuernFinding finding;
+    char *notice;
+    char *warning;
+    QuernSourceText *source;
+    QuernBinary *binary;
+} CodeFile;
+
+static void free_file(gpointer data)
+{
+    CodeFile *file = data;
+    quern_finding_clear(&file->finding);
+    g_free(file->notice);
+    g_free(file->warning);
+    g_clear_pointer(&file->source, quern_source_text_free);
+    g_clear_pointer(&file->binary, quern_binary_free);
+    g_free(file);
+}
+
+QuernLister *quern_lister_new(const QuernViewContext *context, QuernFinder *finder,
+                              const QuernListingOptions *options)
+{
+    const QuernCosts *costs = context->costs;
+    QuernLister *self = g_new(QuernLister, 1);
+    *self = (QuernLister){.context = context,
+                          .finder = finder,
+                          .options = *options,
+                          .runs = quern_run_index_new(costs),
+                          .language = quern_profile_guess_language(costs->profile),
+                          .quirks = quern_profile_get_quirks(costs->profile),
+                          .may_be_valgrinds = quern_profile_may_be_valgrinds(costs->profile),
+                          .has_line_costs = quern_profile_has_line_costs(costs->profile),
+                          .counts_calls = quern_profile_counts_calls(costs->profile),
+                          .sources = g_hash_table_new_full(NULL, NULL, NULL, free_file),
+                          .binaries = g_hash_table_new_full(NULL, NULL, NULL, free_file)};
+    for (guint i = 0; i < costs->n_parts; i++)
+        self->has_addresses |= costs->parts[i].part->header.has_addresses;
+    return self;
+}
+
+void quern_lister_free(QuernLister *self)
+{
+    quern_run_index_free(self->runs);
+    g_hash_table_unref(self->sources);
+    g_hash_table_unref(self->binaries);
+    g_free(self);
+}
+
+QuernListing *quern_lister_begin(const QuernLister *self, guint32 function, gboolean is_assembly,
+                                 GPtrArray *spots)
+{
+    QuernListing *listing = g_object_new(QUERN_TYPE_LISTING, NULL);
+    quern_view_context_copy(&listing->context, self->context);
+    listing->function = function;
+    listing->is_assembly = is_assembly;
+    listing->has_line_costs = self->has_line_costs;
+    listing->counts_calls = self->counts_calls;
+    listing->spots = spots;
+    return listing;
+}
+
+static CodeFile *find_file(const QuernLister *self, const char *recorded)
+{
+    CodeFile *file = g_new0(CodeFile, 1);
+    QuernFinding *finding = &file->finding;
+    quern_finder_find(self->finder, recorded, finding);
+    g_autofree char *name =
+        quern_text_printable(finding->path ? quern_finding_get_place(finding) : recorded);
+    if (!finding->path) {
+        g_ptr_array_add(finding->tried, NULL);
+        g_autofree char *places = g_strjoinv("; ", (char **)finding->tried->pdata);
+        file->notice = g_strdup_printf(_("Cannot find %s.\nLooked at: %s."), name, places);
+    } else if (quern_file_changed_since(finding->path, recorded, self->context->costs->profile)) {
+        file->warning = g_strdup_printf(_("%s was changed after the profile was recorded, so "
+                                          "costs may stand in the wrong place"),
+                                        name);
+    }
+    return file;
+}
+
+static const CodeFile *load_file(QuernLister *self, GHashTable *files, const char *recorded)
+{
+    CodeFile *file = g_hash_table_lookup(files, recorded);
+    if (file)
+        return file;
+    file = find_file(self, recorded);
+    g_hash_table_insert(files, (gpointer)recorded, file);
+    g_autoptr(GError) error = NULL;
+    if (file->finding.path && files == self->binaries)
+        file->binary = quern_binary_open(file->finding.path, self->options.att_syntax, &error);
+    else if (file->finding.path)
+        file->source = quern_source_text_read(file->finding.path, &error);
+    if (error) {
+        g_autofree char *name = quern_text_printable(quern_finding_get_place(&file->finding));
+        file->notice = g_strdup_printf(_("Cannot show %s: %s."), name, error->message);
+        g_clear_pointer(&file->finding.path, g_free);
+    }
+    return file;
+}
+
+static const CodeFile *get_file(QuernLister *self, GHashTable *files, const char *recorded,
+                                QuernListing *listing)
+{
+    static const CodeFile none;
+    if (listing && quern_path_is_placeholder(recorded)) {
+        quern_listing_set_placeholder(listing, recorded);
+        return &none;
+    }
+    const CodeFile *file = load_file(self, files, recorded);
+    if (!listing)
+        return file;
+    listing->recorded = recorded;
+    listing->finding.path = g_strdup(file->finding.path);
+    listing->finding.original = g_strdup(file->finding.original);
+    if (file->notice)
+        listing->notice = g_string_chunk_insert(listing->strings, file->notice);
+    if (file->warning)
+        g_ptr_array_add(listing->warnings, g_string_chunk_insert(listing->strings, file->warning));
+    return file;
+}
+
+const QuernSourceText *quern_lister_get_source(QuernLister *self, const char *recorded,
+                                               QuernListing *listing)
+{
+    return get_file(self, self->sources, recorded, listing)->source;
+}
+
+QuernBinary *quern_lister_get_binary(QuernLister *self, const char *recorded, QuernListing *listing)
+{
+    if (g_hash_table_size(self->binaries) >= MAX_BINARIES)
+        g_hash_table_remove_all(self->binaries);
+    return get_file(self, self->binaries, recorded, listing)->binary;
+}

@@ -1,0 +1,148 @@
+/* A function's source or machine code, with its costs, calls and jumps: the rows that the window
+ * and the command line both show. Immutable, with public fields. Making one reads files. */
+#pragma once
+
+#include "code/quern-finder.h"
+#include "code/quern-local-file.h"
+#include "model/quern-line-costs.h"
+#include "present/quern-cell.h"
+
+#define QUERN_TYPE_LISTING (quern_listing_get_type())
+G_DECLARE_FINAL_TYPE(QuernListing, quern_listing, QUERN, LISTING, GObject)
+
+typedef enum {
+    QUERN_LISTING_CODE,   /* a line of source, or an instruction */
+    QUERN_LISTING_CALL,   /* made by the code above it */
+    QUERN_LISTING_JUMP,   /* the same */
+    QUERN_LISTING_SOURCE, /* the line that the instructions below it come from */
+    QUERN_LISTING_GAP,
+} QuernListingKind;
+
+typedef struct {
+    QuernListingKind kind;
+    QuernPosition at;
+    const QuernSpot *spot; /* NULL for code that did not run */
+    const QuernCall *call;
+    const QuernCall *old_call; /* in a comparison; a call that vanished has only this */
+    const QuernJump *jump;
+    const char *text;  /* raw, as in the file or from the disassembler; NULL if that is missing */
+    const char *bytes; /* of an instruction, in hexadecimal; may be NULL */
+    const char *label; /* printable but for tabs: what to show */
+    guint32 target;    /* the row that a jump leads to, or QUERN_NONE */
+    /* Sets of lanes: those with an arrow beside this row, and where one has its top or bottom. */
+    guint8 lanes;
+    guint8 tops;
+    guint8 bottoms;
+    guint8 is_target; /* of an arrow */
+} QuernListingRow;
+
+typedef struct {
+    guint32 from; /* rows */
+    guint32 to;
+    guint lane;    /* from 0, nearest the code */
+    double weight; /* its count, over that of the most taken */
+} QuernArrow;
+
+typedef struct {
+    guint32 file; /* a string of the profile, or QUERN_NONE */
+    GPtrArray *spots;
+    gint64 *vector; /* by the profile's events */
+} QuernFileShare;
+
+enum {
+    QUERN_MAX_LANES = 8
+};
+
+struct _QuernListing {
+    GObject parent_instance;
+    QuernViewContext context;
+    guint32 function;
+    gboolean is_assembly;
+    gboolean has_line_costs; /* these two are the profile's */
+    gboolean counts_calls;
+
+    const char *recorded;    /* the source file or binary; NULL if the profile does not name it */
+    const char *placeholder; /* what it has in place of that name, such as "<string>"; or NULL */
+    QuernFinding finding;
+    const char *notice;  /* printable: why the code or its costs are missing; or NULL */
+    GPtrArray *warnings; /* printable: how the file does not fit the profile */
+    GArray *files;       /* QuernFileShare: the function's own file first, then the inlined ones */
+    guint32 file;        /* the one that is listed */
+    guint file_index;    /* its place in @files, if there are any */
+
+    GArray *rows;
+    GArray *arrows;
+    guint n_lanes;
+    gint64 hottest_cost; /* in the first event */
+
+    gboolean has_changes;      /* its lines correspond to those of a comparison's old profile */
+    const char *change_remark; /* printable: how far they do not; or NULL */
+
+    GPtrArray *spots; /* those that are listed */
+    GPtrArray *old_spots;
+    GStringChunk *strings;
+};
+
+/* Picks the costliest of the function's files. */
+#define QUERN_HOTTEST_FILE (QUERN_NONE - 1)
+
+typedef struct {
+    guint32 file;  /* a string of the profile, QUERN_NONE for no file, or QUERN_HOTTEST_FILE */
+    guint context; /* lines around those with cost */
+    guint max_whole_lines; /* a file no longer than this is listed whole */
+    gboolean att_syntax;
+    gboolean with_bytes;
+    gboolean without_remarks; /* no rows for calls and jumps; the spots still have them */
+} QuernListingOptions;
+
+/* For many listings, see quern-lister.h. */
+QuernListing *quern_listing_of_source(const QuernViewContext *context, guint32 function,
+                                      QuernFinder *finder, const QuernListingOptions *options);
+QuernListing *quern_listing_of_assembly(const QuernViewContext *context, guint32 function,
+                                        QuernFinder *finder, const QuernListingOptions *options);
+
+static inline const QuernListingRow *quern_listing_get_row(const QuernListing *self, guint row)
+{
+    return &g_array_index(self->rows, QuernListingRow, row);
+}
+
+/* One for each shown event, and then one for the change in the first, if there are changes. */
+static inline guint quern_listing_get_n_columns(const QuernListing *self)
+{
+    return self->context.n_shown + (self->has_changes ? 1 : 0);
+}
+
+/* Printable. */
+char *quern_listing_dup_heading(const QuernListing *self, guint column);
+/* The self cost of code, or the inclusive cost of a call. Otherwise empty. */
+void quern_listing_get_cost(const QuernListing *self, guint row, guint column, QuernCell *cell);
+/* From 0 to 1: the row's cost in the first event, or the size of its change, over that of the
+ * hottest row. */
+double quern_listing_get_heat(const QuernListing *self, guint row);
+gboolean quern_listing_has_shrunk(const QuernListing *self, guint row);
+/* "17" or "0x1139"; empty for a row that is no code. */
+char *quern_listing_dup_place(const QuernListing *self, guint row);
+/* "util.h · 12.5%" */
+char *quern_listing_describe_file(const QuernListing *self, guint index);
+
+/* For a terminal: the lanes of jump arrows beside a row, and its label with indent and no tabs. */
+char *quern_listing_dup_arrows(const QuernListing *self, guint row);
+char *quern_listing_dup_code(const QuernListing *self, guint row);
+
+/* The code that comes after @row in order of cost, calls included, or with a @direction of -1
+ * before it. From a row that is not hot, it is the hottest. QUERN_NONE if none is hot. */
+guint quern_listing_find_hot_row(const QuernListing *self, guint row, int direction);
+/* The first row of a source line, or QUERN_NONE. @file is one of the profile's strings. */
+guint quern_listing_find_line(const QuernListing *self, const char *file, guint64 line);
+
+/* For the two makers. */
+const char *quern_listing_keep(QuernListing *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void quern_listing_set_placeholder(QuernListing *self, const char *placeholder);
+void quern_listing_add_row(QuernListing *self, QuernListingRow row);
+/* Adds a row for each call and jump of @spot. */
+void quern_listing_add_remarks(QuernListing *self, const QuernSpot *spot);
+/* In a comparison, ties the spots of the listed file to the old ones, or remarks that it cannot. */
+void quern_listing_compare(QuernListing *self, const QuernSourceText *source);
+/* Links jumps to their targets. */
+void quern_listing_finish(QuernListing *self);
+void quern_listing_link_jumps(QuernListing *self);

@@ -1,0 +1,273 @@
+#include "present/quern-measures.h"
+
+#include "base/quern-text.h"
+#include "profile/quern-formula.h"
+#include "profile/quern-known-events.h"
+
+struct _QuernMeasures {
+    GObject parent_instance;
+    GPtrArray *measures;
+};
+
+G_DEFINE_FINAL_TYPE(QuernMeasures, quern_measures, G_TYPE_OBJECT)
+
+static const QuernUnit plain_count = {QUERN_UNIT_COUNT, 1};
+
+static void free_measure(QuernMeasure *measure)
+{
+    g_free(measure->name);
+    g_free(measure->title);
+    g_free(measure->explanation);
+    g_free(measure->formula);
+    g_free(measure);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernMeasure, free_measure)
+
+static void quern_measures_finalize(GObject *object)
+{
+    g_ptr_array_unref(QUERN_MEASURES(object)->measures);
+    G_OBJECT_CLASS(quern_measures_parent_class)->finalize(object);
+}
+
+static void quern_measures_class_init(QuernMeasuresClass *klass)
+{
+    G_OBJECT_CLASS(klass)->finalize = quern_measures_finalize;
+}
+
+static void quern_measures_init(QuernMeasures *self)
+{
+    self->measures = g_ptr_array_new_with_free_func((GDestroyNotify)free_measure);
+}
+
+guint quern_measures_get_count(QuernMeasures *self)
+{
+    return self->measures->len;
+}
+
+const QuernMeasure *quern_measures_get(QuernMeasures *self, guint index)
+{
+    return g_ptr_array_index(self->measures, index);
+}
+
+static guint find_exact(QuernMeasures *self, const char *name)
+{
+    for (guint i = 0; i < self->measures->len; i++)
+        if (g_str_equal(quern_measures_get(self, i)->name, name))
+            return i;
+    return QUERN_NONE;
+}
+
+guint quern_measures_find(QuernMeasures *self, const char *name)
+{
+    guint found = find_exact(self, name);
+    for (guint i = 0; found == QUERN_NONE && i < self->measures->len; i++) {
+        const QuernMeasure *measure = quern_measures_get(self, i);
+        if (g_ascii_strcasecmp(measure->name, name) == 0 ||
+            g_ascii_strcasecmp(measure->title, name) == 0)
+            found = i;
+    }
+    return found;
+}
+
+static gboolean add_term(QuernMeasure *measure, const QuernTerm *term, const QuernMeasure *input,
+                         GError **error)
+{
+    if (input->is_ratio) {
+        g_set_error(error, QUERN_FORMULA_ERROR, QUERN_FORMULA_ERROR_MEANING,
+                    _("%s is a ratio, and ratios cannot be added up"), term->event);
+        return FALSE;
+    }
+    gint64 *weights = term->divides ? measure->divisor_weights : measure->weights;
+    for (guint event = 0; event < QUERN_MAX_EVENTS; event++) {
+        gint64 weight;
+        if (__builtin_mul_overflow(input->weights[event], term->factor, &weight) ||
+            __builtin_add_overflow(weights[event], weight, &weights[event])) {
+            g_set_error_literal(error, QUERN_FORMULA_ERROR, QUERN_FORMULA_ERROR_MEANING,
+                                _("The factors are too large"));
+            return FALSE;
+        }
+    }
+    /* A sum keeps the unit that all its terms share. Over anything but a count, it has none. */
+    QuernUnit expected = term->divides ? plain_count : measure->unit;
+    if (measure->events == 0)
+        measure->unit = input->unit;
+    else if (expected.kind != input->unit.kind || expected.scale != input->unit.scale)
+        measure->unit = plain_count;
+    measure->events |= input->events;
+    measure->is_ratio |= term->divides;
+    return TRUE;
+}
+
+typedef enum {
+    NEEDS_ALL_TERMS,
+    NEEDS_FIRST_AND_ANOTHER,
+    NEEDS_ANY_TERM,
+} Needs;
+
+static QuernMeasure *derive(QuernMeasures *self, const char *name, const char *formula, Needs needs,
+                            GError **error)
+{
+    g_autoptr(GArray) terms = quern_formula_parse(formula, error);
+    if (!terms)
+        return NULL;
+    g_autoptr(QuernMeasure) measure = g_new0(QuernMeasure, 1);
+    const char *missing = NULL;
+    gboolean is_complete_enough = TRUE;
+    guint n_found[2] = {0};
+    for (guint i = 0; i < terms->len; i++) {
+        const QuernTerm *term = &g_array_index(terms, QuernTerm, i);
+        guint input = find_exact(self, term->event);
+        if (input == QUERN_NONE) {
+            missing = missing ? missing : term->event;
+            is_complete_enough &=
+                needs == NEEDS_ANY_TERM || (needs == NEEDS_FIRST_AND_ANOTHER && i > 0);
+        } else if (add_term(measure, term, quern_measures_get(self, input), error)) {
+            n_found[term->divides]++;
+        } else {
+            return NULL;
+        }
+    }
+    gboolean has_divisor = g_array_index(terms, QuernTerm, terms->len - 1).divides;
+    if (missing &&
+        (!is_complete_enough || n_found[0] < (needs == NEEDS_FIRST_AND_ANOTHER ? 2U : 1U) ||
+         (has_divisor && n_found[1] == 0))) {
+        g_set_error(error, QUERN_FORMULA_ERROR, QUERN_FORMULA_ERROR_UNKNOWN_EVENT,
+                    _("This profile has no event %s"), missing);
+        return NULL;
+    }
+    measure->name = g_strdup(name);
+    measure->formula = quern_text_printable(formula);
+    return g_steal_pointer(&measure);
+}
+
+static void add_recorded(QuernMeasures *self, const QuernEvent *event)
+{
+    const QuernKnownEvent *known = quern_known_event_find(event->name);
+    const char *title = quern_producer_get_event_title(event->producer, event->name);
+    if (!title)
+        title = known ? _(known->title) : event->long_name ? event->long_name : event->name;
+    QuernMeasure *measure = g_new0(QuernMeasure, 1);
+    measure->name = g_strdup(event->name);
+    measure->title = quern_text_printable(title);
+    measure->explanation = known ? g_strdup(_(known->explanation)) : NULL;
+    measure->unit = quern_producer_get_unit(event->producer, event->name, event->long_name);
+    measure->is_inferred = event->is_inferred;
+    measure->events = (guint64)1 << self->measures->len;
+    measure->weights[self->measures->len] = 1;
+    g_ptr_array_add(self->measures, measure);
+}
+
+static void add_known(QuernMeasures *self, QuernProfile *profile, const QuernKnownEvent *known)
+{
+    guint place = find_exact(self, known->name);
+    QuernMeasure *measure =
+        derive(self, known->name, known->formula,
+               known->has_optional_terms ? NEEDS_FIRST_AND_ANOTHER : NEEDS_ALL_TERMS, NULL);
+    if (!measure)
+        return;
+    measure->title = g_strdup(_(known->title));
+    measure->explanation = g_strdup(_(known->explanation));
+    measure->is_rate = measure->is_ratio && measure->unit.kind == QUERN_UNIT_COUNT;
+    if (place == QUERN_NONE) {
+        g_ptr_array_add(self->measures, measure);
+        return;
+    }
+    /* The file's own event of that name wins, unless it is a ratio recorded line by line. */
+    if (place < profile->n_events && measure->is_ratio) {
+        free_measure(self->measures->pdata[place]);
+        self->measures->pdata[place] = measure;
+    } else {
+        free_measure(measure);
+    }
+}
+
+static void add_formula(QuernMeasures *self, const char *name, const char *title,
+                        const char *formula, Needs needs)
+{
+    QuernMeasure *measure =
+        find_exact(self, name) == QUERN_NONE ? derive(self, name, formula, needs, NULL) : NULL;
+    if (!measure)
+        return;
+    measure->title = quern_text_printable(title ? title : name);
+    g_ptr_array_add(self->measures, measure);
+}
+
+/* A formula may use one that comes after it, so each list is gone through until nothing changes. */
+static void add_formulas(QuernMeasures *self, QuernProfile *profile, GVariant *user_formulas,
+                         Needs file_needs)
+{
+    for (guint n_before = 0; n_before != self->measures->len;) {
+        n_before = self->measures->len;
+        for (guint i = 0; i < profile->n_formulas; i++)
+            add_formula(self, profile->formulas[i].name, profile->formulas[i].long_name,
+                        profile->formulas[i].formula, file_needs);
+        for (gsize i = 0; user_formulas && i < g_variant_n_children(user_formulas); i++) {
+            const char *name;
+            const char *formula;
+            g_variant_get_child(user_formulas, i, "(&s&s)", &name, &formula);
+            add_formula(self, name, NULL, formula, NEEDS_ALL_TERMS);
+        }
+    }
+}
+
+QuernMeasures *quern_measures_new(QuernProfile *profile, GVariant *user_formulas)
+{
+    QuernMeasures *self = g_object_new(QUERN_TYPE_MEASURES, NULL);
+    for (guint i = 0; i < profile->n_events; i++)
+        add_recorded(self, &profile->events[i]);
+    add_formulas(self, profile, NULL, NEEDS_ALL_TERMS);
+    for (const QuernKnownEvent *known = quern_known_events; known->name; known++)
+        if (known->formula)
+            add_known(self, profile, known);
+    add_formulas(self, profile, NULL, NEEDS_ALL_TERMS);
+    add_formulas(self, profile, user_formulas, NEEDS_ANY_TERM);
+    return self;
+}
+
+char *quern_measures_list_names(QuernMeasures *self)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < self->measures->len; i++)
+        g_string_append_printf(names, i > 0 ? ", %s" : "%s", quern_measures_get(self, i)->name);
+    return quern_text_printable(names->str);
+}
+
+static gboolean is_taken(QuernMeasures *self, GVariant *user_formulas, const char *name)
+{
+    for (gsize i = 0; user_formulas && i < g_variant_n_children(user_formulas); i++) {
+        const char *other;
+        g_variant_get_child(user_formulas, i, "(&s&s)", &other, NULL);
+        if (g_str_equal(other, name))
+            return TRUE;
+    }
+    return self && find_exact(self, name) != QUERN_NONE;
+}
+
+gboolean quern_measures_check(QuernProfile *profile, GVariant *user_formulas, const char *name,
+                              const char *formula, GError **error)
+{
+    g_autoptr(QuernMeasures) self = profile ? quern_measures_new(profile, user_formulas) : NULL;
+    if (!quern_formula_check_name(name, error))
+        return FALSE;
+    if (is_taken(self, user_formulas, name)) {
+        g_set_error(error, QUERN_FORMULA_ERROR, QUERN_FORMULA_ERROR_NAME,
+                    _("There is already an event called %s"), name);
+        return FALSE;
+    }
+    g_autoptr(GArray) terms = formula ? quern_formula_parse(formula, error) : NULL;
+    if (!terms)
+        return !formula;
+    for (guint i = 0; i < terms->len; i++) {
+        if (g_str_equal(g_array_index(terms, QuernTerm, i).event, name)) {
+            g_set_error_literal(error, QUERN_FORMULA_ERROR, QUERN_FORMULA_ERROR_MEANING,
+                                _("A formula cannot use its own name"));
+            return FALSE;
+        }
+    }
+    g_autoptr(QuernMeasure) measure =
+        self ? derive(self, name, formula, NEEDS_ALL_TERMS, error) : NULL;
+    return !self || measure;
+}
+
+/* A weighted sum that does not fit is held at the limit, and is then not exact. */

@@ -1,0 +1,52 @@
+/* What there is to know about a profile at a glance, as lists of links. All text is printable.
+ * Immutable, with public fields. Making one reads source files. */
+#pragma once
+
+#include "code/quern-finder.h"
+#include "model/quern-view-context.h"
+
+#define QUERN_TYPE_OVERVIEW (quern_overview_get_type())
+G_DECLARE_FINAL_TYPE(QuernOverview, quern_overview, QUERN, OVERVIEW, GObject)
+
+typedef enum {
+    QUERN_LINK_CODE,   /* of @function, at @at if that has a line, and by @event if that is set */
+    QUERN_LINK_PATHS,  /* from @function */
+    QUERN_LINK_PLACE,  /* @place, the id of a node in the tree of places */
+    QUERN_LINK_EVENT,  /* @event */
+    QUERN_LINK_OPTION, /* the label is an option of the profiler */
+} QuernLinkKind;
+
+typedef struct {
+    char *label;
+    char *detail; /* may be NULL, like the two below */
+    char *figure;
+    char *tooltip;
+    double share;  /* for a bar */
+    guint32 color; /* 0 for none */
+    QuernLinkKind link;
+    guint32 function;      /* or QUERN_NONE */
+    gboolean has_vanished; /* so it is a row of the old profile */
+    const char *file;
+    guint64 line;
+    const char *event;
+    guint64 place;
+} QuernFact;
+
+typedef struct {
+    const char *title;
+    const char *explanation;
+    GArray *facts; /* never empty */
+} QuernSection;
+
+struct _QuernOverview {
+    GObject parent_instance;
+    QuernViewContext context;
+    char *total;   /* "20,131,001 instructions" */
+    char *command; /* may be NULL */
+    char *origin;  /* "Recorded by callgrind-3.19.0 · 1,207 functions" */
+    GArray *sections;
+};
+
+QuernOverview *quern_overview_new(const QuernViewContext *context, QuernFinder *finder);
+/* The graph that a fact's function is a row of. */
+QuernCosts *quern_overview_get_graph(const QuernOverview *self, const QuernFact *fact);

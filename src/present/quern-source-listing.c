@@ -1,0 +1,220 @@
+/* The listing of one of a function's source files. */
+#include "base/quern-text.h"
+#include "present/quern-format.h"
+#include "present/quern-lister.h"
+
+typedef struct {
+    const QuernViewContext *context;
+    const char *home;
+} Ranking;
+
+static gint64 weigh(const QuernViewContext *context, const gint64 *vector)
+{
+    return quern_measure_apply(context->shown[0], vector, 0).value;
+}
+
+static int compare_shares(gconstpointer a_data, gconstpointer b_data, gpointer data)
+{
+    const QuernFileShare *a = a_data;
+    const QuernFileShare *b = b_data;
+    const Ranking *ranking = data;
+    const QuernProfile *profile = ranking->context->costs->profile;
+    int order = (quern_profile_get_string(profile, b->file) == ranking->home) -
+                (quern_profile_get_string(profile, a->file) == ranking->home);
+    return order != 0 ? order
+                      : QUERN_COMPARE(weigh(ranking->context, b->vector),
+                                      weigh(ranking->context, a->vector));
+}
+
+static void clear_share(gpointer data)
+{
+    QuernFileShare *share = data;
+    g_ptr_array_unref(share->spots);
+    g_free(share->vector);
+}
+
+/* An array of QuernFileShare. */
+static GArray *share_out_files(const QuernLister *lister, guint32 function)
+{
+    const QuernCosts *costs = lister->context->costs;
+    g_autoptr(GPtrArray) all = quern_run_index_gather(lister->runs, function, FALSE, NULL);
+    gsize n_spots;
+    g_autofree QuernSpot **spots = (QuernSpot **)g_ptr_array_steal(all, &n_spots);
+    GArray *files = g_array_new(FALSE, FALSE, sizeof(QuernFileShare));
+    g_array_set_clear_func(files, clear_share);
+    for (gsize i = 0; i < n_spots;) {
+        QuernFileShare share = {spots[i]->at.file, quern_spots_new(),
+                                g_new0(gint64, costs->n_events)};
+        for (; i < n_spots && spots[i]->at.file == share.file; i++) {
+            g_ptr_array_add(share.spots, spots[i]);
+            for (guint event = 0; event < costs->n_events; event++)
+                share.vector[event] =
+                    quern_add_saturated(share.vector[event], spots[i]->vector[event]);
+        }
+        g_array_append_val(files, share);
+    }
+    g_array_sort_with_data(
+        files, compare_shares,
+        &(Ranking){lister->context, quern_costs_get_function(costs, function)->file});
+    return files;
+}
+
+static gint64 weigh_with_calls(const QuernViewContext *context, const QuernSpot *spot)
+{
+    gint64 cost = weigh(context, spot->vector);
+    for (guint i = 0; i < spot->calls->len; i++) {
+        const QuernCall *call = spot->calls->pdata[i];
+        cost = quern_add_saturated(cost, call->recursive ? 0 : weigh(context, call->vector));
+    }
+    return cost;
+}
+
+/* The index of @wanted, or else of the file with the hottest line. */
+static guint choose_file(const QuernViewContext *context, const GArray *files, guint32 wanted)
+{
+    guint chosen = 0;
+    gint64 hottest = G_MININT64;
+    for (guint i = 0; i < files->len; i++) {
+        const QuernFileShare *share = &g_array_index(files, QuernFileShare, i);
+        if (share->file == wanted)
+            return i;
+        for (guint j = 0; j < share->spots->len; j++) {
+            gint64 cost = weigh_with_calls(context, share->spots->pdata[j]);
+            chosen = cost > hottest ? i : chosen;
+            hottest = MAX(hottest, cost);
+        }
+    }
+    return chosen;
+}
+
+static void add_line(QuernListing *self, const QuernSourceText *source, guint32 line,
+                     const QuernSpot *spot)
+{
+    const char *text = quern_source_text_get_line(source, line);
+    g_autofree char *label = text ? quern_text_printable_code(text) : NULL;
+    const char *absence = line == 0 ? _("(cost with no line number)")
+                          : source  ? _("(past the end of the file)")
+                                    : "";
+    quern_listing_add_row(
+        self,
+        (QuernListingRow){.at = {0, line, self->file},
+                          .spot = spot,
+                          .text = text ? g_string_chunk_insert(self->strings, text) : NULL,
+                          .label = label ? g_string_chunk_insert(self->strings, label) : absence});
+}
+
+/* Lists the lines from @first to before @end, which have no cost. Those that are more than
+ * @n_leading from the start and @n_trailing from the end become a gap. */
+static void add_plain_lines(QuernListing *self, const QuernSourceText *source, guint64 first,
+                            guint64 end, guint64 n_leading, guint64 n_trailing)
+{
+    end = source ? MIN(end, source->lines->len + 1) : 0;
+    for (guint64 line = first; line < end; line++) {
+        if (line == first + n_leading && end - line > n_trailing + 1) {
+            gint64 n_hidden = (gint64)(end - line - n_trailing);
+            g_autofree char *count = quern_format_integer(n_hidden);
+            quern_listing_add_row(
+                self,
+                (QuernListingRow){
+                    .kind = QUERN_LISTING_GAP,
+                    .at.file = QUERN_NONE,
+                    .label = quern_listing_keep(
+                        self, ngettext("⋯ %s line", "⋯ %s lines", quern_plural(n_hidden)), count)});
+            line += (guint64)n_hidden - 1;
+        } else {
+            add_line(self, source, (guint32)line, NULL);
+        }
+    }
+}
+
+static const char *explain_lack_of_file(const QuernListing *self, const QuernLister *lister)
+{
+    if (self->spots->len == 0)
+        return _("The profile has calls to this function, but no costs of its own.");
+    if (lister->language == QUERN_LANGUAGE_INTERPRETED)
+        return _("The profile names no source file for this code. It may be built into the "
+                 "interpreter or one of its extensions.");
+    if (lister->language == QUERN_LANGUAGE_NATIVE ||
+        (lister->language == QUERN_LANGUAGE_UNKNOWN && lister->may_be_valgrinds))
+        return _("The profile names no source file for this code. For native code, build it "
+                 "with -g, or install its debug symbols, and profile again.");
+    return _("The profile names no source file for this code.");
+}
+
+/* For a function that is built in, some profilers give its module, such as "time", and no line. */
+static gboolean is_in_module(const QuernListing *self, const char *recorded)
+{
+    const QuernSpot *last = self->spots->pdata[self->spots->len - 1];
+    return last->at.line == 0 && !strpbrk(recorded, "/\\.");
+}
+
+static const QuernSourceText *read_source(QuernListing *self, QuernLister *lister)
+{
+    const char *recorded = quern_profile_get_string(self->context.costs->profile, self->file);
+    if (!recorded)
+        self->notice = explain_lack_of_file(self, lister);
+    else if (lister->language == QUERN_LANGUAGE_INTERPRETED && is_in_module(self, recorded))
+        quern_listing_set_placeholder(self, recorded);
+    else
+        return quern_lister_get_source(lister, recorded, self);
+    return NULL;
+}
+
+static QuernListing *list_file(QuernLister *lister, guint32 function, GArray *files, guint index)
+{
+    const QuernListingOptions *options = &lister->options;
+    const QuernFileShare *share =
+        files->len > 0 ? &g_array_index(files, QuernFileShare, index) : NULL;
+    QuernListing *self = quern_lister_begin(
+        lister, function, FALSE, share ? g_ptr_array_ref(share->spots) : quern_spots_new());
+    g_array_unref(self->files);
+    self->files = g_array_ref(files);
+    self->file = share ? share->file : QUERN_NONE;
+    self->file_index = index;
+    const QuernSourceText *source = read_source(self, lister);
+    if (self->context.comparison)
+        quern_listing_compare(self, source);
+    gboolean is_whole = source && source->lines->len <= options->max_whole_lines;
+    guint64 context = is_whole ? G_MAXUINT32 : options->context;
+
+    guint64 last_line = 0;
+    for (guint i = 0; i < self->spots->len; i++) {
+        const QuernSpot *spot = self->spots->pdata[i];
+        add_plain_lines(self, source, last_line + 1, spot->at.line, last_line > 0 ? context : 0,
+                        context);
+        add_line(self, source, (guint32)spot->at.line, spot);
+        if (!options->without_remarks)
+            quern_listing_add_remarks(self, spot);
+        last_line = spot->at.line;
+    }
+    add_plain_lines(self, source, last_line + 1, G_MAXUINT32,
+                    last_line > 0 || is_whole ? context : 0, 0);
+    if (source && last_line > source->lines->len) {
+        g_autofree char *name = quern_text_printable(self->finding.path);
+        g_ptr_array_add(self->warnings, (gpointer)quern_listing_keep(
+                                            self,
+                                            _("%s ends at line %u, but there are costs up to line "
+                                              "%u: it is not the file that was profiled"),
+                                            name, source->lines->len, (guint)last_line));
+    }
+    quern_listing_finish(self);
+    return self;
+}
+
+void quern_lister_list_sources(QuernLister *self, guint32 function, QuernListingFunc func,
+                               gpointer data)
+{
+    g_autoptr(GArray) files = share_out_files(self, function);
+    for (guint i = 0; i < MAX(files->len, 1); i++) {
+        g_autoptr(QuernListing) listing = list_file(self, function, files, i);
+        func(listing, data);
+    }
+}
+
+QuernListing *quern_listing_of_source(const QuernViewContext *context, guint32 function,
+                                      QuernFinder *finder, const QuernListingOptions *options)
+{
+    g_autoptr(QuernLister) lister = quern_lister_new(context, finder, options);
+    g_autoptr(GArray) files = share_out_files(lister, function);
+    return list_file(lister, function, files, choose_file(context, files, options->file));
+}

@@ -1,0 +1,204 @@
+#include "present/quern-tree-words.h"
+
+#include "base/quern-text.h"
+#include "code/quern-name.h"
+#include "model/quern-tree-change.h"
+#include "present/quern-change-words.h"
+#include "present/quern-color.h"
+#include "present/quern-describe.h"
+#include "present/quern-format.h"
+
+static char *dup_rest_label(const QuernTreeNode *node)
+{
+    g_autofree char *count = quern_format_integer(node->n_merged);
+    if (node->is_cut_off)
+        return g_strdup(_("deeper calls"));
+    return node->n_merged == 0
+               ? g_strdup(_("unaccounted"))
+               /* Translators: functions that are too small to show */
+               : g_strdup_printf(ngettext("%s smaller", "%s smaller", node->n_merged), count);
+}
+
+char *quern_tree_dup_label(const QuernTree *self, guint32 node)
+{
+    const char *name = quern_tree_get_names(self, node).label;
+    switch (quern_tree_get_node(self, node)->kind) {
+    case QUERN_TREE_FUNCTION:
+        return quern_name_shorten(name);
+    case QUERN_TREE_PLACE:
+        return quern_text_printable(name ? quern_path_get_name(name) : _("Unknown location"));
+    case QUERN_TREE_REST:
+        return dup_rest_label(quern_tree_get_node(self, node));
+    case QUERN_TREE_WHOLE:
+        break;
+    }
+    return g_strdup(_("Whole profile"));
+}
+
+char *quern_tree_dup_share(const QuernTree *self, double cost, gboolean is_estimated)
+{
+    return quern_describe_percent(&self->context, quern_flow_make_figure(cost, is_estimated));
+}
+
+char *quern_tree_dup_figure(const QuernTree *self, guint32 index, gboolean of_own)
+{
+    const QuernTreeNode *node = quern_tree_get_node(self, index);
+    if (!self->old_nodes)
+        return of_own ? quern_tree_dup_share(self, node->own, node->is_own_estimated)
+                      : quern_tree_dup_share(self, node->cost, node->is_estimated);
+    QuernChange change = quern_tree_get_change(self, index, of_own);
+    return change.difference.value == 0 ? g_strdup("") : quern_change_dup_growth(&change);
+}
+
+const char *quern_tree_get_own_label(const QuernTree *self)
+{
+    return self->flow->kind == QUERN_FLOW_CALLERS ? _("no caller") : _("in itself");
+}
+
+gboolean quern_tree_counts_calls(const QuernTree *self, guint32 node)
+{
+    const QuernTreeNode *found = quern_tree_get_node(self, node);
+    return self->flow->kind == QUERN_FLOW_CALLEES && found->kind == QUERN_TREE_FUNCTION &&
+           !found->is_estimated && quern_profile_counts_calls(self->context.costs->profile);
+}
+
+guint32 quern_tree_get_color(const QuernTree *self, guint32 node)
+{
+    QuernFunction names = quern_tree_get_names(self, node);
+    return quern_color_of_function(&names);
+}
+
+gboolean quern_tree_is_match(const QuernTree *self, guint32 node, const QuernNameMatcher *filter)
+{
+    return filter && quern_tree_get_function(self, node) != QUERN_NONE &&
+           quern_name_matcher_matches_row(filter, self->context.costs,
+                                          quern_tree_get_function(self, node));
+}
+
+char *quern_tree_describe_matches(const QuernTree *self, const QuernNameMatcher *filter)
+{
+    g_autofree guint8 *is_counted = g_new0(guint8, self->nodes->len);
+    double cost = 0;
+    gboolean is_estimated = FALSE;
+    for (guint32 i = self->focus; i < self->nodes->len; i++) {
+        const QuernTreeNode *node = quern_tree_get_node(self, i);
+        gboolean is_inside = i > self->focus && is_counted[node->parent];
+        is_counted[i] = is_inside || quern_tree_is_match(self, i, filter);
+        if (is_counted[i] && !is_inside) {
+            cost += node->cost;
+            is_estimated |= node->is_estimated;
+        }
+    }
+    g_autofree char *share = quern_tree_dup_share(self, cost, is_estimated);
+    return g_strdup_printf(_("Matches drawn: %s"), share);
+}
+
+const char *quern_flow_explain_estimates(const QuernFlow *flow)
+{
+    const QuernProfile *profile = flow->costs->profile;
+    if (profile->partial)
+        return _("Estimated: the profile is still loading.");
+    if (flow->costs->incomplete)
+        return _("Estimated: the profile is cut, or a function on this path has several callers, "
+                 "among which its cost is shared out in proportion.");
+    if (flow->has_true_tree)
+        return _("Estimated: the run has more paths than Quern keeps, is cut, or has negative "
+                 "costs, so this cost is shared out in proportion.");
+    if (quern_profile_get_quirks(profile) & QUERN_QUIRK_NAME_SUFFIXES)
+        return _("Estimated: a function on this path has several callers, and its cost is shared "
+                 "out among them in proportion. Valgrind measures it with --separate-callers=N, "
+                 "where N is the length of the path.");
+    return _("Estimated: a function on this path has several callers, and its cost is shared out "
+             "among them in proportion. This profiler records pairs of caller and callee, not "
+             "whole paths.");
+}
+
+const char *quern_tree_explain_estimate(const QuernTree *self, guint32 node)
+{
+    guint32 row = quern_tree_get_function(self, node);
+    if (node > 0 || row == QUERN_NONE || !quern_tree_get_node(self, 0)->is_estimated)
+        return quern_flow_explain_estimates(self->flow);
+    if (self->context.costs->cycle_of_row[row] == QUERN_NONE)
+        return quern_describe_approximation(self->context.costs, row);
+    return _("Approximate: this function is in a cycle. As in the list, its figure leaves out "
+             "calls inside the cycle. The whole profile’s tree has those too.");
+}
+
+const char *quern_flow_get_caveat(const QuernFlow *flow)
+{
+    return flow->has_negative_costs ? _("Negative costs are left out.") : NULL;
+}
+
+void quern_cell_set_flow_cost(QuernCell *cell, const QuernViewContext *context,
+                              const QuernFlow *flow, const QuernMeasure *measure, double cost,
+                              gboolean is_estimated)
+{
+    quern_cell_set_figure(cell, context, measure, quern_flow_make_figure(cost, is_estimated));
+    if (is_estimated)
+        cell->note = quern_flow_explain_estimates(flow);
+}
+
+static void append_line(GString *text, char *line)
+{
+    if (*line)
+        g_string_append_printf(text, "\n%s", line);
+    g_free(line);
+}
+
+static char *describe_cost(const QuernTree *self, guint32 index, const char *format,
+                           gboolean of_own)
+{
+    const QuernTreeNode *node = quern_tree_get_node(self, index);
+    if (!self->old_nodes || node->kind == QUERN_TREE_REST)
+        return quern_describe_share(&self->context, format,
+                                    of_own
+                                        ? quern_flow_make_figure(node->own, node->is_own_estimated)
+                                        : quern_flow_make_figure(node->cost, node->is_estimated));
+    QuernChange change = quern_tree_get_change(self, index, of_own);
+    g_autofree char *words = quern_change_describe(
+        &change, quern_view_context_get_event(&self->context, 0)->common, TRUE);
+    return g_strdup_printf(format, words);
+}
+
+static void append_figures(const QuernTree *self, guint32 index, GString *text)
+{
+    const QuernTreeNode *node = quern_tree_get_node(self, index);
+    gboolean is_on_path = self->flow->kind != QUERN_FLOW_PLACES && node->depth > 0;
+    gboolean is_leaf_first = self->flow->kind == QUERN_FLOW_CALLERS && node->depth == 1 &&
+                             quern_tree_get_node(self, 0)->kind == QUERN_TREE_WHOLE;
+    gboolean is_self = is_leaf_first || self->flow->kind == QUERN_FLOW_PLACES;
+    append_line(text, describe_cost(self, index,
+                                    node->kind == QUERN_TREE_WHOLE ? "%s"
+                                    : is_self                      ? _("%s in itself")
+                                    : is_on_path                   ? _("%s along this path")
+                                                                   : _("%s inclusive"),
+                                    FALSE));
+    if (node->kind == QUERN_TREE_FUNCTION && self->flow->kind == QUERN_FLOW_CALLEES)
+        append_line(text, describe_cost(self, index, _("%s in itself"), TRUE));
+    if (quern_tree_counts_calls(self, index))
+        append_line(text, quern_format_calls(quern_flow_make_figure(node->calls, FALSE).value));
+}
+
+char *quern_tree_describe_node(const QuernTree *self, guint32 index)
+{
+    const QuernTreeNode *node = quern_tree_get_node(self, index);
+    QuernFunction names = quern_tree_get_names(self, index);
+    g_autofree char *title =
+        names.label ? quern_text_for_tooltip(names.label) : quern_tree_dup_label(self, index);
+    GString *text = g_string_new(title);
+    if (node->kind == QUERN_TREE_FUNCTION)
+        append_line(text, quern_describe_location(&names, FALSE));
+    append_figures(self, index, text);
+    if (node->kind == QUERN_TREE_REST)
+        append_line(
+            text,
+            g_strdup(
+                node->is_cut_off
+                    ? _("The tree has reached its limit of depth or size. Zoom in to see more.")
+                : node->n_merged > 0 ? _("Too small to show here. Zoom in to see more.")
+                                     : _("The profile gives the calls into the function more cost "
+                                         "than it and its callees have.")));
+    if (node->is_estimated)
+        append_line(text, g_strdup(quern_tree_explain_estimate(self, index)));
+    return g_string_free(text, FALSE);
+}
