@@ -71,7 +71,7 @@ QuernCall *call_of(const QuernCosts *costs, const char *caller, const char *call
 {
     g_autoptr(GPtrArray) calls = quern_calls_list(costs, row_of(costs, caller), QUERN_CALLEES);
     guint i = 0;
-    while (i < calls->len && ((QuernCall *)calls->pdata[i])->row != row_of(costs, callee))
+    while (i < calls->len && ((QuernCall *)calls->pdata[i])->function != row_of(costs, callee))
         i++;
     g_assert_cmpuint(i, <, calls->len);
     return g_ptr_array_steal_index(calls, i);

@@ -1,6 +1,4 @@
 /* Changes along paths, and on source lines. */
-#include "model/quern-comparison.h"
-#include "model/quern-tree-change.h"
 #include "present/quern-listing.h"
 #include "present/quern-tree-words.h"
 #include "support.h"
@@ -46,7 +44,7 @@ static void test_a_path_has_its_own_change(void)
                 "main +1000; a +3000; b -2000; copy +3000; copy -2000; ");
     assert_text(list_changes(&context, QUERN_FLOW_CALLERS),
                 "copy +1000; a +3000; b -2000; main +3000; main -2000; ");
-    assert_text(list_changes(&context, QUERN_FLOW_PLACES), "app +1000; a.c +1000; copy +1000; ");
+    assert_text(list_changes(&context, QUERN_FLOW_GROUPS), "app +1000; a.c +1000; copy +1000; ");
 }
 
 static void test_no_path_differs_from_itself(void)

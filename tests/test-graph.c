@@ -191,7 +191,7 @@ static void assert_group(const QuernCosts *costs, QuernGrouping grouping, const 
                          const char *name, gint64 self, gint64 inclusive, gboolean approximate)
 {
     g_autoptr(QuernGroups) groups = quern_groups_new(costs, grouping);
-    guint32 group = groups->group_of_row[row_of(costs, member)];
+    guint32 group = groups->group_of_function[row_of(costs, member)];
     g_assert_cmpstr(groups->groups[group].name, ==, name);
     g_assert_cmpint(quern_groups_get_figures(groups, group).self[0], ==, self);
     g_assert_cmpint(quern_groups_get_figures(groups, group).inclusive[0], ==, inclusive);

@@ -1,5 +1,5 @@
 /* Sharing cost out along paths, and the true call tree. */
-#include "model/quern-reach.h"
+#include "model/quern-indirect-costs.h"
 #include "present/quern-tree-words.h"
 #include "support.h"
 
@@ -60,7 +60,7 @@ static void test_sharing(void)
     g_autoptr(QuernTree) inverted = grow(&context, NULL, QUERN_FLOW_CALLERS);
     assert_text(cost_at(inverted, "memcpy copy"), "600");
     assert_text(cost_at(inverted, "memcpy copy save"), "~150");
-    g_autoptr(QuernTree) places = grow(&context, NULL, QUERN_FLOW_PLACES);
+    g_autoptr(QuernTree) places = grow(&context, NULL, QUERN_FLOW_GROUPS);
     assert_text(cost_at(places, "shop shop.c"), "400");
     assert_text(cost_at(places, "libc.so.6 memcpy.S memcpy"), "600");
 }
@@ -156,8 +156,10 @@ static void test_reach(void)
 {
     g_auto(QuernViewContext) context = scope_of(load_sample("shared-helper.out"));
     g_autoptr(QuernFlow) flow = quern_tree_query_ref_flow(&(QuernTreeQuery){0}, &context);
-    g_autofree QuernReach *from_main = quern_reach_measure(flow, row_of(context.costs, "main"));
-    g_autofree QuernReach *from_save = quern_reach_measure(flow, row_of(context.costs, "save"));
+    g_autofree QuernIndirectCost *from_main =
+        quern_indirect_costs_measure(flow, row_of(context.costs, "main"));
+    g_autofree QuernIndirectCost *from_save =
+        quern_indirect_costs_measure(flow, row_of(context.costs, "save"));
     guint32 leaf = row_of(context.costs, "memcpy");
     g_assert_true(from_main[leaf].cost == 600 && !from_main[leaf].is_estimated);
     g_assert_cmpuint(from_main[leaf].distance, ==, 3);
@@ -247,9 +249,10 @@ static void check_true_tree(guint32 seed, guint n_calls)
     }
     g_autoptr(QuernTree) up = grow(&context, NULL, QUERN_FLOW_CALLERS);
     g_assert_false(quern_tree_has_estimates(up));
-    g_autofree QuernReach *under =
-        quern_reach_measure(tree->flow, row_of(context.costs, "a.php:a"));
-    g_autofree QuernReach *over = quern_reach_measure(up->flow, row_of(context.costs, "a.php:a"));
+    g_autofree QuernIndirectCost *under =
+        quern_indirect_costs_measure(tree->flow, row_of(context.costs, "a.php:a"));
+    g_autofree QuernIndirectCost *over =
+        quern_indirect_costs_measure(up->flow, row_of(context.costs, "a.php:a"));
     for (int name = 1; name < N_NAMES; name++) {
         guint32 row = row_of(context.costs, (char[]){(char)('a' + name), '\0'});
         g_assert_cmpint(quern_flow_make_figure(under[row].cost, FALSE).value, ==,
@@ -288,7 +291,7 @@ static void test_budget(void)
     g_autoptr(GHashTable) path_costs = run.path_costs;
     g_autoptr(QuernFlow) flow =
         quern_flow_new(context.costs, context.measures, context.shown[0], QUERN_FLOW_CALLEES, 40);
-    g_assert_cmpuint(flow->vertices->len, ==, context.costs->n_rows + 40);
+    g_assert_cmpuint(flow->vertices->len, ==, context.costs->n_functions + 40);
     g_autoptr(QuernTree) tree = quern_tree_new(
         &context, &(QuernTreeQuery){
                       .root = row_of(context.costs, "{main}"), .min_share = 1e-4, .flow = flow});
@@ -307,8 +310,9 @@ static void test_children_fit_parents(void)
     for (const char *name; (name = g_dir_read_name(folder));) {
         g_auto(QuernViewContext) context = scope_of(load_sample(name));
         for (guint i = 0; i < 8; i++) {
-            guint32 root = i < 3 ? QUERN_NONE
-                                 : (guint32)g_rand_int_range(random, 0, (int)context.costs->n_rows);
+            guint32 root =
+                i < 3 ? QUERN_NONE
+                      : (guint32)g_rand_int_range(random, 0, (int)context.costs->n_functions);
             g_autoptr(QuernTree) tree = quern_tree_new(
                 &context, &(QuernTreeQuery){
                               .kind = i % QUERN_N_FLOW_KINDS, .root = root, .min_share = 0.001});

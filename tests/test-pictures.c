@@ -115,7 +115,7 @@ static guint32 pick_root(const QuernCosts *costs, GRand *random)
 {
     guint32 best = 0;
     for (guint i = 0; i < 12; i++) {
-        guint32 row = (guint32)g_rand_int_range(random, 0, (int)costs->n_rows);
+        guint32 row = (guint32)g_rand_int_range(random, 0, (int)costs->n_functions);
         best = i == 0 || quern_costs_get_inclusive(costs, row)[0] >
                              quern_costs_get_inclusive(costs, best)[0]
                    ? row

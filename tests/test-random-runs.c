@@ -318,10 +318,10 @@ static void check_function(const Run *run, const QuernCosts *costs, guint32 row)
     for (guint i = 0; i < calls->len; i++) {
         const QuernCall *call = calls->pdata[i];
         g_assert_cmpint(call->vector[0], <=, quern_costs_get_inclusive(costs, row)[0]);
-        g_assert_cmpint(call->vector[0], <=, quern_costs_get_inclusive(costs, call->row)[0]);
+        g_assert_cmpint(call->vector[0], <=, quern_costs_get_inclusive(costs, call->function)[0]);
         if (run->style == STYLE_XDEBUG || !run->recurses)
             g_assert_cmpint(call->vector[0], ==,
-                            run->call_costs[function][function_of(costs, call->row)]);
+                            run->call_costs[function][function_of(costs, call->function)]);
     }
 }
 
@@ -343,8 +343,8 @@ static void check_run(guint32 seed, Style style, guint n_calls)
     g_autoptr(QuernCosts) costs = graph_of(read_back(run));
     g_assert_cmpuint(costs->profile->n_warnings, ==, 0);
     g_assert_true(memcmp(costs->totals, &run->total, sizeof(Costs)) == 0);
-    g_assert_cmpuint(costs->n_rows, <=, N_FUNCTIONS);
-    for (guint32 row = 0; row < costs->n_rows; row++)
+    g_assert_cmpuint(costs->n_functions, <=, N_FUNCTIONS);
+    for (guint32 row = 0; row < costs->n_functions; row++)
         check_function(run, costs, row);
     check_lines(run, costs);
     for (gsize i = 0; i < G_N_ELEMENTS(run->ids); i++)

@@ -1,8 +1,8 @@
 /* Names, numbers and formulas as users read and write them. */
 #include "base/quern-text.h"
 #include "code/quern-name.h"
+#include "present/quern-events.h"
 #include "present/quern-format.h"
-#include "present/quern-measures.h"
 #include "profile/quern-formula.h"
 #include "support.h"
 
@@ -153,7 +153,7 @@ static char *describe_total(QuernProfile *profile, const char *user_formulas, co
         return NULL;
     const QuernMeasure *measure = quern_measures_get(measures, index);
     g_autofree char *total =
-        quern_measure_format_long(measure, quern_measure_apply(measure, costs->totals, 0));
+        quern_measure_format_long(measure, quern_measure_apply(measure, costs->totals));
     return g_strconcat(measure->title, ": ", total, NULL);
 }
 

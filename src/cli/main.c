@@ -6,26 +6,27 @@
 
 #include <locale.h>
 
-const QuernCommand quern_commands[] = {
+static const QuernCommand commands[] = {
     {"top", N_("List the costliest functions"), " sort limit filter regex group ", "", 25,
-     QUERN_INPUT_PROFILE, quern_run_top},
+     QUERN_OPERANDS_PROFILE, quern_run_top},
     {"calls", N_("List the callers and callees of a function"), " function relative ", " function ",
-     0, QUERN_INPUT_PROFILE, quern_run_calls},
+     0, QUERN_OPERANDS_PROFILE, quern_run_calls},
     {"tree", N_("Print the call tree"), " function relative inverted min-percent ", "", 0,
-     QUERN_INPUT_PROFILE_WITH_PATHS, quern_run_tree},
+     QUERN_OPERANDS_PROFILE_WITH_PATHS, quern_run_tree},
     {"annotate", N_("List source lines or instructions with their costs"),
-     " limit function relative asm context syntax bytes ", "", 5, QUERN_INPUT_PROFILE,
+     " limit function relative asm context syntax bytes ", "", 5, QUERN_OPERANDS_PROFILE,
      quern_run_annotate},
     {"export", N_("Draw a call graph, flame graph or treemap into a file"),
      " view output function relative inverted by-location min-percent caller-depth callee-depth "
      "sideways ",
-     " view output ", 0, QUERN_INPUT_PROFILE_WITH_PATHS, quern_run_export},
+     " view output ", 0, QUERN_OPERANDS_PROFILE_WITH_PATHS, quern_run_export},
     {"diff", N_("Compare two profiles, OLD and NEW"),
-     " sort limit filter regex group function fail-above ", "", 25, QUERN_INPUT_TWO_PROFILES, NULL},
+     " sort limit filter regex group function fail-above ", "", 25, QUERN_OPERANDS_TWO_PROFILES,
+     NULL},
     {"record", N_("Run -- PROGRAM under Callgrind, and open its profile"),
-     " output cache-sim branch-sim valgrind-option check ", "", 25, QUERN_INPUT_PROGRAM, NULL},
+     " output cache-sim branch-sim valgrind-option check ", "", 25, QUERN_OPERANDS_PROGRAM, NULL},
     {"info", N_("Show the producer, command, parts, events, totals and warnings"), "", "", 0,
-     QUERN_INPUT_PROFILE, quern_run_info},
+     QUERN_OPERANDS_PROFILE, quern_run_info},
     {0},
 };
 
@@ -34,7 +35,7 @@ static QuernExit run(const QuernCommand *command, const QuernOptions *options)
     g_auto(QuernViewContext) context = {0};
     g_autoptr(QuernReading) reading =
         quern_reading_new(options->profiles, options->choices.alone,
-                          command->input == QUERN_INPUT_PROFILE_WITH_PATHS);
+                          command->operands == QUERN_OPERANDS_PROFILE_WITH_PATHS);
     QuernExit status = quern_cli_open(reading, options, &context);
     return status == QUERN_EXIT_DONE ? command->run(options, &context) : status;
 }
@@ -62,14 +63,14 @@ int main(int argc, char **argv)
     g_set_prgname("quern-cli");
     QuernExit status = QUERN_EXIT_DONE;
     g_auto(QuernOptions) options = {0};
-    const QuernCommand *command = quern_options_parse(&options, argv, &status);
+    const QuernCommand *command = quern_options_parse(&options, commands, argv, &status);
     /* What is for programs is the same everywhere, down to the warnings in it. */
-    if (options.format == QUERN_FORMAT_JSON || options.format == QUERN_FORMAT_CSV) {
+    if (quern_options_are_for_scripts(&options)) {
         (void)setlocale(LC_MESSAGES, "C");
         (void)setlocale(LC_NUMERIC, "C");
     }
-    if (command && command->input == QUERN_INPUT_PROGRAM)
-        command = quern_cli_record(&options, &status) ? quern_commands : NULL;
+    if (command && command->operands == QUERN_OPERANDS_PROGRAM)
+        command = quern_cli_record(&options, &status) ? commands : NULL;
     QuernExit shown = command ? show(command, &options) : QUERN_EXIT_DONE;
     if (!quern_output_finish())
         return QUERN_EXIT_BAD_INPUT;

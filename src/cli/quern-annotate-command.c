@@ -1,9 +1,12 @@
+#include "base/quern-text.h"
 #include "cli/quern-cli.h"
-#include "cli/quern-listing-output.h"
+#include "cli/quern-listing-json.h"
 #include "cli/quern-output.h"
+#include "present/quern-assembly-listing.h"
 #include "present/quern-describe.h"
 #include "present/quern-function-table.h"
-#include "present/quern-lister.h"
+#include "present/quern-listing-table.h"
+#include "present/quern-source-listing.h"
 #include "settings/quern-settings.h"
 
 /* The named function, or else the costliest that have cost of their own. */
@@ -14,15 +17,56 @@ static QuernExit choose_functions(const QuernOptions *options, QuernViewContext 
         g_array_set_size(functions, 1);
         return quern_cli_find_subject(options, context, &g_array_index(functions, guint32, 0));
     }
-    g_autoptr(QuernTable) table = QUERN_TABLE(
-        quern_function_table_new(context, &(QuernFunctionQuery){.sort.column = "self"}));
+    g_autoptr(QuernTable) table =
+        quern_function_table_new(context, &(QuernFunctionQuery){.sort.column = "self"});
     for (guint i = 0; i < quern_table_get_n_rows(table) && functions->len < options->limit; i++) {
-        guint32 row = quern_table_get_row(table, i)->function;
-        if (quern_measure_apply(context->shown[0], quern_costs_get_self(context->costs, row), 0)
+        guint32 function = quern_table_get_row(table, i)->function;
+        if (quern_measure_apply(context->shown[0], quern_costs_get_self(context->costs, function))
                 .value != 0)
-            g_array_append_val(functions, row);
+            g_array_append_val(functions, function);
     }
     return QUERN_EXIT_DONE;
+}
+
+static void write_file_heading(const QuernListing *listing)
+{
+    g_autofree char *path = listing->finding.path
+                                ? quern_text_printable(quern_finding_get_place(&listing->finding))
+                                : NULL;
+    g_autofree char *share =
+        listing->files->len > 0 ? quern_listing_describe_file(listing, listing->file_index) : NULL;
+    if (share || path)
+        quern_print("\n%s%s%s\n", share ? share : "", share && path ? " · " : "", path ? path : "");
+    if (listing->notice)
+        quern_print("%s\n", listing->notice);
+    if (listing->recorded && !listing->finding.path)
+        quern_print(
+            "%s\n",
+            _("Say where it is with --source-map FROM=TO, --source-dir DIR or --sysroot DIR."));
+}
+
+/* @previous is the function of the listing before, or QUERN_NONE. */
+static void write_text(const QuernListing *listing, guint32 previous)
+{
+    if (listing->function != previous) {
+        g_autofree char *name =
+            quern_text_printable(quern_costs_get_name(listing->context.costs, listing->function));
+        g_autofree char *shares = quern_describe_costs(&listing->context, listing->function);
+        quern_print("\n");
+        quern_print_heading(name);
+        quern_print("%s\n", shares);
+    }
+    write_file_heading(listing);
+    g_autoptr(QuernTable) table = quern_listing_table_new(&listing->context, listing, FALSE);
+    if (listing->rows->len > 0)
+        quern_print_table_with_note(table, G_MAXUINT, NULL);
+}
+
+/* Without a @listing, the header. */
+static void write_csv(const QuernViewContext *context, const QuernListing *listing)
+{
+    g_autoptr(QuernTable) table = quern_listing_table_new(context, listing, TRUE);
+    quern_print_csv(table, G_MAXUINT, !listing);
 }
 
 typedef struct {
@@ -47,9 +91,9 @@ static void add_listing(const QuernListing *listing, gpointer data)
     if (report->format == QUERN_FORMAT_JSON)
         quern_listings_json_add(report->json, listing);
     else if (report->format == QUERN_FORMAT_CSV)
-        quern_listing_write_csv(listing);
+        write_csv(&listing->context, listing);
     else
-        quern_listing_write_text(listing, report->function);
+        write_text(listing, report->function);
     report->function = listing->function;
 }
 
@@ -63,8 +107,7 @@ QuernExit quern_run_annotate(const QuernOptions *options, QuernViewContext *cont
     g_autoptr(GSettings) settings = quern_settings_new_if_stored();
     g_autoptr(QuernFinder) finder =
         quern_settings_make_finder(settings, &options->choices.places, context->costs->profile);
-    gboolean is_for_scripts =
-        options->format == QUERN_FORMAT_JSON || options->format == QUERN_FORMAT_CSV;
+    gboolean is_for_scripts = quern_options_are_for_scripts(options);
     QuernListingOptions listing_options = options->listing;
     listing_options.without_remarks = is_for_scripts;
     g_autoptr(QuernLister) lister = quern_lister_new(context, finder, &listing_options);
@@ -75,7 +118,7 @@ QuernExit quern_run_annotate(const QuernOptions *options, QuernViewContext *cont
     Report report = {options->format, QUERN_NONE, messages, warnings, &json};
 
     if (options->format == QUERN_FORMAT_CSV) {
-        quern_listings_write_csv_header(context);
+        write_csv(context, NULL);
     } else if (!is_for_scripts) {
         g_autofree char *base = quern_describe_base(context);
         quern_print("(%s)\n", functions->len > 0 ? base : _("The profile holds no costs."));

@@ -6,6 +6,7 @@
 #include "io/quern-record.h"
 #include "model/quern-groups.h"
 #include "model/quern-lookup.h"
+#include "model/quern-transforms.h"
 #include "present/quern-listing.h"
 #include "profile/quern-part-choice.h"
 #include "settings/quern-choices.h"
@@ -47,11 +48,11 @@ typedef struct {
 } QuernOptions;
 
 typedef enum {
-    QUERN_INPUT_PROFILE,
-    QUERN_INPUT_PROFILE_WITH_PATHS,
-    QUERN_INPUT_TWO_PROFILES,
-    QUERN_INPUT_PROGRAM,
-} QuernInput;
+    QUERN_OPERANDS_PROFILE,
+    QUERN_OPERANDS_PROFILE_WITH_PATHS,
+    QUERN_OPERANDS_TWO_PROFILES,
+    QUERN_OPERANDS_PROGRAM,
+} QuernOperands;
 
 typedef struct {
     const char *name;
@@ -59,29 +60,38 @@ typedef struct {
     const char *takes;   /* its own options, each between spaces */
     const char *needs;   /* those of them that it cannot do without */
     guint default_limit;
-    QuernInput input;
+    QuernOperands operands;
     QuernExit (*run)(const QuernOptions *options, QuernViewContext *context); /* for one profile */
 } QuernCommand;
 
-/* Ends with a NULL name. */
-extern const QuernCommand quern_commands[];
-
-/* Takes the command line apart. Returns NULL, with @status set, if there is nothing more to do. */
-const QuernCommand *quern_options_parse(QuernOptions *self, char **argv, QuernExit *status);
+/* Takes the command line apart. @commands ends with a NULL name. Returns NULL, with @status set, if
+ * there is nothing more to do. */
+const QuernCommand *quern_options_parse(QuernOptions *self, const QuernCommand *commands,
+                                        char **argv, QuernExit *status);
 void quern_options_clear(QuernOptions *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QuernOptions, quern_options_clear)
 
-/* Finishes @reading and applies the options. Reports warnings, and any failure. */
+static inline gboolean quern_options_are_for_scripts(const QuernOptions *self)
+{
+    return self->format == QUERN_FORMAT_JSON || self->format == QUERN_FORMAT_CSV;
+}
+
+/* Finishes @reading, and adds to @steps what the options ask for. Reports warnings, and any
+ * failure. */
+QuernExit quern_cli_read(QuernReading *reading, const QuernOptions *options, QuernProfile **profile,
+                         GArray *steps);
+QuernMeasures *quern_cli_measure(QuernProfile *profile, const GArray *steps);
+/* Both, for one profile. */
 QuernExit quern_cli_open(QuernReading *reading, const QuernOptions *options,
                          QuernViewContext *context);
 
 /* Reports a failure. */
-QuernExit quern_cli_find_function(const QuernCosts *costs, const char *name, guint32 *row);
+QuernExit quern_cli_find_function(const QuernCosts *costs, const char *name, guint32 *function);
 
-/* The row of --function, or QUERN_NONE without it. Applies --relative, and reports a failure. */
+/* That of --function, or QUERN_NONE without it. Applies --relative, and reports a failure. */
 QuernExit quern_cli_find_subject(const QuernOptions *options, QuernViewContext *context,
-                                 guint32 *row);
+                                 guint32 *function);
 
 /* Runs the program that stands in place of the profiles, and puts its profile there. Returns
  * whether there is one, which a run that sets @status may still have. */

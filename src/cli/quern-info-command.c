@@ -15,10 +15,10 @@ static json_t *number_or_null(guint64 number)
 static json_t *make_part(guint index, gpointer data)
 {
     const QuernViewContext *context = data;
-    const QuernChosenPart *chosen = &context->costs->parts[index];
+    const QuernStrand *chosen = &context->costs->strands[index];
     const QuernPartHeader *header = &chosen->part->header;
-    gint64 totals[QUERN_MAX_EVENTS] = {0};
-    quern_part_add_costs(chosen->part, chosen->part->totals, totals);
+    gint64 totals[QUERN_MAX_SLOTS] = {0};
+    quern_costs_measure_part(context->costs, chosen->index, QUERN_NONE, totals, NULL);
     return json_pack("{sI so so so so so sb so}", "part",
                      (json_int_t)quern_part_get_number(context->costs->profile, chosen->index),
                      "thread", number_or_null(header->thread), "pid", number_or_null(header->pid),
@@ -80,7 +80,7 @@ static void write_text(const QuernViewContext *context, QuernTable *events)
     g_autofree char *producers = quern_describe_producers(profile);
     g_autofree char *n_functions = quern_format_integer(context->costs->n_present);
     g_autofree char *n_parts = quern_format_integer(profile->n_parts);
-    g_autoptr(QuernPartTable) parts =
+    g_autoptr(QuernTable) parts =
         quern_part_table_new(context, QUERN_NONE, (QuernSort){"part", TRUE});
     write_fact(_("Producer:"), producers);
     write_fact(_("Command:"), quern_profile_get_command(profile));
@@ -97,17 +97,17 @@ static void write_text(const QuernViewContext *context, QuernTable *events)
     quern_print("\n");
     quern_print_table(events, G_MAXUINT);
     quern_print("\n");
-    quern_print_table(QUERN_TABLE(parts), G_MAXUINT);
+    quern_print_table(parts, G_MAXUINT);
 }
 
 QuernExit quern_run_info(const QuernOptions *options, QuernViewContext *context)
 {
-    g_autoptr(QuernEventTable) events = quern_event_table_new(context, QUERN_NONE, (QuernSort){0});
+    g_autoptr(QuernTable) events = quern_event_table_new(context, QUERN_NONE, (QuernSort){0});
     if (options->format == QUERN_FORMAT_JSON)
         write_json(context);
     else if (options->format == QUERN_FORMAT_CSV)
-        quern_print_csv(QUERN_TABLE(events), G_MAXUINT, TRUE);
+        quern_print_csv(events, G_MAXUINT, TRUE);
     else
-        write_text(context, QUERN_TABLE(events));
+        write_text(context, events);
     return QUERN_EXIT_DONE;
 }

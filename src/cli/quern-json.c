@@ -1,6 +1,6 @@
 #include "cli/quern-json.h"
 
-#include "present/quern-function-columns.h"
+#include "present/quern-describe.h"
 
 /* ASCII keeps every control character, C1 included, away from a terminal. */
 static void write_value(json_t *value)
@@ -23,62 +23,98 @@ void quern_json_set_by_event(json_t *object, const char *event, json_t *value)
     json_object_set_new(object, key, value);
 }
 
-json_t *quern_json_costs(const QuernViewContext *context, const gint64 *vector)
+GPtrArray *quern_json_list_measures(const QuernViewContext *context)
 {
-    const QuernProfile *profile = context->costs->profile;
+    GPtrArray *measures = g_ptr_array_sized_new(context->costs->n_events + context->n_shown);
+    for (guint i = 0; i < context->costs->n_events; i++)
+        if (!context->shown[0]->old || quern_measures_get(context->measures, i)->old)
+            g_ptr_array_add(measures, (gpointer)quern_measures_get(context->measures, i));
+    for (guint i = 0; i < context->n_shown; i++)
+        if (!context->shown[i]->is_recorded)
+            g_ptr_array_add(measures, (gpointer)context->shown[i]);
+    return measures;
+}
+
+static json_t *make_number(const QuernMeasure *measure, QuernFigure figure)
+{
+    if (!measure->is_ratio)
+        return json_integer(figure.value);
+    return figure.divisor == 0 ? json_null()
+                               : json_real((double)figure.value / (double)figure.divisor);
+}
+
+static json_t *make_costs(const QuernViewContext *context, const gint64 *vector, QuernSide side)
+{
+    g_autoptr(GPtrArray) measures = quern_json_list_measures(context);
     json_t *object = json_object();
-    for (guint event = 0; event < profile->n_events; event++)
-        quern_json_set_by_event(object, profile->events[event].name, json_integer(vector[event]));
-    for (guint i = 0; i < context->n_shown; i++) {
-        const QuernMeasure *measure = context->shown[i];
-        if (!measure->formula || json_object_get(object, measure->name))
-            continue;
-        QuernFigure figure = quern_measure_apply(measure, vector, 0);
-        quern_json_set_by_event(object, measure->name,
-                                !measure->is_ratio ? json_integer(figure.value)
-                                : figure.divisor == 0
-                                    ? json_null()
-                                    : json_real((double)figure.value / (double)figure.divisor));
+    for (guint i = 0; i < measures->len; i++) {
+        const QuernMeasure *measure = measures->pdata[i];
+        quern_json_set_by_event(
+            object, measure->name,
+            make_number(measure,
+                        quern_figure_get_side(quern_measure_apply(measure, vector), side)));
     }
     return object;
 }
 
-json_t *quern_json_identity(const QuernCosts *costs, guint32 row)
+json_t *quern_json_costs(const QuernViewContext *context, const gint64 *vector)
 {
-    const QuernFunction *function = quern_costs_get_function(costs, row);
-    return json_pack("{so so so so}", "name", quern_json_text(quern_costs_get_spelling(costs, row)),
-                     "label", quern_json_text(quern_costs_get_name(costs, row)), "file",
-                     quern_json_text(function->file), "object", quern_json_text(function->object));
+    json_t *new = make_costs(context, vector, QUERN_NEW);
+    return context->shown[0]->old
+               ? json_pack("{so so}", "old", make_costs(context, vector, QUERN_OLD), "new", new)
+               : new;
 }
 
-json_t *quern_json_with_figures(json_t *object, const QuernViewContext *context,
-                                QuernFigures figures)
+json_t *quern_json_identity(const QuernCosts *costs, guint32 function)
 {
-    json_object_set_new(object, "calls", json_integer(figures.calls));
-    json_object_set_new(object, "self", quern_json_costs(context, figures.self));
-    json_object_set_new(object, "inclusive", quern_json_costs(context, figures.inclusive));
-    json_object_set_new(
-        object, "approximate",
-        json_boolean(quern_view_context_is_approximate(context, figures.approximate)));
+    const QuernFunction *names = quern_costs_get_function(costs, function);
+    return json_pack("{so so so so}", "name",
+                     quern_json_text(quern_costs_get_spelling(costs, function)), "label",
+                     quern_json_text(quern_costs_get_name(costs, function)), "file",
+                     quern_json_text(names->file), "object", quern_json_text(names->object));
+}
+
+json_t *quern_json_with_figures(json_t *object, const QuernViewContext *context, const gint64 *self,
+                                const gint64 *inclusive)
+{
+    QuernFigure calls = quern_measure_count_calls(context->shown[0], inclusive);
+    json_object_set_new(object, "calls",
+                        calls.is_compared ? json_pack("{sI sI}", "old", (json_int_t)calls.old_value,
+                                                      "new", (json_int_t)calls.value)
+                                          : json_integer(calls.value));
+    json_object_set_new(object, "self", quern_json_costs(context, self));
+    json_object_set_new(object, "inclusive", quern_json_costs(context, inclusive));
+    json_object_set_new(object, "approximate",
+                        json_boolean(quern_view_context_is_approximate(context, inclusive)));
+    if (calls.is_compared)
+        json_object_set_new(object, "self_approximate",
+                            json_boolean(quern_view_context_is_approximate(context, self)));
     return object;
 }
 
-json_t *quern_json_function(const QuernViewContext *context, guint32 row)
+json_t *quern_json_function(const QuernViewContext *context, guint32 function)
 {
     const QuernCosts *costs = context->costs;
-    return quern_json_with_figures(quern_json_identity(costs, row), context,
-                                   quern_costs_get_figures(costs, row));
+    json_t *object = quern_json_identity(costs, function);
+    if (quern_costs_is_comparison(costs)) {
+        guint32 old = quern_costs_find_on_side(costs, QUERN_OLD, function);
+        json_object_set_new(object, "status", json_string(quern_name_status(costs, function)));
+        json_object_set_new(object, "was",
+                            old == QUERN_NONE ? json_null()
+                                              : quern_json_identity(costs->sides[QUERN_OLD], old));
+    }
+    return quern_json_with_figures(object, context, quern_costs_get_self(costs, function),
+                                   quern_costs_get_inclusive(costs, function));
 }
 
 json_t *quern_json_call(const QuernViewContext *context, const QuernCall *call)
 {
-    json_t *object = quern_json_identity(context->costs, call->row);
-    json_object_set_new(object, "calls", json_integer(call->count));
+    json_t *object = quern_json_identity(context->costs, call->function);
+    json_object_set_new(object, "calls", json_integer(call->vector[QUERN_SLOT_CALLS]));
     json_object_set_new(object, "cost", quern_json_costs(context, call->vector));
     json_object_set_new(object, "recursive", json_boolean(call->recursive));
-    json_object_set_new(
-        object, "approximate",
-        json_boolean(quern_view_context_is_approximate(context, call->approximate)));
+    json_object_set_new(object, "approximate",
+                        json_boolean(quern_view_context_is_approximate(context, call->vector)));
     return object;
 }
 
@@ -91,26 +127,27 @@ static json_t *make_warning(guint index, gpointer warnings)
                      (json_int_t)warning->count);
 }
 
-void quern_json_begin_with(json_t *events, json_t *totals, GArray *warnings)
-{
-    printf("{\"events\": ");
-    write_value(events);
-    quern_json_add("totals", totals);
-    quern_json_add_list("warnings", warnings->len, make_warning, warnings);
-}
-
 void quern_json_begin(const QuernViewContext *context, const GArray *more_warnings)
 {
-    QuernProfile *profile = context->costs->profile;
+    g_autoptr(GPtrArray) measures = quern_json_list_measures(context);
     json_t *events = json_array();
-    for (guint event = 0; event < profile->n_events; event++)
-        if (!profile->events[event].is_inferred)
-            json_array_append_new(events, quern_json_text(profile->events[event].name));
+    for (guint i = 0; i < measures->len; i++) {
+        const QuernMeasure *measure = measures->pdata[i];
+        if (measure->is_recorded && !measure->is_inferred)
+            json_array_append_new(events, quern_json_text(measure->name));
+    }
     g_autoptr(GArray) warnings = g_array_new(FALSE, FALSE, sizeof(QuernWarning));
-    g_array_append_vals(warnings, profile->warnings, profile->n_warnings);
+    for (QuernSide side = 0; side < QUERN_N_SIDES; side++) {
+        const QuernCosts *costs = quern_costs_get_side(context->costs, side);
+        if (costs)
+            g_array_append_vals(warnings, costs->profile->warnings, costs->profile->n_warnings);
+    }
     if (more_warnings)
         g_array_append_vals(warnings, more_warnings->data, more_warnings->len);
-    quern_json_begin_with(events, quern_json_costs(context, context->costs->totals), warnings);
+    printf("{\"events\": ");
+    write_value(events);
+    quern_json_add("totals", quern_json_costs(context, context->costs->totals));
+    quern_json_add_list("warnings", warnings->len, make_warning, warnings);
 }
 
 void quern_json_add(const char *key, json_t *value)

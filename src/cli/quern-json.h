@@ -10,7 +10,6 @@
 /* Opens the document with its events, totals and warnings. @more_warnings is an array of
  * QuernWarning, or NULL. */
 void quern_json_begin(const QuernViewContext *context, const GArray *more_warnings);
-void quern_json_begin_with(json_t *events, json_t *totals, GArray *warnings);
 void quern_json_add(const char *key, json_t *value);
 
 typedef json_t *(*QuernJsonItemFunc)(guint index, gpointer user_data);
@@ -21,12 +20,15 @@ void quern_json_end(void);
 /* Null for NULL. Bytes that are not UTF-8 become U+FFFD. */
 json_t *quern_json_text(const char *raw);
 void quern_json_set_by_event(json_t *object, const char *event, json_t *value);
-/* Every recorded event, and the derived ones that are shown. */
+/* Every recorded event, and the derived ones that are shown; in a comparison, of those that both
+ * sides have. */
+GPtrArray *quern_json_list_measures(const QuernViewContext *context);
+/* In each of those. A comparison has them under "old" and "new". */
 json_t *quern_json_costs(const QuernViewContext *context, const gint64 *vector);
-/* An object with the name, file and object of a row. */
-json_t *quern_json_identity(const QuernCosts *costs, guint32 row);
+/* An object with the name, file and object of a function. */
+json_t *quern_json_identity(const QuernCosts *costs, guint32 function);
 /* Adds calls, self, inclusive and approximate to @object, and returns it. */
-json_t *quern_json_with_figures(json_t *object, const QuernViewContext *context,
-                                QuernFigures figures);
-json_t *quern_json_function(const QuernViewContext *context, guint32 row);
+json_t *quern_json_with_figures(json_t *object, const QuernViewContext *context, const gint64 *self,
+                                const gint64 *inclusive);
+json_t *quern_json_function(const QuernViewContext *context, guint32 function);
 json_t *quern_json_call(const QuernViewContext *context, const QuernCall *call);

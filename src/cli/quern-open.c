@@ -3,6 +3,7 @@
 #include "cli/quern-cli.h"
 #include "cli/quern-output.h"
 #include "present/quern-describe.h"
+#include "present/quern-events.h"
 #include "settings/quern-settings.h"
 
 enum {
@@ -26,75 +27,90 @@ static void report_findings(const QuernProfile *profile)
     }
 }
 
-static void complain_of_event(QuernMeasures *measures, const char *name)
+QuernExit quern_cli_read(QuernReading *reading, const QuernOptions *options, QuernProfile **profile,
+                         GArray *steps)
 {
-    g_autofree char *names = quern_measures_list_names(measures);
-    quern_complain(_("there is no event “%s”; this profile has %s"), name, names);
+    *profile = quern_reading_finish(reading);
+    if (!*profile)
+        return QUERN_EXIT_BAD_INPUT;
+    report_findings(*profile);
+    g_autoptr(GError) error = NULL;
+    g_autofree gboolean *chosen =
+        quern_part_choice_apply(&options->choices.parts, *profile, &error);
+    if (!chosen) {
+        quern_complain(_("%s; “quern-cli info” lists the parts"), error->message);
+        return QUERN_EXIT_USAGE;
+    }
+    g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(gboolean));
+    quern_transforms_add(
+        steps, (QuernTransform){QUERN_TRANSFORM_PARTS,
+                                .parts = g_array_append_vals(parts, chosen, (*profile)->n_parts)});
+    if (options->choices.split)
+        quern_transforms_add(steps, (QuernTransform){.kind = QUERN_TRANSFORM_SPLIT});
+    return QUERN_EXIT_DONE;
+}
+
+QuernMeasures *quern_cli_measure(QuernProfile *profile, const GArray *steps)
+{
+    g_autoptr(GSettings) settings = quern_settings_new_if_stored();
+    g_autoptr(GVariant) formulas = quern_settings_dup_formulas(settings);
+    g_autoptr(QuernCosts) costs = quern_transforms_apply(steps, profile);
+    return quern_measures_new(costs, formulas);
 }
 
 QuernExit quern_cli_open(QuernReading *reading, const QuernOptions *options,
                          QuernViewContext *context)
 {
-    QuernProfile *profile = quern_reading_finish(reading);
-    if (!profile)
-        return QUERN_EXIT_BAD_INPUT;
-    report_findings(profile);
-    g_autoptr(GError) error = NULL;
-    g_autofree gboolean *chosen = quern_part_choice_apply(&options->choices.parts, profile, &error);
-    if (!chosen) {
-        quern_complain(_("%s; “quern-cli info” lists the parts"), error->message);
-        return QUERN_EXIT_USAGE;
-    }
-
-    g_autoptr(GSettings) settings = quern_settings_new_if_stored();
-    g_autoptr(GVariant) formulas = quern_settings_dup_formulas(settings);
-    g_autoptr(QuernMeasures) measures = quern_measures_new(profile, formulas);
-    g_autoptr(QuernCosts) costs = quern_costs_new(profile, chosen, options->choices.split);
-    quern_view_context_init(context, costs, measures);
+    QuernProfile *profile = NULL;
+    g_autoptr(GArray) steps = quern_transforms_new();
+    QuernExit status = quern_cli_read(reading, options, &profile, steps);
+    if (status != QUERN_EXIT_DONE)
+        return status;
+    g_autoptr(QuernMeasures) measures = quern_cli_measure(profile, steps);
     const char *unknown =
-        options->choices.events
-            ? quern_view_context_show(context, (const char *const *)options->choices.events)
-            : NULL;
-    if (unknown)
-        complain_of_event(measures, unknown);
-    return unknown ? QUERN_EXIT_USAGE : QUERN_EXIT_DONE;
+        quern_view_context_init(context, measures, (const char *const *)options->choices.events);
+    if (!unknown)
+        return QUERN_EXIT_DONE;
+    g_autofree char *names = quern_measures_list_names(measures, FALSE);
+    quern_complain(_("there is no event “%s”; this profile has %s"), unknown, names);
+    return QUERN_EXIT_USAGE;
 }
 
-QuernExit quern_cli_find_function(const QuernCosts *costs, const char *name, guint32 *row)
+QuernExit quern_cli_find_function(const QuernCosts *costs, const char *name, guint32 *function)
 {
-    g_autoptr(GArray) rows = quern_lookup_name(costs, name);
-    if (rows->len == 1) {
-        *row = g_array_index(rows, guint32, 0);
+    g_autoptr(GArray) functions = quern_lookup_name(costs, name);
+    if (functions->len == 1) {
+        *function = g_array_index(functions, guint32, 0);
         return QUERN_EXIT_DONE;
     }
-    if (rows->len == 0)
+    if (functions->len == 0)
         quern_complain(_("no function has “%s” in its name"), name);
     else
         quern_complain(
             ngettext("“%s” fits %u function; give a whole name, or FILE:NAME:",
-                     "“%s” fits %u functions; give a whole name, or FILE:NAME:", rows->len),
-            name, rows->len);
-    for (guint i = 0; i < MIN(rows->len, MAX_LISTED_MATCHES); i++) {
-        guint32 match = g_array_index(rows, guint32, i);
+                     "“%s” fits %u functions; give a whole name, or FILE:NAME:", functions->len),
+            name, functions->len);
+    for (guint i = 0; i < MIN(functions->len, MAX_LISTED_MATCHES); i++) {
+        guint32 match = g_array_index(functions, guint32, i);
         g_autofree char *label = quern_text_printable(quern_costs_get_name(costs, match));
         g_autofree char *location =
             quern_describe_location(quern_costs_get_function(costs, match), TRUE);
         quern_print_note(*location ? "  %s  (%s)\n" : "  %s%s\n", label, location);
     }
-    if (rows->len > MAX_LISTED_MATCHES)
+    if (functions->len > MAX_LISTED_MATCHES)
         quern_print_note("  …\n");
     return QUERN_EXIT_USAGE;
 }
 
 QuernExit quern_cli_find_subject(const QuernOptions *options, QuernViewContext *context,
-                                 guint32 *row)
+                                 guint32 *function)
 {
-    *row = QUERN_NONE;
+    *function = QUERN_NONE;
     if (options->functions && options->functions[1])
         quern_complain(_("warning: %s"), _("only the last --function counts here"));
     QuernExit status = options->function
-                           ? quern_cli_find_function(context->costs, options->function, row)
+                           ? quern_cli_find_function(context->costs, options->function, function)
                            : QUERN_EXIT_DONE;
-    context->relative_to = options->relative ? *row : QUERN_NONE;
+    context->relative_to = options->relative ? *function : QUERN_NONE;
     return status;
 }

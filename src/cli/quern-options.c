@@ -54,12 +54,12 @@ void quern_options_clear(QuernOptions *self)
     g_free(self->output);
 }
 
-static char *list_commands(void)
+static char *list_commands(const QuernCommand *commands)
 {
     GString *text = g_string_new(_("Read callgrind and cachegrind profiles.\nWithout a command: "
                                    "browse them on a terminal, else top."));
     g_string_append_printf(text, "\n\n%s", _("Commands:"));
-    for (const QuernCommand *command = quern_commands; command->name; command++)
+    for (const QuernCommand *command = commands; command->name; command++)
         g_string_append_printf(text, "\n  %-10s%s", command->name, _(command->summary));
     return g_string_free(text, FALSE);
 }
@@ -131,11 +131,11 @@ static GOptionEntry *list_entries(Arguments *typed, QuernOptions *self)
     return g_memdup2(entries, sizeof entries);
 }
 
-static gboolean read_arguments(const GOptionEntry *entries, QuernOptions *self, char **argv,
-                               GError **error)
+static gboolean read_arguments(const QuernCommand *commands, const GOptionEntry *entries,
+                               QuernOptions *self, char **argv, GError **error)
 {
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
-    g_autofree char *summary = list_commands();
+    g_autofree char *summary = list_commands(commands);
     g_option_context_set_summary(context, summary);
     g_option_context_set_description(
         context, _("A PROFILE is a file, a folder, - for standard input, a URI, or "
@@ -183,7 +183,7 @@ static gboolean check_fit(const QuernCommand *command, const GOptionEntry *entri
     GStrv baseline = self->choices.baseline;
     if (baseline && command->run)
         return refuse(error, _("%s takes no --%s"), command->name, "baseline");
-    if (command->input == QUERN_INPUT_TWO_PROFILES)
+    if (command->operands == QUERN_OPERANDS_TWO_PROFILES)
         return (baseline && self->profiles[0] &&
                 !(g_str_equal(baseline[0], "-") && g_str_equal(self->profiles[0], "-"))) ||
                refuse(error, _("%s takes two profiles, OLD and NEW"), command->name);
@@ -242,7 +242,7 @@ static gboolean read_picture_values(const Arguments *typed, QuernOptions *self, 
                     error))
         return FALSE;
     picture->kind = kind;
-    picture->tree.kind = typed->by_location ? QUERN_FLOW_PLACES
+    picture->tree.kind = typed->by_location ? QUERN_FLOW_GROUPS
                          : typed->inverted  ? QUERN_FLOW_CALLERS
                                             : QUERN_FLOW_CALLEES;
     if (typed->by_location && kind != QUERN_PICTURE_TREEMAP)
@@ -267,7 +267,7 @@ static gboolean read_values(const QuernCommand *command, const Arguments *typed,
         !read_share("fail-above", typed->fail_above, &self->growth_limit, error) ||
         !quern_record_check_valgrind_options(self->record.valgrind_options, error))
         return FALSE;
-    if (format == QUERN_FORMAT_MARKDOWN && command->input != QUERN_INPUT_TWO_PROFILES)
+    if (format == QUERN_FORMAT_MARKDOWN && command->operands != QUERN_OPERANDS_TWO_PROFILES)
         return refuse(error, "%s", _("--format markdown is for diff"));
     self->has_growth_limit = typed->fail_above != NULL;
     self->format = format;
@@ -279,22 +279,23 @@ static gboolean read_values(const QuernCommand *command, const Arguments *typed,
     return !typed->filter || self->filter;
 }
 
-static const QuernCommand *find_command(const char *name)
+static const QuernCommand *find_command(const QuernCommand *commands, const char *name)
 {
-    const QuernCommand *command = quern_commands;
+    const QuernCommand *command = commands;
     while (command->name && g_strcmp0(command->name, name) != 0)
         command++;
     return command->name ? command : NULL;
 }
 
 /* Without a command, top runs, or diff if there is a baseline. */
-static const QuernCommand *take_command(GStrv words, QuernOptions *self)
+static const QuernCommand *take_command(const QuernCommand *commands, GStrv words,
+                                        QuernOptions *self)
 {
-    const QuernCommand *command = find_command(words ? words[0] : NULL);
+    const QuernCommand *command = find_command(commands, words ? words[0] : NULL);
     self->profiles = words ? g_strdupv(words + (command != NULL)) : g_new0(char *, 1);
     if (!command)
-        return find_command(self->choices.baseline ? "diff" : "top");
-    if (command->input == QUERN_INPUT_TWO_PROFILES && !self->choices.baseline &&
+        return find_command(commands, self->choices.baseline ? "diff" : "top");
+    if (command->operands == QUERN_OPERANDS_TWO_PROFILES && !self->choices.baseline &&
         g_strv_length(self->profiles) == 2) {
         self->choices.baseline = g_strdupv((char *[]){self->profiles[0], NULL});
         quern_locations_tidy(self->choices.baseline);
@@ -314,22 +315,23 @@ static gboolean check_command(GStrv words, const QuernOptions *self, GError **er
            refuse(error, _("“%s” is neither a command nor a file"), words[0]);
 }
 
-const QuernCommand *quern_options_parse(QuernOptions *self, char **argv, QuernExit *status)
+const QuernCommand *quern_options_parse(QuernOptions *self, const QuernCommand *commands,
+                                        char **argv, QuernExit *status)
 {
     g_auto(Arguments) typed = {0};
     g_autoptr(GError) error = NULL;
     g_autofree GOptionEntry *entries = list_entries(&typed, self);
     self->picture = quern_picture_query_make(QUERN_PICTURE_FLAME);
-    if (read_arguments(entries, self, argv, &error)) {
+    if (read_arguments(commands, entries, self, argv, &error)) {
         if (typed.version) {
             quern_print("quern-cli %s\n", QUERN_VERSION);
             return NULL;
         }
-        const QuernCommand *command = take_command(typed.words, self);
+        const QuernCommand *command = take_command(commands, typed.words, self);
         self->function =
             self->functions ? self->functions[g_strv_length(self->functions) - 1] : NULL;
         self->may_browse = typed.words &&
-                           (command->input == QUERN_INPUT_PROGRAM ||
+                           (command->operands == QUERN_OPERANDS_PROGRAM ||
                             g_strv_length(typed.words) == g_strv_length(self->profiles)) &&
                            !typed.format && !typed.sort && !typed.limit && !typed.filter &&
                            !typed.group && !typed.fail_above && !self->function;

@@ -104,24 +104,47 @@ static char *dup_field(QuernTable *table, guint row, const Field *field, gboolea
         quern_cell_dup_label(&cell, cell.kind != QUERN_CELL_NAME || !is_terminal);
     gboolean is_name = quern_table_get_column(table, field->column)->style == QUERN_COLUMN_NAME;
     /* A comparison has a column for its marks. */
-    gboolean has_mark = cell.mark && !quern_table_get_context(table)->comparison;
+    gboolean has_mark = cell.mark && !table->context.shown[0]->old;
     g_autofree char *marked = has_mark ? g_strdup_printf("%s (%s)", label, cell.mark) : NULL;
-    return g_strdup_printf("%*s%s", is_name ? quern_table_get_row(table, row)->depth * 2 : 0, "",
-                           marked ? marked : label);
+    int indent = is_name ? quern_table_get_row(table, row)->depth * 2 : 0;
+    if (!marked && indent == 0)
+        return g_steal_pointer(&label);
+    return g_strdup_printf("%*s%s", indent, "", marked ? marked : label);
 }
 
-static char *dup_line(QuernTable *table, guint row, const GArray *fields, gboolean *is_approximate)
+/* The fields of each line from the header on, each ending in a 0. They give @fields their widths.
+ */
+static GString *collect_fields(QuernTable *table, guint n_rows, GArray *fields,
+                               gboolean *is_approximate)
 {
-    GString *line = g_string_new(NULL);
-    for (guint i = 0; i < fields->len; i++) {
-        const Field *field = &g_array_index(fields, Field, i);
-        g_autofree char *text = dup_field(table, row, field, is_approximate);
-        int padding = (int)(field->width - MIN(field->width, quern_text_width(text)));
-        g_string_append(line, i == 0 ? "" : field->is_percent ? " " : "  ");
-        g_string_append_printf(line, "%*s%s%*s", field->is_text ? 0 : padding, "", text,
-                               field->is_text ? padding : 0, "");
+    GString *texts = g_string_new(NULL);
+    for (guint line = 0; line <= n_rows; line++) {
+        for (guint i = 0; i < fields->len; i++) {
+            Field *field = &g_array_index(fields, Field, i);
+            g_autofree char *text =
+                dup_field(table, line > 0 ? line - 1 : QUERN_NONE, field, is_approximate);
+            guint width = field->is_text && i + 1 == fields->len ? 0 : quern_text_width(text);
+            field->width = MAX(field->width, MIN(width, MAX_NAME_WIDTH));
+            g_string_append_len(texts, text, (gssize)strlen(text) + 1);
+        }
     }
-    return g_strchomp(g_string_free(line, FALSE));
+    return texts;
+}
+
+/* Returns the text after those of this line. */
+static const char *lay_out_line(GString *line, const GArray *fields, const char *text)
+{
+    g_string_truncate(line, 0);
+    for (guint i = 0; i < fields->len; i++, text += strlen(text) + 1) {
+        const Field *field = &g_array_index(fields, Field, i);
+        g_string_append(line, i == 0 ? "" : field->is_percent ? " " : "  ");
+        g_string_append(line, field->is_text ? text : "");
+        for (guint width = field->width ? quern_text_width(text) : 0; width < field->width; width++)
+            g_string_append_c(line, ' ');
+        g_string_append(line, field->is_text ? "" : text);
+    }
+    g_strchomp(line->str);
+    return text;
 }
 
 void quern_print_table_with_note(QuernTable *table, guint max_rows, const char *note)
@@ -129,21 +152,15 @@ void quern_print_table_with_note(QuernTable *table, guint max_rows, const char *
     g_autoptr(GArray) fields = list_fields(table);
     guint n_rows = MIN(quern_table_get_n_rows(table), max_rows);
     gboolean is_approximate = FALSE;
-    for (guint i = 0; i < fields->len; i++) {
-        Field *field = &g_array_index(fields, Field, i);
-        for (guint row = 0; row <= n_rows; row++) {
-            g_autofree char *text =
-                dup_field(table, row < n_rows ? row : QUERN_NONE, field, &is_approximate);
-            field->width = MAX(field->width, MIN(quern_text_width(text), MAX_NAME_WIDTH));
-        }
-    }
-    g_autofree char *header = dup_line(table, QUERN_NONE, fields, &is_approximate);
-    quern_print_heading(header);
+    g_autoptr(GString) texts = collect_fields(table, n_rows, fields, &is_approximate);
+    g_autoptr(GString) line = g_string_new(NULL);
+    const char *text = lay_out_line(line, fields, texts->str);
+    quern_print_heading(line->str);
     for (guint row = 0; row < n_rows; row++) {
-        g_autofree char *line = dup_line(table, row, fields, &is_approximate);
-        quern_print("%s\n", line);
+        text = lay_out_line(line, fields, text);
+        quern_print("%s\n", line->str);
     }
-    if (is_approximate)
+    if (is_approximate && note)
         quern_print("≈ %s\n", note);
 }
 

@@ -13,6 +13,7 @@ void quern_complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void quern_print_heading(const char *text);
 /* The first @max_rows rows, aligned, and a footnote if any figure is approximate. */
 void quern_print_table(QuernTable *table, guint max_rows);
+/* @note may be NULL, for no footnote. */
 void quern_print_table_with_note(QuernTable *table, guint max_rows, const char *note);
 void quern_print_markdown(QuernTable *table, guint max_rows);
 /* A code span, in which nothing is markup, a mention or a link. */

@@ -1,50 +1,7 @@
-#include "cli/quern-cli.h"
+#include "cli/quern-function-list.h"
 #include "cli/quern-json.h"
 #include "cli/quern-output.h"
 #include "present/quern-describe.h"
-#include "present/quern-function-table.h"
-
-static json_t *make_function(guint index, gpointer table)
-{
-    return quern_json_function(quern_table_get_context(table),
-                               quern_table_get_row(table, index)->function);
-}
-
-static json_t *make_group(guint index, gpointer table)
-{
-    const QuernGroups *groups = quern_function_table_get_groups(table);
-    guint32 item = quern_table_get_row(table, index)->item;
-    const QuernGroup *group = &groups->groups[item];
-    json_t *object = json_pack("{so sI}", "name", quern_json_text(group->name), "functions",
-                               (json_int_t)group->n_members);
-    return quern_json_with_figures(object, quern_table_get_context(table),
-                                   quern_groups_get_figures(groups, item));
-}
-
-static QuernTable *make_table(const QuernOptions *options, const QuernViewContext *context,
-                              QuernGrouping grouping)
-{
-    QuernFunctionQuery query = {.sort = {options->sort, g_str_equal(options->sort, "name")},
-                                .filter = options->filter,
-                                .grouping = grouping,
-                                .groups_only = grouping != QUERN_GROUP_NONE};
-    return QUERN_TABLE(quern_function_table_new(context, &query));
-}
-
-static void write_json(const QuernOptions *options, const QuernViewContext *context,
-                       QuernTable *table)
-{
-    gboolean is_grouped = options->grouping != QUERN_GROUP_NONE;
-    g_autoptr(QuernTable) functions =
-        is_grouped ? make_table(options, context, QUERN_GROUP_NONE) : g_object_ref(table);
-    quern_json_begin(context, NULL);
-    quern_json_add_list("functions", MIN(quern_table_get_n_rows(functions), options->limit),
-                        make_function, functions);
-    if (is_grouped)
-        quern_json_add_list("groups", MIN(quern_table_get_n_rows(table), options->limit),
-                            make_group, table);
-    quern_json_end();
-}
 
 static void write_text(const QuernOptions *options, const QuernViewContext *context,
                        QuernTable *table)
@@ -67,10 +24,14 @@ static void write_text(const QuernOptions *options, const QuernViewContext *cont
 
 QuernExit quern_run_top(const QuernOptions *options, QuernViewContext *context)
 {
-    g_autoptr(QuernTable) table = make_table(options, context, options->grouping);
-    if (options->format == QUERN_FORMAT_JSON)
-        write_json(options, context, table);
-    else if (options->format == QUERN_FORMAT_CSV)
+    if (options->format == QUERN_FORMAT_JSON) {
+        quern_json_begin(context, NULL);
+        quern_function_list_add_json(options, context);
+        quern_json_end();
+        return QUERN_EXIT_DONE;
+    }
+    g_autoptr(QuernTable) table = quern_function_list_new(options, context, options->grouping);
+    if (options->format == QUERN_FORMAT_CSV)
         quern_print_csv(table, options->limit, TRUE);
     else
         write_text(options, context, table);

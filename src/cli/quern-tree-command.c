@@ -5,23 +5,18 @@
 #include "present/quern-tree-table.h"
 #include "present/quern-tree-words.h"
 
-/* A tree's nodes in each event that JSON has. */
 typedef struct {
     QuernTable *table;
-    GPtrArray *measures;
-    GPtrArray *nodes;
+    GPtrArray *trees; /* its tree, in each event that JSON has */
 } Figures;
 
-static json_t *make_costs(const Figures *figures, guint32 index, gboolean is_own)
+static json_t *make_costs(const Figures *figures, guint32 node, QuernQuantity quantity)
 {
     json_t *amounts = json_object();
-    for (guint i = 0; i < figures->measures->len; i++) {
-        const QuernMeasure *measure = figures->measures->pdata[i];
-        const QuernTreeNode *node =
-            &g_array_index((GArray *)figures->nodes->pdata[i], QuernTreeNode, index);
-        quern_json_set_by_event(
-            amounts, measure->name,
-            json_integer(quern_flow_make_figure(is_own ? node->own : node->cost, FALSE).value));
+    for (guint i = 0; i < figures->trees->len; i++) {
+        const QuernTree *tree = figures->trees->pdata[i];
+        quern_json_set_by_event(amounts, tree->context.shown[0]->name,
+                                json_integer(quern_tree_get_figure(tree, node, quantity).value));
     }
     return amounts;
 }
@@ -29,46 +24,40 @@ static json_t *make_costs(const Figures *figures, guint32 index, gboolean is_own
 static json_t *make_node(guint row, gpointer data)
 {
     const Figures *figures = data;
-    const QuernTree *tree = quern_tree_table_get_tree(QUERN_TREE_TABLE(figures->table));
+    const QuernTree *tree = quern_tree_table_get_tree(figures->table);
     guint32 index = quern_table_get_row(figures->table, row)->item;
     const QuernTreeNode *node = quern_tree_get_node(tree, index);
     QuernFunction names = quern_tree_get_names(tree, index);
-    return json_pack("{so so so so ss sI so so so sb sb}", "name", quern_json_text(names.name),
-                     "label", quern_json_text(names.label), "file", quern_json_text(names.file),
-                     "object", quern_json_text(names.object), "kind",
-                     quern_tree_kind_names[node->kind], "depth", (json_int_t)node->depth, "calls",
-                     quern_tree_counts_calls(tree, index)
-                         ? json_integer(quern_flow_make_figure(node->calls, FALSE).value)
-                         : json_null(),
-                     "cost", make_costs(figures, index, FALSE), "self",
-                     make_costs(figures, index, TRUE), "estimated", node->is_estimated,
-                     "self_estimated", node->is_own_estimated);
+    return json_pack(
+        "{so so so so ss sI so so so sb sb}", "name", quern_json_text(names.name), "label",
+        quern_json_text(names.label), "file", quern_json_text(names.file), "object",
+        quern_json_text(names.object), "kind", quern_tree_kind_names[node->kind], "depth",
+        (json_int_t)node->depth, "calls",
+        quern_tree_counts_calls(tree, index)
+            ? json_integer(quern_tree_get_figure(tree, index, QUERN_QUANTITY_CALLS).value)
+            : json_null(),
+        "cost", make_costs(figures, index, QUERN_QUANTITY_INCLUSIVE), "self",
+        make_costs(figures, index, QUERN_QUANTITY_SELF), "estimated", node->is_estimated,
+        "self_estimated", node->is_own_estimated);
 }
 
 static void write_tree_json(QuernTable *table)
 {
-    const QuernViewContext *context = quern_table_get_context(table);
-    g_autoptr(GPtrArray) measures = g_ptr_array_new();
-    g_autoptr(GPtrArray) nodes = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    for (guint i = 0; i < context->costs->n_events + context->n_shown; i++) {
-        const QuernMeasure *measure = i < context->costs->n_events
-                                          ? quern_measures_get(context->measures, i)
-                                          : context->shown[i - context->costs->n_events];
-        if (measure->is_ratio || g_ptr_array_find(measures, measure, NULL))
-            continue;
-        g_ptr_array_add(measures, (gpointer)measure);
-        g_ptr_array_add(
-            nodes, quern_tree_measure(quern_tree_table_get_tree(QUERN_TREE_TABLE(table)), measure));
-    }
+    const QuernViewContext *context = &table->context;
+    g_autoptr(GPtrArray) measures = quern_json_list_measures(context);
+    g_autoptr(GPtrArray) trees = g_ptr_array_new_with_free_func(g_object_unref);
+    for (guint i = 0; i < measures->len; i++)
+        if (!((const QuernMeasure *)measures->pdata[i])->is_ratio)
+            g_ptr_array_add(
+                trees, quern_tree_measure(quern_tree_table_get_tree(table), measures->pdata[i]));
     quern_json_begin(context, NULL);
-    quern_json_add_list("tree", quern_table_get_n_rows(table), make_node,
-                        &(Figures){table, measures, nodes});
+    quern_json_add_list("tree", quern_table_get_n_rows(table), make_node, &(Figures){table, trees});
     quern_json_end();
 }
 
 static void write_text(QuernTable *table, const QuernFlow *flow)
 {
-    g_autofree char *base = quern_describe_base(quern_table_get_context(table));
+    g_autofree char *base = quern_describe_base(&table->context);
     quern_print("%s\n\n", base);
     quern_print_table_with_note(table, G_MAXUINT, quern_flow_explain_estimates(flow));
     if (quern_flow_get_caveat(flow))
@@ -80,7 +69,7 @@ static QuernExit report_absence(const QuernOptions *options, const QuernViewCont
                                 const char *absence)
 {
     quern_complain("%s", absence);
-    if (quern_costs_has_calls(context->costs))
+    if (context->costs->has_calls)
         return QUERN_EXIT_USAGE;
     if (options->format == QUERN_FORMAT_JSON) {
         quern_json_begin(context, NULL);
@@ -100,12 +89,12 @@ QuernExit quern_run_tree(const QuernOptions *options, QuernViewContext *context)
     if (absence)
         return report_absence(options, context, absence);
 
-    g_autoptr(QuernTreeTable) table = quern_tree_table_new(context, &query, (QuernSort){0});
+    g_autoptr(QuernTable) table = quern_tree_table_new(context, &query, (QuernSort){0});
     if (options->format == QUERN_FORMAT_JSON)
-        write_tree_json(QUERN_TABLE(table));
+        write_tree_json(table);
     else if (options->format == QUERN_FORMAT_CSV)
-        quern_print_csv(QUERN_TABLE(table), G_MAXUINT, TRUE);
+        quern_print_csv(table, G_MAXUINT, TRUE);
     else
-        write_text(QUERN_TABLE(table), quern_tree_table_get_tree(table)->flow);
+        write_text(table, quern_tree_table_get_tree(table)->flow);
     return QUERN_EXIT_DONE;
 }

@@ -4,7 +4,6 @@ core_sources += files(
 )
 
 picture_sources += files(
-  'quern-call-graph-paint.c',
   'quern-call-graph-words.c',
   'quern-call-graph.c',
   'quern-dot.c',

@@ -1,7 +1,6 @@
-/* What the boxes and arrows of a call graph say. */
+#include "draw/quern-call-graph-words.h"
+
 #include "code/quern-name.h"
-#include "draw/quern-call-graph-private.h"
-#include "present/quern-change-words.h"
 #include "present/quern-describe.h"
 #include "present/quern-format.h"
 
@@ -9,9 +8,10 @@ enum {
     MAX_LISTED = 8
 };
 
+/* Arrows are as wide as the new side's calls, so that is what they say. */
 static QuernFigure get_cost(const QuernViewContext *context, const QuernCall *call)
 {
-    return quern_measure_apply(context->shown[0], call->vector, call->approximate);
+    return quern_figure_get_side(quern_measure_apply(context->shown[0], call->vector), QUERN_NEW);
 }
 
 static char *describe_cost(const QuernViewContext *context, const QuernCall *call)
@@ -20,34 +20,24 @@ static char *describe_cost(const QuernViewContext *context, const QuernCall *cal
                            : quern_describe_percent(context, get_cost(context, call));
 }
 
-static char *dup_name(const QuernViewContext *context, guint32 row)
+static char *dup_name(const QuernViewContext *context, guint32 function)
 {
-    return quern_name_shorten(quern_costs_get_name(context->costs, row));
+    return quern_name_shorten(quern_costs_get_name(context->costs, function));
 }
 
-static char *dup_figure(const QuernViewContext *context, guint32 row, QuernQuantity quantity)
+static char *dup_figure(const QuernViewContext *context, guint32 function, QuernQuantity quantity)
 {
-    if (context->comparison) {
-        QuernChange change = quern_view_context_get_change(context, row, quantity);
-        return quern_change_dup_growth(&change);
-    }
-    QuernFigures figures = quern_costs_get_figures(context->costs, row);
-    return quern_describe_percent(
-        context,
-        quantity == QUERN_QUANTITY_SELF
-            ? quern_measure_apply(context->shown[0], figures.self, 0)
-            : quern_measure_apply(context->shown[0], figures.inclusive, figures.approximate));
+    return quern_describe_briefly(context,
+                                  quern_view_context_get_figure(context, function, quantity));
 }
 
-static char *describe_node(const QuernViewContext *context, guint32 row)
+static char *describe_node(const QuernViewContext *context, guint32 function)
 {
-    const char *mark = context->comparison
-                           ? quern_row_pair_get_mark(quern_view_context_get_pair(context, row))
-                           : NULL;
+    const char *mark = quern_describe_status(context->costs, function);
     if (mark)
         return g_strdup(mark);
-    g_autofree char *inclusive = dup_figure(context, row, QUERN_QUANTITY_INCLUSIVE);
-    g_autofree char *self = dup_figure(context, row, QUERN_QUANTITY_SELF);
+    g_autofree char *inclusive = dup_figure(context, function, QUERN_QUANTITY_INCLUSIVE);
+    g_autofree char *self = dup_figure(context, function, QUERN_QUANTITY_SELF);
     return g_strdup_printf(_("%s inclusive · %s self"), inclusive, self);
 }
 
@@ -63,12 +53,12 @@ GStrv quern_call_graph_list_lines(const QuernViewContext *context,
 {
     GStrv lines = g_new0(char *, 3);
     if (shape->role == QUERN_SHAPE_NODE) {
-        lines[0] = dup_name(context, neighbours->members[shape->item].row);
-        lines[1] = describe_node(context, neighbours->members[shape->item].row);
+        lines[0] = dup_name(context, neighbours->members[shape->item].function);
+        lines[1] = describe_node(context, neighbours->members[shape->item].function);
     } else if (shape->role == QUERN_SHAPE_CALL) {
         const QuernCall *call = neighbours->links[shape->item].call;
-        gboolean counts = quern_profile_counts_calls(context->costs->profile);
-        lines[0] = counts ? quern_format_calls(call->count) : NULL;
+        gboolean counts = context->costs->profile->has_call_counts;
+        lines[0] = counts ? quern_format_calls(call->vector[QUERN_SLOT_CALLS]) : NULL;
         lines[counts ? 1 : 0] = describe_cost(context, call);
     } else {
         g_autoptr(GPtrArray) pruned = list_pruned(neighbours, shape);
@@ -81,11 +71,11 @@ GStrv quern_call_graph_list_lines(const QuernViewContext *context,
 static char *describe_link(const QuernViewContext *context, const QuernNeighbours *neighbours,
                            const QuernLink *link)
 {
-    g_autofree char *caller = dup_name(context, neighbours->members[link->caller].row);
-    g_autofree char *callee = dup_name(context, neighbours->members[link->callee].row);
+    g_autofree char *caller = dup_name(context, neighbours->members[link->caller].function);
+    g_autofree char *callee = dup_name(context, neighbours->members[link->callee].function);
     g_autofree char *title = g_strdup_printf(_("%s calls %s"), caller, callee);
-    g_autofree char *calls = quern_profile_counts_calls(context->costs->profile)
-                                 ? quern_format_calls(link->call->count)
+    g_autofree char *calls = context->costs->profile->has_call_counts
+                                 ? quern_format_calls(link->call->vector[QUERN_SLOT_CALLS])
                                  : NULL;
     g_autofree char *cost =
         link->call->recursive
@@ -103,17 +93,16 @@ static char *describe_pruned(const QuernViewContext *context, const QuernNeighbo
                                                              : _("Callees that are not drawn:"));
     for (guint i = 0; i < MIN(pruned->len, MAX_LISTED); i++) {
         const QuernCall *call = pruned->pdata[i];
-        g_autofree char *name = dup_name(context, call->row);
+        g_autofree char *name = dup_name(context, call->function);
         g_autofree char *cost = describe_cost(context, call);
         g_string_append_printf(text, "\n%s · %s", name, cost);
     }
     return g_string_free(g_string_append(text, pruned->len > MAX_LISTED ? "\n…" : ""), FALSE);
 }
 
-char *quern_call_graph_describe(QuernPicture *picture, const QuernShape *shape)
+char *quern_call_graph_describe(const QuernViewContext *context, const QuernNeighbours *neighbours,
+                                const QuernShape *shape)
 {
-    const QuernViewContext *context = &quern_picture_get_scene(picture)->query->context;
-    const QuernNeighbours *neighbours = QUERN_CALL_GRAPH(picture)->neighbours;
     if (shape->role == QUERN_SHAPE_NODE)
         return quern_describe_function(context, shape->function);
     return shape->role == QUERN_SHAPE_CALL
@@ -121,13 +110,13 @@ char *quern_call_graph_describe(QuernPicture *picture, const QuernShape *shape)
                : describe_pruned(context, neighbours, shape);
 }
 
-void quern_call_graph_fill_legend(QuernPicture *picture, QuernLegend *legend)
+void quern_call_graph_fill_legend(const QuernViewContext *context,
+                                  const QuernNeighbours *neighbours, QuernLegend *legend)
 {
-    const QuernNeighbours *neighbours = QUERN_CALL_GRAPH(picture)->neighbours;
     gboolean recurses = FALSE;
     for (guint i = 0; i < neighbours->n_links; i++)
         recurses |= quern_link_is_recursive(&neighbours->links[i]);
-    if (quern_picture_get_scene(picture)->query->context.comparison)
+    if (context->shown[0]->old)
         quern_legend_add_changes(legend);
     else
         quern_legend_add(legend, QUERN_SWATCH_HEAT, 0, _("A function; hotter has more self cost"));

@@ -1,6 +1,9 @@
-#include "draw/quern-call-graph-private.h"
+#include "draw/quern-call-graph.h"
+
+#include "draw/quern-call-graph-words.h"
 #include "draw/quern-dot.h"
 #include "model/quern-lookup.h"
+#include "present/quern-color.h"
 
 #include <math.h>
 
@@ -8,6 +11,22 @@ enum {
     MARGIN = 14,
     MAX_TEXT_WIDTH_IN_EMS = 19,
     LOOP_LENGTH = 18,
+    NODE_RADIUS = 8,
+    NODE_PADDING = 10,
+    DOT_WIDTH = 14, /* of the function's colour, before its name */
+};
+
+typedef struct {
+    double x;
+    double y;
+} Point;
+
+/* Shape N is member N. The labels of the links follow in their order, then the counts of what is
+ * pruned. */
+struct _QuernCallGraph {
+    QuernPicture parent_instance;
+    QuernNeighbours *neighbours;
+    GPtrArray *routes; /* per link, Point from the caller on: a start, then cubic curves */
 };
 
 G_DEFINE_FINAL_TYPE(QuernCallGraph, quern_call_graph, QUERN_TYPE_PICTURE)
@@ -33,8 +52,9 @@ static QuernBox *add_shape(QuernCallGraph *self, QuernScene *scene, QuernPainter
     gboolean is_node = role == QUERN_SHAPE_NODE;
     QuernShape shape = {.role = role,
                         .item = item,
-                        .function = role == QUERN_SHAPE_CALL ? QUERN_NONE
-                                                             : self->neighbours->members[item].row,
+                        .function = role == QUERN_SHAPE_CALL
+                                        ? QUERN_NONE
+                                        : self->neighbours->members[item].function,
                         .parent = QUERN_NONE};
     g_auto(GStrv) lines =
         quern_call_graph_list_lines(&scene->query->context, self->neighbours, &shape);
@@ -42,12 +62,12 @@ static QuernBox *add_shape(QuernCallGraph *self, QuernScene *scene, QuernPainter
         gboolean is_name = is_node && i == 0;
         double width =
             quern_painter_measure(painter, lines[i], is_name ? QUERN_TEXT_BOLD : QUERN_TEXT_SMALL);
-        shape.box.width = MAX(shape.box.width, width + (is_name ? QUERN_DOT_WIDTH : 0));
+        shape.box.width = MAX(shape.box.width, width + (is_name ? DOT_WIDTH : 0));
         shape.box.height += painter->line_height - (is_node ? 0 : 2);
     }
     shape.box.width = MIN(shape.box.width, round(painter->font_size * MAX_TEXT_WIDTH_IN_EMS)) +
-                      (is_node ? 2 * QUERN_NODE_PADDING : QUERN_NODE_PADDING);
-    shape.box.height += is_node ? 2 * QUERN_NODE_PADDING - 2 : role == QUERN_SHAPE_CALL ? 2 : 0;
+                      (is_node ? 2 * NODE_PADDING : NODE_PADDING);
+    shape.box.height += is_node ? 2 * NODE_PADDING - 2 : role == QUERN_SHAPE_CALL ? 2 : 0;
     g_array_append_val(scene->shapes, shape);
     return &get_shape(scene, scene->shapes->len - 1)->box;
 }
@@ -66,7 +86,7 @@ static double measure_loop(const QuernCallGraph *self, const QuernScene *scene, 
 }
 
 /* Each label is a box in the middle of its edge, so it is plain which edge it belongs to. dot sees
- * no circle: the edge that closes one is turned round. */
+ * no cycle: the edge that closes one is turned round. */
 static GVariant *make_request(const QuernCallGraph *self, const QuernScene *scene)
 {
     const QuernNeighbours *neighbours = self->neighbours;
@@ -77,12 +97,12 @@ static GVariant *make_request(const QuernCallGraph *self, const QuernScene *scen
         QuernBox box = get_shape(scene, i)->box;
         double room = 2 * measure_loop(self, scene, i);
         g_variant_builder_add(&boxes, "(dd)", box.width + (is_sideways ? 0 : room),
-                              box.height + (is_sideways ? room + QUERN_NODE_PADDING : 0));
+                              box.height + (is_sideways ? room + NODE_PADDING : 0));
     }
     for (guint i = 0, label = neighbours->n_members; i < neighbours->n_links; i++) {
         const QuernLink *link = &neighbours->links[i];
         QuernBox box = get_shape(scene, neighbours->n_members + i)->box;
-        gboolean is_back = link->closes_circle;
+        gboolean is_back = link->closes_cycle;
         guint weight = 1 + (guint)(link->weight * 8);
         if (link->caller == link->callee)
             continue;
@@ -95,14 +115,14 @@ static GVariant *make_request(const QuernCallGraph *self, const QuernScene *scen
     return g_variant_new(QUERN_DOT_LAYOUT_REQUEST, is_sideways, &boxes, &edges);
 }
 
-static QuernPoint get_point(GVariant *points, gsize index)
+static Point get_point(GVariant *points, gsize index)
 {
-    QuernPoint point;
+    Point point;
     g_variant_get_child(points, index, "(dd)", &point.x, &point.y);
-    return (QuernPoint){point.x + MARGIN, point.y + MARGIN};
+    return (Point){point.x + MARGIN, point.y + MARGIN};
 }
 
-static void place(QuernBox *box, QuernPoint middle)
+static void place(QuernBox *box, Point middle)
 {
     box->x = round(middle.x - box->width / 2);
     box->y = round(middle.y - box->height / 2);
@@ -112,7 +132,7 @@ static void append_curves(GArray *route, GVariant *routes, gsize index)
 {
     g_autoptr(GVariant) points = g_variant_get_child_value(routes, index);
     for (gsize i = 0; i < g_variant_n_children(points); i++) {
-        QuernPoint point = get_point(points, i);
+        Point point = get_point(points, i);
         /* A straight curve under the label joins the two halves. */
         for (guint copy = i == 0 && route->len > 0 ? 3 : 1; copy > 0; copy--)
             g_array_append_val(route, point);
@@ -120,7 +140,7 @@ static void append_curves(GArray *route, GVariant *routes, gsize index)
 }
 
 /* dot ends an edge at the box that it was given, which may be wider than the node. */
-static void attach(QuernPoint *end, QuernBox box)
+static void attach(Point *end, QuernBox box)
 {
     end->x = CLAMP(end->x, box.x, box.x + box.width);
     end->y = CLAMP(end->y, box.y, box.y + box.height);
@@ -129,12 +149,12 @@ static void attach(QuernPoint *end, QuernBox box)
 static GArray *read_route(const QuernScene *scene, const QuernLink *link, GVariant *routes,
                           gsize first)
 {
-    GArray *route = g_array_new(FALSE, FALSE, sizeof(QuernPoint));
+    GArray *route = g_array_new(FALSE, FALSE, sizeof(Point));
     append_curves(route, routes, first);
     append_curves(route, routes, first + 1);
-    QuernPoint *points = (gpointer)route->data;
-    for (guint i = 0; link->closes_circle && i < route->len / 2; i++) {
-        QuernPoint point = points[i];
+    Point *points = (gpointer)route->data;
+    for (guint i = 0; link->closes_cycle && i < route->len / 2; i++) {
+        Point point = points[i];
         points[i] = points[route->len - 1 - i];
         points[route->len - 1 - i] = point;
     }
@@ -145,20 +165,20 @@ static GArray *read_route(const QuernScene *scene, const QuernLink *link, GVaria
 
 static GArray *make_loop(QuernBox node, QuernBox *label, gboolean is_sideways)
 {
-    QuernPoint along = {is_sideways ? 0 : 1, is_sideways ? 1 : 0};
-    QuernPoint base = is_sideways ? (QuernPoint){node.x + node.width / 4, node.y + node.height}
-                                  : (QuernPoint){node.x + node.width, node.y + node.height / 2};
+    Point along = {is_sideways ? 0 : 1, is_sideways ? 1 : 0};
+    Point base = is_sideways ? (Point){node.x + node.width / 4, node.y + node.height}
+                             : (Point){node.x + node.width, node.y + node.height / 2};
     static const double steps[][2] = {{0, -12}, {1.3, -16}, {1.3, 12}, {0, 12}};
-    GArray *route = g_array_new(FALSE, FALSE, sizeof(QuernPoint));
+    GArray *route = g_array_new(FALSE, FALSE, sizeof(Point));
     for (gsize i = 0; i < G_N_ELEMENTS(steps); i++) {
         double out = steps[i][0] * LOOP_LENGTH;
         g_array_append_vals(route,
-                            &(QuernPoint){base.x + out * along.x + steps[i][1] * along.y,
-                                          base.y + out * along.y + steps[i][1] * along.x},
+                            &(Point){base.x + out * along.x + steps[i][1] * along.y,
+                                     base.y + out * along.y + steps[i][1] * along.x},
                             1);
     }
-    place(label, (QuernPoint){base.x + (LOOP_LENGTH + 3 + label->width / 2) * along.x,
-                              base.y + (LOOP_LENGTH + 3 + label->height / 2) * along.y});
+    place(label, (Point){base.x + (LOOP_LENGTH + 3 + label->width / 2) * along.x,
+                         base.y + (LOOP_LENGTH + 3 + label->height / 2) * along.y});
     return route;
 }
 
@@ -200,8 +220,8 @@ static void add_pruned_counts(QuernCallGraph *self, QuernScene *scene, QuernPain
             QuernBox *box =
                 add_shape(self, scene, painter,
                           is_above ? QUERN_SHAPE_MORE_CALLERS : QUERN_SHAPE_MORE_CALLEES, i);
-            place(box, (QuernPoint){node.x + node.width - box->width / 2 + 3,
-                                    is_above ? node.y - 1 : node.y + node.height + 1});
+            place(box, (Point){node.x + node.width - box->width / 2 + 3,
+                               is_above ? node.y - 1 : node.y + node.height + 1});
         }
     }
 }
@@ -226,6 +246,164 @@ static void lay_out(QuernPicture *picture, QuernScene *scene, QuernPainter *pain
     add_pruned_counts(self, scene, painter);
 }
 
+static guint32 pick_fill(const QuernPalette *palette, const QuernViewContext *context,
+                         const QuernNeighbour *member)
+{
+    if (context->shown[0]->old)
+        return quern_palette_pick_change(palette, member->change, 1);
+    return quern_mix_colors(palette->paper, palette->heat, 0.07 + 0.62 * pow(member->heat, 0.6));
+}
+
+static guint32 pick_stroke(const QuernPalette *palette, const QuernLink *link)
+{
+    return quern_link_is_recursive(link)
+               ? palette->recursion
+               : quern_mix_colors(palette->paper, palette->ink, 0.38 + 0.22 * link->weight);
+}
+
+static double get_width(const QuernLink *link)
+{
+    return link->call->recursive ? 1.5 : 1 + 5 * pow(link->weight, 0.7);
+}
+
+static void paint_route(QuernPainter *painter, const GArray *route, const QuernLink *link,
+                        guint32 color)
+{
+    cairo_t *cr = painter->cr;
+    const Point *points = (gconstpointer)route->data;
+    double width = get_width(link);
+    double head = 7 + width;
+    const double dashes[] = {4 + width, 2 + width / 2};
+    Point tip = points[route->len - 1];
+    Point from = points[route->len - 3];
+    double angle = atan2(tip.y - from.y, tip.x - from.x);
+    Point base = {tip.x - cos(angle) * (head - 1), tip.y - sin(angle) * (head - 1)};
+
+    cairo_save(cr);
+    quern_painter_set_color(painter, color, 1);
+    cairo_set_line_width(cr, width);
+    cairo_set_dash(cr, dashes, quern_link_is_recursive(link) ? 2 : 0, 0);
+    cairo_move_to(cr, points[0].x, points[0].y);
+    for (guint i = 1; i + 5 < route->len; i += 3)
+        cairo_curve_to(cr, points[i].x, points[i].y, points[i + 1].x, points[i + 1].y,
+                       points[i + 2].x, points[i + 2].y);
+    cairo_curve_to(cr, from.x, from.y, (from.x + base.x) / 2, (from.y + base.y) / 2, base.x,
+                   base.y);
+    cairo_stroke(cr);
+    cairo_translate(cr, tip.x, tip.y);
+    cairo_rotate(cr, angle);
+    cairo_move_to(cr, 0, 0);
+    cairo_line_to(cr, -head, head * 0.5);
+    cairo_line_to(cr, -head, -head * 0.5);
+    cairo_fill(cr);
+    cairo_restore(cr);
+}
+
+static void write_lines(QuernPainter *painter, char **lines, QuernBox line)
+{
+    for (; *lines; lines++) {
+        quern_painter_write(painter, *lines, line, QUERN_TEXT_SMALL | QUERN_TEXT_CENTRED);
+        line.y += line.height;
+    }
+}
+
+static void paint_node(QuernPainter *painter, const QuernViewContext *context,
+                       const QuernNeighbour *member, QuernBox box, char **lines)
+{
+    const QuernPalette *palette = &painter->palette;
+    gboolean is_match = painter->filter && quern_name_matcher_matches_function(
+                                               painter->filter, context->costs, member->function);
+    guint32 fill = is_match ? palette->match : pick_fill(palette, context, member);
+    quern_painter_fill(painter, box, NODE_RADIUS, fill);
+    quern_painter_outline(painter, box, NODE_RADIUS, 1, quern_mix_colors(fill, palette->ink, 0.22));
+    QuernBox line = {box.x + NODE_PADDING, box.y + NODE_PADDING - 2, box.width - 2 * NODE_PADDING,
+                     painter->line_height};
+    QuernBox dot = {line.x - 1, line.y + line.height / 2 - 5, 10, 10};
+    quern_painter_fill(painter, dot, 5, palette->paper);
+    quern_painter_fill(
+        painter, quern_box_inset(dot, 1), 4,
+        quern_color_of_function(quern_costs_get_function(context->costs, member->function)));
+    quern_painter_set_color(painter, is_match ? 0xffffff : palette->ink, 1);
+    g_autofree char *name =
+        quern_painter_fit_name(painter, lines[0], line.width - DOT_WIDTH + 0.5, QUERN_TEXT_BOLD);
+    quern_painter_write(painter, name,
+                        (QuernBox){line.x + DOT_WIDTH, line.y, line.width - DOT_WIDTH, line.height},
+                        QUERN_TEXT_BOLD);
+    line.y += line.height;
+    quern_painter_write(painter, lines[1], line, QUERN_TEXT_SMALL);
+}
+
+static void paint_shape(QuernCallGraph *self, QuernPainter *painter, const QuernShape *shape,
+                        gboolean is_lit)
+{
+    const QuernViewContext *context =
+        &quern_picture_get_scene(&self->parent_instance)->query->context;
+    const QuernPalette *palette = &painter->palette;
+    if (!quern_painter_can_see(painter, shape->box))
+        return;
+    g_auto(GStrv) lines = quern_call_graph_list_lines(context, self->neighbours, shape);
+    if (shape->role == QUERN_SHAPE_NODE) {
+        paint_node(painter, context, &self->neighbours->members[shape->item], shape->box, lines);
+        return;
+    }
+    gboolean is_call = shape->role == QUERN_SHAPE_CALL;
+    gboolean is_recursive =
+        is_call && quern_link_is_recursive(&self->neighbours->links[shape->item]);
+    quern_painter_fill(painter, shape->box, NODE_RADIUS,
+                       quern_mix_colors(palette->paper, palette->ink, is_call ? 0 : 0.1));
+    quern_painter_set_color(painter,
+                            is_lit         ? palette->accent
+                            : is_recursive ? palette->recursion
+                                           : palette->ink,
+                            is_lit || is_recursive ? 1 : 0.8);
+    write_lines(painter, lines,
+                (QuernBox){shape->box.x, shape->box.y + (is_call ? 1 : 0), shape->box.width,
+                           painter->line_height - 2});
+}
+
+static void paint(QuernPicture *picture, QuernPainter *painter)
+{
+    QuernCallGraph *self = QUERN_CALL_GRAPH(picture);
+    const QuernShape *shape;
+    for (guint i = self->routes->len; i-- > 0;) {
+        const QuernLink *link = &self->neighbours->links[i];
+        paint_route(painter, self->routes->pdata[i], link, pick_stroke(&painter->palette, link));
+    }
+    for (guint i = 0; (shape = quern_picture_get_shape(picture, i)); i++)
+        paint_shape(self, painter, shape, FALSE);
+}
+
+static void paint_over(QuernPicture *picture, QuernPainter *painter, const QuernShape *shape)
+{
+    QuernCallGraph *self = QUERN_CALL_GRAPH(picture);
+    const QuernNeighbours *neighbours = self->neighbours;
+    for (guint i = 0; shape && i < neighbours->n_links; i++) {
+        const QuernLink *link = &neighbours->links[i];
+        if (shape->role == QUERN_SHAPE_CALL
+                ? i != shape->item
+                : link->caller != shape->item && link->callee != shape->item)
+            continue;
+        paint_route(painter, self->routes->pdata[i], link, painter->palette.accent);
+        paint_shape(self, painter, quern_picture_get_shape(picture, neighbours->n_members + i),
+                    TRUE);
+    }
+    for (guint i = neighbours->n_members + neighbours->n_links;
+         (shape = quern_picture_get_shape(picture, i)); i++)
+        paint_shape(self, painter, shape, FALSE);
+}
+
+static char *describe(QuernPicture *picture, const QuernShape *shape)
+{
+    return quern_call_graph_describe(&quern_picture_get_scene(picture)->query->context,
+                                     QUERN_CALL_GRAPH(picture)->neighbours, shape);
+}
+
+static void fill_legend(QuernPicture *picture, QuernLegend *legend)
+{
+    quern_call_graph_fill_legend(&quern_picture_get_scene(picture)->query->context,
+                                 QUERN_CALL_GRAPH(picture)->neighbours, legend);
+}
+
 static char *join_lines(const QuernViewContext *context, const QuernNeighbours *neighbours,
                         QuernShapeRole role, guint item)
 {
@@ -242,16 +420,15 @@ GBytes *quern_call_graph_write_dot(const QuernPictureQuery *query, GError **erro
     g_auto(GVariantBuilder) edges = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(uusudb)"));
     for (guint i = 0; i < neighbours->n_members; i++) {
         g_autofree char *label = join_lines(&query->context, neighbours, QUERN_SHAPE_NODE, i);
-        g_variant_builder_add(
-            &nodes, "(su)", label,
-            quern_call_graph_pick_fill(&palette, &query->context, &neighbours->members[i]));
+        g_variant_builder_add(&nodes, "(su)", label,
+                              pick_fill(&palette, &query->context, &neighbours->members[i]));
     }
     for (guint i = 0; i < neighbours->n_links; i++) {
         const QuernLink *link = &neighbours->links[i];
         g_autofree char *label = join_lines(&query->context, neighbours, QUERN_SHAPE_CALL, i);
         g_variant_builder_add(&edges, "(uusudb)", link->caller, link->callee, label,
-                              quern_call_graph_pick_stroke(&palette, link),
-                              quern_call_graph_get_width(link), quern_link_is_recursive(link));
+                              pick_stroke(&palette, link), get_width(link),
+                              quern_link_is_recursive(link));
     }
     return quern_dot_write(
         g_variant_new(QUERN_DOT_TEXT_REQUEST, query->is_sideways, &nodes, &edges), NULL, error);
@@ -270,11 +447,11 @@ static void quern_call_graph_class_init(QuernCallGraphClass *klass)
     QuernPictureClass *picture_class = QUERN_PICTURE_CLASS(klass);
     G_OBJECT_CLASS(klass)->finalize = quern_call_graph_finalize;
     picture_class->lay_out = lay_out;
-    picture_class->paint = quern_call_graph_paint;
-    picture_class->paint_over = quern_call_graph_paint_over;
-    picture_class->describe = quern_call_graph_describe;
-    picture_class->fill_legend = quern_call_graph_fill_legend;
-    picture_class->corner_radius = QUERN_NODE_RADIUS;
+    picture_class->paint = paint;
+    picture_class->paint_over = paint_over;
+    picture_class->describe = describe;
+    picture_class->fill_legend = fill_legend;
+    picture_class->corner_radius = NODE_RADIUS;
 }
 
 static void quern_call_graph_init(QuernCallGraph *self)

@@ -1,5 +1,5 @@
 /* Stands in for quern-export-render.c in a build without cairo and graphviz. */
-#include "draw/quern-export.h"
+#include "draw/quern-export-render.h"
 
 GBytes *quern_export_render(const QuernPictureQuery *query, QuernExportFormat format,
                             GError **error)

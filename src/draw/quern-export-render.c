@@ -1,7 +1,8 @@
 /* A picture on a page, with its title and legend. */
+#include "draw/quern-export-render.h"
+
 #include "base/quern-text.h"
 #include "draw/quern-call-graph.h"
-#include "draw/quern-export.h"
 #include "present/quern-describe.h"
 
 #include <cairo-pdf.h>

@@ -1,17 +1,7 @@
 /* Pictures as files, the same from the window and from the command line. */
 #pragma once
 
-#include "draw/quern-picture-query.h"
-
-#include <gio/gio.h>
-
-typedef enum {
-    QUERN_EXPORT_SVG,
-    QUERN_EXPORT_PNG,
-    QUERN_EXPORT_PDF,
-    QUERN_EXPORT_DOT,
-    QUERN_EXPORT_FOLDED,
-} QuernExportFormat;
+#include "draw/quern-export-render.h"
 
 /* By the ending of @name. The error lists the endings that fit @kind. */
 gboolean quern_export_find_format(QuernPictureKind kind, const char *name,
@@ -20,7 +10,3 @@ gboolean quern_export_find_format(QuernPictureKind kind, const char *name,
 /* Draws in light colours and at a size of its own, whatever the query's is. Blocks.
  * @caveat is set to what the file cannot say of itself, or to NULL. */
 gboolean quern_export(const QuernPictureQuery *query, GFile *file, char **caveat, GError **error);
-
-/* For the formats that need cairo or graphviz, which a build may lack. */
-GBytes *quern_export_render(const QuernPictureQuery *query, QuernExportFormat format,
-                            GError **error);

@@ -1,5 +1,7 @@
 #include "draw/quern-picture-query.h"
 
+#include "present/quern-describe.h"
+
 const char *const quern_picture_names[] = {"flame", "treemap", "graph", NULL};
 
 QuernPictureQuery quern_picture_query_make(QuernPictureKind kind)
@@ -20,8 +22,8 @@ QuernPictureQuery *quern_picture_query_copy(const QuernPictureQuery *self,
     QuernPictureQuery *copy = g_memdup2(self, sizeof *self);
     quern_view_context_copy(&copy->context, context);
     quern_tree_query_copy(&copy->tree, &self->tree);
-    if (self->kind == QUERN_PICTURE_TREEMAP && !quern_costs_has_calls(context->costs))
-        copy->tree.kind = QUERN_FLOW_PLACES;
+    if (self->kind == QUERN_PICTURE_TREEMAP && !context->costs->has_calls)
+        copy->tree.kind = QUERN_FLOW_GROUPS;
     return copy;
 }
 

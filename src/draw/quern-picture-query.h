@@ -26,9 +26,9 @@ typedef struct {
     double font_size;        /* in pixels */
 } QuernPictureQuery;
 
-/* The whole profile, as an export draws it. It has no scope yet. */
+/* The whole profile, as an export draws it. It has no context yet. */
 QuernPictureQuery quern_picture_query_make(QuernPictureKind kind);
-/* With its own references and @scope. */
+/* With its own references and @context. */
 QuernPictureQuery *quern_picture_query_copy(const QuernPictureQuery *self,
                                             const QuernViewContext *context);
 void quern_picture_query_free(QuernPictureQuery *self);

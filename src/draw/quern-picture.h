@@ -23,7 +23,7 @@ typedef struct {
     QuernBox box;
     QuernShapeRole role;
     guint32 item;     /* a node of the tree, or a member or link of the call graph */
-    guint32 function; /* the graph's row, or QUERN_NONE */
+    guint32 function; /* or QUERN_NONE */
     guint32 parent;   /* a shape, or QUERN_NONE */
 } QuernShape;
 
@@ -58,7 +58,7 @@ const QuernShape *quern_picture_get_shape(QuernPicture *self, guint shape);
 void quern_picture_paint(QuernPicture *self, QuernPainter *painter);
 /* What changes often, over the picture. Each may be QUERN_NONE. */
 typedef struct {
-    guint32 selected; /* a row */
+    guint32 selected; /* a function */
     guint hovered;    /* shapes */
     guint focused;
 } QuernMarks;

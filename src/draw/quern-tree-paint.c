@@ -1,6 +1,5 @@
 #include "draw/quern-tree-paint.h"
 
-#include "model/quern-tree-change.h"
 #include "present/quern-tree-words.h"
 
 enum {
@@ -12,7 +11,6 @@ gboolean quern_scene_grow_tree(QuernScene *scene, double min_share)
     QuernTreeQuery query = scene->query->tree;
     query.min_share = min_share;
     scene->tree = quern_tree_new(&scene->query->context, &query);
-    quern_tree_compare(scene->tree);
     return quern_tree_get_node(scene->tree, scene->tree->focus)->cost > 0;
 }
 
@@ -35,9 +33,12 @@ guint32 quern_tree_pick_fill(const QuernTree *tree, const QuernShape *shape,
         return palette->match;
     /* The frame around a tile's pieces stays pale, so that they stand out. */
     if (tree->old_nodes)
-        return quern_palette_pick_change(
-            palette, quern_tree_weigh_change(tree, node, shape->role == QUERN_SHAPE_OWN),
-            strength < 0.3 ? 0.4 : 1);
+        return quern_palette_pick_change(palette,
+                                         quern_tree_weigh_change(tree, node,
+                                                                 shape->role == QUERN_SHAPE_OWN
+                                                                     ? QUERN_QUANTITY_SELF
+                                                                     : QUERN_QUANTITY_INCLUSIVE),
+                                         strength < 0.3 ? 0.4 : 1);
     /* Neighbours mostly share a colour, so each name has a shade of its own. */
     const char *name = quern_tree_get_names(tree, node).label;
     strength *= name ? 0.8 + 0.4 * (g_str_hash(name) % 9) / 8 : 0.7;

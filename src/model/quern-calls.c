@@ -1,149 +1,137 @@
 #include "model/quern-calls.h"
 
-/* The vectors that follow a QuernCall while it is summed. */
-enum {
-    PLAIN,
-    INTO_OUTERMOST,
-    FROM_OUTERMOST,
-    N_VECTORS,
-};
-
-QuernCall *quern_call_new(const QuernCosts *costs, guint32 other_row)
+/* While a call is summed, two more vectors follow its own. */
+static gint64 *get_outermost(const QuernCall *self, const QuernCosts *side,
+                             QuernDirection direction)
 {
-    QuernCall *call = g_malloc0(sizeof(QuernCall) + sizeof(gint64) * N_VECTORS * costs->n_events);
-    call->row = other_row;
-    call->recursive = TRUE;
-    return call;
+    return (gint64 *)self->vector + (gsize)side->n_slots * (1 + direction);
 }
 
-void quern_call_add(QuernCall *sum, const QuernCosts *costs, const QuernChosenPart *chosen,
-                    const QuernPartCall *call, const gint64 *vector)
+QuernCall *quern_call_new(const QuernCosts *costs, guint32 other)
 {
-    const QuernPart *part = chosen->part;
-    sum->count = quern_add_saturated(sum->count, call->count);
-    sum->approximate |= quern_costs_find_loose_events(
-        costs, chosen, costs->row_of_node[call->caller], costs->row_of_node[call->callee]);
-    if (costs->split || chosen->rule != QUERN_RULE_LEVELS) {
-        quern_part_add_costs(part, vector, sum->vector);
-        sum->recursive = FALSE;
-        return;
-    }
-    if (quern_profile_get_variant_of_node(costs->profile, call->callee)->level == 1) {
-        quern_part_add_costs(part, vector, sum->vector + (gsize)INTO_OUTERMOST * costs->n_events);
-        sum->recursive = FALSE;
-    }
-    if (quern_profile_get_variant_of_node(costs->profile, call->caller)->level == 1) {
-        quern_part_add_costs(part, vector, sum->vector + (gsize)FROM_OUTERMOST * costs->n_events);
-        sum->recursive = FALSE;
-    }
+    QuernCall *self = g_malloc0(sizeof(QuernCall) + 3 * sizeof(gint64) * costs->n_slots);
+    self->function = other;
+    self->recursive = TRUE;
+    return self;
 }
 
-void quern_call_settle(QuernCall *call, const QuernCosts *costs, guint32 row)
+void quern_call_add(QuernCall *self, const QuernCosts *side, const QuernStrand *strand,
+                    const QuernPair *pair)
 {
-    gboolean in_cycle = quern_costs_share_cycle(costs, row, call->row);
-    call->recursive |= row == call->row || in_cycle;
-    for (guint event = 0; event < costs->n_events; event++) {
-        gint64 cost = quern_add_saturated(
-            call->vector[event], MAX(call->vector[INTO_OUTERMOST * costs->n_events + event],
-                                     call->vector[FROM_OUTERMOST * costs->n_events + event]));
-        gint64 limit = MIN(quern_costs_get_inclusive(costs, row)[event],
-                           quern_costs_get_inclusive(costs, call->row)[event]);
-        call->vector[event] = costs->signed_events >> event & 1 ? cost : MIN(cost, limit);
-        if (in_cycle || quern_figures_disagree(cost, call->vector[event]))
-            call->approximate |= (guint64)1 << event;
+    self->vector[QUERN_SLOT_CALLS] =
+        quern_add_saturated(self->vector[QUERN_SLOT_CALLS], pair->count);
+    quern_vector_mark(self->vector, quern_costs_find_loose_events(side, strand, pair));
+    gboolean has_levels = strand->rule == QUERN_RULE_LEVELS && !side->origins;
+    if (!has_levels)
+        quern_strand_add(strand, pair->cost, self->vector);
+    if (has_levels && pair->callee->level == 1)
+        quern_strand_add(strand, pair->cost, get_outermost(self, side, QUERN_CALLERS));
+    if (has_levels && pair->caller->level == 1)
+        quern_strand_add(strand, pair->cost, get_outermost(self, side, QUERN_CALLEES));
+    self->recursive &= has_levels && pair->callee->level > 1 && pair->caller->level > 1;
+}
+
+void quern_call_settle(QuernCall *self, const QuernCosts *side, guint32 function)
+{
+    gboolean in_cycle = quern_costs_share_cycle(side, function, self->function);
+    self->recursive |= function == self->function || in_cycle;
+    for (guint event = 0, slot = QUERN_SLOT_EVENTS; event < side->n_events; event++, slot++) {
+        gint64 cost = quern_add_saturated(self->vector[slot],
+                                          MAX(get_outermost(self, side, QUERN_CALLERS)[slot],
+                                              get_outermost(self, side, QUERN_CALLEES)[slot]));
+        gint64 limit = MIN(quern_costs_get_inclusive(side, function)[slot],
+                           quern_costs_get_inclusive(side, self->function)[slot]);
+        self->vector[slot] = side->signed_events >> event & 1 ? cost : MIN(cost, limit);
+        if (in_cycle || quern_numbers_disagree(cost, self->vector[slot]))
+            quern_vector_mark(self->vector, (guint64)1 << event);
     }
 }
 
-/* Whether some of the calls were made while @row was on the stack twice. */
-static gboolean may_overlap(const QuernCall *call, const QuernCosts *costs, guint32 row,
-                            QuernDirection direction, guint event)
+/* Whether some of the calls were made while @function was on the stack twice. */
+static gboolean may_overlap(const QuernCall *call, const QuernCosts *side, guint32 function,
+                            QuernDirection direction, guint slot)
 {
-    const gint64 *outermost =
-        call->vector +
-        (direction == QUERN_CALLERS ? INTO_OUTERMOST : FROM_OUTERMOST) * costs->n_events;
-    const gint64 *other =
-        call->vector +
-        (direction == QUERN_CALLERS ? FROM_OUTERMOST : INTO_OUTERMOST) * costs->n_events;
-    return quern_costs_share_recursion(costs, row, call->row) || other[event] > outermost[event] ||
-           (direction == QUERN_CALLEES && costs->recursion_of_row &&
-            costs->recursion_of_row[row] != QUERN_NONE);
+    return quern_costs_share_recursion(side, function,
+                                       direction == QUERN_CALLERS ? call->function : function) ||
+           get_outermost(call, side, !direction)[slot] > get_outermost(call, side, direction)[slot];
 }
 
 /* Under recursion the calls can add up to more than the function, each of them rightly. */
-static void mark_overlaps(GPtrArray *calls, const QuernCosts *costs, guint32 row,
+static void mark_overlaps(GPtrArray *calls, const QuernCosts *side, guint32 function,
                           QuernDirection direction)
 {
-    for (guint event = 0; event < costs->n_events; event++) {
-        gint64 sum = direction == QUERN_CALLEES ? quern_costs_get_self(costs, row)[event] : 0;
+    for (guint slot = QUERN_SLOT_EVENTS; slot < side->n_slots; slot++) {
+        gint64 sum = direction == QUERN_CALLEES ? quern_costs_get_self(side, function)[slot] : 0;
         for (guint i = 0; i < calls->len; i++) {
             const QuernCall *call = calls->pdata[i];
-            sum = quern_add_saturated(sum, call->recursive ? 0 : call->vector[event]);
+            sum = quern_add_saturated(sum, call->recursive ? 0 : call->vector[slot]);
         }
-        for (guint i = 0; sum > quern_costs_get_inclusive(costs, row)[event] && i < calls->len;
+        for (guint i = 0; sum > quern_costs_get_inclusive(side, function)[slot] && i < calls->len;
              i++) {
             QuernCall *call = calls->pdata[i];
-            call->overlaps |= !call->recursive && may_overlap(call, costs, row, direction, event);
+            call->overlaps |=
+                !call->recursive && may_overlap(call, side, function, direction, slot);
         }
     }
 }
 
-GPtrArray *quern_calls_list(const QuernCosts *costs, guint32 row, QuernDirection direction)
+static GPtrArray *list_side(QuernCosts *costs, QuernSide which, guint32 function,
+                            QuernDirection direction)
 {
+    QuernCosts *side = quern_costs_get_side(costs, which);
     GPtrArray *calls = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GHashTable) by_row = g_hash_table_new(NULL, NULL);
-    for (const QuernChosenPart *chosen = costs->parts; chosen < costs->parts + costs->n_parts;
-         chosen++) {
-        for (guint32 i = 0; i < chosen->part->n_calls; i++) {
-            const QuernPartCall *call = &chosen->part->calls[i];
-            if (costs->row_of_node[direction == QUERN_CALLERS ? call->callee : call->caller] != row)
-                continue;
-            guint32 other =
-                costs->row_of_node[direction == QUERN_CALLERS ? call->caller : call->callee];
-            QuernCall *sum = g_hash_table_lookup(by_row, GUINT_TO_POINTER(other));
-            if (!sum) {
-                sum = quern_call_new(costs, other);
-                g_hash_table_insert(by_row, GUINT_TO_POINTER(other), sum);
-                g_ptr_array_add(calls, sum);
-            }
-            quern_call_add(sum, costs, chosen, call,
-                           chosen->part->call_costs + (gsize)i * chosen->part->header.width);
+    function = quern_costs_find_on_side(costs, which, function);
+    if (function == QUERN_NONE)
+        return calls;
+    const QuernStrandIndex *index = quern_costs_index_pairs(side, direction);
+    g_autoptr(GHashTable) by_function = g_hash_table_new(NULL, NULL);
+    for (gsize i = index->starts[function]; i < index->starts[function + 1]; i++) {
+        const QuernStrand *strand = &side->strands[index->items[i].strand];
+        QuernPair pair = quern_strand_get_pair(strand, index->items[i].index);
+        guint32 other = (direction == QUERN_CALLERS ? pair.caller : pair.callee)->function;
+        QuernCall *call = g_hash_table_lookup(by_function, GUINT_TO_POINTER(other));
+        if (!call) {
+            g_ptr_array_add(calls, call = quern_call_new(costs, other));
+            g_hash_table_insert(by_function, GUINT_TO_POINTER(other), call);
         }
+        quern_call_add(call, side, strand, &pair);
     }
     for (guint i = 0; i < calls->len; i++)
-        quern_call_settle(g_ptr_array_index(calls, i), costs, row);
-    mark_overlaps(calls, costs, row, direction);
+        quern_call_settle(calls->pdata[i], side, function);
+    mark_overlaps(calls, side, function, direction);
     return calls;
 }
 
-void quern_calls_line_up(GPtrArray *old, GPtrArray *new, const guint32 *partners)
+GPtrArray *quern_calls_list(QuernCosts *costs, guint32 function, QuernDirection direction)
 {
-    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < new->len; i++)
-        g_hash_table_insert(places, GUINT_TO_POINTER(((QuernCall *)new->pdata[i])->row),
-                            GUINT_TO_POINTER(i + 1));
-    gsize n_old;
-    g_autofree QuernCall **calls = (QuernCall **)g_ptr_array_steal(old, &n_old);
-    g_ptr_array_set_size(old, (int)new->len);
-    for (gsize i = 0; i < n_old; i++) {
-        guint place = GPOINTER_TO_UINT(
-            g_hash_table_lookup(places, GUINT_TO_POINTER(partners[calls[i]->row])));
-        if (place > 0) {
-            old->pdata[place - 1] = calls[i];
-        } else {
-            g_ptr_array_add(old, calls[i]);
-            g_ptr_array_add(new, NULL);
-        }
+    g_return_val_if_fail(function < costs->n_functions, NULL);
+    GPtrArray *calls = list_side(costs, QUERN_NEW, function, direction);
+    if (quern_costs_is_comparison(costs)) {
+        g_autoptr(GPtrArray) old_calls = list_side(costs, QUERN_OLD, function, direction);
+        quern_calls_join(calls, old_calls, costs);
     }
+    return calls;
 }
 
-gboolean quern_calls_get_sides(const QuernCall *const calls[2], QuernFigures sides[2])
+void quern_calls_join(GPtrArray *calls, const GPtrArray *old_calls, const QuernCosts *costs)
 {
-    gboolean is_recursive = FALSE;
-    for (guint side = 0; side < 2; side++) {
-        const QuernCall *call = calls[side];
-        sides[side] = call ? (QuernFigures){NULL, call->vector, call->approximate, call->count}
-                           : (QuernFigures){0};
-        is_recursive |= call && call->recursive;
+    g_return_if_fail(quern_costs_is_comparison(costs));
+    guint offset = quern_costs_get_offset(costs, QUERN_OLD);
+    gsize size = (costs->n_slots - offset) * sizeof(gint64);
+    g_autoptr(GHashTable) by_function = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < calls->len; i++) {
+        QuernCall *call = calls->pdata[i];
+        memset(call->vector + offset, 0, size);
+        g_hash_table_insert(by_function, GUINT_TO_POINTER(call->function), call);
     }
-    return is_recursive;
+    for (guint i = 0; old_calls && i < old_calls->len; i++) {
+        const QuernCall *old = old_calls->pdata[i];
+        guint32 function = costs->functions_of_old[old->function];
+        QuernCall *call = g_hash_table_lookup(by_function, GUINT_TO_POINTER(function));
+        gboolean is_recursive = old->recursive || (call && call->recursive);
+        if (!call)
+            g_ptr_array_add(calls, call = quern_call_new(costs, function));
+        call->recursive = is_recursive;
+        memcpy(call->vector + offset, old->vector, size);
+    }
 }

@@ -1,220 +1,95 @@
 #include "model/quern-comparison.h"
 
-#include "base/quern-text.h"
+#include "model/quern-matching.h"
 
-G_DEFINE_FINAL_TYPE(QuernComparison, quern_comparison, G_TYPE_OBJECT)
-
-static void quern_comparison_finalize(GObject *object)
+static void take_facts(QuernCosts *self, const QuernCosts *old, const QuernCosts *new)
 {
-    QuernComparison *self = QUERN_COMPARISON(object);
-    for (QuernSide side = 0; side < QUERN_N_SIDES; side++)
-        quern_view_context_clear(&self->sides[side]);
-    g_free(self->events);
-    g_free(self->refusal);
-    quern_matching_clear(&self->matching);
-    G_OBJECT_CLASS(quern_comparison_parent_class)->finalize(object);
+    self->profile = g_object_ref(new->profile);
+    self->n_events = new->n_events;
+    self->n_slots = new->n_slots + old->n_slots;
+    memcpy(mempcpy(self->totals, new->totals, new->n_slots * sizeof(gint64)), old->totals,
+           old->n_slots * sizeof(gint64));
+    memcpy(mempcpy(self->bases, new->bases, new->n_slots * sizeof(gint64)), old->bases,
+           old->n_slots * sizeof(gint64));
+    self->n_parts = new->n_parts;
+    self->incomplete = new->incomplete;
+    self->has_calls = new->has_calls;
+    self->has_addresses = new->has_addresses;
+    self->has_callers_apart = new->has_callers_apart;
+    self->deepest_level = new->deepest_level;
+    self->signed_events = new->signed_events;
+    self->peak_memory = new->peak_memory;
 }
 
-static void quern_comparison_class_init(QuernComparisonClass *klass)
+/* A function of either side that is not in its chosen parts has no partner, and stays out. */
+static void number_functions(QuernCosts *self, QuernMatching *matching)
 {
-    G_OBJECT_CLASS(klass)->finalize = quern_comparison_finalize;
-}
-
-static void quern_comparison_init(QuernComparison *self)
-{
-}
-
-/* "Time_(10ns)" and "cpu(ms)" without their units. */
-static char *dup_quantity_name(const QuernMeasure *measure)
-{
-    const char *name = measure->name;
-    gsize length = strcspn(name, measure->unit.kind == QUERN_UNIT_COUNT ? "" : "([");
-    while (name[length] && length > 0 && name[length - 1] == '_')
-        length--;
-    return g_strndup(name, length);
-}
-
-static const QuernMeasure *find_counterpart(QuernMeasures *others, const QuernMeasure *measure)
-{
-    g_autofree char *name = dup_quantity_name(measure);
-    const QuernMeasure *found = NULL;
-    for (guint i = 0; i < quern_measures_get_count(others); i++) {
-        const QuernMeasure *other = quern_measures_get(others, i);
-        if (other->is_ratio || other->unit.kind != measure->unit.kind ||
-            g_strcmp0(other->formula, measure->formula) != 0)
-            continue;
-        if (g_str_equal(other->name, measure->name))
-            return other;
-        g_autofree char *other_name = dup_quantity_name(other);
-        if (!found && g_str_equal(other_name, name))
-            found = other;
-    }
-    return found;
-}
-
-static void match_events(QuernComparison *self)
-{
-    QuernMeasures *olds = self->sides[QUERN_OLD].measures;
-    QuernMeasures *news = self->sides[QUERN_NEW].measures;
-    self->events = g_new(QuernCommonEvent, quern_measures_get_count(news));
-    for (guint i = 0; i < quern_measures_get_count(news); i++) {
-        const QuernMeasure *new = quern_measures_get(news, i);
-        const QuernMeasure *old = new->is_ratio ? NULL : find_counterpart(olds, new);
-        if (!old || find_counterpart(news, old) != new)
-            continue;
-        const QuernMeasure *finer = old->unit.scale < new->unit.scale ? old : new;
-        gint64 scale = finer->unit.scale;
-        if (old->unit.scale % scale != 0 || new->unit.scale % scale != 0)
-            continue;
-        self->events[self->n_events++] =
-            (QuernCommonEvent){{old, new},
-                               finer,
-                               {old->unit.scale / scale, new->unit.scale / scale},
-                               {self->is_cut[QUERN_OLD], self->is_cut[QUERN_NEW]}};
-        self->n_recorded += i < self->sides[QUERN_NEW].costs->n_events;
+    const QuernCosts *old = self->sides[QUERN_OLD];
+    self->n_functions = self->sides[QUERN_NEW]->n_functions;
+    self->functions_of_old = matching->partners[QUERN_OLD];
+    self->old_functions = g_renew(guint32, matching->partners[QUERN_NEW],
+                                  (gsize)self->n_functions + old->n_functions + 1);
+    self->new_paths = matching->paths;
+    for (guint32 i = 0; i < old->n_functions; i++) {
+        if (self->functions_of_old[i] == QUERN_NONE && old->flags[i] & QUERN_FUNCTION_PRESENT) {
+            self->old_functions[self->n_functions] = i;
+            self->functions_of_old[i] = self->n_functions++;
+        }
     }
 }
 
-QuernComparison *quern_comparison_new(const QuernViewContext *old, const QuernViewContext *new)
+/* The new side comes last, and so names a function that both have. */
+static void take_function(QuernCosts *self, QuernSide side, guint32 function, guint32 own)
 {
-    QuernComparison *self = g_object_new(QUERN_TYPE_COMPARISON, NULL);
-    quern_view_context_init(&self->sides[QUERN_OLD], old->costs, old->measures);
-    quern_view_context_init(&self->sides[QUERN_NEW], new->costs, new->measures);
-    for (QuernSide side = 0; side < QUERN_N_SIDES; side++) {
-        const QuernCosts *costs = self->sides[side].costs;
-        /* Reading may stop between two parts, each of them whole. */
-        self->is_cut[side] = costs->incomplete || costs->profile->interruption ||
-                             costs->profile->missing_file || costs->profile->partial;
+    const QuernCosts *costs = self->sides[side];
+    gsize start = (gsize)function * self->n_slots + quern_costs_get_offset(self, side);
+    memcpy(self->self_costs + start, quern_costs_get_self(costs, own),
+           costs->n_slots * sizeof(gint64));
+    memcpy(self->inclusive_costs + start, quern_costs_get_inclusive(costs, own),
+           costs->n_slots * sizeof(gint64));
+    self->own_functions[function] = costs->functions[own];
+    if (self->origins)
+        self->origins[function] = costs->origins[own];
+    guint flags = costs->flags[own] & (QUERN_FUNCTION_PRESENT | QUERN_FUNCTION_RECURSES);
+    if (side == QUERN_OLD)
+        flags |= QUERN_FUNCTION_HAS_VANISHED;
+    else if (flags && self->old_functions[function] == QUERN_NONE)
+        flags |= QUERN_FUNCTION_IS_NEW;
+    self->flags[function] = (guint8)flags;
+}
+
+static void take_cycles(QuernCosts *self, const QuernCosts *new)
+{
+    self->n_cycles = new->n_cycles;
+    self->cycle_of_function = memcpy(quern_new_indices(self->n_functions), new->cycle_of_function,
+                                     new->n_functions * sizeof(guint32));
+    self->cycle_costs = g_new0(gint64, (gsize)self->n_cycles * self->n_slots + 1);
+    for (gsize cycle = 0; cycle < self->n_cycles; cycle++)
+        memcpy(self->cycle_costs + cycle * self->n_slots, new->cycle_costs + cycle *new->n_slots,
+               new->n_slots * sizeof(gint64));
+}
+
+QuernCosts *quern_costs_compare(QuernCosts *old, QuernCosts *new)
+{
+    g_return_val_if_fail(old->flags && new->flags && !old->origins == !new->origins, NULL);
+    g_return_val_if_fail(!quern_costs_is_comparison(old) && !quern_costs_is_comparison(new), NULL);
+    QuernCosts *self = g_object_new(QUERN_TYPE_COSTS, NULL);
+    self->sides[QUERN_OLD] = g_object_ref(old);
+    self->sides[QUERN_NEW] = g_object_ref(new);
+    QuernMatching matching = quern_match_functions((const QuernCosts *[]){old, new});
+    take_facts(self, old, new);
+    number_functions(self, &matching);
+    self->functions = self->own_functions = g_new(QuernFunction, self->n_functions + 1);
+    self->origins = new->origins ? g_new(QuernOrigin, self->n_functions + 1) : NULL;
+    self->flags = g_new0(guint8, self->n_functions + 1);
+    self->self_costs = g_new0(gint64, (gsize)self->n_functions * self->n_slots + 1);
+    self->inclusive_costs = g_new0(gint64, (gsize)self->n_functions * self->n_slots + 1);
+    for (guint32 function = 0; function < self->n_functions; function++) {
+        for (QuernSide side = 0; side < QUERN_N_SIDES; side++)
+            if (quern_costs_find_on_side(self, side, function) != QUERN_NONE)
+                take_function(self, side, function, quern_costs_find_on_side(self, side, function));
+        self->n_present += self->flags[function] & QUERN_FUNCTION_PRESENT;
     }
-    match_events(self);
-    if (self->n_recorded > 0) {
-        quern_matching_init(&self->matching, (const QuernCosts *[]){old->costs, new->costs});
-        return self;
-    }
-    g_autofree char *old_names = quern_measures_list_names(old->measures);
-    g_autofree char *new_names = quern_measures_list_names(new->measures);
-    self->refusal = g_strdup_printf(
-        _("the profiles have no event in common: %s has %s, and %s has %s"),
-        old->costs->profile->sources[0], old_names, new->costs->profile->sources[0], new_names);
+    take_cycles(self, new);
     return self;
-}
-
-const QuernCommonEvent *quern_comparison_get_event(const QuernComparison *self,
-                                                   const QuernMeasure *measure)
-{
-    for (const QuernCommonEvent *event = self->events; event < self->events + self->n_events;
-         event++)
-        if (event->measures[QUERN_OLD] == measure || event->measures[QUERN_NEW] == measure)
-            return event;
-    return NULL;
-}
-
-const QuernCommonEvent *quern_comparison_find_event(const QuernComparison *self, const char *name)
-{
-    for (QuernSide side = 0; side < QUERN_N_SIDES; side++) {
-        QuernMeasures *measures = self->sides[side].measures;
-        guint index = quern_measures_find(measures, name);
-        const QuernCommonEvent *event =
-            index == QUERN_NONE
-                ? NULL
-                : quern_comparison_get_event(self, quern_measures_get(measures, index));
-        if (event)
-            return event;
-    }
-    return NULL;
-}
-
-char *quern_comparison_list_events(const QuernComparison *self)
-{
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (guint i = 0; i < self->n_events; i++)
-        g_string_append_printf(names, i > 0 ? ", %s" : "%s", self->events[i].common->name);
-    return quern_text_printable(names->str);
-}
-
-QuernRowPair quern_comparison_get_pair(const QuernComparison *self, QuernSide side, guint32 row)
-{
-    guint32 other = self->matching.rows[side][row];
-    return side == QUERN_OLD ? (QuernRowPair){{row, other}} : (QuernRowPair){{other, row}};
-}
-
-QuernRowPair quern_comparison_find_key(const QuernComparison *self, const QuernFunctionRef *key)
-{
-    guint32 found[QUERN_N_SIDES];
-    for (QuernSide side = QUERN_N_SIDES; side-- > 0;) {
-        const QuernCosts *costs = self->sides[side].costs;
-        found[side] = quern_function_ref_find(key, costs);
-        const QuernFunction *function =
-            found[side] == QUERN_NONE ? NULL : quern_costs_get_function(costs, found[side]);
-        if (function && g_str_equal(quern_costs_get_spelling(costs, found[side]), key->name) &&
-            g_strcmp0(function->file, key->file) == 0 &&
-            g_strcmp0(function->object, key->object) == 0)
-            return quern_comparison_get_pair(self, side, found[side]);
-    }
-    return found[QUERN_NEW] == QUERN_NONE
-               ? (QuernRowPair){{QUERN_NONE, QUERN_NONE}}
-               : quern_comparison_get_pair(self, QUERN_NEW, found[QUERN_NEW]);
-}
-
-QuernChange quern_comparison_get_total(const QuernComparison *self, const QuernCommonEvent *event)
-{
-    const QuernFigures totals[] = {{.self = self->sides[QUERN_OLD].costs->totals},
-                                   {.self = self->sides[QUERN_NEW].costs->totals}};
-    return quern_change_measure(totals, QUERN_QUANTITY_SELF, event);
-}
-
-void quern_comparison_get_figures(const QuernComparison *self, QuernRowPair pair,
-                                  QuernFigures figures[QUERN_N_SIDES])
-{
-    for (QuernSide side = 0; side < QUERN_N_SIDES; side++)
-        figures[side] = pair.rows[side] == QUERN_NONE
-                            ? (QuernFigures){0}
-                            : quern_costs_get_figures(self->sides[side].costs, pair.rows[side]);
-}
-
-gboolean quern_view_context_compare(QuernViewContext *self, QuernComparison *comparison)
-{
-    g_clear_object(&self->comparison);
-    if (!quern_comparison_get_event(comparison, self->shown[0]))
-        return FALSE;
-    guint n_kept = 0;
-    for (guint i = 0; i < self->n_shown; i++)
-        if (quern_comparison_get_event(comparison, self->shown[i]))
-            self->shown[n_kept++] = self->shown[i];
-    self->n_shown = n_kept;
-    self->comparison = g_object_ref(comparison);
-    return TRUE;
-}
-
-QuernViewContext quern_view_context_borrow_side(const QuernViewContext *self, QuernSide side)
-{
-    QuernViewContext turned = *self;
-    turned.costs = self->comparison->sides[side].costs;
-    turned.measures = self->comparison->sides[side].measures;
-    turned.relative_to = QUERN_NONE;
-    for (guint i = 0; i < self->n_shown; i++)
-        turned.shown[i] = quern_view_context_get_event(self, i)->measures[side];
-    return turned;
-}
-
-QuernChange quern_view_context_get_change(const QuernViewContext *self, guint32 row,
-                                          QuernQuantity quantity)
-{
-    QuernFigures figures[QUERN_N_SIDES];
-    quern_comparison_get_figures(self->comparison, quern_view_context_get_pair(self, row), figures);
-    return quern_change_measure(figures, quantity, quern_view_context_get_event(self, 0));
-}
-
-const char *quern_row_pair_get_status(QuernRowPair self)
-{
-    if (self.rows[QUERN_OLD] == QUERN_NONE)
-        return "new";
-    return self.rows[QUERN_NEW] == QUERN_NONE ? "vanished" : "matched";
-}
-
-const char *quern_row_pair_get_mark(QuernRowPair self)
-{
-    if (self.rows[QUERN_OLD] == QUERN_NONE)
-        return C_("function", "new");
-    return self.rows[QUERN_NEW] == QUERN_NONE ? C_("function", "vanished") : NULL;
 }

@@ -1,58 +1,78 @@
 #include "model/quern-costs.h"
 
+#include "base/quern-object.h"
 #include "model/quern-cycles.h"
 
-G_DEFINE_FINAL_TYPE(QuernCosts, quern_costs, G_TYPE_OBJECT)
+enum {
+    INDEX_OF_SITES = QUERN_CALLEES + 1
+};
 
-/* The second figure for inclusive cost: what the calls into each row add up to. */
-typedef struct {
-    gint64 *vector;
-    guint8 *is_known;
-    guint8 *has_node; /* by node: whether the chosen parts have it */
-} Incoming;
-
-static void quern_costs_finalize(GObject *object)
+static void clear(QuernCosts *self)
 {
-    QuernCosts *self = QUERN_COSTS(object);
-    g_clear_object(&self->profile);
-    g_free(self->parts);
-    g_free(self->all_parts);
-    g_free(self->row_of_node);
-    g_free(self->level_of_node);
-    g_free(self->flags);
-    g_free(self->calls);
-    g_free(self->self_costs);
-    g_free(self->inclusive_costs);
-    g_free(self->approximate);
-    g_free(self->cycle_of_row);
-    g_free(self->recursion_of_row);
-    g_free(self->cycle_costs);
-    G_OBJECT_CLASS(quern_costs_parent_class)->finalize(object);
+    gpointer arrays[] = {self->origins,         self->strands,
+                         self->flags,           self->self_costs,
+                         self->inclusive_costs, self->cycle_of_function,
+                         self->cycle_costs,     self->recursion_of_function,
+                         self->old_functions,   self->functions_of_old,
+                         self->own_functions,   self->frames,
+                         self->all_strands};
+    for (gsize i = 0; i < G_N_ELEMENTS(arrays); i++)
+        g_free(arrays[i]);
+    for (gsize i = 0; i < G_N_ELEMENTS(self->indices); i++) {
+        g_free(self->indices[i].starts);
+        g_free(self->indices[i].items);
+    }
+    g_clear_pointer(&self->stacks, quern_strand_free_stacks);
+    g_clear_pointer(&self->new_paths, g_hash_table_unref);
+    g_clear_object(&self->sides[QUERN_OLD]);
+    g_clear_object(&self->sides[QUERN_NEW]);
+    g_object_unref(self->profile);
+    g_mutex_clear(&self->lock);
+    g_mutex_clear(&self->stacks_lock);
 }
 
-static void quern_costs_class_init(QuernCostsClass *klass)
+QUERN_DEFINE_PLAIN_TYPE(QuernCosts, quern_costs, clear)
+
+static void split_functions(QuernCosts *self)
 {
-    G_OBJECT_CLASS(klass)->finalize = quern_costs_finalize;
+    const QuernProfile *profile = self->profile;
+    self->n_functions = profile->n_variants;
+    self->functions = self->own_functions = g_new(QuernFunction, self->n_functions + 1);
+    self->origins = g_new(QuernOrigin, self->n_functions + 1);
+    for (guint32 i = 0; i < self->n_functions; i++) {
+        const QuernVariant *variant = &profile->variants[i];
+        const QuernFunction *merged = &profile->functions[variant->function];
+        self->own_functions[i] =
+            (QuernFunction){variant->name, merged->file, merged->object, variant->label};
+        self->origins[i] = (QuernOrigin){merged, variant->level, variant->context};
+    }
 }
 
-static void quern_costs_init(QuernCosts *self)
+static void make_frames(QuernCosts *self)
 {
+    const QuernProfile *profile = self->profile;
+    g_autofree guint32 *identities = quern_new_indices(profile->n_variants);
+    self->frames = g_new(QuernFrame, profile->n_nodes + 1);
+    for (guint32 node = 0; node < profile->n_nodes; node++) {
+        guint32 index = profile->nodes[node].variant;
+        const QuernVariant *variant = &profile->variants[index];
+        identities[index] = MIN(identities[index], node);
+        self->frames[node] = (QuernFrame){
+            self->origins ? index : variant->function, identities[index], variant->level,
+            self->origins || variant->level == 1 ? QUERN_NONE : QUERN_SOME_FRAME};
+        self->has_callers_apart |= variant->context != NULL;
+    }
 }
 
-static guint32 level_of(const QuernCosts *self, guint32 node)
-{
-    return self->level_of_node[node];
-}
-
-static guint32 find_deepest_level(const QuernCosts *self, const QuernPart *part)
+static guint32 find_deepest_level(const QuernStrand *strand)
 {
     guint32 deepest = 1;
-    if (!(part->header.producer->quirks & QUERN_QUIRK_NAME_SUFFIXES))
+    if (!(strand->part->header.producer->quirks & QUERN_QUIRK_NAME_SUFFIXES))
         return deepest;
-    for (guint32 i = 0; i < part->n_blocks; i++)
-        deepest = MAX(deepest, level_of(self, part->block_nodes[i]));
-    for (guint32 i = 0; i < part->n_calls; i++)
-        deepest = MAX(deepest, level_of(self, part->calls[i].callee));
+    for (guint32 i = 0; i < strand->n_blocks; i++)
+        deepest = MAX(deepest, quern_strand_get_block(strand, i).frame->level);
+    for (guint32 i = 0; i < strand->n_pairs; i++)
+        deepest = MAX(deepest, quern_strand_get_pair(strand, i).callee->level);
     return deepest;
 }
 
@@ -69,307 +89,319 @@ static gboolean is_same_run(gconstpointer a_data, gconstpointer b_data)
 }
 
 /* No header says whether Valgrind kept levels apart; a level in any part of the run shows it. */
-static void choose_parts(QuernCosts *self, const gboolean *chosen)
+static void make_strands(QuernCosts *self, const gboolean *chosen)
 {
     const QuernProfile *profile = self->profile;
     g_autoptr(GHashTable) levels = g_hash_table_new(hash_run, is_same_run);
+    self->all_strands = g_new(QuernStrand, profile->n_parts + 1);
+    self->strands = g_new(QuernStrand, profile->n_parts + 1);
     for (guint i = 0; i < profile->n_parts; i++) {
-        QuernPartHeader *run = &profile->parts[i]->header;
-        guint32 level = find_deepest_level(self, profile->parts[i]);
-        if (level > GPOINTER_TO_UINT(g_hash_table_lookup(levels, run)))
-            g_hash_table_insert(levels, run, GUINT_TO_POINTER(level));
+        QuernPart *part = profile->parts[i];
+        self->all_strands[i] = (QuernStrand){
+            part, i, profile->n_nodes, self->frames, part->n_blocks, .n_pairs = part->n_calls};
+        guint32 level = find_deepest_level(&self->all_strands[i]);
+        if (level > GPOINTER_TO_UINT(g_hash_table_lookup(levels, &part->header)))
+            g_hash_table_insert(levels, &part->header, GUINT_TO_POINTER(level));
     }
-    self->parts = g_new0(QuernChosenPart, profile->n_parts + 1);
-    self->n_parts = 0;
-    self->all_parts = g_new(QuernChosenPart, profile->n_parts + 1);
     for (guint i = 0; i < profile->n_parts; i++) {
-        const QuernPart *part = profile->parts[i];
-        guint32 level = GPOINTER_TO_UINT(g_hash_table_lookup(levels, &part->header));
-        QuernRule rule = part->inclusive_costs ? QUERN_RULE_CALL_TREE
-                         : level > 1           ? QUERN_RULE_LEVELS
-                                               : QUERN_RULE_CYCLES;
-        self->all_parts[i] = (QuernChosenPart){part, i, rule, level};
+        QuernStrand *strand = &self->all_strands[i];
+        strand->deepest_level =
+            GPOINTER_TO_UINT(g_hash_table_lookup(levels, &strand->part->header));
+        strand->rule = strand->part->inclusive_costs ? QUERN_RULE_CALL_TREE
+                       : strand->deepest_level > 1   ? QUERN_RULE_LEVELS
+                                                     : QUERN_RULE_CYCLES;
         if (!chosen || chosen[i])
-            self->parts[self->n_parts++] = self->all_parts[i];
-        self->deepest_level = MAX(self->deepest_level, level);
+            self->strands[self->n_strands++] = *strand;
+        self->deepest_level = MAX(self->deepest_level, strand->deepest_level);
     }
+    self->n_parts = self->n_strands;
 }
 
-static void note_negative_costs(QuernCosts *self, const QuernPart *part, const gint64 *vectors,
-                                gsize n_vectors)
+QuernCosts *quern_costs_new(QuernProfile *profile, const gboolean *chosen, gboolean split)
 {
-    gint64 any = 0;
-    gsize width = part->header.width;
-    for (gsize i = 0; i < n_vectors * width; i++)
-        any |= vectors[i];
-    for (gsize i = 0; any < 0 && i < n_vectors * width; i++)
-        if (vectors[i] < 0)
-            self->signed_events |= (guint64)1 << part->header.events[i % width];
+    g_return_val_if_fail(QUERN_IS_PROFILE(profile), NULL);
+    QuernCosts *self = g_object_new(QUERN_TYPE_COSTS, NULL);
+    self->profile = g_object_ref(profile);
+    self->n_events = profile->n_events;
+    self->n_slots = QUERN_SLOT_EVENTS + profile->n_events;
+    self->n_functions = profile->n_functions;
+    self->functions = profile->functions;
+    if (split)
+        split_functions(self);
+    make_frames(self);
+    make_strands(self, chosen);
+    return self;
 }
 
-static void add_totals(QuernCosts *self, const QuernPart *part)
+static void add_totals(QuernCosts *self, const QuernStrand *strand)
 {
+    const QuernPart *part = strand->part;
     gint64 bases[QUERN_MAX_EVENTS];
     for (guint i = 0; i < part->header.width; i++)
         bases[i] = part->incomplete && part->summary[i] > 0 ? MAX(part->summary[i], part->totals[i])
                                                             : part->totals[i];
-    quern_part_add_costs(part, part->totals, self->totals);
-    quern_part_add_costs(part, bases, self->bases);
+    quern_strand_add(strand, part->totals, self->totals);
+    quern_strand_add(strand, bases, self->bases);
     self->incomplete |= part->incomplete;
+    self->has_calls |= strand->n_pairs > 0;
+    self->has_addresses |= part->header.has_addresses;
     self->peak_memory = MAX(self->peak_memory, part->peak_memory);
-    note_negative_costs(self, part, part->self_costs, part->n_blocks);
-    note_negative_costs(self, part, part->call_costs, part->n_calls);
+    self->signed_events |= quern_strand_find_signed_events(strand);
 }
 
-/* Whether a row can be entered while it is on the stack, with nothing to tell the two apart. */
-static gboolean can_reenter(const QuernCosts *self, const QuernChosenPart *chosen, guint32 node)
+/* Whether a frame can be entered while it is on the stack, with nothing to tell the two apart. */
+static gboolean can_reenter(const QuernCosts *self, const QuernStrand *strand,
+                            const QuernFrame *frame)
 {
-    if (chosen->rule == QUERN_RULE_LEVELS)
-        return self->split && level_of(self, node) == chosen->deepest_level;
-    return chosen->rule == QUERN_RULE_CYCLES;
+    if (strand->rule == QUERN_RULE_LEVELS)
+        return self->origins && frame->level == strand->deepest_level;
+    return strand->rule == QUERN_RULE_CYCLES;
 }
 
 static void find_cycles(QuernCosts *self)
 {
     g_autoptr(GArray) arcs = g_array_new(FALSE, FALSE, sizeof(QuernArc));
     g_autoptr(GArray) true_arcs = g_array_new(FALSE, FALSE, sizeof(QuernArc));
-    for (guint index = 0; index < self->n_parts; index++) {
-        const QuernChosenPart *chosen = &self->parts[index];
-        for (guint32 i = 0; i < chosen->part->n_calls; i++) {
-            const QuernPartCall *call = &chosen->part->calls[i];
-            QuernArc arc = {self->row_of_node[call->caller], self->row_of_node[call->callee]};
-            if (can_reenter(self, chosen, call->caller) && can_reenter(self, chosen, call->callee))
+    for (const QuernStrand *strand = self->strands; strand < self->strands + self->n_strands;
+         strand++) {
+        for (guint32 i = 0;
+             (self->origins || strand->rule != QUERN_RULE_LEVELS) && i < strand->n_pairs; i++) {
+            QuernPair pair = quern_strand_get_pair(strand, i);
+            QuernArc arc = {pair.caller->function, pair.callee->function};
+            if (can_reenter(self, strand, pair.caller) && can_reenter(self, strand, pair.callee))
                 g_array_append_val(arcs, arc);
-            else if (chosen->rule == QUERN_RULE_CALL_TREE)
+            else if (strand->rule == QUERN_RULE_CALL_TREE)
                 g_array_append_val(true_arcs, arc);
         }
     }
-    self->cycle_of_row = quern_find_cycles(self->n_rows, arcs, &self->n_cycles);
-    self->recursion_of_row =
-        true_arcs->len > 0 ? quern_find_cycles(self->n_rows, true_arcs, &(guint32){0}) : NULL;
+    self->cycle_of_function = quern_find_cycles(self->n_functions, arcs, &self->n_cycles);
+    if (true_arcs->len > 0)
+        self->recursion_of_function =
+            quern_find_cycles(self->n_functions, true_arcs, &(guint32){0});
 }
 
-guint64 quern_costs_find_loose_events(const QuernCosts *self, const QuernChosenPart *chosen,
-                                      guint32 caller, guint32 callee)
+guint64 quern_costs_find_loose_events(const QuernCosts *self, const QuernStrand *strand,
+                                      const QuernPair *pair)
 {
-    const QuernPartHeader *header = &chosen->part->header;
+    const QuernPartHeader *header = &strand->part->header;
     if (header->kept_event == QUERN_NONE)
         return 0;
     /* Growth needs the call tree, and what is kept comes as pairs alone. */
-    if (chosen->rule != QUERN_RULE_CALL_TREE)
+    if (strand->rule != QUERN_RULE_CALL_TREE)
         return (guint64)1 << header->events[QUERN_GROWTH_COLUMN];
-    return quern_costs_share_recursion(self, caller, callee) ? (guint64)1 << header->kept_event : 0;
-}
-
-static void note_node(QuernCosts *self, guint32 node)
-{
-    const QuernVariant *variant = quern_profile_get_variant_of_node(self->profile, node);
-    guint32 row = self->row_of_node[node];
-    self->flags[row] |= QUERN_ROW_PRESENT;
-    if (!self->split && variant->level > 1)
-        self->flags[row] |= QUERN_ROW_HAS_VARIANTS | QUERN_ROW_RECURSES;
-    else if (!self->split && variant->context)
-        self->flags[row] |= QUERN_ROW_HAS_VARIANTS;
+    return (guint64)quern_costs_share_recursion(self, pair->caller->function,
+                                                pair->callee->function)
+           << header->kept_event;
 }
 
 /* Under merged levels, deeper ones lie inside the calls of level 1. */
-static gboolean is_outermost(const QuernCosts *self, const QuernChosenPart *chosen, guint32 node)
+static gboolean is_outermost(const QuernStrand *strand, const QuernFrame *frame)
 {
-    return self->split || chosen->rule != QUERN_RULE_LEVELS || level_of(self, node) == 1;
+    return strand->rule != QUERN_RULE_LEVELS || frame->outer == QUERN_NONE;
 }
 
-static void add_blocks(QuernCosts *self, const QuernChosenPart *chosen, const Incoming *incoming)
+/* Inclusive cost has two figures: self cost with the calls out, and the calls in. Each vector is
+ * NULL where it is not wanted. The calls slot of @incoming says that it is known. */
+static void add_block(const QuernStrand *strand, const QuernBlock *block, gint64 *own,
+                      gint64 *incoming)
 {
-    const QuernPart *part = chosen->part;
-    for (guint32 block = 0; block < part->n_blocks; block++) {
-        guint32 node = part->block_nodes[block];
-        gsize from = (gsize)block * part->header.width;
-        gsize to = (gsize)self->row_of_node[node] * self->n_events;
-        incoming->has_node[node] = TRUE;
-        quern_part_add_costs(part, part->self_costs + from, self->self_costs + to);
-        if (chosen->rule == QUERN_RULE_CALL_TREE) {
-            quern_part_add_costs(part, part->inclusive_costs + from, self->inclusive_costs + to);
-            quern_part_add_costs(part, part->inclusive_costs + from, incoming->vector + to);
-        } else if (is_outermost(self, chosen, node)) {
-            quern_part_add_costs(part, part->self_costs + from, self->inclusive_costs + to);
-        }
+    if (block->inclusive)
+        quern_strand_add(strand, block->inclusive, incoming);
+    if (is_outermost(strand, block->frame))
+        quern_strand_add(strand, block->inclusive ? block->inclusive : block->self, own);
+}
+
+static void add_pair(const QuernCosts *self, const QuernStrand *strand, const QuernPair *pair,
+                     gint64 *own, gint64 *incoming)
+{
+    guint32 caller = pair->caller->function;
+    guint32 callee = pair->callee->function;
+    gboolean from_outermost = is_outermost(strand, pair->caller);
+    gboolean to_outermost = is_outermost(strand, pair->callee);
+    if (own)
+        quern_vector_mark(own, quern_costs_find_loose_events(self, strand, pair));
+    if (strand->rule == QUERN_RULE_CALL_TREE ||
+        (from_outermost && to_outermost &&
+         (caller == callee || (can_reenter(self, strand, pair->callee) &&
+                               quern_costs_share_cycle(self, caller, callee)))))
+        return;
+    if (own && from_outermost)
+        quern_strand_add(strand, pair->cost, own);
+    if (incoming && to_outermost) {
+        quern_strand_add(strand, pair->cost, incoming);
+        incoming[QUERN_SLOT_CALLS] = TRUE;
     }
 }
 
-typedef enum {
-    COUNTS_FOR_CALLER = 1 << 0,
-    COUNTS_FOR_CALLEE = 1 << 1,
-} CallShare;
-
-/* Whose inclusive cost a call is part of. */
-static CallShare judge_call(const QuernCosts *self, const QuernChosenPart *chosen,
-                            const QuernPartCall *call)
+/* Makes one figure of the two, in @own. */
+static void reconcile(const QuernCosts *self, guint32 function, gint64 *own, const gint64 *incoming,
+                      const gint64 *totals)
 {
-    if (chosen->rule == QUERN_RULE_CALL_TREE)
-        return 0;
-    guint32 caller = self->row_of_node[call->caller];
-    guint32 callee = self->row_of_node[call->callee];
-    gboolean from_outermost = is_outermost(self, chosen, call->caller);
-    gboolean to_outermost = is_outermost(self, chosen, call->callee);
-    if (from_outermost && to_outermost &&
-        (caller == callee || (can_reenter(self, chosen, call->callee) &&
-                              quern_costs_share_cycle(self, caller, callee))))
-        return 0;
-    return (from_outermost ? COUNTS_FOR_CALLER : 0) | (to_outermost ? COUNTS_FOR_CALLEE : 0);
-}
-
-static void add_calls(QuernCosts *self, const QuernChosenPart *chosen, const Incoming *incoming)
-{
-    const QuernPart *part = chosen->part;
-    for (guint32 i = 0; i < part->n_calls; i++) {
-        const QuernPartCall *call = &part->calls[i];
-        const gint64 *vector = part->call_costs + (gsize)i * part->header.width;
-        guint32 caller = self->row_of_node[call->caller];
-        guint32 callee = self->row_of_node[call->callee];
-        incoming->has_node[call->callee] = TRUE;
-        self->calls[callee] = quern_add_saturated(self->calls[callee], call->count);
-        if (caller == callee)
-            self->flags[callee] |= QUERN_ROW_RECURSES;
-        if (G_UNLIKELY(part->header.kept_event != QUERN_NONE))
-            self->approximate[caller] |=
-                quern_costs_find_loose_events(self, chosen, caller, callee);
-        CallShare share = judge_call(self, chosen, call);
-        if (share & COUNTS_FOR_CALLER)
-            quern_part_add_costs(part, vector,
-                                 self->inclusive_costs + (gsize)caller * self->n_events);
-        if (share & COUNTS_FOR_CALLEE) {
-            quern_part_add_costs(part, vector, incoming->vector + (gsize)callee * self->n_events);
-            incoming->is_known[callee] = TRUE;
-        }
+    for (guint event = 0, slot = QUERN_SLOT_EVENTS; event < self->n_events; event++, slot++) {
+        gint64 first = own[slot];
+        gint64 second = incoming[QUERN_SLOT_CALLS] ? incoming[slot] : first;
+        gint64 larger = MAX(first, second);
+        own[slot] = quern_costs_is_bounded(self, event) ? MIN(larger, totals[slot]) : larger;
+        if (self->cycle_of_function[function] != QUERN_NONE ||
+            quern_numbers_disagree(first, second) || quern_numbers_disagree(larger, own[slot]))
+            quern_vector_mark(own, (guint64)1 << event);
     }
 }
 
-/* Makes one figure of @costs and @incoming, which may be NULL. Returns the approximate events. */
-static guint64 reconcile(const QuernCosts *self, guint32 row, gint64 *vector,
-                         const gint64 *incoming, const gint64 *totals)
+static void add_strand(QuernCosts *self, const QuernStrand *strand, gint64 *incoming,
+                       guint8 *has_frame)
 {
-    guint64 approximate = 0;
-    for (guint event = 0; event < self->n_events; event++) {
-        gint64 own = vector[event];
-        gint64 second = incoming ? incoming[event] : own;
-        gint64 larger = MAX(own, second);
-        vector[event] = quern_costs_is_bounded(self, event) ? MIN(larger, totals[event]) : larger;
-        if (self->cycle_of_row[row] != QUERN_NONE || quern_figures_disagree(own, second) ||
-            quern_figures_disagree(larger, vector[event]))
-            approximate |= (guint64)1 << event;
+    gsize n_slots = self->n_slots;
+    for (guint32 i = 0; i < strand->n_blocks; i++) {
+        QuernBlock block = quern_strand_get_block(strand, i);
+        gsize start = block.frame->function * n_slots;
+        has_frame[block.frame->identity] = TRUE;
+        quern_strand_add(strand, block.self, self->self_costs + start);
+        add_block(strand, &block, self->inclusive_costs + start, incoming + start);
     }
-    return approximate;
+    for (guint32 i = 0; i < strand->n_pairs; i++) {
+        QuernPair pair = quern_strand_get_pair(strand, i);
+        guint32 callee = pair.callee->function;
+        gint64 *calls = &self->inclusive_costs[callee * n_slots + QUERN_SLOT_CALLS];
+        *calls = quern_add_saturated(*calls, pair.count);
+        has_frame[pair.callee->identity] = TRUE;
+        if (pair.caller->function == callee)
+            self->flags[callee] |= QUERN_FUNCTION_RECURSES;
+        add_pair(self, strand, &pair, self->inclusive_costs + pair.caller->function * n_slots,
+                 incoming + callee * n_slots);
+    }
+    if (strand->part->unfinished_node != QUERN_NONE)
+        quern_vector_mark(self->inclusive_costs +
+                              strand->frames[strand->part->unfinished_node].function * n_slots,
+                          G_MAXUINT64);
 }
 
-/* To be called while inclusive costs are still each row's own figure. */
+static void note_frame(QuernCosts *self, guint32 node)
+{
+    const QuernFrame *frame = &self->frames[node];
+    guint8 *flags = &self->flags[frame->function];
+    self->n_present += !(*flags & QUERN_FUNCTION_PRESENT);
+    *flags |= QUERN_FUNCTION_PRESENT;
+    if (frame->outer != QUERN_NONE)
+        *flags |= QUERN_FUNCTION_HAS_VARIANTS | QUERN_FUNCTION_RECURSES;
+    else if (!self->origins && quern_profile_get_variant_of_node(self->profile, node)->context)
+        *flags |= QUERN_FUNCTION_HAS_VARIANTS;
+}
+
+/* To be called while inclusive costs are still each function's own figure. */
 static void add_up_cycles(QuernCosts *self)
 {
-    self->cycle_costs = g_new0(gint64, (gsize)self->n_cycles * self->n_events + 1);
-    for (guint32 row = 0; row < self->n_rows; row++) {
-        if (self->cycle_of_row[row] == QUERN_NONE)
+    self->cycle_costs = g_new0(gint64, (gsize)self->n_cycles * self->n_slots + 1);
+    for (guint32 function = 0; function < self->n_functions; function++) {
+        if (self->cycle_of_function[function] == QUERN_NONE)
             continue;
-        gint64 *sums = self->cycle_costs + (gsize)self->cycle_of_row[row] * self->n_events;
-        for (guint event = 0; event < self->n_events; event++) {
-            sums[event] =
-                quern_add_saturated(sums[event], quern_costs_get_inclusive(self, row)[event]);
-            if (quern_costs_is_bounded(self, event))
-                sums[event] = MIN(sums[event], self->totals[event]);
-        }
+        gint64 *sums = self->cycle_costs + (gsize)self->cycle_of_function[function] * self->n_slots;
+        quern_vector_add(sums, quern_costs_get_inclusive(self, function), self->n_events);
+        for (guint event = 0, slot = QUERN_SLOT_EVENTS; event < self->n_events; event++, slot++)
+            sums[slot] = quern_costs_is_bounded(self, event) ? MIN(sums[slot], self->totals[slot])
+                                                             : sums[slot];
     }
 }
 
-QuernCosts *quern_costs_new(QuernProfile *profile, const gboolean *chosen_parts, gboolean split)
+void quern_costs_add_up(QuernCosts *self)
 {
-    QuernCosts *self = g_object_new(QUERN_TYPE_COSTS, NULL);
-    self->profile = g_object_ref(profile);
-    self->split = split;
-    self->n_events = profile->n_events;
-    self->n_rows = split ? profile->n_variants : profile->n_functions;
-    self->row_of_node = g_new(guint32, profile->n_nodes + 1);
-    self->level_of_node = g_new(guint32, profile->n_nodes + 1);
-    for (guint32 node = 0; node < profile->n_nodes; node++) {
-        const QuernVariant *variant = quern_profile_get_variant_of_node(profile, node);
-        self->row_of_node[node] = split ? profile->nodes[node].variant : variant->function;
-        self->level_of_node[node] = variant->level;
-    }
-
-    gsize n_costs = (gsize)self->n_rows * self->n_events + 1;
-    self->flags = g_new0(guint8, self->n_rows + 1);
-    self->calls = g_new0(gint64, self->n_rows + 1);
-    self->approximate = g_new0(guint64, self->n_rows + 1);
-    self->self_costs = g_new0(gint64, n_costs);
-    self->inclusive_costs = g_new0(gint64, n_costs);
-    g_autofree gint64 *incoming_costs = g_new0(gint64, n_costs);
-    g_autofree guint8 *is_called = g_new0(guint8, self->n_rows + 1);
-    g_autofree guint8 *has_node = g_new0(guint8, profile->n_nodes + 1);
-    Incoming incoming = {incoming_costs, is_called, has_node};
-
-    choose_parts(self, chosen_parts);
+    g_return_if_fail(QUERN_IS_COSTS(self));
+    if (self->flags)
+        return;
+    gsize n_slots = (gsize)self->n_functions * self->n_slots + 1;
+    g_autofree gint64 *incoming = g_new0(gint64, n_slots);
+    g_autofree guint8 *has_frame = g_new0(guint8, self->profile->n_nodes + 1);
+    self->flags = g_new0(guint8, self->n_functions + 1);
+    self->self_costs = g_new0(gint64, n_slots);
+    self->inclusive_costs = g_new0(gint64, n_slots);
     find_cycles(self);
-    for (guint index = 0; index < self->n_parts; index++) {
-        const QuernChosenPart *chosen = &self->parts[index];
-        add_totals(self, chosen->part);
-        add_blocks(self, chosen, &incoming);
-        add_calls(self, chosen, &incoming);
-        if (chosen->part->unfinished_node != QUERN_NONE)
-            self->approximate[self->row_of_node[chosen->part->unfinished_node]] = G_MAXUINT64;
+    for (guint i = 0; i < self->n_strands && !quern_is_cancelled(); i++) {
+        add_totals(self, &self->strands[i]);
+        add_strand(self, &self->strands[i], incoming, has_frame);
     }
-    for (guint32 node = 0; node < profile->n_nodes; node++)
-        if (has_node[node])
-            note_node(self, node);
+    for (guint32 node = 0; node < self->profile->n_nodes; node++)
+        if (has_frame[node])
+            note_frame(self, node);
     add_up_cycles(self);
-    for (guint32 row = 0; row < self->n_rows; row++) {
-        self->n_present += self->flags[row] & QUERN_ROW_PRESENT;
-        gsize vector = (gsize)row * self->n_events;
-        self->approximate[row] |=
-            reconcile(self, row, self->inclusive_costs + vector,
-                      is_called[row] ? incoming_costs + vector : NULL, self->totals);
+    for (gsize function = 0; function < self->n_functions; function++)
+        reconcile(self, (guint32)function, self->inclusive_costs + function * self->n_slots,
+                  incoming + function * self->n_slots, self->totals);
+}
+
+void quern_costs_measure_part(const QuernCosts *self, guint part, guint32 function, gint64 *total,
+                              gint64 *inclusive)
+{
+    g_return_if_fail(part < self->profile->n_parts);
+    self = quern_costs_get_side(self, QUERN_NEW);
+    const QuernStrand *strand = &self->all_strands[part];
+    gint64 incoming[QUERN_MAX_SLOTS] = {0};
+    quern_strand_add(strand, strand->part->totals, total);
+    if (function >= self->n_functions)
+        return;
+    for (guint32 i = 0; i < strand->n_blocks; i++) {
+        QuernBlock block = quern_strand_get_block(strand, i);
+        if (block.frame->function == function)
+            add_block(strand, &block, inclusive, incoming);
     }
-    return self;
-}
-
-QuernCosts *quern_costs_new_split(QuernCosts *self)
-{
-    g_autofree gboolean *chosen = g_new0(gboolean, self->profile->n_parts + 1);
-    for (guint i = 0; i < self->n_parts; i++)
-        chosen[self->parts[i].index] = TRUE;
-    return quern_costs_new(self->profile, chosen, TRUE);
-}
-
-gboolean quern_costs_has_calls(const QuernCosts *self)
-{
-    for (guint i = 0; i < self->n_parts; i++)
-        if (self->parts[i].part->n_calls > 0)
-            return TRUE;
-    return FALSE;
-}
-
-guint64 quern_costs_measure_in_part(const QuernCosts *self, guint32 row, guint part_index,
-                                    gint64 *vector)
-{
-    const QuernChosenPart *chosen = &self->all_parts[part_index];
-    const QuernPart *part = chosen->part;
-    const gint64 *block_costs = part->inclusive_costs ? part->inclusive_costs : part->self_costs;
-    gint64 incoming[QUERN_MAX_EVENTS] = {0};
-    gint64 totals[QUERN_MAX_EVENTS] = {0};
-    gboolean is_called = FALSE;
-    memset(vector, 0, self->n_events * sizeof *vector);
-    for (guint32 block = 0; block < part->n_blocks; block++)
-        if (self->row_of_node[part->block_nodes[block]] == row &&
-            is_outermost(self, chosen, part->block_nodes[block]))
-            quern_part_add_costs(part, block_costs + (gsize)block * part->header.width, vector);
-    for (guint32 i = 0; i < part->n_calls; i++) {
-        const QuernPartCall *call = &part->calls[i];
-        const gint64 *call_costs = part->call_costs + (gsize)i * part->header.width;
-        if (self->row_of_node[call->caller] == row &&
-            judge_call(self, chosen, call) & COUNTS_FOR_CALLER)
-            quern_part_add_costs(part, call_costs, vector);
-        if (self->row_of_node[call->callee] == row &&
-            judge_call(self, chosen, call) & COUNTS_FOR_CALLEE) {
-            quern_part_add_costs(part, call_costs, incoming);
-            is_called = TRUE;
-        }
+    for (guint32 i = 0; i < strand->n_pairs; i++) {
+        QuernPair pair = quern_strand_get_pair(strand, i);
+        add_pair(self, strand, &pair, pair.caller->function == function ? inclusive : NULL,
+                 pair.callee->function == function ? incoming : NULL);
     }
-    quern_part_add_costs(part, part->totals, totals);
-    return reconcile(self, row, vector, is_called ? incoming : NULL, totals);
+    reconcile(self, function, inclusive, incoming, total);
+}
+
+static guint32 get_owner(const QuernStrand *strand, guint kind, guint32 index)
+{
+    if (kind == INDEX_OF_SITES)
+        return strand->frames[strand->part->runs[index].node].function;
+    QuernPair pair = quern_strand_get_pair(strand, index);
+    return (kind == QUERN_CALLERS ? pair.callee : pair.caller)->function;
+}
+
+static guint32 count_items(const QuernStrand *strand, guint kind)
+{
+    return kind == INDEX_OF_SITES ? strand->part->n_runs : strand->n_pairs;
+}
+
+static const QuernStrandIndex *ensure_index(QuernCosts *self, guint kind)
+{
+    g_return_val_if_fail(self->flags && !quern_costs_is_comparison(self), NULL);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    QuernStrandIndex *index = &self->indices[kind];
+    if (index->starts)
+        return index;
+    gsize *starts = index->starts = g_new0(gsize, (gsize)self->n_functions + 1);
+    for (guint32 strand = 0; strand < self->n_strands; strand++)
+        for (guint32 i = 0; i < count_items(&self->strands[strand], kind); i++)
+            starts[get_owner(&self->strands[strand], kind, i)]++;
+    for (guint32 function = 0; function < self->n_functions; function++)
+        starts[function + 1] += starts[function];
+    /* Each function is filled from its end, which leaves its start. */
+    index->items = g_new(struct QuernStrandItem, starts[self->n_functions] + 1);
+    for (guint32 strand = self->n_strands; strand-- > 0;)
+        for (guint32 i = count_items(&self->strands[strand], kind); i-- > 0;)
+            index->items[--starts[get_owner(&self->strands[strand], kind, i)]] =
+                (struct QuernStrandItem){strand, i};
+    return index;
+}
+
+const QuernStrandIndex *quern_costs_index_pairs(QuernCosts *self, QuernDirection direction)
+{
+    return ensure_index(self, direction);
+}
+
+const QuernStrandIndex *quern_costs_index_sites(QuernCosts *self)
+{
+    return ensure_index(self, INDEX_OF_SITES);
+}
+
+const QuernStrand *quern_costs_get_stacks(QuernCosts *self)
+{
+    g_return_val_if_fail(self->flags && !quern_costs_is_comparison(self), NULL);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->stacks_lock);
+    if (!self->stacks)
+        self->stacks = quern_strand_new_stacks(self->strands, self->n_strands, self->n_functions,
+                                               QUERN_MAX_STACKS);
+    return self->stacks;
 }

@@ -1,136 +1,210 @@
-/* A profile's figures for a choice of parts, with one row per function or, split, per variant.
- * Immutable, with public fields like the profile. Vectors are by the profile's events. */
+/* All that views read: functions with their figures, and on demand their calls, lines and stacks.
+ * Immutable, with public fields. What is made on demand is made once, whichever thread asks.
+ * quern-transforms.h makes one. */
 #pragma once
 
+#include "model/quern-strand.h"
 #include "profile/quern-profile.h"
 
 #define QUERN_TYPE_COSTS (quern_costs_get_type())
 G_DECLARE_FINAL_TYPE(QuernCosts, quern_costs, QUERN, COSTS, GObject)
 
-/* How a part yields inclusive cost; see docs/numbers.md. */
-typedef enum {
-    QUERN_RULE_LEVELS,
-    QUERN_RULE_CALL_TREE,
-    QUERN_RULE_CYCLES,
-} QuernRule;
+/* Calls beyond these are shared out like any others. */
+#define QUERN_MAX_STACKS 500000
 
+typedef enum {
+    QUERN_FUNCTION_PRESENT = 1 << 0,      /* in the chosen parts */
+    QUERN_FUNCTION_HAS_VARIANTS = 1 << 1, /* merged from levels or callers */
+    QUERN_FUNCTION_RECURSES = 1 << 2,     /* it calls itself directly, or has levels */
+    QUERN_FUNCTION_IS_NEW = 1 << 3,       /* these two in a comparison */
+    QUERN_FUNCTION_HAS_VANISHED = 1 << 4,
+} QuernFunctionFlags;
+
+/* What a function of split costs is a variant of. */
 typedef struct {
-    const QuernPart *part;
-    guint index; /* in the profile */
-    QuernRule rule;
-    guint32 deepest_level; /* in its run; that level also stands for all deeper ones */
-} QuernChosenPart;
+    const QuernFunction *merged;
+    guint32 level;
+    const char *callers; /* "g'h" for calls from g, called from h; or NULL */
+} QuernOrigin;
+
+/* Pairs or runs of sites, by function. */
+typedef struct {
+    gsize *starts;
+    struct QuernStrandItem {
+        guint32 strand;
+        guint32 index;
+    } * items;
+} QuernStrandIndex;
 
 typedef enum {
-    QUERN_ROW_PRESENT = 1 << 0,      /* in the chosen parts */
-    QUERN_ROW_HAS_VARIANTS = 1 << 1, /* merged from levels or contexts */
-    QUERN_ROW_RECURSES = 1 << 2,     /* it calls itself directly, or has levels */
-} QuernRowFlags;
+    QUERN_CALLERS,
+    QUERN_CALLEES,
+} QuernDirection;
 
 struct _QuernCosts {
     GObject parent_instance;
-
-    QuernProfile *profile;
-    gboolean split;
-    guint n_parts;
-    QuernChosenPart *parts;
-    QuernChosenPart *all_parts; /* by the profile's index */
-    gboolean incomplete;
-    guint32 deepest_level;
-
+    QuernProfile *profile; /* for the facts of the run, and its strings; of the new side */
     guint n_events;
-    guint64 signed_events; /* the set of those with negative costs */
-    gint64 totals[QUERN_MAX_EVENTS];
-    gint64 peak_memory;             /* the highest of any part, or 0 */
-    gint64 bases[QUERN_MAX_EVENTS]; /* of percentages: above the totals if a part is cut */
+    guint n_slots; /* of a vector */
 
-    guint32 n_rows;
+    guint32 n_functions;
+    const QuernFunction *functions;
+    QuernOrigin *origins; /* by function; NULL unless levels and callers are kept apart */
+    guint n_strands;      /* a comparison has none of its own */
+    QuernStrand *strands;
+
+    /* The figures, which are there once the costs are added up. */
     guint32 n_present;
-    guint32 *row_of_node;
-    guint32 *level_of_node; /* a copy that stays in the cache */
     guint8 *flags;
-    gint64 *calls;
-    gint64 *self_costs;
+    gint64 *self_costs; /* vectors */
     gint64 *inclusive_costs;
-    guint64 *approximate; /* per row, the set of events whose inclusive cost is not exact */
-
-    /* Per row, its circle of calls in the parts that have a true call tree. NULL if none has. */
-    guint32 *recursion_of_row;
-
-    /* Only circles that keep figures from being exact. */
+    gint64 totals[QUERN_MAX_SLOTS];
+    gint64 bases[QUERN_MAX_SLOTS]; /* of percentages: above the totals if a part is cut */
+    guint n_parts;                 /* that are chosen */
+    gboolean incomplete;
+    gboolean has_calls;
+    gboolean has_addresses;
+    gboolean has_callers_apart; /* the profiler kept a function's callers apart */
+    guint32 deepest_level;
+    guint64 signed_events; /* the set of those with negative costs */
+    gint64 peak_memory;    /* the highest of any part, or 0 */
+    /* Only the cycles that keep figures from being exact. */
     guint32 n_cycles;
-    guint32 *cycle_of_row;
-    gint64
-        *cycle_costs; /* a vector per cycle: its members' self cost and the calls that leave it */
+    guint32 *cycle_of_function;
+    gint64 *cycle_costs; /* vectors: the members' self cost, and the calls that leave */
+    /* The other cycles, in strands that have a true call tree; NULL if none has. */
+    guint32 *recursion_of_function;
+
+    /* A comparison has the functions of its new side, under their numbers, and then those that have
+     * vanished. Its facts and cycles are those of the new side. Otherwise these are NULL. */
+    QuernCosts *sides[QUERN_N_SIDES];
+    guint32 *old_functions;    /* by function: that of the old side, or QUERN_NONE */
+    guint32 *functions_of_old; /* the other way */
+    GHashTable *new_paths;     /* from the old side's files and objects to the new side's */
+
+    /* Private. */
+    QuernFunction *own_functions;
+    QuernFrame *frames;
+    QuernStrand *all_strands; /* by the profile's parts, chosen or not */
+    GMutex lock;              /* for the rest */
+    QuernStrandIndex indices[3];
+    GMutex stacks_lock;
+    QuernStrand *stacks;
 };
 
-/* @chosen_parts holds a gboolean for each part of @profile; NULL chooses all. */
-QuernCosts *quern_costs_new(QuernProfile *profile, const gboolean *chosen_parts, gboolean split);
-/* The same parts as @self, split. */
-QuernCosts *quern_costs_new_split(QuernCosts *self);
+/* The parts of @profile that are @chosen, which has a gboolean for each or is NULL for all. They
+ * are not added up yet. */
+QuernCosts *quern_costs_new(QuernProfile *profile, const gboolean *chosen, gboolean split);
+/* Works the figures out, unless they are there. No other thread may have @self yet. */
+void quern_costs_add_up(QuernCosts *self);
 
-/* Sets @costs to the inclusive cost of @row in one part of the profile, chosen or not, and returns
- * the set of events for which that is approximate. */
-guint64 quern_costs_measure_in_part(const QuernCosts *self, guint32 row, guint part_index,
-                                    gint64 *vector);
+/* The rest is for costs that are added up, and these four not for a comparison. */
 
-gboolean quern_costs_has_calls(const QuernCosts *self);
-/* The events in which the calls from row @caller to @callee are not exact in a part, since the file
+const QuernStrandIndex *quern_costs_index_pairs(QuernCosts *self, QuernDirection direction);
+const QuernStrandIndex *quern_costs_index_sites(QuernCosts *self);
+/* NULL if no strand has any, or the work was cancelled. */
+const QuernStrand *quern_costs_get_stacks(QuernCosts *self);
+/* The events in which the calls between two functions are not exact in a strand, since the file
  * does not give them in the form that the event needs. */
-guint64 quern_costs_find_loose_events(const QuernCosts *self, const QuernChosenPart *chosen,
-                                      guint32 caller, guint32 callee);
+guint64 quern_costs_find_loose_events(const QuernCosts *self, const QuernStrand *strand,
+                                      const QuernPair *pair);
 
-static inline const gint64 *quern_costs_get_self(const QuernCosts *self, guint32 row)
+/* Of one part of the profile, chosen or not. Adds its total to @total, and unless @function is
+ * QUERN_NONE, that function's inclusive cost in it to @inclusive. Both are vectors of one side. */
+void quern_costs_measure_part(const QuernCosts *self, guint part, guint32 function, gint64 *total,
+                              gint64 *inclusive);
+
+static inline gboolean quern_costs_is_comparison(const QuernCosts *self)
 {
-    return self->self_costs + (gsize)row * self->n_events;
+    return self->sides[QUERN_OLD] != NULL;
 }
 
-static inline const gint64 *quern_costs_get_inclusive(const QuernCosts *self, guint32 row)
+/* Costs that are no comparison are their own new side, and have no old one. */
+static inline QuernCosts *quern_costs_get_side(const QuernCosts *self, QuernSide side)
 {
-    return self->inclusive_costs + (gsize)row * self->n_events;
+    return self->sides[side] || side == QUERN_OLD ? self->sides[side] : (QuernCosts *)self;
 }
 
-/* Those of a row or a group. One that a side of a comparison lacks is all 0. */
-typedef struct {
-    const gint64 *self;
-    const gint64 *inclusive;
-    guint64 approximate;
-    gint64 calls;
-} QuernFigures;
-
-static inline QuernFigures quern_costs_get_figures(const QuernCosts *self, guint32 row)
+/* Where a side starts in a vector. */
+static inline guint quern_costs_get_offset(const QuernCosts *self, QuernSide side)
 {
-    return (QuernFigures){quern_costs_get_self(self, row), quern_costs_get_inclusive(self, row),
-                          self->approximate[row], self->calls[row]};
+    return side == QUERN_OLD ? QUERN_SLOT_EVENTS + self->n_events : 0;
 }
 
-/* The function of a row; in split mode, the one that the row is a variant of. */
-static inline const QuernFunction *quern_costs_get_function(const QuernCosts *self, guint32 row)
+/* The number that @function has on a side that is there, or QUERN_NONE. */
+static inline guint32 quern_costs_find_on_side(const QuernCosts *self, QuernSide side,
+                                               guint32 function)
 {
-    return &self->profile->functions[self->split ? self->profile->variants[row].function : row];
+    if (side == QUERN_OLD)
+        return self->old_functions[function];
+    return function < quern_costs_get_side(self, side)->n_functions ? function : QUERN_NONE;
+}
+
+/* The other way. */
+static inline guint32 quern_costs_take_from_side(const QuernCosts *self, QuernSide side,
+                                                 guint32 function)
+{
+    return side == QUERN_OLD ? self->functions_of_old[function] : function;
+}
+
+/* The file or object of the new side that @path stands for; else @path, which may be NULL. */
+static inline const char *quern_costs_get_new_path(const QuernCosts *self, const char *path)
+{
+    const char *partner = self->new_paths ? g_hash_table_lookup(self->new_paths, path) : NULL;
+    return partner ? partner : path;
+}
+
+static inline const gint64 *quern_costs_get_self(const QuernCosts *self, guint32 function)
+{
+    return self->self_costs + (gsize)function * self->n_slots;
+}
+
+/* It also has the number of calls. */
+static inline const gint64 *quern_costs_get_inclusive(const QuernCosts *self, guint32 function)
+{
+    return self->inclusive_costs + (gsize)function * self->n_slots;
+}
+
+static inline const QuernFunction *quern_costs_get_function(const QuernCosts *self,
+                                                            guint32 function)
+{
+    return &self->functions[function];
+}
+
+/* The same without its level and callers. */
+static inline const QuernFunction *quern_costs_get_merged(const QuernCosts *self, guint32 function)
+{
+    return self->origins ? self->origins[function].merged : &self->functions[function];
 }
 
 /* What a person is shown. */
-static inline const char *quern_costs_get_name(const QuernCosts *self, guint32 row)
+static inline const char *quern_costs_get_name(const QuernCosts *self, guint32 function)
 {
-    return self->split ? self->profile->variants[row].label : self->profile->functions[row].label;
+    return self->functions[function].label;
 }
 
 /* The name as the file has it, for scripts. */
-static inline const char *quern_costs_get_spelling(const QuernCosts *self, guint32 row)
+static inline const char *quern_costs_get_spelling(const QuernCosts *self, guint32 function)
 {
-    return self->split ? self->profile->variants[row].name : self->profile->functions[row].name;
+    return self->functions[function].name;
+}
+
+/* The file of a QuernPosition, or NULL. */
+static inline const char *quern_costs_get_path(const QuernCosts *self, guint32 file)
+{
+    return quern_profile_get_string(self->profile, file);
 }
 
 static inline gboolean quern_costs_share_cycle(const QuernCosts *self, guint32 a, guint32 b)
 {
-    return self->cycle_of_row[a] != QUERN_NONE && self->cycle_of_row[a] == self->cycle_of_row[b];
+    return self->cycle_of_function[a] != QUERN_NONE &&
+           self->cycle_of_function[a] == self->cycle_of_function[b];
 }
 
 static inline gboolean quern_costs_share_recursion(const QuernCosts *self, guint32 a, guint32 b)
 {
-    return self->recursion_of_row && self->recursion_of_row[a] != QUERN_NONE &&
-           self->recursion_of_row[a] == self->recursion_of_row[b];
+    const guint32 *cycles = self->recursion_of_function;
+    return cycles && cycles[a] != QUERN_NONE && cycles[a] == cycles[b];
 }
 
 /* Whether a sum of @event cannot truly exceed the total. */
@@ -139,9 +213,9 @@ static inline gboolean quern_costs_is_bounded(const QuernCosts *self, guint even
     return !self->incomplete && !(self->signed_events >> event & 1);
 }
 
-/* Whether two figures for one thing are too far apart to call either exact. */
-static inline gboolean quern_figures_disagree(gint64 a, gint64 b)
+/* Whether some of the run is missing. Reading may stop between two parts, each of them whole. */
+static inline gboolean quern_costs_is_cut(const QuernCosts *self)
 {
-    return (guint64)MAX(a, b) - (guint64)MIN(a, b) >
-           MAX(quern_magnitude(a), quern_magnitude(b)) / 100;
+    const QuernProfile *profile = self->profile;
+    return self->incomplete || profile->interruption || profile->missing_file || profile->partial;
 }

@@ -12,8 +12,8 @@ typedef struct {
     guint32 *unsettled;
     guint32 n_unsettled;
     guint32 n_discovered;
-    guint32 *circles;
-    guint32 n_circles;
+    guint32 *cycles;
+    guint32 n_cycles;
 } Search;
 
 static void sort_arcs(Search *self, guint32 n_vertices, const GArray *arcs)
@@ -41,9 +41,9 @@ static void settle(Search *self, guint32 root)
     for (guint32 vertex = QUERN_NONE; vertex != root;) {
         vertex = self->unsettled[--self->n_unsettled];
         self->order[vertex] = QUERN_NONE;
-        self->circles[vertex] = is_alone ? QUERN_NONE : self->n_circles;
+        self->cycles[vertex] = is_alone ? QUERN_NONE : self->n_cycles;
     }
-    self->n_circles += !is_alone;
+    self->n_cycles += !is_alone;
 }
 
 static void search_from(Search *self, guint32 start)
@@ -68,7 +68,7 @@ static void search_from(Search *self, guint32 start)
     }
 }
 
-guint32 *quern_find_cycles(guint32 n_vertices, const GArray *arcs, guint32 *n_circles)
+guint32 *quern_find_cycles(guint32 n_vertices, const GArray *arcs, guint32 *n_cycles)
 {
     gsize n = (gsize)n_vertices + 1;
     g_autofree guint32 *space = g_new0(guint32, 6 * n + arcs->len);
@@ -79,11 +79,11 @@ guint32 *quern_find_cycles(guint32 n_vertices, const GArray *arcs, guint32 *n_ci
                    .path = space + 4 * n,
                    .unsettled = space + 5 * n,
                    .targets = space + 6 * n,
-                   .circles = quern_new_indices(n_vertices)};
+                   .cycles = quern_new_indices(n_vertices)};
     sort_arcs(&self, n_vertices, arcs);
     for (guint32 vertex = 0; vertex < n_vertices; vertex++)
         if (self.order[vertex] == 0 && self.first_arc[vertex] < self.first_arc[vertex + 1])
             search_from(&self, vertex);
-    *n_circles = self.n_circles;
-    return self.circles;
+    *n_cycles = self.n_cycles;
+    return self.cycles;
 }

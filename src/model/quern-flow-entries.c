@@ -1,5 +1,4 @@
-/* Where the paths of a tree start. */
-#include "model/quern-flow-private.h"
+#include "model/quern-flow-entries.h"
 
 #include <math.h>
 
@@ -98,8 +97,8 @@ static guint list_roots(const QuernFlow *self, const QuernLane *lane, GArray *en
         n_uncalled = entries->len - first;
         for (guint32 i = lane->first; i < lane->end; i++) {
             const QuernVertex *vertex = quern_flow_get_vertex(self, i);
-            gboolean is_in_cycle = vertex->row < self->costs->n_rows &&
-                                   self->costs->cycle_of_row[vertex->row] != QUERN_NONE;
+            gboolean is_in_cycle = vertex->function < self->costs->n_functions &&
+                                   self->costs->cycle_of_function[vertex->function] != QUERN_NONE;
             QuernShare root = {.vertex = i,
                                .is_estimated = vertex->is_guess || is_in_cycle,
                                .cost = vertex->self + vertex->outgoing - vertex->refund -
@@ -158,12 +157,12 @@ static double add_all_entries(const QuernFlow *self, GArray *entries)
     return cost;
 }
 
-static void add_starts(const QuernFlow *self, guint32 row, guint32 outer, gboolean takes_all,
+static void add_starts(const QuernFlow *self, guint32 function, guint32 outer, gboolean takes_all,
                        GArray *entries)
 {
     for (guint32 i = 0; i < self->vertices->len; i++) {
         const QuernVertex *vertex = quern_flow_get_vertex(self, i);
-        if (vertex->row == row && (takes_all || vertex->outer == outer))
+        if (vertex->function == function && (takes_all || vertex->outer == outer))
             g_array_append_vals(entries,
                                 &(QuernShare){.vertex = i,
                                               .is_start = TRUE,
@@ -174,9 +173,9 @@ static void add_starts(const QuernFlow *self, guint32 row, guint32 outer, gboole
 }
 
 /* Its calls inside the cycle get what its figure has beyond its other costs. */
-static void add_cycle_starts(const QuernFlow *self, guint32 row, double cost, GArray *entries)
+static void add_cycle_starts(const QuernFlow *self, guint32 function, double cost, GArray *entries)
 {
-    add_starts(self, row, QUERN_NONE, TRUE, entries);
+    add_starts(self, function, QUERN_NONE, TRUE, entries);
     Shares starts = get_shares(entries, 0);
     g_autofree double *in_cycle = g_new0(double, starts.n_items + 1);
     double all_in_cycle = 0;
@@ -202,32 +201,32 @@ static gboolean has_measured_callees(const QuernFlow *self, Shares starts, doubl
     return self->kind == QUERN_FLOW_CALLEES && quern_costs_agree(spent, cost);
 }
 
-GArray *quern_flow_list_entries(const QuernFlow *self, guint32 row, double *cost,
+GArray *quern_flow_list_entries(const QuernFlow *self, guint32 function, double *cost,
                                 gboolean *is_estimated)
 {
     const QuernCosts *costs = self->costs;
     GArray *entries = g_array_sized_new(FALSE, FALSE, sizeof(QuernShare), 1);
-    if (row == QUERN_NONE) {
+    if (function == QUERN_NONE) {
         *cost = add_all_entries(self, entries);
         *is_estimated =
             costs->incomplete &&
             !quern_costs_agree(*cost,
-                               (double)quern_measure_apply(self->measure, costs->totals, 0).value);
+                               (double)quern_measure_apply(&self->measure, costs->totals).value);
         return entries;
     }
     gint64 figure =
-        quern_measure_apply(self->measure, quern_costs_get_inclusive(costs, row), 0).value;
-    gboolean is_in_cycle = costs->cycle_of_row[row] != QUERN_NONE;
+        quern_measure_apply(&self->measure, quern_costs_get_inclusive(costs, function)).value;
+    gboolean is_in_cycle = costs->cycle_of_function[function] != QUERN_NONE;
     *cost = (double)MAX(figure, 0);
-    *is_estimated = quern_flow_is_approximate(self, row);
+    *is_estimated = quern_flow_is_approximate(self, function);
     if (is_in_cycle && self->kind == QUERN_FLOW_CALLEES) {
-        add_cycle_starts(self, row, *cost, entries);
+        add_cycle_starts(self, function, *cost, entries);
         return entries;
     }
-    add_starts(self, row, QUERN_NONE, FALSE, entries);
+    add_starts(self, function, QUERN_NONE, FALSE, entries);
     /* A dump that starts inside a recursion may have deeper levels alone. */
     if (add_up(get_shares(entries, 0)) == 0)
-        add_starts(self, row, QUERN_SOME_VERTEX, FALSE, entries);
+        add_starts(self, function, QUERN_SOME_FRAME, FALSE, entries);
     Shares starts = get_shares(entries, 0);
     gboolean is_exact =
         !*is_estimated || (!is_in_cycle && has_measured_callees(self, starts, *cost));

@@ -1,41 +1,39 @@
-#include "model/quern-flow-private.h"
+#include "model/quern-flow.h"
+
+#include "base/quern-object.h"
 
 #include <math.h>
 
 /* Sums of fractions are a little off. */
 #define ALMOST_ALL (1 - 1e-12)
 
-G_DEFINE_FINAL_TYPE(QuernFlow, quern_flow, G_TYPE_OBJECT)
-
-static void quern_flow_finalize(GObject *object)
+static void clear(QuernFlow *self)
 {
-    QuernFlow *self = QUERN_FLOW(object);
     g_object_unref(self->costs);
     g_object_unref(self->measures);
     g_array_unref(self->vertices);
     g_array_unref(self->edges);
     g_array_unref(self->lanes);
-    g_array_unref(self->places);
-    G_OBJECT_CLASS(quern_flow_parent_class)->finalize(object);
+    g_array_unref(self->groups);
 }
 
-static void quern_flow_class_init(QuernFlowClass *klass)
-{
-    G_OBJECT_CLASS(klass)->finalize = quern_flow_finalize;
-}
+QUERN_DEFINE_PLAIN_TYPE(QuernFlow, quern_flow, clear)
 
-static void quern_flow_init(QuernFlow *self)
+QuernFlow *quern_flow_new_empty(void)
 {
+    QuernFlow *self = g_object_new(QUERN_TYPE_FLOW, NULL);
     self->vertices = g_array_new(FALSE, FALSE, sizeof(QuernVertex));
     self->edges = g_array_new(FALSE, FALSE, sizeof(QuernEdge));
     self->lanes = g_array_new(FALSE, FALSE, sizeof(QuernLane));
-    self->places = g_array_new(FALSE, FALSE, sizeof(QuernFunction));
+    self->groups = g_array_new(FALSE, FALSE, sizeof(QuernFunction));
+    return self;
 }
 
-guint32 quern_flow_add_vertex(QuernFlow *self, guint32 row, guint32 outer)
+guint32 quern_flow_add_vertex(QuernFlow *self, guint32 function, guint32 outer)
 {
-    g_array_append_vals(self->vertices,
-                        &(QuernVertex){.row = row, .outer = outer, .first_edge = QUERN_NONE}, 1);
+    g_array_append_vals(
+        self->vertices,
+        &(QuernVertex){.function = function, .outer = outer, .first_edge = QUERN_NONE}, 1);
     return self->vertices->len - 1;
 }
 
@@ -43,14 +41,6 @@ static double make_positive(QuernFlow *self, double cost)
 {
     self->has_negative_costs |= cost < 0;
     return MAX(cost, 0);
-}
-
-guint32 quern_flow_add_variant(QuernFlow *self, guint32 variant)
-{
-    const QuernCosts *costs = self->costs;
-    const QuernVariant *item = &costs->profile->variants[variant];
-    return quern_flow_add_vertex(self, costs->split ? variant : item->function,
-                                 costs->split || item->level == 1 ? QUERN_NONE : QUERN_SOME_VERTEX);
 }
 
 /* A call to itself is left out, which folds the recursion into one step. */
@@ -87,8 +77,8 @@ void quern_flow_end_lane(QuernFlow *self, double stated_total)
     for (guint32 i = lane.first; i < lane.end; i++) {
         QuernVertex *vertex = quern_flow_get_vertex(self, i);
         /* Some producers count a recursive call again in the call further out. */
-        gboolean is_in_cycle = vertex->row < self->costs->n_rows &&
-                               self->costs->cycle_of_row[vertex->row] != QUERN_NONE;
+        gboolean is_in_cycle = vertex->function < self->costs->n_functions &&
+                               self->costs->cycle_of_function[vertex->function] != QUERN_NONE;
         double limit =
             MAX(is_in_cycle ? 0 : MAX(total, stated_total), vertex->self + vertex->outgoing);
         vertex->surplus = MAX(vertex->incoming - vertex->self - vertex->outgoing, 0);
@@ -97,58 +87,31 @@ void quern_flow_end_lane(QuernFlow *self, double stated_total)
     }
 }
 
-double quern_flow_weigh(const QuernFlow *self, const QuernPart *part, const gint64 *vector)
-{
-    double cost = 0;
-    for (guint i = 0; i < part->header.width; i++)
-        cost += (double)vector[i] * (double)self->measure->weights[part->header.events[i]];
-    return cost;
-}
-
-QuernFlow *quern_flow_new(QuernCosts *costs, QuernMeasures *measures, const QuernMeasure *measure,
-                          QuernFlowKind kind, guint max_true_paths)
-{
-    QuernFlow *self = g_object_new(QUERN_TYPE_FLOW, NULL);
-    self->costs = g_object_ref(costs);
-    self->measures = g_object_ref(measures);
-    self->measure = measure;
-    self->kind = kind;
-    if (kind == QUERN_FLOW_PLACES) {
-        quern_flow_add_places(self);
-        return self;
-    }
-    for (guint i = 0; i < costs->n_parts; i++)
-        self->has_true_tree |= quern_flow_can_replay(self, costs->parts[i].part);
-    if (self->has_true_tree)
-        quern_flow_add_true_tree(self, max_true_paths);
-    quern_flow_add_pairs(self);
-    return self;
-}
-
-double quern_flow_get_limit(const QuernFlow *self, guint32 row)
+double quern_flow_get_limit(const QuernFlow *self, guint32 function)
 {
     const QuernCosts *costs = self->costs;
-    guint32 cycle = costs->cycle_of_row[row];
+    guint32 cycle = costs->cycle_of_function[function];
     gint64 limit =
-        quern_measure_apply(self->measure, quern_costs_get_inclusive(costs, row), 0).value;
+        quern_measure_apply(&self->measure, quern_costs_get_inclusive(costs, function)).value;
     if (cycle != QUERN_NONE)
-        limit =
-            MAX(limit, quern_measure_apply(self->measure,
-                                           costs->cycle_costs + (gsize)cycle * costs->n_events, 0)
-                           .value);
+        limit = MAX(limit, quern_measure_apply(&self->measure,
+                                               costs->cycle_costs + (gsize)cycle * costs->n_slots)
+                               .value);
     return (double)MAX(limit, 0);
 }
 
-gboolean quern_flow_is_approximate(const QuernFlow *self, guint32 row)
+gboolean quern_flow_is_approximate(const QuernFlow *self, guint32 function)
 {
-    return row != QUERN_NONE && self->costs->approximate[row] & self->measure->events;
+    return function != QUERN_NONE &&
+           quern_measure_apply(&self->measure, quern_costs_get_inclusive(self->costs, function))
+               .approximate;
 }
 
 static gboolean stays_in_cycle(const QuernFlow *self, const QuernVertex *vertex,
                                const QuernEdge *edge)
 {
-    return quern_costs_share_cycle(self->costs, vertex->row,
-                                   quern_flow_get_vertex(self, edge->to)->row);
+    return quern_costs_share_cycle(self->costs, vertex->function,
+                                   quern_flow_get_vertex(self, edge->to)->function);
 }
 
 double quern_flow_measure_cycle_calls(const QuernFlow *self, const QuernVertex *vertex)
@@ -197,7 +160,7 @@ QuernDivision quern_flow_divide(const QuernFlow *self, const QuernShare *share)
     /* The figure of a cycle's member has its other calls whole, and those in the cycle if at all.
      */
     if (share->is_start && self->kind == QUERN_FLOW_CALLEES &&
-        self->costs->cycle_of_row[vertex->row] != QUERN_NONE) {
+        self->costs->cycle_of_function[vertex->function] != QUERN_NONE) {
         double in_cycle = quern_flow_measure_cycle_calls(self, vertex);
         double left = share->cost - (vertex->self + vertex->outgoing - in_cycle);
         return (QuernDivision){.fraction = 1,

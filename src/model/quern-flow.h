@@ -1,11 +1,10 @@
 /* How the cost of one event runs through a profile: the network from which every tree is shared
- * out. Its vertices are the split rows of each part, so that no thread gets another's work; or,
+ * out. Its vertices are the frames of each part, so that no thread gets another's work; or,
  * where the profile logs each call, the nodes of the true call tree. Negative costs count as 0.
  * Immutable, with public fields. */
 #pragma once
 
-#include "model/quern-calls.h"
-#include "present/quern-measures.h"
+#include "model/quern-view-context.h"
 
 #include <stdbool.h>
 
@@ -15,19 +14,13 @@ G_DECLARE_FINAL_TYPE(QuernFlow, quern_flow, QUERN, FLOW, GObject)
 typedef enum {
     QUERN_FLOW_CALLEES,
     QUERN_FLOW_CALLERS,
-    QUERN_FLOW_PLACES, /* object, file, function */
+    QUERN_FLOW_GROUPS, /* object, file, function */
     QUERN_N_FLOW_KINDS,
 } QuernFlowKind;
 
-/* The most nodes of a true call tree. Calls beyond them are shared out like any others. */
-#define QUERN_MAX_TRUE_PATHS 500000
-
-/* Lies inside a call of the same function, but the profile does not say which. */
-#define QUERN_SOME_VERTEX (QUERN_NONE - 1)
-
 typedef struct {
-    guint32 row;   /* of the graph; past its rows, one of the flow's places */
-    guint32 outer; /* the nearest caller that is the same function, or QUERN_NONE */
+    guint32 function; /* of the costs; past their functions, one of the flow's groups */
+    guint32 outer;    /* the nearest caller that is the same function, or QUERN_NONE */
     guint32 first_edge;
     bool is_guess;         /* its figures are not quite those of the profile */
     bool has_guessed_self; /* like an edge that is a guess */
@@ -58,16 +51,17 @@ typedef struct {
 
 struct _QuernFlow {
     GObject parent_instance;
-    QuernCosts *costs;
-    QuernMeasures *measures;
-    const QuernMeasure *measure;
+    QuernCosts *costs;       /* one side; but a flow of groups has the whole comparison */
+    QuernMeasures *measures; /* that it was made for */
+    const QuernMeasure *source;
+    QuernMeasure measure; /* one side of that, for the vectors of @costs */
     QuernFlowKind kind;
     gboolean has_negative_costs;
     gboolean has_true_tree;
     GArray *vertices;
     GArray *edges;
     GArray *lanes;
-    GArray *places; /* QuernFunction: a file, or an object, with the name of either or NULL */
+    GArray *groups; /* QuernFunction: a file, or an object, with the name of either or NULL */
 };
 
 /* Cost that has arrived at a vertex along some path. */
@@ -97,19 +91,10 @@ typedef struct {
     bool is_own_exact;
 } QuernDivision;
 
-/* @measure is no ratio. */
-QuernFlow *quern_flow_new(QuernCosts *costs, QuernMeasures *measures, const QuernMeasure *measure,
-                          QuernFlowKind kind, guint max_true_paths);
-
-/* The most that a row can cost along any paths: its inclusive cost, or that of its cycle. */
-double quern_flow_get_limit(const QuernFlow *self, guint32 row);
-/* Whether the list marks the inclusive cost of @row so. */
-gboolean quern_flow_is_approximate(const QuernFlow *self, guint32 row);
-/* An array of QuernShare: the outermost calls of @row or, for QUERN_NONE, the whole profile.
- * @cost is what they stand for: the figure that the list has for @row. */
-GArray *quern_flow_list_entries(const QuernFlow *self, guint32 row, double *cost,
-                                gboolean *is_estimated);
-
+/* The most that a function can cost along any paths: its inclusive cost, or that of its cycle. */
+double quern_flow_get_limit(const QuernFlow *self, guint32 function);
+/* Whether the list marks the inclusive cost of @function so. */
+gboolean quern_flow_is_approximate(const QuernFlow *self, guint32 function);
 QuernDivision quern_flow_divide(const QuernFlow *self, const QuernShare *share);
 /* What an edge of the share's vertex gets of it. */
 QuernShare quern_flow_follow(const QuernFlow *self, const QuernShare *share,
@@ -131,3 +116,24 @@ static inline const QuernEdge *quern_flow_get_edge(const QuernFlow *self, guint3
 
 /* A cost of the flow as a figure. */
 QuernFigure quern_flow_make_figure(double cost, gboolean is_estimated);
+
+static inline double quern_vertex_get_size(const QuernVertex *self)
+{
+    return MAX(self->self + self->outgoing, self->incoming);
+}
+
+/* As quern_numbers_disagree() has it. */
+static inline gboolean quern_costs_agree(double a, double b)
+{
+    return ABS(a - b) <= MAX(a, b) / 100;
+}
+
+/* The edges of @vertex that stay in its cycle. */
+double quern_flow_measure_cycle_calls(const QuernFlow *self, const QuernVertex *vertex);
+
+/* For quern-flow-builder.h, until the flow is made. */
+QuernFlow *quern_flow_new_empty(void);
+guint32 quern_flow_add_vertex(QuernFlow *self, guint32 function, guint32 outer);
+void quern_flow_add_call(QuernFlow *self, guint32 caller, QuernEdge call);
+/* The vertices since the last lane become one. */
+void quern_flow_end_lane(QuernFlow *self, double stated_total);

@@ -19,47 +19,39 @@ QuernGrouping quern_grouping_from_name(const char *name)
     return grouping;
 }
 
-static void free_groups(QuernGroups *self)
+void quern_groups_free(QuernGroups *self)
 {
     for (guint32 i = 0; i < self->n_groups; i++)
         g_free(self->groups[i].name);
     g_free(self->groups);
-}
-
-void quern_groups_free(QuernGroups *self)
-{
-    free_groups(self);
     g_free(self->self_costs);
     g_free(self->inclusive_costs);
-    g_free(self->group_of_row);
+    g_free(self->group_of_function);
     g_free(self);
 }
 
-/* The circles of calls among rows, or among groups if @group_of_row is given. */
-static guint32 *find_circles(const QuernCosts *costs, const guint32 *group_of_row,
-                             guint32 n_vertices, guint32 *n_circles)
+/* The calls of one side, between the functions of @costs. */
+static void list_arcs(const QuernCosts *costs, QuernSide which, GArray *arcs)
 {
-    g_autoptr(GArray) arcs = g_array_new(FALSE, FALSE, sizeof(QuernArc));
-    for (const QuernChosenPart *chosen = costs->parts; chosen < costs->parts + costs->n_parts;
-         chosen++) {
-        for (guint32 i = 0; i < chosen->part->n_calls; i++) {
-            QuernArc arc = {costs->row_of_node[chosen->part->calls[i].caller],
-                            costs->row_of_node[chosen->part->calls[i].callee]};
-            if (group_of_row)
-                arc = (QuernArc){group_of_row[arc.from], group_of_row[arc.to]};
-            if (arc.from != arc.to)
-                g_array_append_val(arcs, arc);
+    const QuernCosts *side = quern_costs_get_side(costs, which);
+    for (guint index = 0; side && index < side->n_strands; index++) {
+        for (guint32 i = 0; i < side->strands[index].n_pairs; i++) {
+            QuernPair pair = quern_strand_get_pair(&side->strands[index], i);
+            QuernArc arc = {quern_costs_take_from_side(costs, which, pair.caller->function),
+                            quern_costs_take_from_side(costs, which, pair.callee->function)};
+            g_array_append_val(arcs, arc);
         }
     }
-    return quern_find_cycles(n_vertices, arcs, n_circles);
 }
 
-static char *dup_key(const QuernFunction *function, QuernGrouping grouping)
+static char *dup_group_name(const QuernCosts *costs, guint32 function, QuernGrouping grouping)
 {
+    const QuernFunction *names = quern_costs_get_merged(costs, function);
     if (grouping != QUERN_GROUP_CLASS)
-        return g_strdup(grouping == QUERN_GROUP_OBJECT ? function->object : function->file);
+        return g_strdup(quern_costs_get_new_path(
+            costs, grouping == QUERN_GROUP_OBJECT ? names->object : names->file));
     gsize length;
-    const char *scope = quern_name_find_scope(function->label, &length);
+    const char *scope = quern_name_find_scope(names->label, &length);
     return scope ? g_strndup(scope, length) : NULL;
 }
 
@@ -67,10 +59,10 @@ static void group_by_name(QuernGroups *self, const QuernCosts *costs)
 {
     g_autoptr(GArray) groups = g_array_new(FALSE, TRUE, sizeof(QuernGroup));
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint32 row = 0; row < costs->n_rows; row++) {
-        if (!(costs->flags[row] & QUERN_ROW_PRESENT))
+    for (guint32 function = 0; function < costs->n_functions; function++) {
+        if (!(costs->flags[function] & QUERN_FUNCTION_PRESENT))
             continue;
-        g_autofree char *name = dup_key(quern_costs_get_function(costs, row), self->grouping);
+        g_autofree char *name = dup_group_name(costs, function, self->grouping);
         guint number = GPOINTER_TO_UINT(g_hash_table_lookup(by_name, name ? name : ""));
         if (number == 0) {
             QuernGroup group = {.name = g_steal_pointer(&name)};
@@ -78,20 +70,20 @@ static void group_by_name(QuernGroups *self, const QuernCosts *costs)
             g_hash_table_insert(by_name, group.name ? group.name : (gpointer) "",
                                 GUINT_TO_POINTER(number));
         }
-        self->group_of_row[row] = number - 1;
+        self->group_of_function[function] = number - 1;
     }
     self->n_groups = groups->len;
     self->groups = g_array_steal(groups, NULL);
 }
 
-static void rank_member(const QuernCosts *costs, guint32 *best, guint32 row)
+static void rank_member(const QuernCosts *costs, guint32 *best, guint32 function)
 {
-    for (guint i = 0; i < N_NAMING_MEMBERS && row != QUERN_NONE; i++) {
-        if (best[i] == QUERN_NONE ||
-            quern_costs_get_self(costs, row)[0] > quern_costs_get_self(costs, best[i])[0]) {
+    for (guint i = 0; i < N_NAMING_MEMBERS && function != QUERN_NONE; i++) {
+        if (best[i] == QUERN_NONE || quern_costs_get_self(costs, function)[QUERN_SLOT_EVENTS] >
+                                         quern_costs_get_self(costs, best[i])[QUERN_SLOT_EVENTS]) {
             guint32 displaced = best[i];
-            best[i] = row;
-            row = displaced;
+            best[i] = function;
+            function = displaced;
         }
     }
 }
@@ -113,29 +105,32 @@ char *quern_costs_dup_cycle_name(const QuernCosts *costs, guint32 cycle)
 {
     g_autofree guint32 *best = quern_new_indices(N_NAMING_MEMBERS);
     guint32 n_members = 0;
-    for (guint32 row = 0; row < costs->n_rows; row++) {
-        if (costs->cycle_of_row[row] == cycle) {
-            rank_member(costs, best, row);
+    for (guint32 function = 0; function < costs->n_functions; function++) {
+        if (costs->cycle_of_function[function] == cycle) {
+            rank_member(costs, best, function);
             n_members++;
         }
     }
     return name_cycle(costs, best, n_members);
 }
 
-/* All circles count here, also those through which levels or a call tree give exact figures. */
+/* All cycles count here, also those through which levels or a call tree give exact figures. */
 static void group_by_cycle(QuernGroups *self, const QuernCosts *costs)
 {
     guint32 n_cycles;
-    g_autofree guint32 *cycles = find_circles(costs, NULL, costs->n_rows, &n_cycles);
+    g_autoptr(GArray) arcs = g_array_new(FALSE, FALSE, sizeof(QuernArc));
+    list_arcs(costs, QUERN_NEW, arcs);
+    list_arcs(costs, QUERN_OLD, arcs);
+    g_autofree guint32 *cycles = quern_find_cycles(costs->n_functions, arcs, &n_cycles);
     g_autofree guint32 *best = quern_new_indices((gsize)n_cycles * N_NAMING_MEMBERS);
     g_autofree guint32 *sizes = g_new0(guint32, n_cycles + 1);
-    for (guint32 row = 0; row < costs->n_rows; row++) {
-        if (!(costs->flags[row] & QUERN_ROW_PRESENT))
+    for (guint32 function = 0; function < costs->n_functions; function++) {
+        if (!(costs->flags[function] & QUERN_FUNCTION_PRESENT))
             continue;
-        self->group_of_row[row] = MIN(cycles[row], n_cycles);
-        sizes[self->group_of_row[row]]++;
-        if (cycles[row] != QUERN_NONE)
-            rank_member(costs, best + (gsize)cycles[row] * N_NAMING_MEMBERS, row);
+        self->group_of_function[function] = MIN(cycles[function], n_cycles);
+        sizes[self->group_of_function[function]]++;
+        if (cycles[function] != QUERN_NONE)
+            rank_member(costs, best + (gsize)cycles[function] * N_NAMING_MEMBERS, function);
     }
     self->n_groups = n_cycles + (sizes[n_cycles] > 0);
     self->groups = g_new0(QuernGroup, n_cycles + 1);
@@ -144,156 +139,110 @@ static void group_by_cycle(QuernGroups *self, const QuernCosts *costs)
             name_cycle(costs, best + (gsize)cycle * N_NAMING_MEMBERS, sizes[cycle]);
 }
 
-static void add_leaving_calls(QuernGroups *self, const QuernCosts *costs, const QuernPart *part)
+/* One side of the groups. */
+typedef struct {
+    QuernGroups *groups;
+    const QuernCosts *costs;
+    guint32 *group_of_function; /* by the side's own numbers */
+    guint offset;
+} Side;
+
+static gint64 *get_inclusive(const Side *self, guint32 group)
 {
-    for (guint32 i = 0; i < part->n_calls; i++) {
-        guint32 from = self->group_of_row[costs->row_of_node[part->calls[i].caller]];
-        guint32 to = self->group_of_row[costs->row_of_node[part->calls[i].callee]];
-        if (from == to)
-            continue;
-        quern_part_add_costs(part, part->call_costs + (gsize)i * part->header.width,
-                             self->inclusive_costs + (gsize)from * self->n_events);
-        self->groups[to].calls = quern_add_saturated(self->groups[to].calls, part->calls[i].count);
+    return (gint64 *)quern_groups_get_inclusive(self->groups, group) + self->offset;
+}
+
+/* Returns the calls between groups. */
+static GArray *add_leaving_calls(const Side *self)
+{
+    GArray *arcs = g_array_new(FALSE, FALSE, sizeof(QuernArc));
+    for (guint index = 0; index < self->costs->n_strands; index++) {
+        const QuernStrand *strand = &self->costs->strands[index];
+        for (guint32 i = 0; i < strand->n_pairs; i++) {
+            QuernPair pair = quern_strand_get_pair(strand, i);
+            QuernArc arc = {self->group_of_function[pair.caller->function],
+                            self->group_of_function[pair.callee->function]};
+            if (arc.from == arc.to || arc.from == QUERN_NONE || arc.to == QUERN_NONE)
+                continue;
+            gint64 *calls = &get_inclusive(self, arc.to)[QUERN_SLOT_CALLS];
+            *calls = quern_add_saturated(*calls, pair.count);
+            quern_strand_add(strand, pair.cost, get_inclusive(self, arc.from));
+            g_array_append_val(arcs, arc);
+        }
     }
+    return arcs;
 }
 
 /* A group costs at least as much as any member, and at most as much as all together. */
-static void bound_by_members(QuernGroups *self, const QuernCosts *costs, guint event)
+static void bound_by_members(const Side *self, guint event)
 {
-    g_autofree gint64 *least = g_new0(gint64, self->n_groups + 1);
-    g_autofree gint64 *most = g_new0(gint64, self->n_groups + 1);
-    for (guint32 row = 0; row < costs->n_rows; row++) {
-        guint32 group = self->group_of_row[row];
+    const QuernCosts *costs = self->costs;
+    guint slot = QUERN_SLOT_EVENTS + event;
+    g_autofree gint64 *least = g_new0(gint64, self->groups->n_groups + 1);
+    g_autofree gint64 *most = g_new0(gint64, self->groups->n_groups + 1);
+    for (guint32 function = 0; function < costs->n_functions; function++) {
+        guint32 group = self->group_of_function[function];
         if (group == QUERN_NONE)
             continue;
-        gint64 cost = quern_costs_get_inclusive(costs, row)[event];
+        gint64 cost = quern_costs_get_inclusive(costs, function)[slot];
         least[group] = MAX(least[group], cost);
-        most[group] = costs->cycle_of_row[row] == QUERN_NONE
+        most[group] = costs->cycle_of_function[function] == QUERN_NONE
                           ? quern_add_saturated(most[group], cost)
                           : G_MAXINT64;
     }
-    for (guint32 group = 0; group < self->n_groups; group++) {
-        gint64 *cost = &self->inclusive_costs[(gsize)group * self->n_events + event];
-        gint64 limit = quern_costs_is_bounded(costs, event) ? MIN(most[group], costs->totals[event])
+    for (guint32 group = 0; group < self->groups->n_groups; group++) {
+        gint64 *vector = get_inclusive(self, group);
+        gint64 limit = quern_costs_is_bounded(costs, event) ? MIN(most[group], costs->totals[slot])
                                                             : most[group];
-        gint64 bounded = MAX(least[group], MIN(*cost, limit));
-        if (quern_figures_disagree(*cost, bounded))
-            self->groups[group].approximate |= (guint64)1 << event;
-        *cost = bounded;
+        gint64 bounded = MAX(least[group], MIN(vector[slot], limit));
+        quern_vector_mark(vector, (guint64)quern_numbers_disagree(vector[slot], bounded) << event);
+        vector[slot] = bounded;
     }
 }
 
-static void add_up(QuernGroups *self, const QuernCosts *costs)
+static void add_up(QuernGroups *self, const QuernCosts *whole, QuernSide which)
 {
-    gsize n_costs = (gsize)self->n_groups * self->n_events + 1;
-    self->self_costs = g_new0(gint64, n_costs);
-    for (guint32 row = 0; row < costs->n_rows; row++) {
-        guint32 group = self->group_of_row[row];
-        if (group == QUERN_NONE)
+    const QuernCosts *costs = quern_costs_get_side(whole, which);
+    g_autofree guint32 *groups = quern_new_indices(costs->n_functions);
+    Side side = {self, costs, groups, quern_costs_get_offset(whole, which)};
+    for (guint32 function = 0; function < costs->n_functions; function++) {
+        if (!(costs->flags[function] & QUERN_FUNCTION_PRESENT))
             continue;
-        gint64 *sums = self->self_costs + (gsize)group * self->n_events;
-        self->groups[group].n_members++;
-        for (guint event = 0; event < self->n_events; event++)
-            sums[event] = quern_add_saturated(sums[event], quern_costs_get_self(costs, row)[event]);
+        guint32 group = groups[function] =
+            self->group_of_function[quern_costs_take_from_side(whole, which, function)];
+        const gint64 *own = quern_costs_get_self(costs, function);
+        quern_vector_add((gint64 *)quern_groups_get_self(self, group) + side.offset, own,
+                         costs->n_events);
+        quern_vector_add(get_inclusive(&side, group), own, costs->n_events);
     }
-    self->inclusive_costs = g_memdup2(self->self_costs, n_costs * sizeof(gint64));
-    for (guint i = 0; i < costs->n_parts; i++)
-        add_leaving_calls(self, costs, costs->parts[i].part);
-    for (guint event = 0; event < self->n_events; event++)
+    g_autoptr(GArray) arcs = add_leaving_calls(&side);
+    for (guint event = 0; event < costs->n_events; event++)
         if (!(costs->signed_events >> event & 1))
-            bound_by_members(self, costs, event);
-
-    /* No call that leaves a cycle comes back, though the lump of all other rows makes it look so.
-     */
-    guint32 n_circles;
-    g_autofree guint32 *circles =
-        find_circles(costs, self->group_of_row, self->n_groups, &n_circles);
+            bound_by_members(&side, event);
+    /* No call that leaves a cycle comes back, though the lump of all other functions makes it look
+     * so. */
+    g_autofree guint32 *cycles = quern_find_cycles(self->n_groups, arcs, &(guint32){0});
     for (guint32 group = 0; group < self->n_groups; group++)
-        if (circles[group] != QUERN_NONE &&
+        if (cycles[group] != QUERN_NONE &&
             (self->grouping != QUERN_GROUP_CYCLE || !self->groups[group].name))
-            self->groups[group].approximate = G_MAXUINT64;
-}
-
-static QuernGroups *assign_rows(const QuernCosts *costs, QuernGrouping grouping)
-{
-    QuernGroups *self = g_new0(QuernGroups, 1);
-    self->grouping = grouping;
-    self->n_events = costs->n_events;
-    self->group_of_row = quern_new_indices(costs->n_rows);
-    if (grouping == QUERN_GROUP_CYCLE)
-        group_by_cycle(self, costs);
-    else
-        group_by_name(self, costs);
-    return self;
+            quern_vector_mark(get_inclusive(&side, group), G_MAXUINT64);
 }
 
 QuernGroups *quern_groups_new(const QuernCosts *costs, QuernGrouping grouping)
 {
-    QuernGroups *self = assign_rows(costs, grouping);
-    add_up(self, costs);
+    g_return_val_if_fail(grouping > QUERN_GROUP_NONE && grouping < QUERN_N_GROUPINGS, NULL);
+    QuernGroups *self = g_new0(QuernGroups, 1);
+    self->grouping = grouping;
+    self->n_slots = costs->n_slots;
+    self->group_of_function = quern_new_indices(costs->n_functions);
+    (grouping == QUERN_GROUP_CYCLE ? group_by_cycle : group_by_name)(self, costs);
+    for (guint32 function = 0; function < costs->n_functions; function++)
+        if (self->group_of_function[function] != QUERN_NONE)
+            self->groups[self->group_of_function[function]].n_members++;
+    self->self_costs = g_new0(gint64, (gsize)self->n_groups * self->n_slots + 1);
+    self->inclusive_costs = g_new0(gint64, (gsize)self->n_groups * self->n_slots + 1);
+    for (QuernSide side = 0; side < QUERN_N_SIDES; side++)
+        if (quern_costs_get_side(costs, side))
+            add_up(self, costs, side);
     return self;
-}
-
-/* For each old group, the new one that has a member of it, else its name, else one that is added.
- */
-static guint32 *find_heirs(const QuernGroups *old, QuernGroups *new, const guint32 *partners,
-                           guint32 n_rows)
-{
-    guint32 *heirs = quern_new_indices(old->n_groups);
-    for (guint32 row = 0; row < n_rows; row++)
-        if (partners[row] != QUERN_NONE && !old->groups[old->group_of_row[row]].name ==
-                                               !new->groups[new->group_of_row[partners[row]]].name)
-            heirs[old->group_of_row[row]] = new->group_of_row[partners[row]];
-    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint32 group = 0; group < new->n_groups; group++)
-        g_hash_table_insert(by_name,
-                            new->groups[group].name ? new->groups[group].name : (gpointer) "",
-                            GUINT_TO_POINTER(group + 1));
-    new->groups = g_renew(QuernGroup, new->groups, (gsize) new->n_groups + old->n_groups + 1);
-    for (guint32 group = 0; group < old->n_groups; group++) {
-        const char *name = old->groups[group].name;
-        if (heirs[group] == QUERN_NONE)
-            heirs[group] = GPOINTER_TO_UINT(g_hash_table_lookup(by_name, name ? name : "")) - 1;
-        if (heirs[group] == QUERN_NONE) {
-            heirs[group] = new->n_groups++;
-            new->groups[heirs[group]] = (QuernGroup){.name = g_strdup(name)};
-        }
-    }
-    return heirs;
-}
-
-void quern_groups_new_matched(const QuernCosts *const graphs[QUERN_N_SIDES],
-                              const QuernMatching *matching, QuernGrouping grouping,
-                              QuernGroups *groups[QUERN_N_SIDES])
-{
-    QuernGroups *old = groups[QUERN_OLD] = assign_rows(graphs[QUERN_OLD], grouping);
-    QuernGroups *new = groups[QUERN_NEW] = assign_rows(graphs[QUERN_NEW], grouping);
-    const guint32 *partners = matching->rows[QUERN_OLD];
-    g_autofree guint32 *heirs = find_heirs(old, new, partners, graphs[QUERN_OLD]->n_rows);
-    for (guint32 row = 0; row < graphs[QUERN_OLD]->n_rows; row++)
-        if (old->group_of_row[row] != QUERN_NONE)
-            old->group_of_row[row] = partners[row] == QUERN_NONE ? heirs[old->group_of_row[row]]
-                                                                 : new->group_of_row[partners[row]];
-    free_groups(old);
-    old->n_groups = new->n_groups;
-    old->groups = g_new0(QuernGroup, old->n_groups + 1);
-    add_up(old, graphs[QUERN_OLD]);
-    add_up(new, graphs[QUERN_NEW]);
-}
-
-char *quern_groups_dup_label(const QuernGroups *self, guint32 group)
-{
-    static const char *const nameless[QUERN_N_GROUPINGS] = {
-        [QUERN_GROUP_OBJECT] = N_("(unknown object)"),
-        [QUERN_GROUP_FILE] = N_("(unknown file)"),
-        [QUERN_GROUP_CLASS] = N_("(no class or namespace)"),
-        [QUERN_GROUP_CYCLE] = N_("(in no cycle)"),
-    };
-    const char *name = self->groups[group].name;
-    if (!name)
-        return g_strdup(_(nameless[self->grouping]));
-    if (self->grouping == QUERN_GROUP_CLASS)
-        return quern_name_shorten(name);
-    return quern_text_printable(self->grouping == QUERN_GROUP_CYCLE ? name
-                                                                    : quern_path_get_name(name));
 }

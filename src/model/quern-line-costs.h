@@ -1,8 +1,7 @@
-/* One function's costs, calls and jumps, unpacked and summed by source line or by instruction. */
+/* One function's costs, calls and jumps, summed by source line or by instruction. */
 #pragma once
 
 #include "model/quern-calls.h"
-#include "profile/quern-sites.h"
 
 typedef struct {
     QuernPosition target;
@@ -12,33 +11,22 @@ typedef struct {
     gint64 executed;
 } QuernJump;
 
-typedef struct QuernSpot QuernSpot;
-struct QuernSpot {
+typedef struct {
     QuernPosition at; /* by line, its address is 0; by instruction, its line is the first seen */
     GPtrArray *calls; /* QuernCall */
     GArray *jumps;    /* QuernJump */
-    /* In a comparison: the same line in the old profile, or NULL. Its calls are lined up with
-     * these. */
-    const QuernSpot *old;
-    gint64 vector[]; /* self cost, by the profile's events */
-};
+    gint64 vector[];  /* of self cost */
+} QuernLineCost;
 
-QuernSpot *quern_spot_new(const QuernCosts *costs, QuernPosition at);
-/* An empty array that owns its spots. */
-GPtrArray *quern_spots_new(void);
-void quern_spots_sort(GPtrArray *spots);
+QuernLineCost *quern_line_cost_new(const QuernCosts *costs, QuernPosition at);
+/* An empty array that owns its line costs. */
+GPtrArray *quern_line_costs_new(void);
+void quern_line_costs_sort(GPtrArray *lines);
 
-/* Where the sites of each row lie, for gathering many. It borrows the graph. */
-typedef struct QuernRunIndex QuernRunIndex;
-
-QuernRunIndex *quern_run_index_new(const QuernCosts *costs);
-void quern_run_index_free(QuernRunIndex *self);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernRunIndex, quern_run_index_free)
-
-/* An array of QuernSpot, in order of file and line, or of address. @moves may be NULL; it takes a
- * guint64 address to the one that it counts for. */
-GPtrArray *quern_run_index_gather(const QuernRunIndex *self, guint32 row, gboolean by_instruction,
-                                  GHashTable *moves);
-/* The same for a single row. */
-GPtrArray *quern_spots_gather(const QuernCosts *costs, guint32 row, gboolean by_instruction);
+/* An array of QuernLineCost, in order of file and line, or of address. @moves may be NULL; it takes
+ * a guint64 address to the one that it counts for. In a comparison the old side is 0, since only
+ * the text can tell which line is which. */
+GPtrArray *quern_line_costs_gather(QuernCosts *costs, guint32 function, gboolean by_instruction,
+                                   GHashTable *moves);
+/* Gives a line of a comparison its old side, from a line of the old costs. */
+void quern_line_cost_join(QuernLineCost *self, const QuernLineCost *old, const QuernCosts *costs);

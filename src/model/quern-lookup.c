@@ -9,57 +9,71 @@ struct QuernNameMatcher {
 
 QuernFunctionRef *quern_function_ref_copy(const QuernFunctionRef *self)
 {
-    QuernFunctionRef copy = {g_strdup(self->name), g_strdup(self->function), g_strdup(self->file),
-                             g_strdup(self->object), g_strdup(self->label)};
+    QuernFunctionRef copy = {g_strdup(self->name), g_strdup(self->merged_name),
+                             g_strdup(self->file), g_strdup(self->object), g_strdup(self->label)};
     return g_memdup2(&copy, sizeof copy);
 }
 
-QuernFunctionRef *quern_function_ref_new(const QuernCosts *costs, guint32 row)
+QuernFunctionRef *quern_function_ref_new(const QuernCosts *costs, guint32 function)
 {
-    const QuernFunction *function = quern_costs_get_function(costs, row);
-    return quern_function_ref_copy(
-        &(QuernFunctionRef){(char *)quern_costs_get_spelling(costs, row), (char *)function->name,
-                            (char *)function->file, (char *)function->object,
-                            (char *)quern_costs_get_name(costs, row)});
+    const QuernFunction *names = quern_costs_get_merged(costs, function);
+    return quern_function_ref_copy(&(QuernFunctionRef){
+        (char *)quern_costs_get_spelling(costs, function), (char *)names->name, (char *)names->file,
+        (char *)names->object, (char *)quern_costs_get_name(costs, function)});
 }
 
 void quern_function_ref_free(QuernFunctionRef *self)
 {
     g_free(self->name);
-    g_free(self->function);
+    g_free(self->merged_name);
     g_free(self->file);
     g_free(self->object);
     g_free(self->label);
     g_free(self);
 }
 
-static gboolean is_costlier(const QuernCosts *costs, guint32 row, guint32 other)
+static gboolean is_costlier(const QuernCosts *costs, guint32 function, guint32 other)
 {
-    return other == QUERN_NONE ||
-           quern_costs_get_inclusive(costs, row)[0] > quern_costs_get_inclusive(costs, other)[0];
+    return other == QUERN_NONE || quern_costs_get_inclusive(costs, function)[QUERN_SLOT_EVENTS] >
+                                      quern_costs_get_inclusive(costs, other)[QUERN_SLOT_EVENTS];
 }
 
-guint32 quern_function_ref_find(const QuernFunctionRef *self, const QuernCosts *costs)
+static guint32 find_on_side(const QuernFunctionRef *self, const QuernCosts *costs)
 {
     guint32 best = QUERN_NONE;
     guint32 namesake = QUERN_NONE;
     guint n_namesakes = 0;
-    for (guint32 row = 0; row < costs->n_rows; row++) {
-        const QuernFunction *function = quern_costs_get_function(costs, row);
-        if (!(costs->flags[row] & QUERN_ROW_PRESENT) ||
-            !g_str_equal(function->name, self->function))
+    for (guint32 function = 0; function < costs->n_functions; function++) {
+        const QuernFunction *names = quern_costs_get_merged(costs, function);
+        if (!(costs->flags[function] & QUERN_FUNCTION_PRESENT) ||
+            !g_str_equal(names->name, self->merged_name))
             continue;
-        namesake = row;
+        namesake = function;
         n_namesakes++;
-        if (g_strcmp0(function->file, self->file) != 0 ||
-            g_strcmp0(function->object, self->object) != 0)
+        if (g_strcmp0(names->file, self->file) != 0 || g_strcmp0(names->object, self->object) != 0)
             continue;
-        if (g_str_equal(quern_costs_get_spelling(costs, row), self->name))
-            return row;
-        best = is_costlier(costs, row, best) ? row : best;
+        if (g_str_equal(quern_costs_get_spelling(costs, function), self->name))
+            return function;
+        best = is_costlier(costs, function, best) ? function : best;
     }
     /* While a profile loads, a function's file may still turn out to be another. */
     return best == QUERN_NONE && n_namesakes == 1 ? namesake : best;
+}
+
+static gboolean is_named_by(const QuernFunctionRef *self, const QuernCosts *costs, guint32 function)
+{
+    const QuernFunction *names = function == QUERN_NONE ? NULL : &costs->functions[function];
+    return names && g_str_equal(names->name, self->name) &&
+           g_strcmp0(names->file, self->file) == 0 && g_strcmp0(names->object, self->object) == 0;
+}
+
+guint32 quern_function_ref_find(const QuernFunctionRef *self, const QuernCosts *costs)
+{
+    const QuernCosts *old = quern_costs_get_side(costs, QUERN_OLD);
+    guint32 function = find_on_side(self, quern_costs_get_side(costs, QUERN_NEW));
+    guint32 former =
+        old && !is_named_by(self, costs, function) ? find_on_side(self, old) : QUERN_NONE;
+    return is_named_by(self, old, former) ? costs->functions_of_old[former] : function;
 }
 
 static gboolean path_ends_with(const char *path, const char *ending, gsize length)
@@ -71,55 +85,68 @@ static gboolean path_ends_with(const char *path, const char *ending, gsize lengt
     return path_length == length || strchr("/\\", path[path_length - length - 1]);
 }
 
-static gboolean is_exact(const QuernFunction *function, const char *name, const char *wanted)
+static gboolean is_exact(const QuernFunction *names, const char *name, const char *wanted)
 {
     return g_str_equal(name, wanted);
 }
 
-static gboolean is_placed(const QuernFunction *function, const char *name, const char *wanted)
+static gboolean is_placed(const QuernFunction *names, const char *name, const char *wanted)
 {
     if (strlen(wanted) <= strlen(name) || !g_str_has_suffix(wanted, name))
         return FALSE;
     gsize length = strlen(wanted) - strlen(name) - 1;
-    return wanted[length] == ':' && (path_ends_with(function->file, wanted, length) ||
-                                     path_ends_with(function->object, wanted, length));
+    return wanted[length] == ':' && (path_ends_with(names->file, wanted, length) ||
+                                     path_ends_with(names->object, wanted, length));
 }
 
-static gboolean is_part(const QuernFunction *function, const char *name, const char *wanted)
+static gboolean is_part(const QuernFunction *names, const char *name, const char *wanted)
 {
     return strstr(name, wanted) != NULL;
 }
 
-GArray *quern_lookup_name(const QuernCosts *costs, const char *name)
+static GArray *look_up_on_side(const QuernCosts *costs, const char *name)
 {
     static const struct {
-        gboolean (*fits)(const QuernFunction *function, const char *name, const char *wanted);
-        const char *(*get_name)(const QuernCosts *costs, guint32 row);
+        gboolean (*fits)(const QuernFunction *names, const char *name, const char *wanted);
+        const char *(*get_name)(const QuernCosts *costs, guint32 function);
     } tests[] = {
         {is_exact, quern_costs_get_spelling}, {is_placed, quern_costs_get_spelling},
         {is_exact, quern_costs_get_name},     {is_placed, quern_costs_get_name},
         {is_part, quern_costs_get_spelling},  {is_part, quern_costs_get_name},
     };
-    GArray *rows = g_array_new(FALSE, FALSE, sizeof(guint32));
-    for (gsize test = 0; test < G_N_ELEMENTS(tests) && rows->len == 0; test++)
-        for (guint32 row = 0; row < costs->n_rows; row++)
-            if (costs->flags[row] & QUERN_ROW_PRESENT &&
-                tests[test].fits(quern_costs_get_function(costs, row),
-                                 tests[test].get_name(costs, row), name))
-                g_array_append_val(rows, row);
-    return rows;
+    GArray *functions = g_array_new(FALSE, FALSE, sizeof(guint32));
+    for (gsize test = 0; test < G_N_ELEMENTS(tests) && functions->len == 0; test++)
+        for (guint32 function = 0; function < costs->n_functions; function++)
+            if (costs->flags[function] & QUERN_FUNCTION_PRESENT &&
+                tests[test].fits(quern_costs_get_function(costs, function),
+                                 tests[test].get_name(costs, function), name))
+                g_array_append_val(functions, function);
+    return functions;
+}
+
+GArray *quern_lookup_name(const QuernCosts *costs, const char *name)
+{
+    GArray *functions = look_up_on_side(quern_costs_get_side(costs, QUERN_NEW), name);
+    if (functions->len > 0 || !quern_costs_is_comparison(costs))
+        return functions;
+    g_array_unref(functions);
+    functions = look_up_on_side(costs->sides[QUERN_OLD], name);
+    for (guint i = 0; i < functions->len; i++)
+        g_array_index(functions, guint32, i) =
+            costs->functions_of_old[g_array_index(functions, guint32, i)];
+    return functions;
 }
 
 /* In a stripped program, main is what the C library's "(below main)" calls. */
-static guint32 find_nameless_main(const QuernCosts *costs)
+static guint32 find_nameless_main(QuernCosts *costs)
 {
     guint32 best = QUERN_NONE;
-    for (guint32 row = 0; row < costs->n_rows; row++) {
-        if (!g_str_equal(quern_costs_get_function(costs, row)->name, "(below main)"))
+    for (guint32 function = 0; function < costs->n_functions; function++) {
+        if (!g_str_equal(quern_costs_get_merged(costs, function)->name, "(below main)"))
             continue;
-        g_autoptr(GPtrArray) calls = quern_calls_list(costs, row, QUERN_CALLEES);
+        g_autoptr(GPtrArray) calls = quern_calls_list(costs, function, QUERN_CALLEES);
         for (guint i = 0; i < calls->len; i++) {
-            guint32 callee = ((const QuernCall *)calls->pdata[i])->row;
+            guint32 callee = ((const QuernCall *)calls->pdata[i])->function;
             if (g_str_has_prefix(quern_costs_get_name(costs, callee), "0x") &&
                 is_costlier(costs, callee, best))
                 best = callee;
@@ -128,26 +155,28 @@ static guint32 find_nameless_main(const QuernCosts *costs)
     return best;
 }
 
-guint32 quern_lookup_entry_point(const QuernCosts *costs)
+guint32 quern_lookup_entry_point(QuernCosts *costs)
 {
     static const char *const entry_names[] = {"main",   "{main}", "main.main",
                                               "MAIN__", "<main>", NULL};
+    costs = quern_costs_get_side(costs, QUERN_NEW);
     guint32 entry = QUERN_NONE;
     guint32 costliest = QUERN_NONE;
-    for (guint32 row = 0; row < costs->n_rows; row++) {
-        if (!(costs->flags[row] & QUERN_ROW_PRESENT))
+    for (guint32 function = 0; function < costs->n_functions; function++) {
+        if (!(costs->flags[function] & QUERN_FUNCTION_PRESENT))
             continue;
-        if (is_costlier(costs, row, costliest))
-            costliest = row;
-        if (is_costlier(costs, row, entry) &&
-            g_strv_contains(entry_names, quern_costs_get_function(costs, row)->name))
-            entry = row;
+        if (is_costlier(costs, function, costliest))
+            costliest = function;
+        if (is_costlier(costs, function, entry) &&
+            g_strv_contains(entry_names, quern_costs_get_merged(costs, function)->name))
+            entry = function;
     }
     if (entry == QUERN_NONE)
         entry = find_nameless_main(costs);
     /* Without calls, or in a worker thread's profile, main may be next to nothing. */
-    if (entry != QUERN_NONE && quern_costs_get_inclusive(costs, entry)[0] >=
-                                   quern_costs_get_inclusive(costs, costliest)[0] / 50)
+    if (entry != QUERN_NONE &&
+        quern_costs_get_inclusive(costs, entry)[QUERN_SLOT_EVENTS] >=
+            quern_costs_get_inclusive(costs, costliest)[QUERN_SLOT_EVENTS] / 50)
         return entry;
     return costliest;
 }
@@ -190,11 +219,17 @@ gboolean quern_name_matcher_matches(const QuernNameMatcher *self, const char *na
     return g_regex_match(self->regex, valid ? valid : name, 0, NULL);
 }
 
-gboolean quern_name_matcher_matches_row(const QuernNameMatcher *self, const QuernCosts *costs,
-                                        guint32 row)
+gboolean quern_name_matcher_matches_function(const QuernNameMatcher *self, const QuernCosts *costs,
+                                             guint32 function)
 {
-    const char *name = quern_costs_get_name(costs, row);
-    const char *spelling = quern_costs_get_spelling(costs, row);
-    return quern_name_matcher_matches(self, name) ||
-           (spelling != name && quern_name_matcher_matches(self, spelling));
+    for (QuernSide side = 0; side < QUERN_N_SIDES; side++) {
+        const QuernCosts *own = quern_costs_get_side(costs, side);
+        guint32 found = own ? quern_costs_find_on_side(costs, side, function) : QUERN_NONE;
+        const QuernFunction *names = found == QUERN_NONE ? NULL : &own->functions[found];
+        if (names &&
+            (quern_name_matcher_matches(self, names->label) ||
+             (names->name != names->label && quern_name_matcher_matches(self, names->name))))
+            return TRUE;
+    }
+    return FALSE;
 }

@@ -5,14 +5,14 @@
 
 /* Names a row in a way that outlives its graph, and even its profile. */
 typedef struct {
-    char *name;     /* as the file spells it */
-    char *function; /* the name without level and callers */
+    char *name;        /* as the file spells it */
+    char *merged_name; /* the name without level and callers */
     char *file;
     char *object;
     char *label;
 } QuernFunctionRef;
 
-QuernFunctionRef *quern_function_ref_new(const QuernCosts *costs, guint32 row);
+QuernFunctionRef *quern_function_ref_new(const QuernCosts *costs, guint32 function);
 QuernFunctionRef *quern_function_ref_copy(const QuernFunctionRef *self);
 void quern_function_ref_free(QuernFunctionRef *self);
 
@@ -26,7 +26,7 @@ guint32 quern_function_ref_find(const QuernFunctionRef *self, const QuernCosts *
 GArray *quern_lookup_name(const QuernCosts *costs, const char *name);
 
 /* The program's `main` or its like, else the costliest row, else QUERN_NONE. */
-guint32 quern_lookup_entry_point(const QuernCosts *costs);
+guint32 quern_lookup_entry_point(QuernCosts *costs);
 
 typedef struct QuernNameMatcher QuernNameMatcher;
 
@@ -35,7 +35,7 @@ QuernNameMatcher *quern_name_matcher_new(const char *text, gboolean is_regex, GE
 QuernNameMatcher *quern_name_matcher_ref(QuernNameMatcher *self);
 void quern_name_matcher_unref(QuernNameMatcher *self);
 gboolean quern_name_matcher_matches(const QuernNameMatcher *self, const char *name);
-/* By the name that is shown, or by its spelling. */
-gboolean quern_name_matcher_matches_row(const QuernNameMatcher *self, const QuernCosts *costs,
-                                        guint32 row);
+/* By the name that is shown, or by its spelling, on either side. */
+gboolean quern_name_matcher_matches_function(const QuernNameMatcher *self, const QuernCosts *costs,
+                                             guint32 function);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernNameMatcher, quern_name_matcher_unref)

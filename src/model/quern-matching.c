@@ -92,7 +92,7 @@ static gboolean has_unpaired(const Pairing *self, QuernSide side)
 
 static void pair_round(Pairing *self, Round round, gconstpointer data)
 {
-    if (!has_unpaired(self, QUERN_OLD) || !has_unpaired(self, QUERN_NEW))
+    if (!has_unpaired(self, QUERN_OLD) || !has_unpaired(self, QUERN_NEW) || quern_is_cancelled())
         return;
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
     g_array_set_clear_func(entries, clear_entry);
@@ -153,9 +153,9 @@ static GPtrArray *list_paths(const QuernCosts *costs, gboolean of_objects)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     GPtrArray *paths = g_ptr_array_new();
-    for (guint32 row = 0; row < costs->n_rows; row++) {
-        const QuernFunction *function = quern_costs_get_function(costs, row);
-        gpointer path = (gpointer)(of_objects ? function->object : function->file);
+    for (guint32 function = 0; function < costs->n_functions; function++) {
+        const QuernFunction *names = quern_costs_get_function(costs, function);
+        gpointer path = (gpointer)(of_objects ? names->object : names->file);
         if (path && g_hash_table_add(seen, path))
             g_ptr_array_add(paths, path);
     }
@@ -164,11 +164,11 @@ static GPtrArray *list_paths(const QuernCosts *costs, gboolean of_objects)
 
 /* Gives each path of either side a number from 1 on, the same as its partner's. A path is known
  * by its address. */
-static GHashTable *number_paths(const QuernCosts *const graphs[QUERN_N_SIDES], gboolean of_objects,
+static GHashTable *number_paths(const QuernCosts *const sides[QUERN_N_SIDES], gboolean of_objects,
                                 GHashTable *partners)
 {
-    g_autoptr(GPtrArray) old = list_paths(graphs[QUERN_OLD], of_objects);
-    g_autoptr(GPtrArray) new = list_paths(graphs[QUERN_NEW], of_objects);
+    g_autoptr(GPtrArray) old = list_paths(sides[QUERN_OLD], of_objects);
+    g_autoptr(GPtrArray) new = list_paths(sides[QUERN_NEW], of_objects);
     g_autofree guint32 *of_old = quern_new_indices(old->len);
     g_autofree guint32 *of_new = quern_new_indices(new->len);
     Pairing pairing = {{old->len, new->len}, {of_old, of_new}};
@@ -206,7 +206,7 @@ typedef enum {
 } Form;
 
 typedef struct {
-    const QuernCosts *const *graphs;
+    const QuernCosts *const *sides;
     GHashTable *objects;
     GHashTable *files;
     const GRegex *build_marks;
@@ -214,13 +214,13 @@ typedef struct {
     Form form;
     gboolean ignores_files;
     gboolean needs_lines;
-} RowRound;
+} FunctionRound;
 
 /* 0 if the name has none. */
-static gint64 read_line(QuernSide side, guint32 row, gconstpointer data)
+static gint64 read_line(QuernSide side, guint32 function, gconstpointer data)
 {
-    const RowRound *round = data;
-    const char *name = quern_costs_get_name(round->graphs[side], row);
+    const FunctionRound *round = data;
+    const char *name = quern_costs_get_name(round->sides[side], function);
     g_autoptr(GMatchInfo) match = NULL;
     int start = 0;
     /* Most names fail the cheap test. */
@@ -230,56 +230,56 @@ static gint64 read_line(QuernSide side, guint32 row, gconstpointer data)
                : 0;
 }
 
-static gint64 read_cost(QuernSide side, guint32 row, gconstpointer data)
+static gint64 read_cost(QuernSide side, guint32 function, gconstpointer data)
 {
-    return quern_costs_get_self(((const RowRound *)data)->graphs[side], row)[0];
+    return quern_costs_get_self(((const FunctionRound *)data)->sides[side],
+                                function)[QUERN_SLOT_EVENTS];
 }
 
-static char *dup_form(const RowRound *round, const QuernCosts *costs, guint32 row)
+static char *dup_form(const FunctionRound *round, const QuernCosts *costs, guint32 function)
 {
     if (round->form == FORM_SPELLING)
-        return g_strdup(quern_costs_get_spelling(costs, row));
-    g_autofree char *unmarked = strip(round->build_marks, quern_costs_get_name(costs, row));
+        return g_strdup(quern_costs_get_spelling(costs, function));
+    g_autofree char *unmarked = strip(round->build_marks, quern_costs_get_name(costs, function));
     g_autofree char *name =
         strip(round->form >= FORM_WITHOUT_LINES ? round->lines : NULL, unmarked);
     return round->form == FORM_WITHOUT_PARAMETERS ? quern_name_drop_signature(name)
                                                   : g_steal_pointer(&name);
 }
 
-static char *make_row_key(QuernSide side, guint32 row, gconstpointer data)
+static char *make_function_key(QuernSide side, guint32 function, gconstpointer data)
 {
-    const RowRound *round = data;
-    const QuernCosts *costs = round->graphs[side];
-    if (!(costs->flags[row] & QUERN_ROW_PRESENT) ||
-        (round->needs_lines && read_line(side, row, data) == 0))
+    const FunctionRound *round = data;
+    const QuernCosts *costs = round->sides[side];
+    if (!(costs->flags[function] & QUERN_FUNCTION_PRESENT) ||
+        (round->needs_lines && read_line(side, function, data) == 0))
         return NULL;
-    const QuernFunction *function = quern_costs_get_function(costs, row);
-    g_autofree char *name = dup_form(round, costs, row);
+    const QuernFunction *names = quern_costs_get_function(costs, function);
+    g_autofree char *name = dup_form(round, costs, function);
     return g_strdup_printf(
-        "%u %u %s", GPOINTER_TO_UINT(g_hash_table_lookup(round->objects, function->object)),
-        round->ignores_files ? 0
-                             : GPOINTER_TO_UINT(g_hash_table_lookup(round->files, function->file)),
+        "%u %u %s", GPOINTER_TO_UINT(g_hash_table_lookup(round->objects, names->object)),
+        round->ignores_files ? 0 : GPOINTER_TO_UINT(g_hash_table_lookup(round->files, names->file)),
         name);
 }
 
 /* One build may lack debug information, and so leave namesakes without their files. */
-static void pair_fileless(Pairing *pairing, const RowRound *round)
+static void pair_fileless(Pairing *pairing, const FunctionRound *round)
 {
     guint32 n_old = pairing->n_items[QUERN_OLD];
     guint32 *of_old = pairing->partners[QUERN_OLD];
     g_autofree guint32 *before = g_memdup2(of_old, (n_old + 1) * sizeof *of_old);
-    pair_round(pairing, (Round){make_row_key, PAIRS_SINGLES, NULL}, round);
-    for (guint32 row = 0; row < n_old; row++) {
-        if (of_old[row] != before[row] &&
-            quern_costs_get_function(round->graphs[QUERN_OLD], row)->file &&
-            quern_costs_get_function(round->graphs[QUERN_NEW], of_old[row])->file) {
-            pairing->partners[QUERN_NEW][of_old[row]] = QUERN_NONE;
-            of_old[row] = QUERN_NONE;
+    pair_round(pairing, (Round){make_function_key, PAIRS_SINGLES, NULL}, round);
+    for (guint32 function = 0; function < n_old; function++) {
+        if (of_old[function] != before[function] &&
+            quern_costs_get_function(round->sides[QUERN_OLD], function)->file &&
+            quern_costs_get_function(round->sides[QUERN_NEW], of_old[function])->file) {
+            pairing->partners[QUERN_NEW][of_old[function]] = QUERN_NONE;
+            of_old[function] = QUERN_NONE;
         }
     }
 }
 
-void quern_matching_init(QuernMatching *self, const QuernCosts *const graphs[QUERN_N_SIDES])
+QuernMatching quern_match_functions(const QuernCosts *const sides[QUERN_N_SIDES])
 {
     static const struct {
         Form form;
@@ -288,37 +288,32 @@ void quern_matching_init(QuernMatching *self, const QuernCosts *const graphs[QUE
         Round round;
     } steps[] = {
         /* First, since a closure that moves may take the lines that another one had. */
-        {FORM_WITHOUT_LINES, FALSE, TRUE, {make_row_key, PAIRS_IN_ORDER, read_line}},
-        {FORM_SPELLING, FALSE, FALSE, {make_row_key, PAIRS_IN_ORDER, NULL}},
+        {FORM_WITHOUT_LINES, FALSE, TRUE, {make_function_key, PAIRS_IN_ORDER, read_line}},
+        {FORM_SPELLING, FALSE, FALSE, {make_function_key, PAIRS_IN_ORDER, NULL}},
         /* Instances of a generic function, which only a hash tells apart. */
-        {FORM_WITHOUT_BUILD_MARKS, FALSE, FALSE, {make_row_key, PAIRS_IN_ORDER, read_cost}},
-        {FORM_WITHOUT_LINES, FALSE, FALSE, {make_row_key, PAIRS_IN_ORDER, read_line}},
+        {FORM_WITHOUT_BUILD_MARKS, FALSE, FALSE, {make_function_key, PAIRS_IN_ORDER, read_cost}},
+        {FORM_WITHOUT_LINES, FALSE, FALSE, {make_function_key, PAIRS_IN_ORDER, read_line}},
         /* Valgrind files a function under the header that its first instruction is from. */
-        {FORM_WITHOUT_LINES, TRUE, FALSE, {make_row_key, PAIRS_UNIQUE, NULL}},
-        {FORM_WITHOUT_PARAMETERS, FALSE, FALSE, {make_row_key, PAIRS_SINGLES, NULL}},
-        {FORM_WITHOUT_PARAMETERS, TRUE, FALSE, {make_row_key, PAIRS_UNIQUE, NULL}},
+        {FORM_WITHOUT_LINES, TRUE, FALSE, {make_function_key, PAIRS_UNIQUE, NULL}},
+        {FORM_WITHOUT_PARAMETERS, FALSE, FALSE, {make_function_key, PAIRS_SINGLES, NULL}},
+        {FORM_WITHOUT_PARAMETERS, TRUE, FALSE, {make_function_key, PAIRS_UNIQUE, NULL}},
     };
+    QuernMatching matching = {.paths = g_hash_table_new(NULL, NULL)};
     Pairing pairing;
     for (QuernSide side = 0; side < QUERN_N_SIDES; side++) {
-        pairing.n_items[side] = graphs[side]->n_rows;
-        pairing.partners[side] = self->rows[side] = quern_new_indices(graphs[side]->n_rows);
+        pairing.n_items[side] = sides[side]->n_functions;
+        pairing.partners[side] = matching.partners[side] =
+            quern_new_indices(sides[side]->n_functions);
     }
-    self->paths = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) objects = number_paths(graphs, TRUE, self->paths);
-    g_autoptr(GHashTable) files = number_paths(graphs, FALSE, self->paths);
+    g_autoptr(GHashTable) objects = number_paths(sides, TRUE, matching.paths);
+    g_autoptr(GHashTable) files = number_paths(sides, FALSE, matching.paths);
     g_autoptr(GRegex) build_marks = compile(BUILD_MARKS);
     g_autoptr(GRegex) lines = compile(LINES);
     for (gsize i = 0; i < G_N_ELEMENTS(steps); i++)
         pair_round(&pairing, steps[i].round,
-                   &(RowRound){graphs, objects, files, build_marks, lines, steps[i].form,
-                               steps[i].ignores_files, steps[i].needs_lines});
-    pair_fileless(&pairing, &(RowRound){graphs, objects, files, build_marks, lines,
-                                        FORM_WITHOUT_LINES, TRUE, FALSE});
-}
-
-void quern_matching_clear(QuernMatching *self)
-{
-    g_free(self->rows[QUERN_OLD]);
-    g_free(self->rows[QUERN_NEW]);
-    g_clear_pointer(&self->paths, g_hash_table_unref);
+                   &(FunctionRound){sides, objects, files, build_marks, lines, steps[i].form,
+                                    steps[i].ignores_files, steps[i].needs_lines});
+    pair_fileless(&pairing, &(FunctionRound){sides, objects, files, build_marks, lines,
+                                             FORM_WITHOUT_LINES, TRUE, FALSE});
+    return matching;
 }

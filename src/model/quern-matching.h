@@ -3,16 +3,11 @@
 
 #include "model/quern-costs.h"
 
-typedef enum {
-    QUERN_OLD,
-    QUERN_NEW,
-    QUERN_N_SIDES,
-} QuernSide;
-
+/* The caller owns all three. */
 typedef struct {
-    guint32 *rows[QUERN_N_SIDES]; /* by side and row: the row on the other side, or QUERN_NONE */
-    GHashTable *paths;            /* from the old profile's files and objects to the new one's */
+    guint32
+        *partners[QUERN_N_SIDES]; /* by side and function: that on the other side, or QUERN_NONE */
+    GHashTable *paths;            /* from the old side's files and objects to the new side's */
 } QuernMatching;
 
-void quern_matching_init(QuernMatching *self, const QuernCosts *const graphs[QUERN_N_SIDES]);
-void quern_matching_clear(QuernMatching *self);
+QuernMatching quern_match_functions(const QuernCosts *const sides[QUERN_N_SIDES]);

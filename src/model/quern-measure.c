@@ -1,9 +1,8 @@
 #include "model/quern-measure.h"
 
-#include "base/quern-text.h"
-#include "present/quern-format.h"
-#include "profile/quern-known-events.h"
+#define NOTICEABLE_SHARE 0.02
 
+/* A weighted sum that does not fit is held at the limit, and is then not exact. */
 static gint64 weigh(const gint64 *weights, const gint64 *vector, guint64 events, gboolean *clipped)
 {
     gint64 sum = 0;
@@ -19,91 +18,68 @@ static gint64 weigh(const gint64 *weights, const gint64 *vector, guint64 events,
     return sum;
 }
 
-QuernFigure quern_measure_apply(const QuernMeasure *self, const gint64 *vector, guint64 approximate)
+static QuernFigure apply_to_side(const QuernMeasure *self, const gint64 *vector)
 {
-    QuernFigure figure = {.approximate = (approximate & self->events) != 0};
-    figure.value = weigh(self->weights, vector, self->events, &figure.approximate);
+    vector += self->offset;
+    QuernFigure figure = {.approximate = ((guint64)vector[QUERN_SLOT_MARKS] & self->events) != 0};
+    figure.value =
+        weigh(self->weights, vector + QUERN_SLOT_EVENTS, self->events, &figure.approximate);
     if (self->is_ratio)
-        figure.divisor = weigh(self->divisor_weights, vector, self->events, &figure.approximate);
+        figure.divisor = weigh(self->divisor_weights, vector + QUERN_SLOT_EVENTS, self->events,
+                               &figure.approximate);
     return figure;
 }
 
-static char *mark(QuernFigure figure, char *text)
+QuernFigure quern_measure_join(const QuernMeasure *self, QuernFigure old, QuernFigure new)
 {
-    g_autofree char *plain = text;
-    return g_strconcat(figure.approximate ? "≈" : "", plain, NULL);
+    if (!self->old)
+        return new;
+    return (QuernFigure){new.value, 0,         new.approximate || self->is_cut,
+                         TRUE,      old.value, old.approximate || self->old->is_cut};
 }
 
-char *quern_measure_format_short(const QuernMeasure *self, QuernFigure figure)
+QuernFigure quern_measure_apply(const QuernMeasure *self, const gint64 *vector)
 {
-    if (!self->is_ratio)
-        return mark(figure, quern_format_short((double)figure.value, self->unit));
-    if (figure.divisor == 0)
-        return g_strdup("–");
-    double ratio = (double)figure.value / (double)figure.divisor;
-    return mark(figure, self->is_rate ? quern_format_percent(ratio)
-                                      : quern_format_short(ratio, self->unit));
+    QuernFigure figure = apply_to_side(self, vector);
+    return self->old ? quern_measure_join(self, apply_to_side(self->old, vector), figure) : figure;
 }
 
-char *quern_measure_format_long(const QuernMeasure *self, QuernFigure figure)
+QuernFigure quern_measure_count_calls(const QuernMeasure *self, const gint64 *vector)
 {
-    if (self->is_ratio || self->unit.kind != QUERN_UNIT_COUNT)
-        return quern_measure_format_short(self, figure);
-    return mark(figure, quern_format_integer(figure.value));
+    return quern_measure_join(
+        self,
+        (QuernFigure){.value = vector[(self->old ? self->old->offset : 0) + QUERN_SLOT_CALLS]},
+        (QuernFigure){.value = vector[self->offset + QUERN_SLOT_CALLS]});
 }
 
-/* English titles become nouns in mid-sentence; names and translations keep their case. */
-static char *dup_noun(const QuernMeasure *self)
+QuernFigure quern_figure_get_change(QuernFigure self)
 {
-    char *noun = g_strdup(self->title);
-    const QuernKnownEvent *known = quern_known_event_find(self->name);
-    if (known && g_str_equal(known->title, noun) && g_ascii_islower(noun[1]))
-        noun[0] = g_ascii_tolower(noun[0]);
-    return noun;
+    QuernFigure change = {.approximate = self.approximate || self.is_old_approximate};
+    if (__builtin_sub_overflow(self.value, self.old_value, &change.value))
+        return (QuernFigure){.value = self.value < 0 ? G_MININT64 : G_MAXINT64,
+                             .approximate = TRUE};
+    return change;
 }
 
-char *quern_measure_format_words(const QuernMeasure *self, QuernFigure figure)
+gboolean quern_figure_get_growth(QuernFigure self, double *share)
 {
-    g_autofree char *text = quern_measure_format_long(self, figure);
-    if (self->is_ratio) {
-        g_autofree char *top = quern_format_exact(figure.value, self->unit);
-        g_autofree char *bottom = quern_format_integer(figure.divisor);
-        return g_strdup_printf("%s (%s / %s)", text, top, bottom);
-    }
-    if (self->unit.kind == QUERN_UNIT_COUNT) {
-        g_autofree char *noun = dup_noun(self);
-        /* Translators: a number and what it counts */
-        return g_strdup_printf(C_("amount", "%s %s"), text, noun);
-    }
-    g_autofree char *exact = quern_format_exact(figure.value, self->unit);
-    return g_str_has_suffix(text, exact) ? g_steal_pointer(&text)
-                                         : g_strdup_printf("%s (%s)", text, exact);
+    *share = self.old_value == 0 ? 0
+                                 : (double)quern_figure_get_change(self).value /
+                                       (double)quern_magnitude(self.old_value);
+    return self.old_value != 0;
 }
 
-char *quern_measure_format_amount(const QuernMeasure *self, QuernFigure figure)
+gboolean quern_figure_exceeds(QuernFigure self, double share)
 {
-    if (self->unit.kind == QUERN_UNIT_COUNT)
-        return quern_measure_format_words(self, figure);
-    g_autofree char *text = quern_measure_format_short(self, figure);
-    g_autofree char *noun = dup_noun(self);
-    if (self->unit.kind != QUERN_UNIT_BYTES || self->is_ratio)
-        return g_steal_pointer(&text);
-    /* Translators: a size, then an event such as "memory growth" */
-    return g_strdup_printf(C_("size", "%s of %s"), text, noun);
+    g_return_val_if_fail(self.is_compared, FALSE);
+    double growth;
+    /* Growth of exactly the share passes, however the two quotients were rounded. */
+    return self.value > self.old_value &&
+           (!quern_figure_get_growth(self, &growth) || growth > share * (1 + 1e-12));
 }
 
-const char *quern_measure_get_heading(const QuernMeasure *self)
+double quern_figure_get_full_change(QuernFigure self)
 {
-    return strchr(self->name, '(') || self->is_inferred ? self->title : self->name;
-}
-
-char *quern_measure_describe(const QuernMeasure *self)
-{
-    g_autofree char *name = quern_text_printable(self->name);
-    GString *text = g_string_new(name);
-    if (self->formula)
-        g_string_append_printf(text, " = %s", self->formula);
-    if (self->explanation)
-        g_string_append_printf(text, self->formula ? "\n%s" : ": %s", self->explanation);
-    return g_string_free(text, FALSE);
+    double noticeable = (double)quern_magnitude(self.value) * NOTICEABLE_SHARE;
+    return MAX((double)quern_magnitude(quern_figure_get_change(self).value), MAX(noticeable, 1));
 }

@@ -1,42 +1,70 @@
-/* One event, recorded or derived: its value for some costs, and its words. */
+/* One event, recorded or derived, and the figure that it reads from a vector. */
 #pragma once
 
-#include "profile/quern-profile.h"
+#include "model/quern-vector.h"
+#include "profile/quern-unit.h"
 
-typedef struct {
+typedef struct QuernMeasure QuernMeasure;
+struct QuernMeasure {
     char *name;        /* raw */
-    char *title;       /* printable, like the rest */
+    char *title;       /* printable, like the next two */
     char *explanation; /* may be NULL */
     char *formula;     /* NULL for a plain recorded event */
     QuernUnit unit;
-    gboolean is_inferred; /* see QuernEvent */
+    gboolean is_recorded; /* it has a slot, and so does one that Quern has inferred */
+    gboolean is_inferred;
     gboolean is_ratio;
     gboolean is_rate; /* a ratio that reads best as a percentage */
     guint64 events;   /* the set of recorded events that it depends on */
     gint64 weights[QUERN_MAX_EVENTS];
     gint64 divisor_weights[QUERN_MAX_EVENTS];
-} QuernMeasure;
 
+    /* In a comparison, the weights of both sides are for the finer of their units. */
+    QuernMeasure *old; /* NULL if the old side lacks it, or it is a ratio */
+    guint offset;      /* of its side in a vector */
+    gboolean is_cut;   /* so that no figure of its side is exact */
+};
+
+/* A number with its marks. In a comparison, it has its old side with it. */
 typedef struct {
     gint64 value;
     gint64 divisor; /* of a ratio */
     gboolean approximate;
+    gboolean is_compared;
+    gint64 old_value;
+    gboolean is_old_approximate;
 } QuernFigure;
 
-/* @costs is by recorded event, and @approximate is the set of those that are not exact. */
-QuernFigure quern_measure_apply(const QuernMeasure *self, const gint64 *vector,
-                                guint64 approximate);
+typedef enum {
+    QUERN_QUANTITY_SELF,
+    QUERN_QUANTITY_INCLUSIVE,
+    QUERN_QUANTITY_CALLS,
+    QUERN_N_QUANTITIES,
+} QuernQuantity;
 
-/* "36.2 M" or "1.00 s", or a ratio; after "≈" if it is approximate. */
-char *quern_measure_format_short(const QuernMeasure *self, QuernFigure figure);
-/* The same with every digit of a count. */
-char *quern_measure_format_long(const QuernMeasure *self, QuernFigure figure);
-/* With what it counts: "36,217,004 instructions", "1.00 s (1,000,000,010 ns)". */
-char *quern_measure_format_words(const QuernMeasure *self, QuernFigure figure);
-/* For a sentence: "36,217,004 instructions", "1.00 s", "191 MiB of memory growth". */
-char *quern_measure_format_amount(const QuernMeasure *self, QuernFigure figure);
-/* For a narrow column: the name, or the title where the name states a unit that is not shown.
- * Raw. */
-const char *quern_measure_get_heading(const QuernMeasure *self);
-/* The name, explanation and formula, for a tooltip. */
-char *quern_measure_describe(const QuernMeasure *self);
+QuernFigure quern_measure_apply(const QuernMeasure *self, const gint64 *vector);
+/* The number of calls, on the sides that @self has. */
+QuernFigure quern_measure_count_calls(const QuernMeasure *self, const gint64 *vector);
+/* One figure of two that are in the measure's unit. @old is passed over unless @self is compared.
+ */
+QuernFigure quern_measure_join(const QuernMeasure *self, QuernFigure old, QuernFigure new);
+
+/* As a figure that is not compared. */
+static inline QuernFigure quern_figure_get_side(QuernFigure self, QuernSide side)
+{
+    return side == QUERN_OLD
+               ? (QuernFigure){.value = self.old_value, .approximate = self.is_old_approximate}
+               : (QuernFigure){self.value, self.divisor, .approximate = self.approximate};
+}
+
+/* The rest is for figures that are compared. */
+
+/* The new side less the old one. */
+QuernFigure quern_figure_get_change(QuernFigure self);
+/* That over the old side. FALSE if that is 0. */
+gboolean quern_figure_get_growth(QuernFigure self, double *share);
+/* Any growth from nothing exceeds any share. */
+gboolean quern_figure_exceeds(QuernFigure self, double share);
+/* The least size of a change that is coloured in full, in a picture of what @self is the whole of.
+ * So noise stays pale. */
+double quern_figure_get_full_change(QuernFigure self);

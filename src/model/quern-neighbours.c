@@ -1,7 +1,5 @@
 #include "model/quern-neighbours.h"
 
-#include "model/quern-comparison.h"
-
 typedef struct {
     guint member;
     QuernDirection direction;
@@ -11,12 +9,12 @@ typedef struct {
 
 static double weigh(const QuernViewContext *context, const gint64 *vector)
 {
-    return (double)quern_magnitude(quern_measure_apply(context->shown[0], vector, 0).value);
+    return (double)quern_magnitude(quern_measure_apply(context->shown[0], vector).value);
 }
 
-static double weigh_row(const QuernViewContext *context, guint32 row)
+static double weigh_function(const QuernViewContext *context, guint32 function)
 {
-    return weigh(context, quern_costs_get_inclusive(context->costs, row));
+    return weigh(context, quern_costs_get_inclusive(context->costs, function));
 }
 
 static int compare_calls(gconstpointer a, gconstpointer b, gpointer context)
@@ -29,17 +27,22 @@ static guint add_member(QuernNeighbours *self, const QuernViewContext *context,
                         QuernNeighbour member)
 {
     for (QuernDirection direction = QUERN_CALLERS; direction <= QUERN_CALLEES; direction++) {
-        member.calls[direction] = quern_calls_list(context->costs, member.row, direction);
+        member.calls[direction] = quern_calls_list(context->costs, member.function, direction);
+        /* The picture is of the new side. */
+        for (guint i = member.calls[direction]->len; i-- > 0;)
+            if (context->costs->flags[((QuernCall *)member.calls[direction]->pdata[i])->function] &
+                QUERN_FUNCTION_HAS_VANISHED)
+                g_ptr_array_remove_index(member.calls[direction], i);
         g_ptr_array_sort_with_data(member.calls[direction], compare_calls, (gpointer)context);
     }
     self->members[self->n_members] = member;
     return self->n_members++;
 }
 
-static guint find_member(const QuernNeighbours *self, guint32 row)
+static guint find_member(const QuernNeighbours *self, guint32 function)
 {
     for (guint i = 0; i < self->n_members; i++)
-        if (self->members[i].row == row)
+        if (self->members[i].function == function)
             return i;
     return QUERN_NONE;
 }
@@ -53,7 +56,7 @@ static QuernLink make_link(const Candidate *candidate, guint other)
 
 static gboolean is_linked(const QuernNeighbours *self, const Candidate *candidate)
 {
-    QuernLink link = make_link(candidate, find_member(self, candidate->call->row));
+    QuernLink link = make_link(candidate, find_member(self, candidate->call->function));
     for (guint i = 0; i < self->n_links; i++)
         if (self->links[i].caller == link.caller && self->links[i].callee == link.callee)
             return TRUE;
@@ -65,7 +68,7 @@ static Candidate make_candidate(const QuernNeighbours *self, const QuernViewCont
 {
     const QuernNeighbour *from = &self->members[member];
     const QuernCall *call = from->calls[direction]->pdata[index];
-    double whole = weigh_row(context, from->row);
+    double whole = weigh_function(context, from->function);
     double share = whole > 0 ? MIN(weigh(context, call->vector) / whole, 1) : 1;
     return (Candidate){member, direction, call, from->weight * share};
 }
@@ -82,7 +85,7 @@ static Candidate find_newcomer(const QuernNeighbours *self, const QuernViewConte
             const GPtrArray *calls = from->calls[direction];
             guint i = 0;
             while (i < calls->len &&
-                   find_member(self, ((const QuernCall *)calls->pdata[i])->row) != QUERN_NONE)
+                   find_member(self, ((const QuernCall *)calls->pdata[i])->function) != QUERN_NONE)
                 i++;
             if (depth < 0 || (guint)depth >= query->depths[direction] || i == calls->len)
                 continue;
@@ -109,7 +112,7 @@ static void add_cross_links(QuernNeighbours *self, const QuernViewContext *conte
         for (guint i = 0; i < self->members[member].calls[direction]->len; i++) {
             Candidate candidate = make_candidate(self, context, member, direction, i);
             if ((candidate.call->recursive || candidate.weight >= min_share / 2) &&
-                find_member(self, candidate.call->row) != QUERN_NONE)
+                find_member(self, candidate.call->function) != QUERN_NONE)
                 g_array_append_val(candidates, candidate);
         }
     }
@@ -119,19 +122,19 @@ static void add_cross_links(QuernNeighbours *self, const QuernViewContext *conte
         const Candidate *candidate = &g_array_index(candidates, Candidate, i);
         if (!is_linked(self, candidate))
             self->links[self->n_links++] =
-                make_link(candidate, find_member(self, candidate->call->row));
+                make_link(candidate, find_member(self, candidate->call->function));
     }
 }
 
-static void find_circles(QuernNeighbours *self)
+static void find_cycles(QuernNeighbours *self)
 {
     G_STATIC_ASSERT(QUERN_MAX_NEIGHBOURS <= 64);
     guint64 below[QUERN_MAX_NEIGHBOURS] = {0};
     for (guint i = 0; i < self->n_links; i++) {
         QuernLink *link = &self->links[i];
-        link->closes_circle =
+        link->closes_cycle =
             link->caller == link->callee || below[link->callee] >> link->caller & 1;
-        for (guint above = 0; !link->closes_circle && above < self->n_members; above++)
+        for (guint above = 0; !link->closes_cycle && above < self->n_members; above++)
             if (above == link->caller || below[above] >> link->caller & 1)
                 below[above] |= below[link->callee] | (guint64)1 << link->callee;
     }
@@ -141,11 +144,11 @@ static void weigh_changes(QuernNeighbours *self, const QuernViewContext *context
 {
     double full = 0;
     for (guint i = 0; i < self->n_members; i++) {
-        QuernChange change =
-            quern_view_context_get_change(context, self->members[i].row, QUERN_QUANTITY_INCLUSIVE);
-        self->members[i].change = (double)change.difference.value;
+        QuernFigure figure = quern_view_context_get_figure(context, self->members[i].function,
+                                                           QUERN_QUANTITY_INCLUSIVE);
+        self->members[i].change = (double)quern_figure_get_change(figure).value;
         full =
-            MAX(full, i == 0 ? quern_change_get_full_size(&change) : ABS(self->members[i].change));
+            MAX(full, i == 0 ? quern_figure_get_full_change(figure) : ABS(self->members[i].change));
     }
     for (guint i = 0; i < self->n_members; i++)
         self->members[i].change /= full;
@@ -154,19 +157,21 @@ static void weigh_changes(QuernNeighbours *self, const QuernViewContext *context
 static void rate(QuernNeighbours *self, const QuernViewContext *context)
 {
     /* Where nothing in the graph costs much itself, nothing looks hot. */
-    double hottest = MAX(weigh_row(context, self->members[0].row) / 5, 1);
+    double hottest = MAX(weigh_function(context, self->members[0].function) / 5, 1);
     double heaviest = 1;
     for (guint i = 0; i < self->n_members; i++)
-        hottest = MAX(hottest,
-                      weigh(context, quern_costs_get_self(context->costs, self->members[i].row)));
+        hottest =
+            MAX(hottest,
+                weigh(context, quern_costs_get_self(context->costs, self->members[i].function)));
     for (guint i = 0; i < self->n_links; i++)
         heaviest = MAX(heaviest, weigh(context, self->links[i].call->vector));
     for (guint i = 0; i < self->n_members; i++)
         self->members[i].heat =
-            weigh(context, quern_costs_get_self(context->costs, self->members[i].row)) / hottest;
+            weigh(context, quern_costs_get_self(context->costs, self->members[i].function)) /
+            hottest;
     for (guint i = 0; i < self->n_links; i++)
         self->links[i].weight = weigh(context, self->links[i].call->vector) / heaviest;
-    if (context->comparison)
+    if (context->shown[0]->old)
         weigh_changes(self, context);
 }
 
@@ -174,19 +179,20 @@ QuernNeighbours *quern_neighbours_new(const QuernViewContext *context,
                                       const QuernNeighbourQuery *query)
 {
     QuernNeighbours *self = g_new0(QuernNeighbours, 1);
-    add_member(self, context, (QuernNeighbour){.row = query->root, .weight = 1});
-    while (self->n_members < QUERN_MAX_NEIGHBOURS) {
+    add_member(self, context, (QuernNeighbour){.function = query->root, .weight = 1});
+    while (self->n_members < QUERN_MAX_NEIGHBOURS && !quern_is_cancelled()) {
         Candidate best = find_newcomer(self, context, query);
         if (!best.call)
             break;
         int level = self->members[best.member].level + (best.direction == QUERN_CALLEES ? 1 : -1);
-        guint member = add_member(
-            self, context,
-            (QuernNeighbour){.row = best.call->row, .level = level, .weight = best.weight});
+        guint member =
+            add_member(self, context,
+                       (QuernNeighbour){
+                           .function = best.call->function, .level = level, .weight = best.weight});
         self->links[self->n_links++] = make_link(&best, member);
     }
     add_cross_links(self, context, query->min_share);
-    find_circles(self);
+    find_cycles(self);
     rate(self, context);
     return self;
 }

@@ -18,7 +18,7 @@ typedef struct {
 } QuernNeighbourQuery;
 
 typedef struct {
-    guint32 row;
+    guint32 function;
     int level;           /* below 0 for callers of the root, and above for its callees */
     double weight;       /* the estimated share of the root's cost that it is part of */
     double heat;         /* from 0 to 1, by its self cost */
@@ -30,13 +30,13 @@ typedef struct {
     guint caller; /* neighbours */
     guint callee;
     const QuernCall *call;
-    double weight;          /* its cost, over the largest in the graph */
-    gboolean closes_circle; /* with the links before it, which are weightier */
+    double weight;         /* its cost, over the largest in the graph */
+    gboolean closes_cycle; /* with the links before it, which are weightier */
 } QuernLink;
 
 static inline gboolean quern_link_is_recursive(const QuernLink *link)
 {
-    return link->closes_circle || link->call->recursive;
+    return link->closes_cycle || link->call->recursive;
 }
 
 typedef struct {

@@ -1,5 +1,5 @@
 /* The paths from one function, or from the whole profile, down to its callees or up to its
- * callers. Cost is shared out over the flow's vertices, and those of one row are then merged.
+ * callers. Cost is shared out over the flow's vertices, and those of one function are then merged.
  * Immutable, with public fields. */
 #pragma once
 
@@ -20,7 +20,7 @@ enum {
 typedef enum {
     QUERN_TREE_FUNCTION,
     QUERN_TREE_WHOLE,
-    QUERN_TREE_PLACE,
+    QUERN_TREE_GROUP,
     QUERN_TREE_REST, /* what its siblings and its parent's own cost leave over */
 } QuernTreeNodeKind;
 
@@ -30,7 +30,7 @@ extern const char *const quern_tree_kind_names[];
 typedef struct {
     guint64 id; /* of its path of names, so the same in every tree that has that path */
     QuernTreeNodeKind kind;
-    guint32 row; /* as in a QuernVertex, or QUERN_NONE */
+    guint32 function; /* as in a QuernVertex, or QUERN_NONE */
     guint32 parent;
     guint32 first_child; /* children lie side by side, the costliest first and the rest last */
     guint32 n_children;
@@ -48,7 +48,7 @@ typedef struct {
 /* Arrays hold node ids. Every pointer may be NULL. */
 typedef struct {
     QuernFlowKind kind;
-    guint32 root;                /* a row, or QUERN_NONE for the whole profile */
+    guint32 root;                /* a function, or QUERN_NONE for the whole profile */
     gboolean widens_entry_point; /* going up from main shows nothing, so take the whole profile */
     GArray *zoom;                /* a path from below the root; what is beside it is left out */
     double min_share;            /* of the node that is zoomed to; smaller ones go into a rest */
@@ -56,9 +56,6 @@ typedef struct {
     gboolean opens_hot_path;
     guint64 hot_path_start; /* a node, or 0 for the root */
     QuernFlow *flow;        /* of an earlier tree; used again if it fits */
-    /* Only the paths of this tree are grown, under its ids. In a comparison it may be of the
-     * other side. Borrowed. */
-    const QuernTree *guide;
 } QuernTreeQuery;
 
 void quern_tree_query_copy(QuernTreeQuery *self, const QuernTreeQuery *other);
@@ -71,12 +68,10 @@ struct _QuernTree {
     GArray *nodes;      /* the root first, and parents before their children */
     guint32 focus;      /* the node that is zoomed to */
     guint32 hot_end;    /* the last node of the hot path, if that was opened */
-    GArray *old_nodes;  /* once it is compared: its nodes, with their costs in the old profile */
+    GArray *old_nodes;  /* in a comparison: the same nodes, with their costs on the old side */
     double full_change; /* the size of a change that gets the full colour */
 };
 
-/* Why the scope's first event has no tree of this kind; or NULL. */
-const char *quern_tree_explain_absence(const QuernViewContext *context, QuernFlowKind kind);
 /* The query's flow if that fits, else a new one. */
 QuernFlow *quern_tree_query_ref_flow(const QuernTreeQuery *query, const QuernViewContext *context);
 QuernTree *quern_tree_new(const QuernViewContext *context, const QuernTreeQuery *query);
@@ -86,14 +81,14 @@ static inline const QuernTreeNode *quern_tree_get_node(const QuernTree *self, gu
     return &g_array_index(self->nodes, QuernTreeNode, node);
 }
 
-/* The graph's row of a node, or QUERN_NONE. */
+/* The function of a node, or QUERN_NONE. */
 static inline guint32 quern_tree_get_function(const QuernTree *self, guint32 node)
 {
     const QuernTreeNode *found = quern_tree_get_node(self, node);
-    return found->kind == QUERN_TREE_FUNCTION ? found->row : QUERN_NONE;
+    return found->kind == QUERN_TREE_FUNCTION ? found->function : QUERN_NONE;
 }
 
-/* The name, file and object of a function or place; all NULL for other nodes. */
+/* The name, file and object of a function or group; all NULL for other nodes. */
 QuernFunction quern_tree_get_names(const QuernTree *self, guint32 node);
 gboolean quern_tree_has_estimates(const QuernTree *self);
 /* Turns the hot path that @query opened in @tree into nodes that stay open. */
@@ -108,7 +103,11 @@ gboolean quern_tree_find_id(GArray *ids, guint64 id, guint *index);
 void quern_tree_toggle_id(GArray *ids, guint64 id);
 /* An array of guint32: each node, followed by all that lies under it. */
 GArray *quern_tree_list_in_order(const QuernTree *self);
-/* A copy of the nodes, with their costs in another event that is no ratio. */
-GArray *quern_tree_measure(const QuernTree *self, const QuernMeasure *measure);
-/* The same in @scope, where the root is the row @root. */
-GArray *quern_tree_measure_in(const QuernTree *self, const QuernViewContext *context, guint32 root);
+/* The same nodes, with their costs in another event of the context that is no ratio. */
+QuernTree *quern_tree_measure(QuernTree *self, const QuernMeasure *measure);
+
+/* Of a node; its own cost is its self cost. A rest is not compared, since its members are not
+ * known. */
+QuernFigure quern_tree_get_figure(const QuernTree *self, guint32 node, QuernQuantity quantity);
+/* In a comparison: the change in that figure from -1 to 1, for its colour. */
+double quern_tree_weigh_change(const QuernTree *self, guint32 node, QuernQuantity quantity);

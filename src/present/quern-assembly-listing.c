@@ -1,8 +1,8 @@
-/* The listing of a function's instructions. */
+#include "present/quern-assembly-listing.h"
+
 #include "base/quern-text.h"
 #include "code/quern-name.h"
 #include "present/quern-instruction-starts.h"
-#include "present/quern-lister.h"
 
 enum {
     /* With no symbol to bound the function, code further than this is taken to be another's. */
@@ -23,7 +23,7 @@ typedef struct {
 
 static void interleave_source(Disassembly *self, QuernPosition at)
 {
-    const char *file = quern_profile_get_string(self->listing->context.costs->profile, at.file);
+    const char *file = quern_costs_get_path(self->listing->context.costs, at.file);
     if (!file || at.line == 0 ||
         (at.file == self->last_line.file && at.line == self->last_line.line))
         return;
@@ -48,19 +48,22 @@ static char *format_bytes(const QuernInstruction *instruction)
     return g_string_free(text, FALSE);
 }
 
-/* @instruction is NULL without the binary; @spot is NULL for one that did not run. */
+/* @instruction is NULL without the binary; @line_cost is NULL for one that did not run. */
 static void add_instruction(Disassembly *self, guint64 address, const QuernInstruction *instruction,
-                            const QuernSpot *spot)
+                            const QuernLineCost *line_cost)
 {
     QuernListing *listing = self->listing;
-    QuernListingRow row = {
-        .at = spot ? spot->at : (QuernPosition){address, 0, QUERN_NONE}, .spot = spot, .label = ""};
+    QuernListingRow row = {.at =
+                               line_cost ? line_cost->at : (QuernPosition){address, 0, QUERN_NONE},
+                           .cost = line_cost,
+                           .label = ""};
     if (instruction && instruction->size > 0) {
         g_autofree char *bytes = format_bytes(instruction);
         /* A call that ran has a row of its own, with the profile's name for it. */
-        g_autofree char *target = instruction->target_symbol && !(spot && spot->calls->len > 0)
-                                      ? quern_name_shorten(instruction->target_symbol)
-                                      : NULL;
+        g_autofree char *target =
+            instruction->target_symbol && !(line_cost && line_cost->calls->len > 0)
+                ? quern_name_shorten(instruction->target_symbol)
+                : NULL;
         gboolean with_bytes = self->lister->options.with_bytes;
         row.bytes = quern_listing_keep(listing, "%s", bytes);
         row.text = *instruction->text ? quern_listing_keep(listing, "%s", instruction->text)
@@ -69,11 +72,11 @@ static void add_instruction(Disassembly *self, guint64 address, const QuernInstr
                                        with_bytes ? bytes : "", with_bytes ? " " : "", row.text,
                                        target ? " <" : "", target ? target : "", target ? ">" : "");
     }
-    if (spot)
-        interleave_source(self, spot->at);
+    if (line_cost)
+        interleave_source(self, line_cost->at);
     quern_listing_add_row(listing, row);
-    if (spot && !self->lister->options.without_remarks)
-        quern_listing_add_remarks(listing, spot);
+    if (line_cost && !self->lister->options.without_remarks)
+        quern_listing_add_remarks(listing, line_cost);
 }
 
 static void add_gap(Disassembly *self)
@@ -115,23 +118,24 @@ static void add_idle_code(Disassembly *self, guint64 address, guint64 end, gbool
     }
 }
 
-static guint64 start_of(const Disassembly *self, guint spot)
+static guint64 start_of(const Disassembly *self, guint line_cost)
 {
-    const GPtrArray *spots = self->listing->spots;
-    return spot < spots->len
-               ? quern_binary_get_start(self->binary,
-                                        ((const QuernSpot *)spots->pdata[spot])->at.address)
+    const GPtrArray *line_costs = self->listing->line_costs;
+    return line_cost < line_costs->len
+               ? quern_binary_get_start(
+                     self->binary,
+                     ((const QuernLineCost *)line_costs->pdata[line_cost])->at.address)
                : G_MAXUINT64;
 }
 
 static void add_disassembly(Disassembly *self)
 {
-    const GPtrArray *spots = self->listing->spots;
+    const GPtrArray *line_costs = self->listing->line_costs;
     /* Only Thumb code has addresses that are no multiple of four. */
-    for (guint i = 0; !self->starts && i < spots->len; i++)
-        self->is_thumb |= ((const QuernSpot *)spots->pdata[i])->at.address % 4 != 0;
+    for (guint i = 0; !self->starts && i < line_costs->len; i++)
+        self->is_thumb |= ((const QuernLineCost *)line_costs->pdata[i])->at.address % 4 != 0;
 
-    for (guint i = 0; i < spots->len;) {
+    for (guint i = 0; i < line_costs->len;) {
         guint64 address = start_of(self, i);
         guint64 end = 0;
         gboolean has_symbol = quern_binary_find_function(self->binary, address, &address, &end);
@@ -140,23 +144,24 @@ static void add_disassembly(Disassembly *self)
             add_gap(self);
         do {
             QuernInstruction instruction;
-            const QuernSpot *spot = spots->pdata[i];
+            const QuernLineCost *line_cost = line_costs->pdata[i];
             gboolean is_start =
-                !self->starts || g_hash_table_contains(self->starts, &spot->at.address);
+                !self->starts || g_hash_table_contains(self->starts, &line_cost->at.address);
             add_idle_code(self, address, start_of(self, i), is_in_step && is_start);
             address = start_of(self, i);
             if (is_start)
                 decode(self, address, start_of(self, i + 1), &instruction);
             else
                 quern_binary_read(self->binary, address, 1, &instruction);
-            add_instruction(self, address, &instruction, spot);
+            add_instruction(self, address, &instruction, line_cost);
             i++;
             /* Address 0 holds the cost of parts that were recorded without addresses. */
             self->n_misfits += instruction.size == 0 && address != 0;
             is_in_step = *instruction.text != '\0';
             address += instruction.size;
-        } while (i < spots->len && (has_symbol ? start_of(self, i) < end
-                                               : start_of(self, i) - address <= MAX_UNNAMED_GAP));
+        } while (i < line_costs->len &&
+                 (has_symbol ? start_of(self, i) < end
+                             : start_of(self, i) - address <= MAX_UNNAMED_GAP));
         add_idle_code(self, address, end, is_in_step);
     }
 }
@@ -176,7 +181,8 @@ static QuernBinary *open_binary(QuernListing *self, QuernLister *lister)
 static gboolean is_displaced(const Disassembly *self)
 {
     QuernInstruction instruction;
-    quern_binary_read(self->binary, start_of(self, self->listing->spots->len - 1), 1, &instruction);
+    quern_binary_read(self->binary, start_of(self, self->listing->line_costs->len - 1), 1,
+                      &instruction);
     return instruction.size == 0 && quern_binary_is_movable(self->binary);
 }
 
@@ -192,15 +198,16 @@ static void move_to_starts(Disassembly *self)
         self->binary = NULL;
         return;
     }
-    self->starts = quern_find_instruction_starts(self->binary, listing->spots, &self->n_misfits);
-    g_ptr_array_unref(listing->spots);
-    listing->spots =
-        quern_run_index_gather(self->lister->runs, listing->function, TRUE, self->starts);
+    self->starts =
+        quern_find_instruction_starts(self->binary, listing->line_costs, &self->n_misfits);
+    g_ptr_array_unref(listing->line_costs);
+    listing->line_costs = quern_line_costs_gather(self->lister->context->costs, listing->function,
+                                                  TRUE, self->starts);
 }
 
 static const char *explain_lack_of_instructions(const QuernLister *lister)
 {
-    if (lister->has_addresses)
+    if (lister->context->costs->has_addresses)
         return _("The profile has calls to this function, but no costs of its own.");
     if (lister->language == QUERN_LANGUAGE_INTERPRETED)
         return _("This profile is of interpreted code, so it has no costs by instruction.");
@@ -212,9 +219,11 @@ static const char *explain_lack_of_instructions(const QuernLister *lister)
 
 QuernListing *quern_lister_list_assembly(QuernLister *lister, guint32 function)
 {
-    QuernListing *listing = quern_lister_begin(
-        lister, function, TRUE, quern_run_index_gather(lister->runs, function, TRUE, NULL));
-    if (!lister->has_addresses || listing->spots->len == 0) {
+    QuernListing *listing =
+        quern_listing_new(lister->context, function, TRUE,
+                          quern_line_costs_gather(lister->context->costs, function, TRUE, NULL));
+    listing->has_line_costs = lister->has_line_costs;
+    if (!lister->context->costs->has_addresses || listing->line_costs->len == 0) {
         listing->notice = explain_lack_of_instructions(lister);
         return listing;
     }
@@ -224,8 +233,8 @@ QuernListing *quern_lister_list_assembly(QuernLister *lister, guint32 function)
         move_to_starts(&self);
     if (self.binary)
         add_disassembly(&self);
-    for (guint i = 0; !self.binary && i < listing->spots->len; i++)
-        add_instruction(&self, 0, NULL, listing->spots->pdata[i]);
+    for (guint i = 0; !self.binary && i < listing->line_costs->len; i++)
+        add_instruction(&self, 0, NULL, listing->line_costs->pdata[i]);
     g_clear_pointer(&self.starts, g_hash_table_unref);
     if (self.n_misfits > 0) {
         g_autofree char *name = quern_text_printable(listing->finding.path);

@@ -2,7 +2,6 @@
 
 #include "base/quern-text.h"
 #include "code/quern-name.h"
-#include "present/quern-describe.h"
 #include "present/quern-format.h"
 
 void quern_cell_clear(QuernCell *self)
@@ -25,34 +24,46 @@ void quern_cell_set_number(QuernCell *self, QuernCellKind kind, gint64 number)
     self->figure.value = number;
 }
 
-void quern_cell_set_cost(QuernCell *self, const QuernViewContext *context,
-                         const QuernMeasure *measure, const gint64 *vector, guint64 approximate)
+/* A figure that is compared is shown as its change. */
+static void set_figure(QuernCell *self, QuernCellKind kind, const QuernMeasure *measure,
+                       QuernFigure figure)
 {
-    quern_cell_set_figure(self, context, measure,
-                          quern_measure_apply(measure, vector, approximate));
+    *self = (QuernCell){
+        .kind = kind, .measure = measure, .figure = figure, .is_change = figure.is_compared};
+    if (!figure.is_compared)
+        return;
+    self->figure = quern_figure_get_change(figure);
+    self->has_share = quern_figure_get_growth(figure, &self->share) && self->share != 0;
+    for (QuernSide side = 0; side < QUERN_N_SIDES; side++)
+        self->sides[side] = quern_figure_get_side(figure, side);
+}
+
+void quern_cell_set_calls(QuernCell *self, QuernFigure figure)
+{
+    set_figure(self, QUERN_CELL_CALLS, NULL, figure);
+}
+
+void quern_cell_set_cost(QuernCell *self, const QuernViewContext *context,
+                         const QuernMeasure *measure, const gint64 *vector)
+{
+    quern_cell_set_figure(self, context, measure, quern_measure_apply(measure, vector));
 }
 
 void quern_cell_set_figure(QuernCell *self, const QuernViewContext *context,
                            const QuernMeasure *measure, QuernFigure figure)
 {
-    self->kind = QUERN_CELL_COST;
-    self->measure = measure;
-    self->figure = figure;
-    self->has_share = quern_view_context_get_share(context, measure, self->figure, &self->share);
+    set_figure(self, QUERN_CELL_COST, measure, figure);
+    if (figure.is_compared || !context)
+        return;
+    self->has_share = quern_view_context_get_share(context, measure, figure, &self->share);
     if (!self->has_share && !measure->is_ratio && context->relative_to != QUERN_NONE &&
-        self->figure.value != 0)
+        figure.value != 0)
         self->note = _("This is more than the selected function, which percentages are of.");
 }
 
-void quern_cell_set_change(QuernCell *self, const QuernMeasure *measure, const QuernChange *change)
+void quern_cell_set_truth(QuernCell *self, gboolean truth)
 {
-    *self = (QuernCell){.kind = measure ? QUERN_CELL_COST : QUERN_CELL_CALLS,
-                        .is_change = TRUE,
-                        .measure = measure,
-                        .figure = change->difference,
-                        .sides = {change->sides[QUERN_OLD], change->sides[QUERN_NEW]},
-                        .has_share = change->has_share && change->share != 0,
-                        .share = change->share};
+    quern_cell_set_text(self, QUERN_CELL_TEXT, truth ? "true" : "false");
 }
 
 static char *format_average(const QuernCell *self)
@@ -81,8 +92,7 @@ static char *dup_plain_label(const QuernCell *self, gboolean in_full)
         return in_full && *self->text ? quern_text_printable(self->text)
                                       : quern_name_shorten(self->text);
     case QUERN_CELL_LOCATION:
-        return quern_describe_location(&(QuernFunction){.file = self->text, .object = self->object},
-                                       FALSE);
+        return quern_format_location(self->text, self->object, FALSE);
     case QUERN_CELL_NUMBER:
         return quern_cell_dup_raw(self);
     case QUERN_CELL_COUNT:
@@ -95,6 +105,7 @@ static char *dup_plain_label(const QuernCell *self, gboolean in_full)
         return format_average(self);
     case QUERN_CELL_RECURSIVE:
         return g_strdup(_("recursive"));
+    case QUERN_CELL_CODE:
     case QUERN_CELL_EMPTY:
         break;
     }
@@ -157,8 +168,7 @@ static char *describe_value(const QuernCell *self)
     if (self->is_change)
         return quern_cell_describe_change(self, TRUE);
     if (self->kind == QUERN_CELL_LOCATION)
-        return quern_describe_location(&(QuernFunction){.file = self->text, .object = self->object},
-                                       TRUE);
+        return quern_format_location(self->text, self->object, TRUE);
     if (self->kind == QUERN_CELL_CALLS)
         return quern_format_calls(self->figure.value);
     if (self->kind == QUERN_CELL_RECURSIVE)
@@ -191,6 +201,8 @@ char *quern_cell_dup_tooltip(const QuernCell *self)
 
 char *quern_cell_dup_raw(const QuernCell *self)
 {
+    if (self->kind == QUERN_CELL_CODE)
+        return g_strchug(g_strdup(self->label));
     if (self->kind <= QUERN_CELL_LOCATION)
         return quern_text_printable(self->spelling ? self->spelling : self->text ? self->text : "");
     if (self->kind != QUERN_CELL_AVERAGE && !(self->measure && self->measure->is_ratio))

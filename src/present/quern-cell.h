@@ -2,12 +2,13 @@
  */
 #pragma once
 
-#include "model/quern-comparison.h"
+#include "model/quern-view-context.h"
 
 typedef enum {
     QUERN_CELL_EMPTY,
     QUERN_CELL_TEXT,
     QUERN_CELL_NAME,     /* of a function: shortened for display */
+    QUERN_CELL_CODE,     /* it has only a @label, which may hold tabs */
     QUERN_CELL_LOCATION, /* @text is a file and @object an object; either may be NULL */
     QUERN_CELL_NUMBER,   /* that identifies something, so its digits are not grouped */
     QUERN_CELL_COUNT,
@@ -42,13 +43,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QuernCell, quern_cell_clear)
 
 void quern_cell_set_text(QuernCell *self, QuernCellKind kind, const char *text);
 void quern_cell_set_number(QuernCell *self, QuernCellKind kind, gint64 number);
+/* "true" or "false", for CSV. */
+void quern_cell_set_truth(QuernCell *self, gboolean truth);
+/* These make a change of a figure that is compared. Without a @context, a cost has no share. */
+void quern_cell_set_calls(QuernCell *self, QuernFigure figure);
 void quern_cell_set_cost(QuernCell *self, const QuernViewContext *context,
-                         const QuernMeasure *measure, const gint64 *vector, guint64 approximate);
+                         const QuernMeasure *measure, const gint64 *vector);
 void quern_cell_set_figure(QuernCell *self, const QuernViewContext *context,
                            const QuernMeasure *measure, QuernFigure figure);
-
-/* @measure is NULL for a number of calls. */
-void quern_cell_set_change(QuernCell *self, const QuernMeasure *measure, const QuernChange *change);
 
 /* "1,000 → 1,120" */
 char *quern_cell_dup_sides(const QuernCell *self, gboolean in_full);

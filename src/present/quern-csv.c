@@ -1,6 +1,6 @@
 #include "present/quern-csv.h"
 
-void quern_csv_append_text(GString *csv, const char *text)
+static void append_text(GString *csv, const char *text)
 {
     /* A spreadsheet would run these as formulas, quoted or not. */
     gboolean is_formula = *text != '\0' && strchr("=+-@", *text);
@@ -19,7 +19,7 @@ static void append_cell(GString *csv, QuernTable *table, guint row, guint column
     quern_table_get_cell(table, row, column, &cell);
     g_autofree char *text = quern_cell_dup_raw(&cell);
     if (cell.kind <= QUERN_CELL_LOCATION)
-        quern_csv_append_text(csv, text);
+        append_text(csv, text);
     else
         g_string_append(csv, text);
 }
@@ -35,7 +35,7 @@ static void append_line(GString *csv, QuernTable *table, guint row)
         g_string_append(csv, separator);
         separator = ",";
         if (row == QUERN_NONE)
-            quern_csv_append_text(csv, name);
+            append_text(csv, name);
         else
             append_cell(csv, table, row, column);
     }

@@ -3,8 +3,6 @@
 
 #include "present/quern-table.h"
 
-/* One field of printable text. */
-void quern_csv_append_text(GString *csv, const char *text);
 void quern_csv_append_header(GString *csv, QuernTable *table);
 /* Appends the first @max_rows rows. */
 void quern_csv_append_rows(GString *csv, QuernTable *table, guint max_rows);

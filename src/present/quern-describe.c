@@ -2,54 +2,56 @@
 
 #include "base/quern-text.h"
 #include "code/quern-name.h"
-#include "present/quern-change-words.h"
+#include "present/quern-cell.h"
 #include "present/quern-format.h"
 #include "profile/quern-demangle.h"
 #include "profile/quern-suffix.h"
 
-static char *describe_callers(const char *context)
+static char *describe_callers(const char *callers)
 {
     g_autoptr(GString) chain = g_string_new(NULL);
-    while (*context) {
-        gsize length = quern_suffix_measure_name(context);
-        g_autofree char *caller = g_strndup(context, length);
+    while (*callers) {
+        gsize length = quern_suffix_measure_name(callers);
+        g_autofree char *caller = g_strndup(callers, length);
         g_autofree char *demangled = quern_demangle(caller);
         g_autofree char *label = quern_name_shorten(demangled ? demangled : caller);
         g_string_append_printf(chain, chain->len > 0 ? " ← %s" : "%s", label);
-        context += length + (context[length] != '\0');
+        callers += length + (callers[length] != '\0');
     }
     return g_strdup_printf(_("from %s"), chain->str);
 }
 
-char *quern_describe_variant(const QuernCosts *costs, const QuernVariant *variant)
+char *quern_describe_variant(const QuernCosts *costs, guint32 function)
 {
-    g_autofree char *callers = variant->context ? describe_callers(variant->context) : NULL;
-    if (variant->level == 1)
+    g_return_val_if_fail(costs->origins, NULL);
+    const QuernOrigin *origin = &costs->origins[function];
+    g_autofree char *callers = origin->callers ? describe_callers(origin->callers) : NULL;
+    if (origin->level == 1)
         return callers ? g_steal_pointer(&callers) : g_strdup(_("outermost calls (depth 1)"));
     g_autofree char *depth = g_strdup_printf(
-        variant->level >= costs->deepest_level ? _("depth %u and deeper") : _("depth %u"),
-        variant->level);
+        origin->level >= costs->deepest_level ? _("depth %u and deeper") : _("depth %u"),
+        origin->level);
     return g_strjoin(", ", depth, callers, NULL);
 }
 
-char *quern_describe_location(const QuernFunction *function, gboolean in_full)
+char *quern_describe_location(const QuernFunction *names, gboolean in_full)
 {
-    const char *paths[] = {function->file, function->object};
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (gsize i = 0; i < G_N_ELEMENTS(paths); i++)
-        if (paths[i])
-            g_string_append_printf(text, text->len > 0 ? " · %s" : "%s",
-                                   in_full ? paths[i] : quern_path_get_name(paths[i]));
-    return quern_text_printable(text->str);
+    return quern_format_location(names->file, names->object, in_full);
 }
 
-const char *quern_describe_approximation(const QuernCosts *costs, guint32 row)
+const char *quern_describe_approximation(const QuernCosts *costs, guint32 function)
 {
-    if (costs->cycle_of_row[row] != QUERN_NONE)
+    if (quern_costs_is_comparison(costs)) {
+        QuernSide side =
+            costs->flags[function] & QUERN_FUNCTION_HAS_VANISHED ? QUERN_OLD : QUERN_NEW;
+        function = quern_costs_find_on_side(costs, side, function);
+        costs = costs->sides[side];
+    }
+    if (costs->cycle_of_function[function] != QUERN_NONE)
         return _(
             "Approximate: this function is in a cycle of functions that call each other, and the "
             "profile does not say how they share the cost. Calls inside the cycle are left out.");
-    if (quern_costs_share_recursion(costs, row, row) && !costs->incomplete)
+    if (quern_costs_share_recursion(costs, function, function) && !costs->incomplete)
         return _("Approximate: this function calls itself through others, and the profile does not "
                  "say how much of the memory kept is then counted twice.");
     if (costs->profile->partial)
@@ -59,11 +61,6 @@ const char *quern_describe_approximation(const QuernCosts *costs, guint32 row)
                  "missing.");
     return _("Approximate: the calls into this function, its own costs and the total do not agree "
              "in the profile. The larger figure is shown, up to the total.");
-}
-
-gboolean quern_profile_counts_calls(const QuernProfile *profile)
-{
-    return profile->has_call_counts;
 }
 
 gboolean quern_profile_has_line_costs(const QuernProfile *profile)
@@ -88,91 +85,239 @@ char *quern_describe_percent(const QuernViewContext *context, QuernFigure figure
     return g_strconcat(figure.approximate ? "≈" : "", percent, NULL);
 }
 
+char *quern_describe_briefly(const QuernViewContext *context, QuernFigure figure)
+{
+    double share;
+    if (!figure.is_compared)
+        return quern_describe_percent(context, figure);
+    if (figure.value == figure.old_value)
+        return g_strdup("±0");
+    if (!quern_figure_get_growth(figure, &share))
+        return g_strdup(C_("function", "new"));
+    g_autofree char *growth = quern_format_growth(share);
+    return g_strconcat(quern_figure_get_change(figure).approximate ? "≈" : "", growth, NULL);
+}
+
+char *quern_describe_change(const QuernMeasure *measure, QuernFigure figure, gboolean in_full)
+{
+    g_return_val_if_fail(figure.is_compared, NULL);
+    QuernCell cell;
+    if (measure)
+        quern_cell_set_figure(&cell, NULL, measure, figure);
+    else
+        quern_cell_set_calls(&cell, figure);
+    return quern_cell_describe_change(&cell, in_full);
+}
+
 char *quern_describe_share(const QuernViewContext *context, const char *format, QuernFigure figure)
 {
-    g_autofree char *value = quern_measure_format_long(context->shown[0], figure);
+    g_autofree char *value = figure.is_compared
+                                 ? quern_describe_change(context->shown[0], figure, TRUE)
+                                 : quern_measure_format_long(context->shown[0], figure);
     double share;
-    if (!quern_view_context_get_share(context, context->shown[0], figure, &share))
+    if (figure.is_compared ||
+        !quern_view_context_get_share(context, context->shown[0], figure, &share))
         return g_strdup_printf(format, value);
     g_autofree char *percent = quern_describe_percent(context, figure);
     g_autofree char *words = g_strdup_printf(format, percent);
     return g_strdup_printf("%s (%s)", words, value);
 }
 
-static QuernFigure get_inclusive(const QuernViewContext *context, guint32 row)
+static char *describe_quantity(const QuernViewContext *context, guint32 function,
+                               QuernQuantity quantity)
 {
-    return quern_measure_apply(context->shown[0], quern_costs_get_inclusive(context->costs, row),
-                               context->costs->approximate[row]);
+    /* Translators: %s is a change, such as "1,000 → 1,120 (+120 · +12.0%)" */
+    static const char *const formats[] = {N_("Self: %s"), N_("Inclusive: %s"), N_("Calls: %s")};
+    QuernFigure figure = quern_view_context_get_figure(context, function, quantity);
+    if (!figure.is_compared)
+        return quern_describe_share(
+            context, quantity == QUERN_QUANTITY_SELF ? _("%s in itself") : _("%s inclusive"),
+            figure);
+    g_autofree char *words = quern_describe_change(
+        quantity == QUERN_QUANTITY_CALLS ? NULL : context->shown[0], figure, FALSE);
+    return g_strdup_printf(_(formats[quantity]), words);
 }
 
-char *quern_describe_costs(const QuernViewContext *context, guint32 row)
+char *quern_describe_costs(const QuernViewContext *context, guint32 function)
 {
-    if (context->comparison)
-        return quern_describe_cost_changes(context, row);
-    g_autofree char *inclusive =
-        quern_describe_share(context, _("%s inclusive"), get_inclusive(context, row));
-    g_autofree char *self = quern_describe_share(
-        context, _("%s in itself"),
-        quern_measure_apply(context->shown[0], quern_costs_get_self(context->costs, row), 0));
-    return g_strjoin(" · ", inclusive, self, NULL);
+    g_autofree char *inclusive = describe_quantity(context, function, QUERN_QUANTITY_INCLUSIVE);
+    g_autofree char *self = describe_quantity(context, function, QUERN_QUANTITY_SELF);
+    return g_strjoin(context->shown[0]->old ? "\n" : " · ", inclusive, self, NULL);
 }
 
-char *quern_describe_calls(const QuernViewContext *context, guint32 row)
+char *quern_describe_calls(const QuernViewContext *context, guint32 function)
 {
-    const QuernCosts *costs = context->costs;
-    if (!quern_profile_counts_calls(costs->profile))
+    QuernFigure count = quern_view_context_get_figure(context, function, QUERN_QUANTITY_CALLS);
+    if (!context->costs->profile->has_call_counts)
         return g_strdup(_("This profile does not count calls"));
-    if (context->comparison)
-        return quern_describe_change(context, row, QUERN_QUANTITY_CALLS);
-    g_autofree char *calls = quern_format_calls(costs->calls[row]);
+    if (count.is_compared)
+        return describe_quantity(context, function, QUERN_QUANTITY_CALLS);
+    g_autofree char *calls = quern_format_calls(count.value);
     GString *text = g_string_new(calls);
-    if (!context->shown[0]->is_ratio && costs->calls[row] > 1) {
-        QuernFigure figure = get_inclusive(context, row);
-        g_autofree char *average = quern_format_short(
-            (double)figure.value / (double)costs->calls[row], context->shown[0]->unit);
+    if (!context->shown[0]->is_ratio && count.value > 1) {
+        QuernFigure figure =
+            quern_view_context_get_figure(context, function, QUERN_QUANTITY_INCLUSIVE);
+        g_autofree char *average =
+            quern_format_short((double)figure.value / (double)count.value, context->shown[0]->unit);
         g_string_append(text, figure.approximate ? " · ≈" : " · ");
         g_string_append_printf(text, _("%s per call"), average);
     }
-    g_autofree char *memory = quern_describe_memory(context, row);
+    g_autofree char *memory = quern_describe_memory(context, function);
     if (memory)
         g_string_append_printf(text, " · %s", memory);
-    if (costs->flags[row] & QUERN_ROW_RECURSES)
+    if (context->costs->flags[function] & QUERN_FUNCTION_RECURSES)
         g_string_append_printf(text, " · %s", _("recursive"));
     return g_string_free(text, FALSE);
 }
 
-char *quern_describe_function(const QuernViewContext *context, guint32 row)
+const char *quern_describe_status(const QuernCosts *costs, guint32 function)
+{
+    return costs->flags[function] & QUERN_FUNCTION_IS_NEW         ? C_("function", "new")
+           : costs->flags[function] & QUERN_FUNCTION_HAS_VANISHED ? C_("function", "vanished")
+                                                                  : NULL;
+}
+
+const char *quern_name_status(const QuernCosts *costs, guint32 function)
+{
+    return costs->flags[function] & QUERN_FUNCTION_IS_NEW         ? "new"
+           : costs->flags[function] & QUERN_FUNCTION_HAS_VANISHED ? "vanished"
+                                                                  : "matched";
+}
+
+const char *quern_describe_one_sidedness(const QuernViewContext *context, guint32 function)
+{
+    if (context->costs->flags[function] & QUERN_FUNCTION_HAS_VANISHED)
+        return _(
+            "Only the old profile has this function. Swap the sides to see its code and paths.");
+    return context->costs->flags[function] & QUERN_FUNCTION_IS_NEW
+               ? _("Only the new profile has this function.")
+               : NULL;
+}
+
+const char *quern_describe_cut_sides(const QuernCosts *costs)
+{
+    if (!quern_costs_is_comparison(costs))
+        return NULL;
+    const gboolean is_cut[] = {quern_costs_is_cut(costs->sides[QUERN_OLD]),
+                               quern_costs_is_cut(costs)};
+    if (is_cut[QUERN_OLD] && is_cut[QUERN_NEW])
+        return _("Both profiles are cut, so all figures are approximate (≈).");
+    if (is_cut[QUERN_OLD])
+        return _("The old profile is cut, so its figures and all changes are approximate (≈).");
+    return is_cut[QUERN_NEW]
+               ? _("The new profile is cut, so its figures and all changes are approximate (≈).")
+               : NULL;
+}
+
+static const char *name_cut_sides(const QuernCosts *costs)
+{
+    if (costs->profile->partial)
+        return NULL;
+    if (quern_costs_is_cut(costs->sides[QUERN_OLD]))
+        return quern_costs_is_cut(costs) ? _("Both profiles are cut") : _("The old profile is cut");
+    return quern_costs_is_cut(costs) ? _("The new profile is cut") : NULL;
+}
+
+char *quern_describe_total_change(const QuernViewContext *context)
+{
+    const QuernMeasure *measure = context->shown[0];
+    if (!measure->old)
+        return g_strdup_printf(measure->is_ratio
+                                   ? _("%s is a ratio, so it is not compared")
+                                   : _("The old profile lacks %s, so it is not compared"),
+                               measure->title);
+    g_autofree char *words =
+        quern_describe_change(measure, quern_measure_apply(measure, context->costs->totals), FALSE);
+    g_autofree char *line = g_strdup_printf(_("Total: %s"), words);
+    const char *cut = name_cut_sides(context->costs);
+    return cut ? g_strjoin(" · ", cut, line, NULL) : g_steal_pointer(&line);
+}
+
+char *quern_describe_verdict(const QuernViewContext *context)
+{
+    const QuernMeasure *measure = context->shown[0];
+    g_return_val_if_fail(measure->old, NULL);
+    QuernFigure total = quern_measure_apply(measure, context->costs->totals);
+    QuernFigure change = quern_figure_get_change(total);
+    if (change.value == 0)
+        return g_strdup_printf(change.approximate ? _("%s: no change in what was read")
+                                                  : _("%s: no change in total"),
+                               measure->title);
+    double share;
+    g_autofree char *size =
+        quern_figure_get_growth(total, &share)
+            ? quern_format_percent(ABS(share))
+            : quern_measure_format_short(
+                  measure,
+                  (QuernFigure){.value = (gint64)MIN(quern_magnitude(change.value), G_MAXINT64)});
+    g_autofree char *marked = g_strconcat(change.approximate ? "≈" : "", size, NULL);
+    /* Translators: an event such as "Instructions", then a percentage */
+    return g_strdup_printf(change.value > 0 ? _("%s: %s more") : _("%s: %s less"), measure->title,
+                           marked);
+}
+
+char *quern_groups_dup_label(const QuernGroups *self, guint32 group)
+{
+    static const char *const nameless[QUERN_N_GROUPINGS] = {
+        [QUERN_GROUP_OBJECT] = N_("(unknown object)"),
+        [QUERN_GROUP_FILE] = N_("(unknown file)"),
+        [QUERN_GROUP_CLASS] = N_("(no class or namespace)"),
+        [QUERN_GROUP_CYCLE] = N_("(in no cycle)"),
+    };
+    const char *name = self->groups[group].name;
+    if (!name)
+        return g_strdup(_(nameless[self->grouping]));
+    if (self->grouping == QUERN_GROUP_CLASS)
+        return quern_name_shorten(name);
+    return quern_text_printable(self->grouping == QUERN_GROUP_CYCLE ? name
+                                                                    : quern_path_get_name(name));
+}
+
+const char *quern_tree_explain_absence(const QuernViewContext *context, QuernFlowKind kind)
+{
+    if (kind != QUERN_FLOW_GROUPS && !context->costs->has_calls)
+        return quern_describe_lack_of_calls(context->costs->profile);
+    if (context->shown[0]->is_ratio)
+        return _("A ratio cannot be shared out among functions. Choose an event that adds up.");
+    return NULL;
+}
+
+char *quern_describe_function(const QuernViewContext *context, guint32 function)
 {
     const QuernCosts *costs = context->costs;
-    g_autofree char *name = quern_text_for_tooltip(quern_costs_get_name(costs, row));
+    g_autofree char *name = quern_text_for_tooltip(quern_costs_get_name(costs, function));
     g_autofree char *location =
-        quern_describe_location(quern_costs_get_function(costs, row), FALSE);
+        quern_describe_location(quern_costs_get_function(costs, function), FALSE);
     g_autofree char *title = g_strjoin("\n", name, *location ? location : NULL, NULL);
-    g_autofree char *vector = quern_describe_costs(context, row);
-    g_autofree char *calls = quern_describe_calls(context, row);
+    g_autofree char *shares = quern_describe_costs(context, function);
+    g_autofree char *calls = quern_describe_calls(context, function);
     return g_strjoin(
-        "\n", title, vector, calls,
-        get_inclusive(context, row).approximate ? quern_describe_approximation(costs, row) : NULL,
+        "\n", title, shares, calls,
+        quern_view_context_get_figure(context, function, QUERN_QUANTITY_INCLUSIVE).approximate
+            ? quern_describe_approximation(costs, function)
+            : NULL,
         NULL);
 }
 
-char *quern_describe_cycle(const QuernViewContext *context, guint32 row)
+char *quern_describe_cycle(const QuernViewContext *context, guint32 function)
 {
     const QuernCosts *costs = context->costs;
-    guint32 cycle = costs->cycle_of_row[row];
+    guint32 cycle = costs->cycle_of_function[function];
     if (cycle == QUERN_NONE)
         return NULL;
     g_autofree char *name = quern_costs_dup_cycle_name(costs, cycle);
     g_autofree char *share = quern_describe_share(
         context, "%s",
-        quern_measure_apply(context->shown[0], costs->cycle_costs + (gsize)cycle * costs->n_events,
-                            0));
+        quern_figure_get_side(
+            quern_measure_apply(context->shown[0],
+                                costs->cycle_costs + (gsize)cycle * costs->n_slots),
+            QUERN_NEW));
     return g_strdup_printf(_("In the cycle %s, which as a whole costs %s"), name, share);
 }
 
 char *quern_describe_base(const QuernViewContext *context)
 {
-    if (context->comparison)
+    if (context->shown[0]->old)
         return g_strdup(_("a percentage with a sign is of the old figure"));
     const QuernCosts *costs = context->costs;
     const QuernMeasure *measure = context->shown[0];
@@ -185,7 +330,7 @@ char *quern_describe_base(const QuernViewContext *context)
             quern_name_shorten(quern_costs_get_name(costs, context->relative_to));
         return g_strdup_printf(_("percentages are of %s, %s"), name, amount);
     }
-    if (base.value != quern_measure_apply(measure, costs->totals, 0).value)
+    if (base.value != quern_measure_apply(measure, costs->totals).value)
         return g_strdup_printf(_("percentages are of the total that the file’s header states, %s"),
                                amount);
     if (costs->n_parts < costs->profile->n_parts)
@@ -204,34 +349,36 @@ char *quern_describe_peak(const QuernCosts *costs)
     return costs->peak_memory > 0 ? g_strdup_printf(_("peak memory %s"), size) : NULL;
 }
 
-char *quern_describe_memory(const QuernViewContext *context, guint32 row)
+char *quern_describe_memory(const QuernViewContext *context, guint32 function)
 {
     const QuernCosts *costs = context->costs;
-    const QuernPartHeader *header = &costs->parts[0].part->header;
+    const QuernPartHeader *header = &costs->profile->parts[0]->header;
     if (header->kept_event == QUERN_NONE || context->shown[0]->unit.kind != QUERN_UNIT_BYTES)
         return NULL;
     g_autoptr(GStrvBuilder) pieces = g_strv_builder_new();
     for (guint column = QUERN_GROWTH_COLUMN; column <= QUERN_KEPT_COLUMN; column++) {
-        const QuernMeasure *measure = quern_measures_get(context->measures, header->events[column]);
+        const QuernMeasure *measure = quern_measures_get(
+            context->measures,
+            column == QUERN_KEPT_COLUMN ? header->kept_event : header->events[column]);
         g_autofree char *amount = quern_measure_format_amount(
-            measure, row == QUERN_NONE
-                         ? quern_measure_apply(measure, costs->totals, 0)
-                         : quern_measure_apply(measure, quern_costs_get_inclusive(costs, row),
-                                               costs->approximate[row]));
+            measure,
+            function == QUERN_NONE
+                ? quern_measure_apply(measure, costs->totals)
+                : quern_measure_apply(measure, quern_costs_get_inclusive(costs, function)));
         g_strv_builder_add(pieces, amount);
     }
-    g_autofree char *peak = row == QUERN_NONE ? quern_describe_peak(costs) : NULL;
+    g_autofree char *peak = function == QUERN_NONE ? quern_describe_peak(costs) : NULL;
     if (peak)
         g_strv_builder_add(pieces, peak);
     g_auto(GStrv) all = g_strv_builder_end(pieces);
     return g_strjoinv(" · ", all);
 }
 
-char *quern_describe_count(const QuernCosts *costs, guint32 n_rows)
+char *quern_describe_count(const QuernCosts *costs, guint32 n_functions)
 {
-    g_autofree char *count = quern_format_integer(n_rows);
-    return g_strdup_printf(costs->split ? ngettext("%s row", "%s rows", n_rows)
-                                        : ngettext("%s function", "%s functions", n_rows),
+    g_autofree char *count = quern_format_integer(n_functions);
+    return g_strdup_printf(costs->origins ? ngettext("%s row", "%s rows", n_functions)
+                                          : ngettext("%s function", "%s functions", n_functions),
                            count);
 }
 

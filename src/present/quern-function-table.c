@@ -1,223 +1,316 @@
+#include "present/quern-function-table.h"
+
+#include "model/quern-transforms.h"
 #include "present/quern-describe.h"
 #include "present/quern-format.h"
-#include "present/quern-function-table-private.h"
 
-G_DEFINE_FINAL_TYPE(QuernFunctionTable, quern_function_table, QUERN_TYPE_TABLE)
+enum {
+    FIELD_SELF = QUERN_N_FUNCTION_FIELDS + QUERN_QUANTITY_SELF,
+    FIELD_INCLUSIVE,
+    FIELD_CALLS,
+    FIELD_APPROXIMATE,
+    FIELD_KIND,
+};
 
-static void quern_function_table_finalize(GObject *object)
+typedef struct {
+    QuernGroups *groups;
+    QuernCosts *split_costs; /* the item of a detail row is a function of these */
+    guint n_matches;
+} List;
+
+static void free_list(gpointer data)
 {
-    QuernFunctionTable *self = QUERN_FUNCTION_TABLE(object);
-    g_clear_pointer(&self->groups, quern_groups_free);
-    g_clear_pointer(&self->old_groups, quern_groups_free);
-    g_clear_object(&self->split_graph);
-    G_OBJECT_CLASS(quern_function_table_parent_class)->finalize(object);
+    List *list = data;
+    g_clear_pointer(&list->groups, quern_groups_free);
+    g_clear_object(&list->split_costs);
+    g_free(list);
 }
 
-static void quern_function_table_class_init(QuernFunctionTableClass *klass)
+static const QuernCosts *get_costs(const QuernTable *self, const QuernTableRow *row)
 {
-    G_OBJECT_CLASS(klass)->finalize = quern_function_table_finalize;
-    QUERN_TABLE_CLASS(klass)->fill_cell = quern_function_table_fill_cell;
-    QUERN_TABLE_CLASS(klass)->describe_cell = quern_function_table_describe_cell;
+    return row->flags & QUERN_TABLE_ROW_DETAIL ? ((const List *)self->data)->split_costs
+                                               : self->context.costs;
 }
 
-static void quern_function_table_init(QuernFunctionTable *self)
+static const gint64 *get_vector(const QuernTable *self, const QuernTableRow *row, gboolean is_self)
 {
+    if (row->flags & QUERN_TABLE_ROW_HEADING)
+        return (is_self ? quern_groups_get_self : quern_groups_get_inclusive)(
+            ((const List *)self->data)->groups, row->item);
+    return (is_self ? quern_costs_get_self : quern_costs_get_inclusive)(get_costs(self, row),
+                                                                        row->item);
 }
 
-static GArray *list_matches(const QuernCosts *costs, const QuernFunctionQuery *query)
+static void fill_cell(QuernTable *self, const QuernTableRow *row, const QuernColumn *column,
+                      QuernCell *cell)
 {
-    g_autofree guint8 *is_open = g_new0(guint8, costs->n_rows + 1);
-    for (guint i = 0; query->open_functions && i < query->open_functions->len; i++) {
-        guint32 row = quern_function_ref_find(query->open_functions->pdata[i], costs);
-        if (row != QUERN_NONE)
-            is_open[row] = TRUE;
+    const gint64 *vector = get_vector(self, row, column->field == FIELD_SELF);
+    gboolean is_group = row->flags & QUERN_TABLE_ROW_HEADING;
+    if (column->field == FIELD_SELF || column->field == FIELD_INCLUSIVE)
+        quern_cell_set_cost(cell, &self->context, column->measure, vector);
+    else if (column->field == FIELD_CALLS)
+        quern_cell_set_calls(cell, quern_measure_count_calls(self->context.shown[0], vector));
+    else if (column->field == FIELD_APPROXIMATE)
+        quern_cell_set_truth(cell, quern_view_context_is_approximate(&self->context, vector));
+    else if (column->field == FIELD_KIND)
+        quern_cell_set_text(cell, QUERN_CELL_TEXT,
+                            is_group                              ? "group"
+                            : row->flags & QUERN_TABLE_ROW_DETAIL ? "variant"
+                                                                  : "function");
+    else if (!is_group)
+        quern_cell_set_function(cell, get_costs(self, row), row->item, column->field);
+    else if (column->field == QUERN_FIELD_NAME)
+        quern_cell_set_text(cell, QUERN_CELL_TEXT,
+                            ((const List *)self->data)->groups->groups[row->item].name);
+}
+
+static void describe_group(const QuernGroups *groups, guint32 group, int field, QuernCell *cell)
+{
+    guint32 n_members = groups->groups[group].n_members;
+    if (field == QUERN_FIELD_NAME) {
+        cell->label = quern_groups_dup_label(groups, group);
+    } else if (field == QUERN_FIELD_LOCATION) {
+        g_autofree char *count = quern_format_integer(n_members);
+        cell->label = g_strdup_printf(ngettext("%s function", "%s functions", n_members), count);
+    } else if (field == FIELD_CALLS) {
+        cell->note = _("Only calls from outside the group count.");
+    } else if (cell->figure.approximate) {
+        cell->note = _("Approximate: calls leave this group and come back, and the profile does "
+                       "not say how much is then counted twice.");
     }
-    GArray *rows = g_array_sized_new(FALSE, FALSE, sizeof(QuernTableRow), costs->n_present);
-    for (guint32 i = 0; i < costs->n_rows; i++) {
-        if (!(costs->flags[i] & QUERN_ROW_PRESENT) ||
-            (query->filter && !quern_name_matcher_matches_row(query->filter, costs, i)))
+}
+
+static void describe_cell(QuernTable *self, const QuernTableRow *row, const QuernColumn *column,
+                          QuernCell *cell)
+{
+    if (row->flags & QUERN_TABLE_ROW_HEADING) {
+        describe_group(((const List *)self->data)->groups, row->item, column->field, cell);
+        return;
+    }
+    const QuernCosts *costs = get_costs(self, row);
+    if (cell->figure.approximate)
+        cell->note = quern_describe_approximation(costs, row->item);
+    if (!(row->flags & QUERN_TABLE_ROW_DETAIL))
+        return;
+    if (column->field == QUERN_FIELD_NAME)
+        cell->label = quern_describe_variant(costs, row->item);
+    else if (column->field == QUERN_FIELD_LOCATION)
+        quern_cell_clear(cell);
+    else if (column->field == FIELD_INCLUSIVE && costs->origins[row->item].level > 1)
+        cell->remark =
+            g_strdup(_("This lies inside the outermost calls, and is not added to them."));
+}
+
+static const QuernTableKind kind = {fill_cell, describe_cell, free_list};
+
+static void add_quantity(QuernTable *self, QuernQuantity quantity, guint index,
+                         const QuernFunctionQuery *query)
+{
+    gboolean counts_calls =
+        self->context.costs->profile->has_call_counts || self->context.shown[0]->old;
+    const QuernColumn columns[] = {
+        {"self", _("Self"),
+         _("the cost of the function’s own code, without the functions that it calls"),
+         .field = FIELD_SELF},
+        {"inclusive", _("Inclusive"),
+         _("the cost of the function and of all that it calls, counted once however deep it "
+           "recurses"),
+         .field = FIELD_INCLUSIVE},
+        {"calls", counts_calls ? _("Calls") : NULL,
+         _("How often the function was called, recursive calls included"),
+         .style = QUERN_COLUMN_NUMBER, .field = FIELD_CALLS},
+    };
+    /* A report spells out the sides of what it is sorted by, or no name would fit on the line. */
+    const char *leading = g_strcmp0(query->sort.column, "name") == 0 ? "self" : query->sort.column;
+    gboolean shows_sides =
+        query->is_report && index == 0 && g_strcmp0(leading, columns[quantity].id) == 0;
+    if (quantity == QUERN_QUANTITY_CALLS)
+        quern_table_add_figures(self, columns[quantity], shows_sides);
+    else
+        quern_table_add_costs(self, columns[quantity], index, shows_sides);
+}
+
+/* Changes in self cost come first, since they add up to the change in the total. */
+static void add_columns(QuernTable *self, const QuernFunctionQuery *query)
+{
+    gboolean is_comparing = self->context.shown[0]->old != NULL;
+    gboolean has_marks = query->is_report && !query->groups_only;
+    guint n_shown = self->context.n_shown;
+    quern_table_add_identity(self);
+    if (is_comparing)
+        quern_table_add_field(self, "status", QUERN_FIELD_STATUS);
+    for (guint i = 0; i < n_shown; i++) {
+        add_quantity(self, is_comparing ? QUERN_QUANTITY_SELF : QUERN_QUANTITY_INCLUSIVE, i, query);
+        add_quantity(self, is_comparing ? QUERN_QUANTITY_INCLUSIVE : QUERN_QUANTITY_SELF, i, query);
+        if (i != (query->is_report ? n_shown - 1 : 0))
             continue;
-        QuernTableRow row = {
-            .item = i, .function = i, .depth = query->grouping != QUERN_GROUP_NONE};
-        if (costs->flags[i] & QUERN_ROW_HAS_VARIANTS)
-            row.flags = QUERN_TABLE_ROW_EXPANDABLE | (is_open[i] ? QUERN_TABLE_ROW_EXPANDED : 0);
-        g_array_append_val(rows, row);
+        add_quantity(self, QUERN_QUANTITY_CALLS, 0, query);
+        if (has_marks)
+            quern_table_add_column(self, (QuernColumn){"mark", "", .style = QUERN_COLUMN_TEXT,
+                                                       .field = QUERN_FIELD_MARK});
+        quern_table_add_name(self, query->groups_only ? _("Group") : _("Function"),
+                             _("Long names are shortened; point at one to see all of it"));
     }
-    return rows;
+    if (!query->groups_only)
+        quern_table_add_location(self, has_marks);
+    else if (!is_comparing)
+        quern_table_add_column(self, (QuernColumn){.title = _("Size"),
+                                                   .style = QUERN_COLUMN_TEXT,
+                                                   .field = QUERN_FIELD_LOCATION});
+    quern_table_add_field(self, "approximate", FIELD_APPROXIMATE);
+    if (query->grouping != QUERN_GROUP_NONE ||
+        (query->open_functions && query->open_functions->len > 0))
+        quern_table_add_field(self, "kind", FIELD_KIND);
 }
 
-static gboolean is_wanted(QuernFunctionTable *self, const QuernTableRow *row,
+static gboolean is_wanted(const QuernTable *self, const QuernTableRow *row,
                           const QuernFunctionQuery *query)
 {
-    QuernFigures sides[QUERN_N_SIDES];
-    if (!query->changed_only)
-        return TRUE;
-    quern_function_table_get_sides(self, row, sides);
-    return quern_view_context_has_change(quern_table_get_context(&self->parent_instance), sides);
+    for (guint i = 0; query->changed_only && i < self->context.n_shown; i++) {
+        const QuernMeasure *measure = self->context.shown[i];
+        const QuernFigure figures[] = {
+            quern_measure_apply(measure, get_vector(self, row, TRUE)),
+            quern_measure_apply(measure, get_vector(self, row, FALSE)),
+            quern_measure_count_calls(measure, get_vector(self, row, FALSE))};
+        for (gsize j = 0; j < G_N_ELEMENTS(figures); j++)
+            if (figures[j].value != figures[j].old_value)
+                return TRUE;
+    }
+    return !query->changed_only;
 }
 
-static gboolean passes_filter(const QuernComparison *comparison, QuernRowPair pair,
-                              const QuernNameMatcher *filter)
+static GArray *list_matches(QuernTable *self, const QuernFunctionQuery *query)
 {
-    for (QuernSide side = 0; filter && side < QUERN_N_SIDES; side++)
-        if (pair.rows[side] != QUERN_NONE &&
-            quern_name_matcher_matches_row(filter, comparison->sides[side].costs, pair.rows[side]))
-            return TRUE;
-    return !filter;
-}
-
-static GArray *list_compared_matches(QuernFunctionTable *self, const QuernFunctionQuery *query)
-{
-    QuernTable *table = &self->parent_instance;
-    const QuernComparison *comparison = quern_table_get_context(table)->comparison;
-    GArray *rows = g_array_new(FALSE, FALSE, sizeof(QuernTableRow));
-    self->n_functions = 0;
-    for (QuernSide side = QUERN_N_SIDES; side-- > 0;) {
-        const QuernCosts *costs = comparison->sides[side].costs;
-        for (guint32 i = 0; i < costs->n_rows; i++) {
-            QuernRowPair pair = quern_comparison_get_pair(comparison, side, i);
-            QuernTableRow row = {i, i, query->grouping != QUERN_GROUP_NONE,
-                                 side == QUERN_OLD ? QUERN_TABLE_ROW_VANISHED : 0};
-            if (!(costs->flags[i] & QUERN_ROW_PRESENT) || quern_row_pair_get_side(pair) != side)
-                continue;
-            self->n_functions++;
-            if (passes_filter(comparison, pair, query->filter) && is_wanted(self, &row, query))
-                g_array_append_val(rows, row);
-        }
+    const QuernCosts *costs = self->context.costs;
+    g_autofree guint8 *is_open = g_new0(guint8, costs->n_functions + 1);
+    for (guint i = 0; query->open_functions && i < query->open_functions->len; i++) {
+        guint32 function = quern_function_ref_find(query->open_functions->pdata[i], costs);
+        if (function != QUERN_NONE)
+            is_open[function] = TRUE;
+    }
+    GArray *rows = g_array_sized_new(FALSE, FALSE, sizeof(QuernTableRow), costs->n_present + 1);
+    for (guint32 i = 0; i < costs->n_functions && (i % 4096 != 0 || !quern_is_cancelled()); i++) {
+        QuernTableRow row = {
+            .item = i, .function = i, .depth = query->grouping != QUERN_GROUP_NONE};
+        if (costs->flags[i] & QUERN_FUNCTION_HAS_VARIANTS)
+            row.flags = QUERN_TABLE_ROW_EXPANDABLE | (is_open[i] ? QUERN_TABLE_ROW_EXPANDED : 0);
+        if (costs->flags[i] & QUERN_FUNCTION_PRESENT && is_wanted(self, &row, query) &&
+            (!query->matcher || quern_name_matcher_matches_function(query->matcher, costs, i)))
+            g_array_append_val(rows, row);
     }
     /* Among equal changes, those of inclusive cost come first. */
-    quern_table_sort_rows(table, (gpointer)rows->data, rows->len, (QuernSort){"inclusive", FALSE});
+    if (self->context.shown[0]->old)
+        quern_table_sort_rows(self, (gpointer)rows->data, rows->len,
+                              (QuernSort){"inclusive", FALSE});
+    quern_table_sort_rows(self, (gpointer)rows->data, rows->len, query->sort);
     return rows;
 }
 
-static void add_function(QuernFunctionTable *self, const QuernTableRow *row, QuernSort sort)
+static void add_function(QuernTable *self, const QuernTableRow *row, QuernSort sort)
 {
-    QuernTable *table = &self->parent_instance;
-    quern_table_add_rows(table, row, 1);
+    List *list = self->data;
+    quern_table_add_rows(self, row, 1);
     if (!(row->flags & QUERN_TABLE_ROW_EXPANDED))
         return;
-    if (!self->split_graph)
-        self->split_graph = quern_costs_new_split(quern_table_get_context(table)->costs);
-    const QuernCosts *split = self->split_graph;
+    if (!list->split_costs)
+        list->split_costs = quern_costs_split(self->context.costs);
+    const QuernCosts *split = list->split_costs;
     g_autoptr(GArray) variants = g_array_new(FALSE, FALSE, sizeof(QuernTableRow));
-    for (guint32 i = 0; i < split->n_rows; i++)
-        if (split->profile->variants[i].function == row->function &&
-            split->flags[i] & QUERN_ROW_PRESENT)
+    for (guint32 i = 0; i < split->n_functions; i++)
+        if (split->origins[i].merged ==
+                quern_costs_get_function(self->context.costs, row->function) &&
+            split->flags[i] & QUERN_FUNCTION_PRESENT)
             g_array_append_vals(variants,
                                 &(QuernTableRow){i, row->function, (guint8)(row->depth + 1),
                                                  QUERN_TABLE_ROW_DETAIL},
                                 1);
-    quern_table_sort_rows(table, (gpointer)variants->data, variants->len, sort);
-    quern_table_add_rows(table, (gpointer)variants->data, variants->len);
+    quern_table_sort_rows(self, (gpointer)variants->data, variants->len, sort);
+    quern_table_add_rows(self, (gpointer)variants->data, variants->len);
 }
 
-static gboolean is_group_open(const QuernFunctionTable *self, const QuernFunctionQuery *query,
-                              guint32 group)
+static gboolean is_group_open(const QuernGroup *group, const QuernFunctionQuery *query)
 {
-    const char *name = self->groups->groups[group].name;
     gboolean is_toggled =
-        query->toggled_groups && g_hash_table_contains(query->toggled_groups, name ? name : "");
-    return !query->groups_only && is_toggled != (query->filter != NULL);
+        query->toggled_groups &&
+        g_hash_table_contains(query->toggled_groups, group->name ? group->name : "");
+    return !query->groups_only && is_toggled != (query->matcher != NULL);
 }
 
-static void add_groups(QuernFunctionTable *self, const GArray *matches,
-                       const QuernFunctionQuery *query)
+static void add_groups(QuernTable *self, const GArray *matches, const QuernFunctionQuery *query)
 {
-    QuernTable *table = &self->parent_instance;
-    const QuernViewContext *context = quern_table_get_context(table);
     const QuernTableRow *rows = (gconstpointer)matches->data;
-    QuernGroups *sides[QUERN_N_SIDES] = {0};
-    if (context->comparison)
-        quern_groups_new_matched(
-            (const QuernCosts *[]){context->comparison->sides[QUERN_OLD].costs, context->costs},
-            &context->comparison->matching, query->grouping, sides);
-    else
-        sides[QUERN_NEW] = quern_groups_new(context->costs, query->grouping);
-    self->old_groups = sides[QUERN_OLD];
-    const QuernGroups *groups = self->groups = sides[QUERN_NEW];
-
+    const QuernGroups *groups = ((List *)self->data)->groups =
+        quern_groups_new(self->context.costs, query->grouping);
     /* Chains the matches of each group, in their order. */
     g_autofree guint32 *first = quern_new_indices(groups->n_groups);
     g_autofree guint32 *next = quern_new_indices(matches->len);
     for (guint32 i = matches->len; i-- > 0;) {
-        guint32 group = quern_function_table_find_group(
-            self, quern_function_table_get_row_graph(self, &rows[i]), rows[i].item);
+        guint32 group = groups->group_of_function[rows[i].function];
         next[i] = first[group];
         first[group] = i;
     }
     g_autofree QuernTableRow *headings = g_new(QuernTableRow, groups->n_groups + 1);
     guint n_headings = 0;
     for (guint32 group = 0; group < groups->n_groups; group++) {
-        gboolean is_open = is_group_open(self, query, group);
+        gboolean is_open = is_group_open(&groups->groups[group], query);
         guint flags = QUERN_TABLE_ROW_HEADING | QUERN_TABLE_ROW_EXPANDABLE |
                       (is_open ? QUERN_TABLE_ROW_EXPANDED : 0);
         QuernTableRow heading = {group, QUERN_NONE, 0, (guint8)flags};
         if (first[group] != QUERN_NONE && is_wanted(self, &heading, query))
             headings[n_headings++] = heading;
     }
-    quern_table_sort_rows(table, headings, n_headings, query->sort);
+    quern_table_sort_rows(self, headings, n_headings, query->sort);
     for (const QuernTableRow *heading = headings; heading < headings + n_headings; heading++) {
-        quern_table_add_rows(table, heading, 1);
+        quern_table_add_rows(self, heading, 1);
         for (guint32 i = first[heading->item];
              heading->flags & QUERN_TABLE_ROW_EXPANDED && i != QUERN_NONE; i = next[i])
             add_function(self, &rows[i], query->sort);
     }
 }
 
-QuernFunctionTable *quern_function_table_new(const QuernViewContext *context,
-                                             const QuernFunctionQuery *query)
+QuernTable *quern_function_table_new(const QuernViewContext *context,
+                                     const QuernFunctionQuery *query)
 {
-    QuernFunctionTable *self = quern_table_new(QUERN_TYPE_FUNCTION_TABLE, context);
-    g_set_object(&self->split_graph, query->split_graph);
-    quern_function_table_add_columns(&self->parent_instance, query);
-
-    self->n_functions = context->costs->n_present;
-    g_autoptr(GArray) matches = context->comparison ? list_compared_matches(self, query)
-                                                    : list_matches(context->costs, query);
-    self->n_matches = matches->len;
-    quern_table_sort_rows(&self->parent_instance, (gpointer)matches->data, matches->len,
-                          query->sort);
+    g_return_val_if_fail(context->shown[0]->old || !(query->changed_only || query->is_report),
+                         NULL);
+    List *list = g_new0(List, 1);
+    QuernTable *self = quern_table_new(&kind, context, list);
+    g_set_object(&list->split_costs, query->split_costs);
+    self->emptiness = context->costs->n_present > 0
+                          ? _("No function matches the search.")
+                          : _("There are no costs in the chosen parts of this profile.");
+    add_columns(self, query);
+    g_autoptr(GArray) matches = list_matches(self, query);
+    list->n_matches = matches->len;
     if (query->grouping != QUERN_GROUP_NONE)
         add_groups(self, matches, query);
     else
         for (guint i = 0; i < matches->len; i++)
             add_function(self, &g_array_index(matches, QuernTableRow, i), query->sort);
-    quern_table_weigh_changes(&self->parent_instance);
-    return self;
+    return quern_table_finish(self);
 }
 
-char *quern_function_table_describe_count(QuernFunctionTable *self)
+char *quern_function_table_describe_count(const QuernTable *self)
 {
-    const QuernCosts *costs = quern_table_get_context(&self->parent_instance)->costs;
-    g_autofree char *all = quern_describe_count(costs, self->n_functions);
-    if (self->n_matches == self->n_functions)
+    g_return_val_if_fail(self->kind == &kind, NULL);
+    const QuernCosts *costs = self->context.costs;
+    guint n_matches = ((const List *)self->data)->n_matches;
+    g_autofree char *all = quern_describe_count(costs, costs->n_present);
+    if (n_matches == costs->n_present)
         return g_steal_pointer(&all);
-    g_autofree char *matches = quern_format_integer(self->n_matches);
+    g_autofree char *matches = quern_format_integer(n_matches);
     /* Translators: a number, then a count such as "1,207 functions" */
     return g_strdup_printf(C_("search", "%s of %s"), matches, all);
 }
 
-const char *quern_function_table_explain_emptiness(QuernFunctionTable *self)
+const QuernGroups *quern_function_table_get_groups(const QuernTable *self)
 {
-    return quern_table_get_context(&self->parent_instance)->costs->n_present > 0
-               ? _("No function matches the search.")
-               : _("There are no costs in the chosen parts of this profile.");
+    g_return_val_if_fail(self->kind == &kind, NULL);
+    return ((const List *)self->data)->groups;
 }
 
-const QuernGroups *quern_function_table_get_groups(QuernFunctionTable *self)
+QuernCosts *quern_function_table_get_split_costs(const QuernTable *self)
 {
-    return self->groups;
-}
-
-guint32 quern_function_table_find_group(QuernFunctionTable *self, const QuernCosts *costs,
-                                        guint32 row)
-{
-    return (costs == quern_table_get_context(&self->parent_instance)->costs ? self->groups
-                                                                            : self->old_groups)
-        ->group_of_row[row];
-}
-
-QuernCosts *quern_function_table_get_split_graph(QuernFunctionTable *self)
-{
-    return self->split_graph;
+    g_return_val_if_fail(self->kind == &kind, NULL);
+    return ((const List *)self->data)->split_costs;
 }

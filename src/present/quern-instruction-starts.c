@@ -59,13 +59,13 @@ static void add_move(GHashTable *moves, guint64 from, guint64 to)
     g_hash_table_replace(moves, pair, pair + 1);
 }
 
-GHashTable *quern_find_instruction_starts(QuernBinary *binary, const GPtrArray *spots,
+GHashTable *quern_find_instruction_starts(QuernBinary *binary, const GPtrArray *line_costs,
                                           guint *n_misfits)
 {
     GHashTable *moves = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     Extent last = {0};
-    for (guint i = 0; i < spots->len; i++) {
-        guint64 address = ((const QuernSpot *)spots->pdata[i])->at.address;
+    for (guint i = 0; i < line_costs->len; i++) {
+        guint64 address = ((const QuernLineCost *)line_costs->pdata[i])->at.address;
         last = find_extent(binary, address, last);
         if (last.size == 0)
             continue;

@@ -36,38 +36,20 @@ QuernLister *quern_lister_new(const QuernViewContext *context, QuernFinder *find
     *self = (QuernLister){.context = context,
                           .finder = finder,
                           .options = *options,
-                          .runs = quern_run_index_new(costs),
                           .language = quern_profile_guess_language(costs->profile),
                           .quirks = quern_profile_get_quirks(costs->profile),
                           .may_be_valgrinds = quern_profile_may_be_valgrinds(costs->profile),
                           .has_line_costs = quern_profile_has_line_costs(costs->profile),
-                          .counts_calls = quern_profile_counts_calls(costs->profile),
                           .sources = g_hash_table_new_full(NULL, NULL, NULL, free_file),
                           .binaries = g_hash_table_new_full(NULL, NULL, NULL, free_file)};
-    for (guint i = 0; i < costs->n_parts; i++)
-        self->has_addresses |= costs->parts[i].part->header.has_addresses;
     return self;
 }
 
 void quern_lister_free(QuernLister *self)
 {
-    quern_run_index_free(self->runs);
     g_hash_table_unref(self->sources);
     g_hash_table_unref(self->binaries);
     g_free(self);
-}
-
-QuernListing *quern_lister_begin(const QuernLister *self, guint32 function, gboolean is_assembly,
-                                 GPtrArray *spots)
-{
-    QuernListing *listing = g_object_new(QUERN_TYPE_LISTING, NULL);
-    quern_view_context_copy(&listing->context, self->context);
-    listing->function = function;
-    listing->is_assembly = is_assembly;
-    listing->has_line_costs = self->has_line_costs;
-    listing->counts_calls = self->counts_calls;
-    listing->spots = spots;
-    return listing;
 }
 
 static CodeFile *find_file(const QuernLister *self, const char *recorded)

@@ -1,39 +1,39 @@
-/* Ties the lines of a source listing to those of the old profile; docs/compare.md has the rules. */
+#include "present/quern-listing-change.h"
+
 #include "base/quern-text.h"
 #include "code/quern-line-map.h"
-#include "present/quern-listing.h"
 
 typedef struct {
     QuernListing *listing;
-    const QuernCosts *old_graph;
+    QuernCosts *old_costs;
     const char *old_path;
-    GPtrArray *spots[QUERN_N_SIDES]; /* of the listed file, by line */
+    GPtrArray *line_costs[QUERN_N_SIDES]; /* of the listed file, by line */
 } Sides;
 
-static QuernSpot *get_spot(const Sides *self, QuernSide side, guint index)
+static QuernLineCost *get_spot(const Sides *self, QuernSide side, guint index)
 {
-    return self->spots[side]->pdata[index];
+    return self->line_costs[side]->pdata[index];
 }
 
 /* A file that only has inlined code was not matched, and goes by its name. */
-static gboolean is_same_file(const QuernComparison *comparison, const char *old, const char *new)
+static gboolean is_same_file(const QuernCosts *costs, const char *old, const char *new)
 {
-    const char *partner = g_hash_table_lookup(comparison->matching.paths, old);
+    const char *partner = g_hash_table_lookup(costs->new_paths, old);
     return partner ? partner == new
                    : old &&g_str_equal(quern_path_get_name(old), quern_path_get_name(new));
 }
 
-static void gather(Sides *self)
+static void take_file(Sides *self, const GPtrArray *old_lines)
 {
     const QuernListing *listing = self->listing;
-    const char *new_path = quern_profile_get_string(listing->context.costs->profile, listing->file);
-    for (guint i = 0; i < listing->old_spots->len; i++) {
-        QuernSpot *spot = listing->old_spots->pdata[i];
-        const char *path = quern_profile_get_string(self->old_graph->profile, spot->at.file);
+    const char *new_path = quern_costs_get_path(listing->context.costs, listing->file);
+    for (guint i = 0; i < old_lines->len; i++) {
+        QuernLineCost *line_cost = old_lines->pdata[i];
+        const char *path = quern_costs_get_path(self->old_costs, line_cost->at.file);
         if (self->old_path ? path == self->old_path
-                           : is_same_file(listing->context.comparison, path, new_path)) {
+                           : is_same_file(listing->context.costs, path, new_path)) {
             self->old_path = path;
-            g_ptr_array_add(self->spots[QUERN_OLD], spot);
+            g_ptr_array_add(self->line_costs[QUERN_OLD], line_cost);
         }
     }
 }
@@ -48,14 +48,14 @@ static GArray *map_by_text(const Sides *self, const QuernSourceText *source)
         g_str_equal(self->old_path, listing->recorded) ? listing->finding.path : self->old_path;
     g_autoptr(QuernSourceText) old =
         quern_file_predates(listing->finding.path, listing->context.costs->profile) &&
-                quern_file_predates(old_path, self->old_graph->profile)
+                quern_file_predates(old_path, self->old_costs->profile)
             ? quern_source_text_read(old_path, NULL)
             : NULL;
     g_autofree guint32 *map = old ? quern_line_map_new(old, source) : NULL;
     if (!map)
         return NULL;
     GArray *lines = g_array_new(FALSE, FALSE, sizeof(guint64));
-    for (guint i = 0; i < self->spots[QUERN_OLD]->len; i++) {
+    for (guint i = 0; i < self->line_costs[QUERN_OLD]->len; i++) {
         guint64 line = get_spot(self, QUERN_OLD, i)->at.line;
         line = line <= old->lines->len ? map[line] : 0;
         g_array_append_val(lines, line);
@@ -66,8 +66,8 @@ static GArray *map_by_text(const Sides *self, const QuernSourceText *source)
 /* Without the text, the same lines must have run, all moved by the same number. */
 static GArray *map_by_shape(const Sides *self)
 {
-    guint n_spots = self->spots[QUERN_NEW]->len;
-    if (n_spots != self->spots[QUERN_OLD]->len || n_spots == 0)
+    guint n_spots = self->line_costs[QUERN_NEW]->len;
+    if (n_spots != self->line_costs[QUERN_OLD]->len || n_spots == 0)
         return NULL;
     guint64 shift = get_spot(self, QUERN_NEW, n_spots - 1)->at.line -
                     get_spot(self, QUERN_OLD, n_spots - 1)->at.line;
@@ -82,46 +82,47 @@ static GArray *map_by_shape(const Sides *self)
     return g_steal_pointer(&lines);
 }
 
-/* @lines is by old spot. Returns how many of those have no line any more. */
+/* @lines is by old line cost. Returns how many of those have no line any more. */
 static guint tie(const Sides *self, const GArray *lines)
 {
     QuernListing *listing = self->listing;
     guint n_lost = 0;
     for (guint i = 0, next = 0; i < lines->len; i++) {
-        QuernSpot *old = get_spot(self, QUERN_OLD, i);
+        QuernLineCost *old = get_spot(self, QUERN_OLD, i);
         guint64 line = g_array_index(lines, guint64, i);
         if (line == 0 && old->at.line != 0) {
             n_lost++;
             continue;
         }
-        while (next < self->spots[QUERN_NEW]->len &&
+        while (next < self->line_costs[QUERN_NEW]->len &&
                get_spot(self, QUERN_NEW, next)->at.line < line)
             next++;
-        QuernSpot *new =
-            next < self->spots[QUERN_NEW]->len ? get_spot(self, QUERN_NEW, next) : NULL;
+        QuernLineCost *new =
+            next < self->line_costs[QUERN_NEW]->len ? get_spot(self, QUERN_NEW, next) : NULL;
         if (!new || new->at.line != line) {
-            new = quern_spot_new(listing->context.costs, (QuernPosition){0, line, listing->file});
-            g_ptr_array_add(listing->spots, new);
+            new = quern_line_cost_new(listing->context.costs,
+                                      (QuernPosition){0, line, listing->file});
+            g_ptr_array_add(listing->line_costs, new);
         }
-        new->old = old;
-        quern_calls_line_up(old->calls, new->calls,
-                            listing->context.comparison->matching.rows[QUERN_OLD]);
+        quern_line_cost_join(new, old, listing->context.costs);
     }
-    quern_spots_sort(listing->spots);
+    quern_line_costs_sort(listing->line_costs);
     return n_lost;
 }
 
 void quern_listing_compare(QuernListing *self, const QuernSourceText *source)
 {
-    guint32 old_row = quern_view_context_get_pair(&self->context, self->function).rows[QUERN_OLD];
-    if (old_row == QUERN_NONE || self->file == QUERN_NONE)
+    g_return_if_fail(quern_costs_is_comparison(self->context.costs) && self->rows->len == 0);
+    guint32 old_function = quern_costs_find_on_side(self->context.costs, QUERN_OLD, self->function);
+    if (old_function == QUERN_NONE || self->file == QUERN_NONE)
         return;
     g_autoptr(GPtrArray) olds = g_ptr_array_new();
     g_autoptr(GPtrArray) news = g_ptr_array_new();
-    g_ptr_array_extend(news, self->spots, NULL, NULL);
-    Sides sides = {self, self->context.comparison->sides[QUERN_OLD].costs, NULL, {olds, news}};
-    self->old_spots = quern_spots_gather(sides.old_graph, old_row, FALSE);
-    gather(&sides);
+    g_ptr_array_extend(news, self->line_costs, NULL, NULL);
+    Sides sides = {self, self->context.costs->sides[QUERN_OLD], NULL, {olds, news}};
+    g_autoptr(GPtrArray) old_lines =
+        quern_line_costs_gather(sides.old_costs, old_function, FALSE, NULL);
+    take_file(&sides, old_lines);
     g_autoptr(GArray) lines = map_by_text(&sides, source);
     if (!lines)
         lines = map_by_shape(&sides);

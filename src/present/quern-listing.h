@@ -21,9 +21,8 @@ typedef enum {
 typedef struct {
     QuernListingKind kind;
     QuernPosition at;
-    const QuernSpot *spot; /* NULL for code that did not run */
+    const QuernLineCost *cost; /* NULL for code that did not run */
     const QuernCall *call;
-    const QuernCall *old_call; /* in a comparison; a call that vanished has only this */
     const QuernJump *jump;
     const char *text;  /* raw, as in the file or from the disassembler; NULL if that is missing */
     const char *bytes; /* of an instruction, in hexadecimal; may be NULL */
@@ -45,8 +44,8 @@ typedef struct {
 
 typedef struct {
     guint32 file; /* a string of the profile, or QUERN_NONE */
-    GPtrArray *spots;
-    gint64 *vector; /* by the profile's events */
+    GPtrArray *line_costs;
+    gint64 *vector; /* its self cost */
 } QuernFileShare;
 
 enum {
@@ -58,8 +57,7 @@ struct _QuernListing {
     QuernViewContext context;
     guint32 function;
     gboolean is_assembly;
-    gboolean has_line_costs; /* these two are the profile's */
-    gboolean counts_calls;
+    gboolean has_line_costs; /* the profile's */
 
     const char *recorded;    /* the source file or binary; NULL if the profile does not name it */
     const char *placeholder; /* what it has in place of that name, such as "<string>"; or NULL */
@@ -78,8 +76,7 @@ struct _QuernListing {
     gboolean has_changes;      /* its lines correspond to those of a comparison's old profile */
     const char *change_remark; /* printable: how far they do not; or NULL */
 
-    GPtrArray *spots; /* those that are listed */
-    GPtrArray *old_spots;
+    GPtrArray *line_costs; /* those that are listed */
     GStringChunk *strings;
 };
 
@@ -92,14 +89,8 @@ typedef struct {
     guint max_whole_lines; /* a file no longer than this is listed whole */
     gboolean att_syntax;
     gboolean with_bytes;
-    gboolean without_remarks; /* no rows for calls and jumps; the spots still have them */
+    gboolean without_remarks; /* no rows for calls and jumps; the line costs still have them */
 } QuernListingOptions;
-
-/* For many listings, see quern-lister.h. */
-QuernListing *quern_listing_of_source(const QuernViewContext *context, guint32 function,
-                                      QuernFinder *finder, const QuernListingOptions *options);
-QuernListing *quern_listing_of_assembly(const QuernViewContext *context, guint32 function,
-                                        QuernFinder *finder, const QuernListingOptions *options);
 
 static inline const QuernListingRow *quern_listing_get_row(const QuernListing *self, guint row)
 {
@@ -135,14 +126,13 @@ guint quern_listing_find_hot_row(const QuernListing *self, guint row, int direct
 /* The first row of a source line, or QUERN_NONE. @file is one of the profile's strings. */
 guint quern_listing_find_line(const QuernListing *self, const char *file, guint64 line);
 
-/* For the two makers. */
+/* The rest is for the two makers. The listing takes @line_costs. */
+QuernListing *quern_listing_new(const QuernViewContext *context, guint32 function,
+                                gboolean is_assembly, GPtrArray *line_costs);
 const char *quern_listing_keep(QuernListing *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void quern_listing_set_placeholder(QuernListing *self, const char *placeholder);
 void quern_listing_add_row(QuernListing *self, QuernListingRow row);
-/* Adds a row for each call and jump of @spot. */
-void quern_listing_add_remarks(QuernListing *self, const QuernSpot *spot);
-/* In a comparison, ties the spots of the listed file to the old ones, or remarks that it cannot. */
-void quern_listing_compare(QuernListing *self, const QuernSourceText *source);
+/* Adds a row for each call and jump of @line_cost. */
+void quern_listing_add_remarks(QuernListing *self, const QuernLineCost *line_cost);
 /* Links jumps to their targets. */
 void quern_listing_finish(QuernListing *self);
-void quern_listing_link_jumps(QuernListing *self);

@@ -1,20 +1,24 @@
+#include "present/quern-overview.h"
+
+#include "base/quern-object.h"
 #include "base/quern-text.h"
+#include "code/quern-language.h"
+#include "code/quern-local-file.h"
 #include "code/quern-name.h"
-#include "model/quern-comparison.h"
+#include "model/quern-line-costs.h"
 #include "model/quern-lookup.h"
 #include "present/quern-color.h"
 #include "present/quern-describe.h"
-#include "present/quern-overview-private.h"
+#include "present/quern-format.h"
+#include "present/quern-function-table.h"
 #include "present/quern-tree-words.h"
 
 enum {
     N_FUNCTIONS = 6,
-    N_PLACES = 5,
+    N_GROUPS = 5,
     N_PATH_STEPS = 10,
     MAX_PLAIN_EVENTS = 5,
 };
-
-G_DEFINE_FINAL_TYPE(QuernOverview, quern_overview, G_TYPE_OBJECT)
 
 static void clear_fact(gpointer data)
 {
@@ -30,27 +34,16 @@ static void clear_section(gpointer section)
     g_array_unref(((QuernSection *)section)->facts);
 }
 
-static void quern_overview_finalize(GObject *object)
+static void clear(QuernOverview *self)
 {
-    QuernOverview *self = QUERN_OVERVIEW(object);
     quern_view_context_clear(&self->context);
     g_free(self->total);
     g_free(self->command);
     g_free(self->origin);
     g_array_unref(self->sections);
-    G_OBJECT_CLASS(quern_overview_parent_class)->finalize(object);
 }
 
-static void quern_overview_class_init(QuernOverviewClass *klass)
-{
-    G_OBJECT_CLASS(klass)->finalize = quern_overview_finalize;
-}
-
-static void quern_overview_init(QuernOverview *self)
-{
-    self->sections = g_array_new(FALSE, FALSE, sizeof(QuernSection));
-    g_array_set_clear_func(self->sections, clear_section);
-}
+QUERN_DEFINE_PLAIN_TYPE(QuernOverview, quern_overview, clear)
 
 static GArray *get_latest_facts(const QuernOverview *self)
 {
@@ -63,7 +56,7 @@ static void end_section(QuernOverview *self)
         g_array_set_size(self->sections, self->sections->len - 1);
 }
 
-void quern_overview_begin_section(QuernOverview *self, const char *title, const char *explanation)
+static void begin_section(QuernOverview *self, const char *title, const char *explanation)
 {
     QuernSection section = {title, explanation, g_array_new(FALSE, FALSE, sizeof(QuernFact))};
     g_array_set_clear_func(section.facts, clear_fact);
@@ -71,67 +64,66 @@ void quern_overview_begin_section(QuernOverview *self, const char *title, const 
     g_array_append_val(self->sections, section);
 }
 
-void quern_overview_add(QuernOverview *self, QuernFact fact)
+static void add_fact(QuernOverview *self, QuernFact fact)
 {
     g_array_append_val(get_latest_facts(self), fact);
 }
 
-QuernFact quern_overview_make_fact(const QuernOverview *self, guint32 row, QuernFigure figure)
+static QuernFact make_fact(const QuernOverview *self, guint32 function, QuernFigure figure)
 {
     const QuernViewContext *context = &self->context;
-    QuernFact fact = {.figure = quern_describe_percent(context, figure), .function = row};
+    QuernFact fact = {.figure = quern_describe_percent(context, figure), .function = function};
     if (!quern_view_context_get_share(context, context->shown[0], figure, &fact.share))
         fact.share = 0;
-    if (row != QUERN_NONE) {
-        fact.label = quern_name_shorten(quern_costs_get_name(context->costs, row));
-        fact.color = quern_color_of_function(quern_costs_get_function(context->costs, row));
-        fact.tooltip = quern_describe_function(context, row);
+    if (function != QUERN_NONE) {
+        fact.label = quern_name_shorten(quern_costs_get_name(context->costs, function));
+        fact.color = quern_color_of_function(quern_costs_get_function(context->costs, function));
+        fact.tooltip = quern_describe_function(context, function);
     }
     return fact;
 }
 
-static QuernFigure get_self_cost(const QuernViewContext *context, guint32 row)
+static QuernFigure get_self_cost(const QuernViewContext *context, guint32 function)
 {
-    return quern_measure_apply(context->shown[0], quern_costs_get_self(context->costs, row), 0);
+    return quern_measure_apply(context->shown[0], quern_costs_get_self(context->costs, function));
 }
 
 static int compare_costs(gconstpointer a, gconstpointer b, gpointer data)
 {
-    const gint64 *vector = data;
-    return QUERN_COMPARE(vector[*(const guint32 *)b], vector[*(const guint32 *)a]);
+    const gint64 *ranks = data;
+    return QUERN_COMPARE(ranks[*(const guint32 *)b], ranks[*(const guint32 *)a]);
 }
 
 static GArray *rank_by_self_cost(const QuernViewContext *context)
 {
-    GArray *rows = g_array_new(FALSE, FALSE, sizeof(guint32));
-    g_autofree gint64 *vector = g_new(gint64, context->costs->n_rows + 1);
-    for (guint32 row = 0; row < context->costs->n_rows; row++) {
-        vector[row] = get_self_cost(context, row).value;
-        if (vector[row] > 0)
-            g_array_append_val(rows, row);
+    GArray *functions = g_array_new(FALSE, FALSE, sizeof(guint32));
+    g_autofree gint64 *ranks = g_new(gint64, context->costs->n_functions + 1);
+    for (guint32 function = 0; function < context->costs->n_functions; function++) {
+        ranks[function] = get_self_cost(context, function).value;
+        if (ranks[function] > 0)
+            g_array_append_val(functions, function);
     }
-    g_array_sort_with_data(rows, compare_costs, vector);
-    return rows;
+    g_array_sort_with_data(functions, compare_costs, ranks);
+    return functions;
 }
 
 static void add_functions(QuernOverview *self, const GArray *ranking)
 {
-    quern_overview_begin_section(self, _("Costliest Functions"),
-                                 _("By their own code, without what they call"));
+    begin_section(self, _("Costliest Functions"), _("By their own code, without what they call"));
     for (guint i = 0; i < MIN(ranking->len, N_FUNCTIONS); i++) {
-        guint32 row = g_array_index(ranking, guint32, i);
-        QuernFact fact = quern_overview_make_fact(self, row, get_self_cost(&self->context, row));
+        guint32 function = g_array_index(ranking, guint32, i);
+        QuernFact fact = make_fact(self, function, get_self_cost(&self->context, function));
         fact.detail =
-            quern_describe_location(quern_costs_get_function(self->context.costs, row), FALSE);
-        quern_overview_add(self, fact);
+            quern_describe_location(quern_costs_get_function(self->context.costs, function), FALSE);
+        add_fact(self, fact);
     }
 }
 
 static QuernFact make_node_fact(const QuernOverview *self, const QuernTree *tree, guint32 index)
 {
     const QuernTreeNode *node = quern_tree_get_node(tree, index);
-    QuernFact fact = quern_overview_make_fact(
-        self, QUERN_NONE, quern_flow_make_figure(node->cost, node->is_estimated));
+    QuernFact fact =
+        make_fact(self, QUERN_NONE, quern_flow_make_figure(node->cost, node->is_estimated));
     fact.label = quern_tree_dup_label(tree, index);
     fact.tooltip = quern_tree_describe_node(tree, index);
     fact.color = quern_tree_get_color(tree, index);
@@ -147,8 +139,8 @@ static void add_hot_path(QuernOverview *self)
         quern_tree_new(context, &(QuernTreeQuery){.root = quern_lookup_entry_point(context->costs),
                                                   .open = none,
                                                   .opens_hot_path = TRUE});
-    quern_overview_begin_section(self, _("Hot Path"),
-                                 _("Each function is the costliest one that the one above calls"));
+    begin_section(self, _("Hot Path"),
+                  _("Each function is the costliest one that the one above calls"));
     /* The end of a long path says more than its middle. */
     guint32 length = quern_tree_get_node(tree, tree->hot_end)->depth + 1;
     guint32 n_skipped = length > N_PATH_STEPS ? length - N_PATH_STEPS + 1 : 0;
@@ -161,27 +153,27 @@ static void add_hot_path(QuernOverview *self)
         if (depth == 1 && n_skipped > 0)
             fact.detail = g_strdup_printf(
                 ngettext("then %u more step", "then %u more steps", n_skipped - 1), n_skipped - 1);
-        quern_overview_add(self, fact);
+        add_fact(self, fact);
     }
 }
 
-static void add_places(QuernOverview *self)
+static void add_groups(QuernOverview *self)
 {
     g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(guint64));
     g_autoptr(QuernTree) tree =
-        quern_tree_new(&self->context, &(QuernTreeQuery){.kind = QUERN_FLOW_PLACES, .open = none});
+        quern_tree_new(&self->context, &(QuernTreeQuery){.kind = QUERN_FLOW_GROUPS, .open = none});
     const QuernTreeNode *root = quern_tree_get_node(tree, 0);
     gboolean has_objects = FALSE;
     for (guint32 i = 0; i < root->n_children; i++)
         has_objects |= quern_tree_get_names(tree, root->first_child + i).object != NULL;
-    quern_overview_begin_section(self, has_objects ? _("Cost by Object") : _("Cost by File"),
-                                 has_objects ? _("The own code of the program and of each library")
-                                             : _("The own code of the functions in each file"));
-    for (guint32 i = 0; i < MIN(root->n_children, N_PLACES); i++) {
+    begin_section(self, has_objects ? _("Cost by Object") : _("Cost by File"),
+                  has_objects ? _("The own code of the program and of each library")
+                              : _("The own code of the functions in each file"));
+    for (guint32 i = 0; i < MIN(root->n_children, N_GROUPS); i++) {
         QuernFact fact = make_node_fact(self, tree, root->first_child + i);
-        fact.link = QUERN_LINK_PLACE;
-        fact.place = quern_tree_get_node(tree, root->first_child + i)->id;
-        quern_overview_add(self, fact);
+        fact.link = QUERN_LINK_GROUP;
+        fact.group = quern_tree_get_node(tree, root->first_child + i)->id;
+        add_fact(self, fact);
     }
 }
 
@@ -192,19 +184,297 @@ static void add_totals(QuernOverview *self)
     guint n_measures = quern_measures_get_count(context->measures);
     guint n_recorded = context->costs->n_events;
     gboolean lists_all = n_recorded <= MAX_PLAIN_EVENTS || n_measures == n_recorded;
-    quern_overview_begin_section(self, _("Totals"), _("Choose one to view the profile by it"));
+    begin_section(self, _("Totals"), _("Choose one to view the profile by it"));
     for (guint i = 0; n_measures > 1 && i < n_measures; i++) {
         const QuernMeasure *measure = quern_measures_get(context->measures, i);
-        QuernFigure total = quern_measure_apply(measure, context->costs->totals, 0);
+        QuernFigure total = quern_measure_apply(measure, context->costs->totals);
         if (lists_all || i == 0 || i >= n_recorded)
-            quern_overview_add(self,
-                               (QuernFact){.label = g_strdup(measure->title),
-                                           .detail = quern_measure_format_long(measure, total),
-                                           .tooltip = quern_measure_describe(measure),
-                                           .link = QUERN_LINK_EVENT,
-                                           .function = QUERN_NONE,
-                                           .event = measure->name});
+            add_fact(self, (QuernFact){.label = g_strdup(measure->title),
+                                       .detail = quern_measure_format_long(measure, total),
+                                       .tooltip = quern_measure_describe(measure),
+                                       .link = QUERN_LINK_EVENT,
+                                       .function = QUERN_NONE,
+                                       .event = measure->name});
     }
+}
+
+enum {
+    N_LINES = 6,
+    /* To search further is worth it only while it is quick. */
+    MAX_FUNCTIONS = 400,
+    MAX_TEXT_CHARACTERS = 120,
+};
+
+typedef struct {
+    guint32 function;
+    QuernPosition at;
+    gint64 cost;
+} Line;
+
+/* @lines has room for one more than it keeps. */
+static void offer_line(Line *lines, Line line)
+{
+    guint place = N_LINES;
+    for (; place > 0 && lines[place - 1].cost < line.cost; place--)
+        lines[place] = lines[place - 1];
+    lines[place] = line;
+}
+
+/* No line costs more than its function, so few functions need to be unpacked. */
+static gboolean find_lines(const QuernViewContext *context, const GArray *ranking, Line *lines)
+{
+    gboolean has_jumps = FALSE;
+    for (guint i = 0; i < MIN(ranking->len, MAX_FUNCTIONS); i++) {
+        guint32 function = g_array_index(ranking, guint32, i);
+        if (quern_measure_apply(context->shown[0], quern_costs_get_self(context->costs, function))
+                .value <= lines[N_LINES - 1].cost)
+            break;
+        if (!quern_costs_get_function(context->costs, function)->file && i > 0)
+            continue;
+        g_autoptr(GPtrArray) line_costs =
+            quern_line_costs_gather(context->costs, function, FALSE, NULL);
+        for (guint j = 0; j < line_costs->len; j++) {
+            const QuernLineCost *line_cost = line_costs->pdata[j];
+            has_jumps |= line_cost->jumps->len > 0;
+            if (line_cost->at.file != QUERN_NONE && line_cost->at.line > 0)
+                offer_line(lines,
+                           (Line){function, line_cost->at,
+                                  quern_measure_apply(context->shown[0], line_cost->vector).value});
+        }
+    }
+    return has_jumps;
+}
+
+static QuernSourceText *read_source(QuernFinder *finder, const char *recorded)
+{
+    g_auto(QuernFinding) finding = {0};
+    quern_finder_find(finder, recorded, &finding);
+    return finding.path ? quern_source_text_read(finding.path, NULL) : NULL;
+}
+
+static char *dup_code(const char *raw)
+{
+    g_autofree char *spaced = g_strstrip(g_strdelimit(g_strdup(raw), "\t", ' '));
+    g_autofree char *text = quern_text_printable_code(spaced);
+    return g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), MAX_TEXT_CHARACTERS));
+}
+
+static void add_line(QuernOverview *self, const Line *line, const QuernSourceText *source)
+{
+    const char *file = quern_costs_get_path(self->context.costs, line->at.file);
+    const char *code = quern_source_text_get_line(source, (guint32)line->at.line);
+    QuernFact fact = make_fact(self, line->function, (QuernFigure){.value = line->cost});
+    g_autofree char *label = fact.label;
+    g_autofree char *name = quern_text_printable(quern_path_get_name(file));
+    g_autofree char *path = quern_text_for_tooltip(file);
+    g_autofree char *cost = quern_describe_share(&self->context, _("%s on this line"),
+                                                 (QuernFigure){.value = line->cost});
+    g_free(fact.tooltip);
+    fact.label = g_strdup_printf("%s:%" G_GUINT64_FORMAT, name, line->at.line);
+    fact.detail = code ? dup_code(code) : g_strdup_printf(_("in %s"), label);
+    fact.tooltip = g_strjoin("\n", label, path, cost, NULL);
+    fact.file = file;
+    fact.line = line->at.line;
+    add_fact(self, fact);
+}
+
+static gboolean add_lines(QuernOverview *self, const GArray *ranking, QuernFinder *finder)
+{
+    Line lines[N_LINES + 1] = {0};
+    gboolean has_jumps = find_lines(&self->context, ranking, lines);
+    gboolean lacks_lines =
+        ranking->len > 0 &&
+        !quern_costs_get_function(self->context.costs, g_array_index(ranking, guint32, 0))->file;
+    g_autoptr(QuernSourceText) source = NULL;
+    begin_section(self, _("Hottest Lines"),
+                  lacks_lines ? _("The costliest function has no line information")
+                              : _("Without the calls that they make"));
+    for (guint i = 0; i < N_LINES && lines[i].cost > 0; i++) {
+        if (i == 0 || lines[i].at.file != lines[i - 1].at.file) {
+            g_clear_pointer(&source, quern_source_text_free);
+            source =
+                read_source(finder, quern_costs_get_path(self->context.costs, lines[i].at.file));
+        }
+        add_line(self, &lines[i], source);
+    }
+    return has_jumps;
+}
+
+/* An outlier misses this much more often than the program, and has this share of all misses. */
+#define MIN_RATE_FACTOR 2
+#define MIN_MISS_SHARE 0.02
+enum {
+    N_OUTLIERS = 2,
+    N_SAMPLED_FUNCTIONS = 3,
+};
+
+static double get_rate(QuernFigure figure)
+{
+    return figure.divisor > 0 ? (double)figure.value / (double)figure.divisor : 0;
+}
+
+/* The outlier with the most misses below @limit, or QUERN_NONE. */
+static guint32 find_outlier(const QuernCosts *costs, const QuernMeasure *rate, gint64 limit)
+{
+    QuernFigure overall = quern_measure_apply(rate, costs->totals);
+    gint64 most = (gint64)((double)overall.value * MIN_MISS_SHARE);
+    guint32 found = QUERN_NONE;
+    for (guint32 function = 0; overall.value > 0 && function < costs->n_functions; function++) {
+        QuernFigure own = quern_measure_apply(rate, quern_costs_get_self(costs, function));
+        if (own.value > most && own.value < limit &&
+            get_rate(own) >= MIN_RATE_FACTOR * get_rate(overall)) {
+            most = own.value;
+            found = function;
+        }
+    }
+    return found;
+}
+
+static void add_outliers_of(QuernOverview *self, const QuernMeasure *rate, const char *event)
+{
+    const QuernCosts *costs = self->context.costs;
+    QuernFigure overall = quern_measure_apply(rate, costs->totals);
+    QuernFigure own = {.value = G_MAXINT64};
+    for (guint i = 0; i < N_OUTLIERS; i++) {
+        guint32 function = find_outlier(costs, rate, own.value);
+        if (function == QUERN_NONE)
+            return;
+        own = quern_measure_apply(rate, quern_costs_get_self(costs, function));
+        g_autofree char *own_rate = quern_measure_format_short(rate, own);
+        g_autofree char *overall_rate = quern_measure_format_short(rate, overall);
+        QuernFact fact = make_fact(self, function, (QuernFigure){0});
+        g_free(fact.figure);
+        fact.share = (double)own.value / (double)overall.value;
+        fact.figure = quern_format_percent(fact.share);
+        /* Translators: an event such as "D1 miss rate", then two percentages */
+        fact.detail = g_strdup_printf(_("%s %s (overall %s)"), rate->title, own_rate, overall_rate);
+        fact.event = event;
+        add_fact(self, fact);
+    }
+}
+
+static gboolean has_event(const QuernOverview *self, const char *name)
+{
+    return quern_measures_find(self->context.measures, name) != QUERN_NONE;
+}
+
+static void add_outliers(QuernOverview *self)
+{
+    static const char *const rates[][2] = {{"D1rate", "L1m"}, {"LLrate", "LLm"}, {"Brate", "Bm"}};
+    QuernMeasures *measures = self->context.measures;
+    begin_section(self, _("Cache and Branch Outliers"),
+                  _("They miss unusually often; the percentage is their share of those misses"));
+    for (gsize i = 0; i < G_N_ELEMENTS(rates); i++)
+        if (has_event(self, rates[i][0]))
+            add_outliers_of(
+                self, quern_measures_get(measures, quern_measures_find(measures, rates[i][0])),
+                has_event(self, rates[i][1]) ? rates[i][1] : rates[i][0]);
+}
+
+static void advise(QuernOverview *self, gboolean applies, const char *option, const char *gain)
+{
+    if (applies)
+        add_fact(self, (QuernFact){.label = g_strdup(option),
+                                   .detail = g_strdup(gain),
+                                   .tooltip = g_strdup(_("Copy This Option")),
+                                   .link = QUERN_LINK_OPTION,
+                                   .function = QUERN_NONE});
+}
+
+static gboolean lacks_sources(const QuernCosts *costs, const GArray *ranking)
+{
+    for (guint i = 0; i < MIN(ranking->len, N_SAMPLED_FUNCTIONS); i++)
+        if (!quern_costs_get_function(costs, g_array_index(ranking, guint32, i))->file)
+            return TRUE;
+    return FALSE;
+}
+
+static void add_advice(QuernOverview *self, const GArray *ranking, gboolean has_jumps)
+{
+    const QuernCosts *costs = self->context.costs;
+    const QuernPartHeader *header = &costs->profile->parts[0]->header;
+    gboolean is_callgrind = quern_profile_is_callgrinds(costs->profile);
+    gboolean is_cachegrind = quern_profile_is_cachegrinds(costs->profile);
+    gboolean is_valgrind = is_callgrind || is_cachegrind;
+    begin_section(self, _("To Learn More"),
+                  _("Profile again with one of these; choose it to copy it"));
+    advise(self, is_cachegrind, "--tool=callgrind",
+           _("Records calls, for the graphs and the tree"));
+    advise(self,
+           lacks_sources(costs, ranking) &&
+               quern_profile_guess_language(costs->profile) == QUERN_LANGUAGE_NATIVE,
+           "-g", _("Compile with it to see the source lines of the costliest functions"));
+    advise(self, is_callgrind && costs->n_cycles > 0 && costs->deepest_level == 1,
+           "--separate-recs=2", _("Makes the cost of recursive functions exact"));
+    advise(self, is_callgrind && !costs->has_callers_apart, "--separate-callers=3",
+           _("Measures more of the paths that are estimated now"));
+    advise(self, is_callgrind && !header->has_addresses, "--dump-instr=yes",
+           _("Shows the cost of each instruction"));
+    advise(self, is_callgrind && !has_jumps, "--collect-jumps=yes",
+           _("Shows loops, and how often each branch is taken"));
+    advise(self, is_valgrind && !has_event(self, "D1mr"), "--cache-sim=yes",
+           _("Counts cache misses"));
+    advise(self, is_valgrind && !has_event(self, "Bc"), "--branch-sim=yes",
+           _("Counts mispredicted branches"));
+    if (header->producer->useful_option)
+        advise(self, TRUE, header->producer->useful_option, _(header->producer->option_gain));
+}
+
+/* A function that is called more often is another kind of cause than one that became slower. */
+static char *explain_change(const QuernViewContext *context, guint32 function, QuernFigure figure)
+{
+    const char *mark = quern_describe_status(context->costs, function);
+    if (mark)
+        return g_strdup(mark);
+    QuernFigure calls = quern_view_context_get_figure(context, function, QUERN_QUANTITY_CALLS);
+    g_autofree char *growth = quern_describe_briefly(context, figure);
+    g_autofree char *call_growth = quern_describe_briefly(context, calls);
+    return calls.value == calls.old_value || calls.old_value == 0
+               ? g_steal_pointer(&growth)
+               /* Translators: how a cost grew, then how the number of calls did */
+               : g_strdup_printf(_("%s, calls %s"), growth, call_growth);
+}
+
+static void add_causes(QuernOverview *self, const QuernTable *table, gboolean of_growth)
+{
+    const QuernViewContext *context = &self->context;
+    begin_section(self, of_growth ? _("What Grew") : _("What Shrank"),
+                  _("By their own code, without what they call"));
+    double largest = 0;
+    for (guint i = 0;
+         i < quern_table_get_n_rows(table) && get_latest_facts(self)->len < N_FUNCTIONS; i++) {
+        guint32 function = quern_table_get_row(table, i)->function;
+        QuernFigure figure = get_self_cost(context, function);
+        QuernCell cell;
+        quern_cell_set_figure(&cell, context, context->shown[0], figure);
+        double change = (double)cell.figure.value;
+        largest = MAX(largest, ABS(change));
+        /* Below a thousandth of the largest, it is no cause. */
+        if (change != 0 && (change > 0) == of_growth && ABS(change) >= largest / 1000)
+            add_fact(self, (QuernFact){.label = quern_name_shorten(
+                                           quern_costs_get_name(context->costs, function)),
+                                       .detail = explain_change(context, function, figure),
+                                       .figure = quern_cell_dup_label(&cell, FALSE),
+                                       .tooltip = quern_describe_function(context, function),
+                                       .share = ABS(change) / largest,
+                                       .color = quern_color_of_change(change),
+                                       .function = function});
+    }
+}
+
+/* What leads the overview of a comparison: the change in the total, and its main causes. */
+static void add_changes(QuernOverview *self)
+{
+    const QuernViewContext *context = &self->context;
+    QuernFigure total = quern_measure_apply(context->shown[0], context->costs->totals);
+    g_free(self->total);
+    g_free(self->origin);
+    self->total = quern_describe_verdict(context);
+    self->origin = quern_describe_change(context->shown[0], total, TRUE);
+    g_autoptr(QuernTable) table = quern_function_table_new(
+        context, &(QuernFunctionQuery){.sort = {.column = "self"}, .changed_only = TRUE});
+    add_causes(self, table, total.value >= total.old_value);
+    add_causes(self, table, total.value < total.old_value);
 }
 
 static void describe_run(QuernOverview *self)
@@ -212,7 +482,7 @@ static void describe_run(QuernOverview *self)
     const QuernCosts *costs = self->context.costs;
     const QuernMeasure *measure = self->context.shown[0];
     const char *command = quern_profile_get_command(costs->profile);
-    QuernFigure total = quern_measure_apply(measure, costs->totals, 0);
+    QuernFigure total = quern_measure_apply(measure, costs->totals);
     g_autofree char *amount = quern_measure_format_amount(measure, total);
     g_autofree char *producers = quern_describe_producers(costs->profile);
     g_autofree char *count = quern_describe_count(costs, costs->n_present);
@@ -228,31 +498,27 @@ static void describe_run(QuernOverview *self)
 QuernOverview *quern_overview_new(const QuernViewContext *context, QuernFinder *finder)
 {
     QuernOverview *self = g_object_new(QUERN_TYPE_OVERVIEW, NULL);
+    self->sections = g_array_new(FALSE, FALSE, sizeof(QuernSection));
+    g_array_set_clear_func(self->sections, clear_section);
     quern_view_context_copy(&self->context, context);
     if (context->shown[0]->is_ratio)
         self->context.shown[0] = quern_measures_get(context->measures, 0);
     g_autoptr(GArray) ranking = rank_by_self_cost(&self->context);
     describe_run(self);
-    if (context->comparison)
-        quern_overview_add_changes(self);
+    if (self->context.shown[0]->old)
+        add_changes(self);
     add_functions(self, ranking);
     /* The rest would take time from the load, and be out of date at once. */
     if (!context->costs->profile->partial) {
         gboolean has_jumps = quern_profile_has_line_costs(context->costs->profile) &&
-                             quern_overview_add_lines(self, ranking, finder);
-        if (quern_costs_has_calls(context->costs))
+                             add_lines(self, ranking, finder);
+        if (context->costs->has_calls)
             add_hot_path(self);
-        add_places(self);
-        quern_overview_add_outliers(self);
+        add_groups(self);
+        add_outliers(self);
         add_totals(self);
-        quern_overview_add_advice(self, ranking, has_jumps);
+        add_advice(self, ranking, has_jumps);
     }
     end_section(self);
     return self;
-}
-
-QuernCosts *quern_overview_get_graph(const QuernOverview *self, const QuernFact *fact)
-{
-    return fact->has_vanished ? self->context.comparison->sides[QUERN_OLD].costs
-                              : self->context.costs;
 }

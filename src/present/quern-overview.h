@@ -11,7 +11,7 @@ G_DECLARE_FINAL_TYPE(QuernOverview, quern_overview, QUERN, OVERVIEW, GObject)
 typedef enum {
     QUERN_LINK_CODE,   /* of @function, at @at if that has a line, and by @event if that is set */
     QUERN_LINK_PATHS,  /* from @function */
-    QUERN_LINK_PLACE,  /* @place, the id of a node in the tree of places */
+    QUERN_LINK_GROUP,  /* @group, the id of a node in the tree of groups */
     QUERN_LINK_EVENT,  /* @event */
     QUERN_LINK_OPTION, /* the label is an option of the profiler */
 } QuernLinkKind;
@@ -24,12 +24,11 @@ typedef struct {
     double share;  /* for a bar */
     guint32 color; /* 0 for none */
     QuernLinkKind link;
-    guint32 function;      /* or QUERN_NONE */
-    gboolean has_vanished; /* so it is a row of the old profile */
+    guint32 function; /* or QUERN_NONE */
     const char *file;
     guint64 line;
     const char *event;
-    guint64 place;
+    guint64 group;
 } QuernFact;
 
 typedef struct {
@@ -48,5 +47,3 @@ struct _QuernOverview {
 };
 
 QuernOverview *quern_overview_new(const QuernViewContext *context, QuernFinder *finder);
-/* The graph that a fact's function is a row of. */
-QuernCosts *quern_overview_get_graph(const QuernOverview *self, const QuernFact *fact);

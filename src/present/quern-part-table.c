@@ -4,7 +4,7 @@
 #include "profile/quern-part-choice.h"
 
 enum {
-    FIELD_NUMBER,
+    FIELD_NUMBER = QUERN_N_FUNCTION_FIELDS,
     FIELD_THREAD,
     FIELD_SHARE,
     FIELD_FUNCTION,
@@ -14,36 +14,29 @@ enum {
     FIELD_COMMAND,
 };
 
-struct _QuernPartTable {
-    QuernTable parent_instance;
-    gint64 *totals; /* a vector per part */
-    gint64 *function_costs;
-    guint64 *approximate;
-    gint64 grand_totals[QUERN_MAX_EVENTS];
-};
-
-G_DEFINE_FINAL_TYPE(QuernPartTable, quern_part_table, QUERN_TYPE_TABLE)
+/* The data is two vectors for each part, its total and the function's cost, and then their sum. */
+static gint64 *get_total(const QuernTable *self, guint part)
+{
+    return (gint64 *)self->data + (gsize)part * 2 * self->context.costs->n_slots;
+}
 
 /* These shares have bases of their own, since the parts that are not chosen are listed too. */
 static void set_share(QuernCell *cell, const QuernMeasure *measure, const gint64 *vector,
-                      guint64 approximate, const gint64 *bases)
+                      const gint64 *bases)
 {
-    *cell = (QuernCell){.kind = QUERN_CELL_COST,
-                        .measure = measure,
-                        .figure = quern_measure_apply(measure, vector, approximate)};
-    gint64 base = quern_measure_apply(measure, bases, 0).value;
+    quern_cell_set_cost(cell, NULL, measure, vector);
+    gint64 base = quern_measure_apply(measure, bases).value;
     cell->has_share = !measure->is_ratio && base != 0;
     if (cell->has_share)
         cell->share = MIN((double)cell->figure.value / (double)quern_magnitude(base), 1);
 }
 
-static void fill_cell(QuernTable *table, const QuernTableRow *row, const QuernColumn *column,
+static void fill_cell(QuernTable *self, const QuernTableRow *row, const QuernColumn *column,
                       QuernCell *cell)
 {
-    QuernPartTable *self = (QuernPartTable *)table;
-    const QuernProfile *profile = quern_table_get_context(table)->costs->profile;
+    const QuernProfile *profile = self->context.costs->profile;
     const QuernPartHeader *header = &profile->parts[row->item]->header;
-    gsize vector = (gsize)row->item * profile->n_events;
+    const gint64 *total = get_total(self, row->item);
     switch (column->field) {
     case FIELD_NUMBER:
         quern_cell_set_number(cell, QUERN_CELL_NUMBER,
@@ -58,11 +51,10 @@ static void fill_cell(QuernTable *table, const QuernTableRow *row, const QuernCo
                               (gint64)header->pid);
         break;
     case FIELD_SHARE:
-        set_share(cell, column->measure, self->totals + vector, 0, self->grand_totals);
+        set_share(cell, column->measure, total, get_total(self, profile->n_parts));
         break;
     case FIELD_FUNCTION:
-        set_share(cell, column->measure, self->function_costs + vector,
-                  self->approximate[row->item], self->totals + vector);
+        set_share(cell, column->measure, total + self->context.costs->n_slots, total);
         break;
     case FIELD_FILE:
         quern_cell_set_text(cell, QUERN_CELL_LOCATION, header->source);
@@ -73,40 +65,19 @@ static void fill_cell(QuernTable *table, const QuernTableRow *row, const QuernCo
     }
 }
 
-static void describe_cell(QuernTable *table, const QuernTableRow *row, const QuernColumn *column,
+static void describe_cell(QuernTable *self, const QuernTableRow *row, const QuernColumn *column,
                           QuernCell *cell)
 {
-    const QuernPartHeader *header =
-        &quern_table_get_context(table)->costs->profile->parts[row->item]->header;
+    const QuernPartHeader *header = &self->context.costs->profile->parts[row->item]->header;
     if (column->field == FIELD_FILE && header->command)
         cell->remark = quern_text_printable(header->command);
     else if (column->field == FIELD_COMMAND && header->pid > 0)
         cell->remark = g_strdup_printf(_("Process %llu"), (unsigned long long)header->pid);
 }
 
-static void quern_part_table_finalize(GObject *object)
+static void add_columns(QuernTable *self, gboolean of_function)
 {
-    QuernPartTable *self = QUERN_PART_TABLE(object);
-    g_free(self->totals);
-    g_free(self->function_costs);
-    g_free(self->approximate);
-    G_OBJECT_CLASS(quern_part_table_parent_class)->finalize(object);
-}
-
-static void quern_part_table_class_init(QuernPartTableClass *klass)
-{
-    G_OBJECT_CLASS(klass)->finalize = quern_part_table_finalize;
-    QUERN_TABLE_CLASS(klass)->fill_cell = fill_cell;
-    QUERN_TABLE_CLASS(klass)->describe_cell = describe_cell;
-}
-
-static void quern_part_table_init(QuernPartTable *self)
-{
-}
-
-static void add_columns(QuernTable *table, gboolean of_function)
-{
-    const QuernProfile *profile = quern_table_get_context(table)->costs->profile;
+    const QuernProfile *profile = self->context.costs->profile;
     gboolean has_threads = FALSE;
     gboolean has_triggers = FALSE;
     gboolean has_processes = FALSE;
@@ -123,79 +94,62 @@ static void add_columns(QuernTable *table, gboolean of_function)
     }
     /* Where one file holds several processes, its name tells no part from another. */
     gboolean goes_by_command = !has_files && (has_commands || has_processes);
-    quern_table_add_column(table, (QuernColumn){.id = "part",
-                                                .title = _("Part"),
-                                                .csv_name = "part",
-                                                .style = QUERN_COLUMN_SERIAL,
-                                                .tooltip = _("The number of the dump or run"),
-                                                .field = FIELD_NUMBER});
-    quern_table_add_column(table, (QuernColumn){.id = "thread",
-                                                .title = has_threads ? _("Thread") : NULL,
-                                                .csv_name = "thread",
-                                                .tooltip = _("Valgrind’s number for the thread"),
-                                                .style = QUERN_COLUMN_SERIAL,
-                                                .field = FIELD_THREAD});
-    quern_table_add_cost_column(
-        table,
-        (QuernColumn){.id = "total",
-                      .title = _("Share"),
-                      .style = QUERN_COLUMN_SHARE,
-                      .field = FIELD_SHARE,
-                      .tooltip = _("the part’s total, and its share of all parts")},
-        0);
+    quern_table_add_column(self,
+                           (QuernColumn){"part", _("Part"), _("The number of the dump or run"),
+                                         "part", QUERN_COLUMN_SERIAL, .field = FIELD_NUMBER});
+    quern_table_add_column(self, (QuernColumn){"thread", has_threads ? _("Thread") : NULL,
+                                               _("Valgrind’s number for the thread"), "thread",
+                                               QUERN_COLUMN_SERIAL, .field = FIELD_THREAD});
+    quern_table_add_costs(self,
+                          (QuernColumn){"total", _("Share"),
+                                        _("the part’s total, and its share of all parts"),
+                                        .field = FIELD_SHARE},
+                          0, FALSE);
     if (of_function)
-        quern_table_add_cost_column(
-            table,
-            (QuernColumn){.id = "inclusive",
-                          .title = _("This Function"),
-                          .style = QUERN_COLUMN_SHARE,
-                          .field = FIELD_FUNCTION,
-                          .tooltip = _("the selected function’s inclusive cost in the part, and "
-                                       "its share of that part")},
-            0);
+        quern_table_add_costs(
+            self,
+            (QuernColumn){
+                "inclusive", _("This Function"),
+                _("the selected function’s inclusive cost in the part, and its share of that part"),
+                .field = FIELD_FUNCTION},
+            0, FALSE);
     if (goes_by_command || has_commands)
         quern_table_add_column(
-            table, (QuernColumn){.id = "command",
-                                 .title = _("Command"),
-                                 .style = goes_by_command ? QUERN_COLUMN_NAME : QUERN_COLUMN_TEXT,
-                                 .tooltip = _("The program that the process ran"),
-                                 .field = FIELD_COMMAND});
-    quern_table_add_column(table, (QuernColumn){.id = "trigger",
-                                                .title = has_triggers ? _("Trigger") : NULL,
-                                                .csv_name = "trigger",
-                                                .tooltip = _("Why the dump was made"),
-                                                .style = QUERN_COLUMN_TEXT,
-                                                .field = FIELD_TRIGGER});
-    quern_table_add_column(table, (QuernColumn){.id = "file",
-                                                .title = goes_by_command ? NULL : _("File"),
-                                                .csv_name = "file",
-                                                .style = QUERN_COLUMN_NAME,
-                                                .tooltip = _("The file that the part is in"),
-                                                .field = FIELD_FILE});
-    quern_table_add_column(table, (QuernColumn){.csv_name = "pid", .field = FIELD_PID});
-    quern_table_add_column(table, (QuernColumn){.csv_name = "command", .field = FIELD_COMMAND});
+            self, (QuernColumn){.id = "command",
+                                .title = _("Command"),
+                                .style = goes_by_command ? QUERN_COLUMN_NAME : QUERN_COLUMN_TEXT,
+                                .tooltip = _("The program that the process ran"),
+                                .field = FIELD_COMMAND});
+    quern_table_add_column(self, (QuernColumn){.id = "trigger",
+                                               .title = has_triggers ? _("Trigger") : NULL,
+                                               .csv_name = "trigger",
+                                               .tooltip = _("Why the dump was made"),
+                                               .style = QUERN_COLUMN_TEXT,
+                                               .field = FIELD_TRIGGER});
+    quern_table_add_column(self, (QuernColumn){.id = "file",
+                                               .title = goes_by_command ? NULL : _("File"),
+                                               .csv_name = "file",
+                                               .style = QUERN_COLUMN_NAME,
+                                               .tooltip = _("The file that the part is in"),
+                                               .field = FIELD_FILE});
+    quern_table_add_column(self, (QuernColumn){.csv_name = "pid", .field = FIELD_PID});
+    quern_table_add_column(self, (QuernColumn){.csv_name = "command", .field = FIELD_COMMAND});
 }
 
-QuernPartTable *quern_part_table_new(const QuernViewContext *context, guint32 function,
-                                     QuernSort sort)
+QuernTable *quern_part_table_new(const QuernViewContext *context, guint32 function, QuernSort sort)
 {
-    QuernPartTable *self = quern_table_new(QUERN_TYPE_PART_TABLE, context);
-    const QuernProfile *profile = context->costs->profile;
-    gsize n_costs = (gsize)profile->n_parts * profile->n_events + 1;
-    self->totals = g_new0(gint64, n_costs);
-    for (guint i = 0; i < profile->n_parts; i++) {
-        quern_part_add_costs(profile->parts[i], profile->parts[i]->totals,
-                             self->totals + (gsize)i * profile->n_events);
-        quern_part_add_costs(profile->parts[i], profile->parts[i]->totals, self->grand_totals);
+    static const QuernTableKind kind = {fill_cell, describe_cell, g_free};
+    g_auto(QuernViewContext) side = {0};
+    quern_view_context_init_side(&side, context);
+    const QuernCosts *costs = side.costs;
+    guint n_parts = costs->profile->n_parts;
+    QuernTable *self =
+        quern_table_new(&kind, &side, g_new0(gint64, (2 * (gsize)n_parts + 1) * costs->n_slots));
+    for (guint i = 0; i < n_parts && !quern_is_cancelled(); i++) {
+        gint64 *total = get_total(self, i);
+        quern_costs_measure_part(costs, i, function, total, total + costs->n_slots);
+        quern_vector_add(get_total(self, n_parts), total, costs->n_events);
     }
-    if (function != QUERN_NONE) {
-        self->function_costs = g_new0(gint64, n_costs);
-        self->approximate = g_new0(guint64, profile->n_parts + 1);
-        for (guint i = 0; i < profile->n_parts; i++)
-            self->approximate[i] = quern_costs_measure_in_part(
-                context->costs, function, i, self->function_costs + (gsize)i * profile->n_events);
-    }
-    add_columns(&self->parent_instance, function != QUERN_NONE);
-    quern_table_add_items(&self->parent_instance, profile->n_parts, NULL, sort);
-    return self;
+    add_columns(self, function < costs->n_functions);
+    return quern_table_fill(self, n_parts, NULL, sort);
 }

@@ -1,7 +1,9 @@
-/* The listing of one of a function's source files. */
+#include "present/quern-source-listing.h"
+
 #include "base/quern-text.h"
+#include "present/quern-describe.h"
 #include "present/quern-format.h"
-#include "present/quern-lister.h"
+#include "present/quern-listing-change.h"
 
 typedef struct {
     const QuernViewContext *context;
@@ -10,7 +12,7 @@ typedef struct {
 
 static gint64 weigh(const QuernViewContext *context, const gint64 *vector)
 {
-    return quern_measure_apply(context->shown[0], vector, 0).value;
+    return quern_measure_apply(context->shown[0], vector).value;
 }
 
 static int compare_shares(gconstpointer a_data, gconstpointer b_data, gpointer data)
@@ -29,7 +31,7 @@ static int compare_shares(gconstpointer a_data, gconstpointer b_data, gpointer d
 static void clear_share(gpointer data)
 {
     QuernFileShare *share = data;
-    g_ptr_array_unref(share->spots);
+    g_ptr_array_unref(share->line_costs);
     g_free(share->vector);
 }
 
@@ -37,19 +39,18 @@ static void clear_share(gpointer data)
 static GArray *share_out_files(const QuernLister *lister, guint32 function)
 {
     const QuernCosts *costs = lister->context->costs;
-    g_autoptr(GPtrArray) all = quern_run_index_gather(lister->runs, function, FALSE, NULL);
+    g_autoptr(GPtrArray) all =
+        quern_line_costs_gather(lister->context->costs, function, FALSE, NULL);
     gsize n_spots;
-    g_autofree QuernSpot **spots = (QuernSpot **)g_ptr_array_steal(all, &n_spots);
+    g_autofree QuernLineCost **line_costs = (QuernLineCost **)g_ptr_array_steal(all, &n_spots);
     GArray *files = g_array_new(FALSE, FALSE, sizeof(QuernFileShare));
     g_array_set_clear_func(files, clear_share);
     for (gsize i = 0; i < n_spots;) {
-        QuernFileShare share = {spots[i]->at.file, quern_spots_new(),
-                                g_new0(gint64, costs->n_events)};
-        for (; i < n_spots && spots[i]->at.file == share.file; i++) {
-            g_ptr_array_add(share.spots, spots[i]);
-            for (guint event = 0; event < costs->n_events; event++)
-                share.vector[event] =
-                    quern_add_saturated(share.vector[event], spots[i]->vector[event]);
+        QuernFileShare share = {line_costs[i]->at.file, quern_line_costs_new(),
+                                g_new0(gint64, costs->n_slots)};
+        for (; i < n_spots && line_costs[i]->at.file == share.file; i++) {
+            g_ptr_array_add(share.line_costs, line_costs[i]);
+            quern_vector_add(share.vector, line_costs[i]->vector, costs->n_events);
         }
         g_array_append_val(files, share);
     }
@@ -59,11 +60,11 @@ static GArray *share_out_files(const QuernLister *lister, guint32 function)
     return files;
 }
 
-static gint64 weigh_with_calls(const QuernViewContext *context, const QuernSpot *spot)
+static gint64 weigh_with_calls(const QuernViewContext *context, const QuernLineCost *line_cost)
 {
-    gint64 cost = weigh(context, spot->vector);
-    for (guint i = 0; i < spot->calls->len; i++) {
-        const QuernCall *call = spot->calls->pdata[i];
+    gint64 cost = weigh(context, line_cost->vector);
+    for (guint i = 0; i < line_cost->calls->len; i++) {
+        const QuernCall *call = line_cost->calls->pdata[i];
         cost = quern_add_saturated(cost, call->recursive ? 0 : weigh(context, call->vector));
     }
     return cost;
@@ -78,8 +79,8 @@ static guint choose_file(const QuernViewContext *context, const GArray *files, g
         const QuernFileShare *share = &g_array_index(files, QuernFileShare, i);
         if (share->file == wanted)
             return i;
-        for (guint j = 0; j < share->spots->len; j++) {
-            gint64 cost = weigh_with_calls(context, share->spots->pdata[j]);
+        for (guint j = 0; j < share->line_costs->len; j++) {
+            gint64 cost = weigh_with_calls(context, share->line_costs->pdata[j]);
             chosen = cost > hottest ? i : chosen;
             hottest = MAX(hottest, cost);
         }
@@ -88,7 +89,7 @@ static guint choose_file(const QuernViewContext *context, const GArray *files, g
 }
 
 static void add_line(QuernListing *self, const QuernSourceText *source, guint32 line,
-                     const QuernSpot *spot)
+                     const QuernLineCost *line_cost)
 {
     const char *text = quern_source_text_get_line(source, line);
     g_autofree char *label = text ? quern_text_printable_code(text) : NULL;
@@ -98,7 +99,7 @@ static void add_line(QuernListing *self, const QuernSourceText *source, guint32 
     quern_listing_add_row(
         self,
         (QuernListingRow){.at = {0, line, self->file},
-                          .spot = spot,
+                          .cost = line_cost,
                           .text = text ? g_string_chunk_insert(self->strings, text) : NULL,
                           .label = label ? g_string_chunk_insert(self->strings, label) : absence});
 }
@@ -129,7 +130,9 @@ static void add_plain_lines(QuernListing *self, const QuernSourceText *source, g
 
 static const char *explain_lack_of_file(const QuernListing *self, const QuernLister *lister)
 {
-    if (self->spots->len == 0)
+    if (self->context.costs->flags[self->function] & QUERN_FUNCTION_HAS_VANISHED)
+        return quern_describe_one_sidedness(&self->context, self->function);
+    if (self->line_costs->len == 0)
         return _("The profile has calls to this function, but no costs of its own.");
     if (lister->language == QUERN_LANGUAGE_INTERPRETED)
         return _("The profile names no source file for this code. It may be built into the "
@@ -144,13 +147,13 @@ static const char *explain_lack_of_file(const QuernListing *self, const QuernLis
 /* For a function that is built in, some profilers give its module, such as "time", and no line. */
 static gboolean is_in_module(const QuernListing *self, const char *recorded)
 {
-    const QuernSpot *last = self->spots->pdata[self->spots->len - 1];
+    const QuernLineCost *last = self->line_costs->pdata[self->line_costs->len - 1];
     return last->at.line == 0 && !strpbrk(recorded, "/\\.");
 }
 
 static const QuernSourceText *read_source(QuernListing *self, QuernLister *lister)
 {
-    const char *recorded = quern_profile_get_string(self->context.costs->profile, self->file);
+    const char *recorded = quern_costs_get_path(self->context.costs, self->file);
     if (!recorded)
         self->notice = explain_lack_of_file(self, lister);
     else if (lister->language == QUERN_LANGUAGE_INTERPRETED && is_in_module(self, recorded))
@@ -165,27 +168,29 @@ static QuernListing *list_file(QuernLister *lister, guint32 function, GArray *fi
     const QuernListingOptions *options = &lister->options;
     const QuernFileShare *share =
         files->len > 0 ? &g_array_index(files, QuernFileShare, index) : NULL;
-    QuernListing *self = quern_lister_begin(
-        lister, function, FALSE, share ? g_ptr_array_ref(share->spots) : quern_spots_new());
+    QuernListing *self =
+        quern_listing_new(lister->context, function, FALSE,
+                          share ? g_ptr_array_ref(share->line_costs) : quern_line_costs_new());
+    self->has_line_costs = lister->has_line_costs;
     g_array_unref(self->files);
     self->files = g_array_ref(files);
     self->file = share ? share->file : QUERN_NONE;
     self->file_index = index;
     const QuernSourceText *source = read_source(self, lister);
-    if (self->context.comparison)
+    if (quern_costs_is_comparison(self->context.costs))
         quern_listing_compare(self, source);
     gboolean is_whole = source && source->lines->len <= options->max_whole_lines;
     guint64 context = is_whole ? G_MAXUINT32 : options->context;
 
     guint64 last_line = 0;
-    for (guint i = 0; i < self->spots->len; i++) {
-        const QuernSpot *spot = self->spots->pdata[i];
-        add_plain_lines(self, source, last_line + 1, spot->at.line, last_line > 0 ? context : 0,
-                        context);
-        add_line(self, source, (guint32)spot->at.line, spot);
+    for (guint i = 0; i < self->line_costs->len; i++) {
+        const QuernLineCost *line_cost = self->line_costs->pdata[i];
+        add_plain_lines(self, source, last_line + 1, line_cost->at.line,
+                        last_line > 0 ? context : 0, context);
+        add_line(self, source, (guint32)line_cost->at.line, line_cost);
         if (!options->without_remarks)
-            quern_listing_add_remarks(self, spot);
-        last_line = spot->at.line;
+            quern_listing_add_remarks(self, line_cost);
+        last_line = line_cost->at.line;
     }
     add_plain_lines(self, source, last_line + 1, G_MAXUINT32,
                     last_line > 0 || is_whole ? context : 0, 0);

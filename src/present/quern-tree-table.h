@@ -4,12 +4,9 @@
 #include "model/quern-tree.h"
 #include "present/quern-table.h"
 
-#define QUERN_TYPE_TREE_TABLE (quern_tree_table_get_type())
-G_DECLARE_FINAL_TYPE(QuernTreeTable, quern_tree_table, QUERN, TREE_TABLE, QuernTable)
-
 /* Siblings are sorted by "cost", "self", "calls", "name" or "location". */
-QuernTreeTable *quern_tree_table_new(const QuernViewContext *context, const QuernTreeQuery *query,
-                                     QuernSort sort);
-QuernTree *quern_tree_table_get_tree(QuernTreeTable *self);
+QuernTable *quern_tree_table_new(const QuernViewContext *context, const QuernTreeQuery *query,
+                                 QuernSort sort);
+QuernTree *quern_tree_table_get_tree(const QuernTable *self);
 /* The row of the node with this id, or QUERN_NONE. */
-guint quern_tree_table_find(QuernTreeTable *self, guint64 id);
+guint quern_tree_table_find(const QuernTable *self, guint64 id);

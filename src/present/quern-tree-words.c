@@ -2,8 +2,6 @@
 
 #include "base/quern-text.h"
 #include "code/quern-name.h"
-#include "model/quern-tree-change.h"
-#include "present/quern-change-words.h"
 #include "present/quern-color.h"
 #include "present/quern-describe.h"
 #include "present/quern-format.h"
@@ -25,7 +23,7 @@ char *quern_tree_dup_label(const QuernTree *self, guint32 node)
     switch (quern_tree_get_node(self, node)->kind) {
     case QUERN_TREE_FUNCTION:
         return quern_name_shorten(name);
-    case QUERN_TREE_PLACE:
+    case QUERN_TREE_GROUP:
         return quern_text_printable(name ? quern_path_get_name(name) : _("Unknown location"));
     case QUERN_TREE_REST:
         return dup_rest_label(quern_tree_get_node(self, node));
@@ -42,12 +40,11 @@ char *quern_tree_dup_share(const QuernTree *self, double cost, gboolean is_estim
 
 char *quern_tree_dup_figure(const QuernTree *self, guint32 index, gboolean of_own)
 {
-    const QuernTreeNode *node = quern_tree_get_node(self, index);
-    if (!self->old_nodes)
-        return of_own ? quern_tree_dup_share(self, node->own, node->is_own_estimated)
-                      : quern_tree_dup_share(self, node->cost, node->is_estimated);
-    QuernChange change = quern_tree_get_change(self, index, of_own);
-    return change.difference.value == 0 ? g_strdup("") : quern_change_dup_growth(&change);
+    QuernFigure figure =
+        quern_tree_get_figure(self, index, of_own ? QUERN_QUANTITY_SELF : QUERN_QUANTITY_INCLUSIVE);
+    gboolean is_blank =
+        self->old_nodes && (!figure.is_compared || figure.value == figure.old_value);
+    return is_blank ? g_strdup("") : quern_describe_briefly(&self->context, figure);
 }
 
 const char *quern_tree_get_own_label(const QuernTree *self)
@@ -59,7 +56,7 @@ gboolean quern_tree_counts_calls(const QuernTree *self, guint32 node)
 {
     const QuernTreeNode *found = quern_tree_get_node(self, node);
     return self->flow->kind == QUERN_FLOW_CALLEES && found->kind == QUERN_TREE_FUNCTION &&
-           !found->is_estimated && quern_profile_counts_calls(self->context.costs->profile);
+           !found->is_estimated && self->context.costs->profile->has_call_counts;
 }
 
 guint32 quern_tree_get_color(const QuernTree *self, guint32 node)
@@ -68,14 +65,14 @@ guint32 quern_tree_get_color(const QuernTree *self, guint32 node)
     return quern_color_of_function(&names);
 }
 
-gboolean quern_tree_is_match(const QuernTree *self, guint32 node, const QuernNameMatcher *filter)
+gboolean quern_tree_is_match(const QuernTree *self, guint32 node, const QuernNameMatcher *matcher)
 {
-    return filter && quern_tree_get_function(self, node) != QUERN_NONE &&
-           quern_name_matcher_matches_row(filter, self->context.costs,
-                                          quern_tree_get_function(self, node));
+    return matcher && quern_tree_get_function(self, node) != QUERN_NONE &&
+           quern_name_matcher_matches_function(matcher, self->context.costs,
+                                               quern_tree_get_function(self, node));
 }
 
-char *quern_tree_describe_matches(const QuernTree *self, const QuernNameMatcher *filter)
+char *quern_tree_describe_matches(const QuernTree *self, const QuernNameMatcher *matcher)
 {
     g_autofree guint8 *is_counted = g_new0(guint8, self->nodes->len);
     double cost = 0;
@@ -83,7 +80,7 @@ char *quern_tree_describe_matches(const QuernTree *self, const QuernNameMatcher 
     for (guint32 i = self->focus; i < self->nodes->len; i++) {
         const QuernTreeNode *node = quern_tree_get_node(self, i);
         gboolean is_inside = i > self->focus && is_counted[node->parent];
-        is_counted[i] = is_inside || quern_tree_is_match(self, i, filter);
+        is_counted[i] = is_inside || quern_tree_is_match(self, i, matcher);
         if (is_counted[i] && !is_inside) {
             cost += node->cost;
             is_estimated |= node->is_estimated;
@@ -115,11 +112,11 @@ const char *quern_flow_explain_estimates(const QuernFlow *flow)
 
 const char *quern_tree_explain_estimate(const QuernTree *self, guint32 node)
 {
-    guint32 row = quern_tree_get_function(self, node);
-    if (node > 0 || row == QUERN_NONE || !quern_tree_get_node(self, 0)->is_estimated)
+    guint32 function = quern_tree_get_function(self, node);
+    if (node > 0 || function == QUERN_NONE || !quern_tree_get_node(self, 0)->is_estimated)
         return quern_flow_explain_estimates(self->flow);
-    if (self->context.costs->cycle_of_row[row] == QUERN_NONE)
-        return quern_describe_approximation(self->context.costs, row);
+    if (self->context.costs->cycle_of_function[function] == QUERN_NONE)
+        return quern_describe_approximation(self->context.costs, function);
     return _("Approximate: this function is in a cycle. As in the list, its figure leaves out "
              "calls inside the cycle. The whole profile’s tree has those too.");
 }
@@ -127,15 +124,6 @@ const char *quern_tree_explain_estimate(const QuernTree *self, guint32 node)
 const char *quern_flow_get_caveat(const QuernFlow *flow)
 {
     return flow->has_negative_costs ? _("Negative costs are left out.") : NULL;
-}
-
-void quern_cell_set_flow_cost(QuernCell *cell, const QuernViewContext *context,
-                              const QuernFlow *flow, const QuernMeasure *measure, double cost,
-                              gboolean is_estimated)
-{
-    quern_cell_set_figure(cell, context, measure, quern_flow_make_figure(cost, is_estimated));
-    if (is_estimated)
-        cell->note = quern_flow_explain_estimates(flow);
 }
 
 static void append_line(GString *text, char *line)
@@ -148,25 +136,19 @@ static void append_line(GString *text, char *line)
 static char *describe_cost(const QuernTree *self, guint32 index, const char *format,
                            gboolean of_own)
 {
-    const QuernTreeNode *node = quern_tree_get_node(self, index);
-    if (!self->old_nodes || node->kind == QUERN_TREE_REST)
-        return quern_describe_share(&self->context, format,
-                                    of_own
-                                        ? quern_flow_make_figure(node->own, node->is_own_estimated)
-                                        : quern_flow_make_figure(node->cost, node->is_estimated));
-    QuernChange change = quern_tree_get_change(self, index, of_own);
-    g_autofree char *words = quern_change_describe(
-        &change, quern_view_context_get_event(&self->context, 0)->common, TRUE);
-    return g_strdup_printf(format, words);
+    return quern_describe_share(
+        &self->context, format,
+        quern_tree_get_figure(self, index,
+                              of_own ? QUERN_QUANTITY_SELF : QUERN_QUANTITY_INCLUSIVE));
 }
 
 static void append_figures(const QuernTree *self, guint32 index, GString *text)
 {
     const QuernTreeNode *node = quern_tree_get_node(self, index);
-    gboolean is_on_path = self->flow->kind != QUERN_FLOW_PLACES && node->depth > 0;
+    gboolean is_on_path = self->flow->kind != QUERN_FLOW_GROUPS && node->depth > 0;
     gboolean is_leaf_first = self->flow->kind == QUERN_FLOW_CALLERS && node->depth == 1 &&
                              quern_tree_get_node(self, 0)->kind == QUERN_TREE_WHOLE;
-    gboolean is_self = is_leaf_first || self->flow->kind == QUERN_FLOW_PLACES;
+    gboolean is_self = is_leaf_first || self->flow->kind == QUERN_FLOW_GROUPS;
     append_line(text, describe_cost(self, index,
                                     node->kind == QUERN_TREE_WHOLE ? "%s"
                                     : is_self                      ? _("%s in itself")

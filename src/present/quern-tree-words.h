@@ -9,7 +9,7 @@
 char *quern_tree_dup_label(const QuernTree *self, guint32 node);
 /* "41.2%" or "≈41.2%"; the cost itself where it has no share. */
 char *quern_tree_dup_share(const QuernTree *self, double cost, gboolean is_estimated);
-/* The share of a node's cost or own cost; or, once the tree is compared, its growth. */
+/* The share of a node's cost or own cost; or, in a comparison, its growth. */
 char *quern_tree_dup_figure(const QuernTree *self, guint32 index, gboolean of_own);
 /* Several lines, for a tooltip. */
 char *quern_tree_describe_node(const QuernTree *self, guint32 index);
@@ -20,16 +20,13 @@ gboolean quern_tree_counts_calls(const QuernTree *self, guint32 node);
 /* 0xRRGGBB */
 guint32 quern_tree_get_color(const QuernTree *self, guint32 node);
 
-/* @filter may be NULL, which matches nothing. */
-gboolean quern_tree_is_match(const QuernTree *self, guint32 node, const QuernNameMatcher *filter);
+/* @matcher may be NULL, which matches nothing. */
+gboolean quern_tree_is_match(const QuernTree *self, guint32 node, const QuernNameMatcher *matcher);
 /* The cost under the matches in what is zoomed to, counted once. */
-char *quern_tree_describe_matches(const QuernTree *self, const QuernNameMatcher *filter);
+char *quern_tree_describe_matches(const QuernTree *self, const QuernNameMatcher *matcher);
 
 /* Why a cost is estimated, and what would measure it. */
 const char *quern_flow_explain_estimates(const QuernFlow *flow);
 const char *quern_tree_explain_estimate(const QuernTree *self, guint32 node);
 /* What a flow leaves out; or NULL. */
 const char *quern_flow_get_caveat(const QuernFlow *flow);
-void quern_cell_set_flow_cost(QuernCell *cell, const QuernViewContext *context,
-                              const QuernFlow *flow, const QuernMeasure *measure, double cost,
-                              gboolean is_estimated);

@@ -1,23 +1,16 @@
 #include "present/quern-warning-table.h"
 
 enum {
-    FIELD_FILE,
+    FIELD_FILE = QUERN_N_FUNCTION_FIELDS,
     FIELD_LINE,
     FIELD_COUNT,
     FIELD_CAUSE,
 };
 
-struct _QuernWarningTable {
-    QuernTable parent_instance;
-};
-
-G_DEFINE_FINAL_TYPE(QuernWarningTable, quern_warning_table, QUERN_TYPE_TABLE)
-
-static void fill_cell(QuernTable *table, const QuernTableRow *row, const QuernColumn *column,
+static void fill_cell(QuernTable *self, const QuernTableRow *row, const QuernColumn *column,
                       QuernCell *cell)
 {
-    const QuernWarning *warning =
-        &quern_table_get_context(table)->costs->profile->warnings[row->item];
+    const QuernWarning *warning = &self->context.costs->profile->warnings[row->item];
     if (column->field == FIELD_FILE)
         quern_cell_set_text(cell, QUERN_CELL_LOCATION, warning->source);
     else if (column->field == FIELD_LINE)
@@ -29,46 +22,21 @@ static void fill_cell(QuernTable *table, const QuernTableRow *row, const QuernCo
         quern_cell_set_text(cell, QUERN_CELL_TEXT, warning->message);
 }
 
-static void quern_warning_table_class_init(QuernWarningTableClass *klass)
+QuernTable *quern_warning_table_new(const QuernViewContext *context, QuernSort sort)
 {
-    QUERN_TABLE_CLASS(klass)->fill_cell = fill_cell;
-}
-
-static void quern_warning_table_init(QuernWarningTable *self)
-{
-}
-
-QuernWarningTable *quern_warning_table_new(const QuernViewContext *context, QuernSort sort)
-{
-    QuernWarningTable *self = quern_table_new(QUERN_TYPE_WARNING_TABLE, context);
+    static const QuernTableKind kind = {fill_cell, NULL, NULL};
+    QuernTable *self = quern_table_new(&kind, context, NULL);
     const QuernColumn columns[] = {
-        {.id = "file",
-         .title = _("File"),
-         .csv_name = "file",
-         .style = QUERN_COLUMN_TEXT,
-         .field = FIELD_FILE,
-         .tooltip = _("The file that has the fault")},
-        {.id = "line",
-         .title = _("Line"),
-         .csv_name = "line",
-         .style = QUERN_COLUMN_NUMBER,
-         .field = FIELD_LINE,
-         .tooltip = _("Where the fault first occurs")},
-        {.id = "count",
-         .title = _("Times"),
-         .csv_name = "count",
-         .style = QUERN_COLUMN_NUMBER,
-         .field = FIELD_COUNT,
-         .tooltip = _("How often this kind of fault occurs in the file")},
-        {.id = "cause",
-         .title = _("Cause"),
-         .csv_name = "message",
-         .style = QUERN_COLUMN_NAME,
-         .field = FIELD_CAUSE,
-         .tooltip = _("What is wrong, and what was done about it")},
+        {"file", _("File"), _("The file that has the fault"), "file", QUERN_COLUMN_TEXT,
+         .field = FIELD_FILE},
+        {"line", _("Line"), _("Where the fault first occurs"), "line", QUERN_COLUMN_NUMBER,
+         .field = FIELD_LINE},
+        {"count", _("Times"), _("How often this kind of fault occurs in the file"), "count",
+         QUERN_COLUMN_NUMBER, .field = FIELD_COUNT},
+        {"cause", _("Cause"), _("What is wrong, and what was done about it"), "message",
+         QUERN_COLUMN_NAME, .field = FIELD_CAUSE},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(columns); i++)
-        quern_table_add_column(&self->parent_instance, columns[i]);
-    quern_table_add_items(&self->parent_instance, context->costs->profile->n_warnings, NULL, sort);
-    return self;
+        quern_table_add_column(self, columns[i]);
+    return quern_table_fill(self, context->costs->profile->n_warnings, NULL, sort);
 }

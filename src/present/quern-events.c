@@ -1,73 +1,17 @@
-#include "present/quern-measures.h"
+#include "present/quern-events.h"
 
 #include "base/quern-text.h"
 #include "profile/quern-formula.h"
 #include "profile/quern-known-events.h"
 
-struct _QuernMeasures {
-    GObject parent_instance;
-    GPtrArray *measures;
-};
-
-G_DEFINE_FINAL_TYPE(QuernMeasures, quern_measures, G_TYPE_OBJECT)
-
 static const QuernUnit plain_count = {QUERN_UNIT_COUNT, 1};
-
-static void free_measure(QuernMeasure *measure)
-{
-    g_free(measure->name);
-    g_free(measure->title);
-    g_free(measure->explanation);
-    g_free(measure->formula);
-    g_free(measure);
-}
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernMeasure, free_measure)
-
-static void quern_measures_finalize(GObject *object)
-{
-    g_ptr_array_unref(QUERN_MEASURES(object)->measures);
-    G_OBJECT_CLASS(quern_measures_parent_class)->finalize(object);
-}
-
-static void quern_measures_class_init(QuernMeasuresClass *klass)
-{
-    G_OBJECT_CLASS(klass)->finalize = quern_measures_finalize;
-}
-
-static void quern_measures_init(QuernMeasures *self)
-{
-    self->measures = g_ptr_array_new_with_free_func((GDestroyNotify)free_measure);
-}
-
-guint quern_measures_get_count(QuernMeasures *self)
-{
-    return self->measures->len;
-}
-
-const QuernMeasure *quern_measures_get(QuernMeasures *self, guint index)
-{
-    return g_ptr_array_index(self->measures, index);
-}
 
 static guint find_exact(QuernMeasures *self, const char *name)
 {
-    for (guint i = 0; i < self->measures->len; i++)
+    for (guint i = 0; i < self->items->len; i++)
         if (g_str_equal(quern_measures_get(self, i)->name, name))
             return i;
     return QUERN_NONE;
-}
-
-guint quern_measures_find(QuernMeasures *self, const char *name)
-{
-    guint found = find_exact(self, name);
-    for (guint i = 0; found == QUERN_NONE && i < self->measures->len; i++) {
-        const QuernMeasure *measure = quern_measures_get(self, i);
-        if (g_ascii_strcasecmp(measure->name, name) == 0 ||
-            g_ascii_strcasecmp(measure->title, name) == 0)
-            found = i;
-    }
-    return found;
 }
 
 static gboolean add_term(QuernMeasure *measure, const QuernTerm *term, const QuernMeasure *input,
@@ -152,10 +96,11 @@ static void add_recorded(QuernMeasures *self, const QuernEvent *event)
     measure->title = quern_text_printable(title);
     measure->explanation = known ? g_strdup(_(known->explanation)) : NULL;
     measure->unit = quern_producer_get_unit(event->producer, event->name, event->long_name);
+    measure->is_recorded = TRUE;
     measure->is_inferred = event->is_inferred;
-    measure->events = (guint64)1 << self->measures->len;
-    measure->weights[self->measures->len] = 1;
-    g_ptr_array_add(self->measures, measure);
+    measure->events = (guint64)1 << self->items->len;
+    measure->weights[self->items->len] = 1;
+    g_ptr_array_add(self->items, measure);
 }
 
 static void add_known(QuernMeasures *self, QuernProfile *profile, const QuernKnownEvent *known)
@@ -170,15 +115,15 @@ static void add_known(QuernMeasures *self, QuernProfile *profile, const QuernKno
     measure->explanation = g_strdup(_(known->explanation));
     measure->is_rate = measure->is_ratio && measure->unit.kind == QUERN_UNIT_COUNT;
     if (place == QUERN_NONE) {
-        g_ptr_array_add(self->measures, measure);
+        g_ptr_array_add(self->items, measure);
         return;
     }
     /* The file's own event of that name wins, unless it is a ratio recorded line by line. */
     if (place < profile->n_events && measure->is_ratio) {
-        free_measure(self->measures->pdata[place]);
-        self->measures->pdata[place] = measure;
+        quern_measure_free(self->items->pdata[place]);
+        self->items->pdata[place] = measure;
     } else {
-        free_measure(measure);
+        quern_measure_free(measure);
     }
 }
 
@@ -190,15 +135,15 @@ static void add_formula(QuernMeasures *self, const char *name, const char *title
     if (!measure)
         return;
     measure->title = quern_text_printable(title ? title : name);
-    g_ptr_array_add(self->measures, measure);
+    g_ptr_array_add(self->items, measure);
 }
 
 /* A formula may use one that comes after it, so each list is gone through until nothing changes. */
 static void add_formulas(QuernMeasures *self, QuernProfile *profile, GVariant *user_formulas,
                          Needs file_needs)
 {
-    for (guint n_before = 0; n_before != self->measures->len;) {
-        n_before = self->measures->len;
+    for (guint n_before = 0; n_before != self->items->len;) {
+        n_before = self->items->len;
         for (guint i = 0; i < profile->n_formulas; i++)
             add_formula(self, profile->formulas[i].name, profile->formulas[i].long_name,
                         profile->formulas[i].formula, file_needs);
@@ -211,9 +156,10 @@ static void add_formulas(QuernMeasures *self, QuernProfile *profile, GVariant *u
     }
 }
 
-QuernMeasures *quern_measures_new(QuernProfile *profile, GVariant *user_formulas)
+static QuernMeasures *list_side(QuernCosts *costs, QuernCosts *side, GVariant *user_formulas)
 {
-    QuernMeasures *self = g_object_new(QUERN_TYPE_MEASURES, NULL);
+    QuernProfile *profile = side->profile;
+    QuernMeasures *self = quern_measures_new_empty(costs);
     for (guint i = 0; i < profile->n_events; i++)
         add_recorded(self, &profile->events[i]);
     add_formulas(self, profile, NULL, NEEDS_ALL_TERMS);
@@ -225,12 +171,102 @@ QuernMeasures *quern_measures_new(QuernProfile *profile, GVariant *user_formulas
     return self;
 }
 
-char *quern_measures_list_names(QuernMeasures *self)
+/* "Time_(10ns)" and "cpu(ms)" without their units. */
+static char *dup_quantity_name(const QuernMeasure *measure)
+{
+    const char *name = measure->name;
+    gsize length = strcspn(name, measure->unit.kind == QUERN_UNIT_COUNT ? "" : "([");
+    while (name[length] && length > 0 && name[length - 1] == '_')
+        length--;
+    return g_strndup(name, length);
+}
+
+static const QuernMeasure *find_counterpart(const QuernMeasures *others,
+                                            const QuernMeasure *measure)
+{
+    g_autofree char *name = dup_quantity_name(measure);
+    const QuernMeasure *found = NULL;
+    for (guint i = 0; !measure->is_ratio && i < quern_measures_get_count(others); i++) {
+        const QuernMeasure *other = quern_measures_get(others, i);
+        if (other->is_ratio || other->unit.kind != measure->unit.kind ||
+            g_strcmp0(other->formula, measure->formula) != 0)
+            continue;
+        if (g_str_equal(other->name, measure->name))
+            return other;
+        g_autofree char *other_name = dup_quantity_name(other);
+        if (!found && g_str_equal(other_name, name))
+            found = other;
+    }
+    return found;
+}
+
+static gboolean convert(QuernMeasure *measure, QuernUnit unit)
+{
+    gboolean fits = measure->unit.scale % unit.scale == 0;
+    for (guint event = 0; event < QUERN_MAX_EVENTS; event++)
+        fits &= !__builtin_mul_overflow(measure->weights[event], measure->unit.scale / unit.scale,
+                                        &measure->weights[event]);
+    measure->unit = unit;
+    return fits;
+}
+
+/* It takes the name and unit of the finer side. Its old side borrows the strings of @old. */
+static void add_old_side(QuernMeasure *measure, const QuernMeasure *old, const QuernCosts *costs)
+{
+    const QuernMeasure *finer = old->unit.scale < measure->unit.scale ? old : measure;
+    QuernMeasure sides[QUERN_N_SIDES] = {*old, *measure};
+    for (QuernSide side = 0; side < QUERN_N_SIDES; side++) {
+        sides[side].offset = quern_costs_get_offset(costs, side);
+        sides[side].is_cut = quern_costs_is_cut(costs->sides[side]);
+        if (!convert(&sides[side], finer->unit))
+            return;
+    }
+    g_autofree char *name = measure->name;
+    sides[QUERN_NEW].name = g_strdup(finer->name);
+    sides[QUERN_NEW].old = g_memdup2(&sides[QUERN_OLD], sizeof *old);
+    *measure = sides[QUERN_NEW];
+}
+
+QuernMeasures *quern_measures_new(QuernCosts *costs, GVariant *user_formulas)
+{
+    g_return_val_if_fail(QUERN_IS_COSTS(costs), NULL);
+    QuernMeasures *self = list_side(costs, quern_costs_get_side(costs, QUERN_NEW), user_formulas);
+    if (!quern_costs_is_comparison(costs))
+        return self;
+    for (QuernSide side = 0; side < QUERN_N_SIDES; side++)
+        self->sides[side] = list_side(costs->sides[side], costs->sides[side], user_formulas);
+    for (guint i = 0; i < self->items->len; i++) {
+        const QuernMeasure *new = quern_measures_get(self->sides[QUERN_NEW], i);
+        const QuernMeasure *old = find_counterpart(self->sides[QUERN_OLD], new);
+        if (old && find_counterpart(self->sides[QUERN_NEW], old) == new)
+            add_old_side(self->items->pdata[i], old, costs);
+    }
+    return self;
+}
+
+char *quern_measures_list_names(const QuernMeasures *self, gboolean only_compared)
 {
     g_autoptr(GString) names = g_string_new(NULL);
-    for (guint i = 0; i < self->measures->len; i++)
-        g_string_append_printf(names, i > 0 ? ", %s" : "%s", quern_measures_get(self, i)->name);
+    for (guint i = 0; i < self->items->len; i++)
+        if (!only_compared || quern_measures_get(self, i)->old)
+            g_string_append_printf(names, names->len > 0 ? ", %s" : "%s",
+                                   quern_measures_get(self, i)->name);
     return quern_text_printable(names->str);
+}
+
+char *quern_measures_explain_refusal(const QuernMeasures *self)
+{
+    const QuernMeasures *old = self->sides[QUERN_OLD];
+    for (guint i = 0; old && i < self->costs->n_events; i++)
+        if (quern_measures_get(self, i)->old)
+            return NULL;
+    if (!old)
+        return NULL;
+    g_autofree char *old_names = quern_measures_list_names(old, FALSE);
+    g_autofree char *new_names = quern_measures_list_names(self, FALSE);
+    return g_strdup_printf(_("the profiles have no event in common: %s has %s, and %s has %s"),
+                           old->costs->profile->sources[0], old_names,
+                           self->costs->profile->sources[0], new_names);
 }
 
 static gboolean is_taken(QuernMeasures *self, GVariant *user_formulas, const char *name)
@@ -244,10 +280,10 @@ static gboolean is_taken(QuernMeasures *self, GVariant *user_formulas, const cha
     return self && find_exact(self, name) != QUERN_NONE;
 }
 
-gboolean quern_measures_check(QuernProfile *profile, GVariant *user_formulas, const char *name,
+gboolean quern_measures_check(QuernCosts *costs, GVariant *user_formulas, const char *name,
                               const char *formula, GError **error)
 {
-    g_autoptr(QuernMeasures) self = profile ? quern_measures_new(profile, user_formulas) : NULL;
+    g_autoptr(QuernMeasures) self = costs ? quern_measures_new(costs, user_formulas) : NULL;
     if (!quern_formula_check_name(name, error))
         return FALSE;
     if (is_taken(self, user_formulas, name)) {
@@ -269,5 +305,3 @@ gboolean quern_measures_check(QuernProfile *profile, GVariant *user_formulas, co
         self ? derive(self, name, formula, NEEDS_ALL_TERMS, error) : NULL;
     return !self || measure;
 }
-
-/* A weighted sum that does not fit is held at the limit, and is then not exact. */

@@ -9,7 +9,7 @@ typedef struct {
     gboolean is_own_estimated;
     double cost; /* while both functions were on the stack, counted once */
     double own;
-} QuernReach;
+} QuernIndirectCost;
 
 /* One for each row of the flow's graph. */
-QuernReach *quern_reach_measure(const QuernFlow *flow, guint32 start);
+QuernIndirectCost *quern_indirect_costs_measure(const QuernFlow *flow, guint32 start);

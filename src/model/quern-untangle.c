@@ -1,6 +1,4 @@
-/* Sharing out in proportion draws paths that cannot have run. The costs of the calls rule out three
- * kinds, and the function in the middle then gets a vertex for each role that it plays. */
-#include "model/quern-flow-private.h"
+#include "model/quern-untangle.h"
 
 /* A call that has less of the total is not worth a vertex. */
 #define MIN_PLACED_SHARE 0.01
@@ -27,9 +25,9 @@ typedef struct {
     double total;
 } Tangle;
 
-static QuernPair *get_pair(const Tangle *self, guint32 pair)
+static QuernLooseEdge *get_pair(const Tangle *self, guint32 pair)
 {
-    return &g_array_index(self->pairs, QuernPair, pair);
+    return &g_array_index(self->pairs, QuernLooseEdge, pair);
 }
 
 static Links *get_links(const Tangle *self, guint32 vertex)
@@ -51,7 +49,7 @@ static void link_new_pairs(Tangle *self, gboolean adds_up)
         g_array_append_vals(self->links, &(Links){.first_in = QUERN_NONE, .first_out = QUERN_NONE},
                             1);
     for (guint32 i = self->chains->len; i < self->pairs->len; i++) {
-        const QuernPair *pair = get_pair(self, i);
+        const QuernLooseEdge *pair = get_pair(self, i);
         Links *caller = get_links(self, pair->caller);
         Links *callee = get_links(self, pair->callee);
         g_array_append_vals(self->chains, &(Chain){callee->first_in, caller->first_out}, 1);
@@ -66,8 +64,8 @@ static void link_new_pairs(Tangle *self, gboolean adds_up)
 /* The twin gets @share of the self cost. */
 static guint32 add_twin(Tangle *self, guint32 vertex, guint32 outer, double share)
 {
-    guint32 twin =
-        quern_flow_add_vertex(self->flow, quern_flow_get_vertex(self->flow, vertex)->row, outer);
+    guint32 twin = quern_flow_add_vertex(
+        self->flow, quern_flow_get_vertex(self->flow, vertex)->function, outer);
     double moved = quern_flow_get_vertex(self->flow, vertex)->self * share;
     quern_flow_get_vertex(self->flow, vertex)->self -= moved;
     quern_flow_get_vertex(self->flow, twin)->self = moved;
@@ -76,7 +74,7 @@ static guint32 add_twin(Tangle *self, guint32 vertex, guint32 outer, double shar
 
 static void move_share(Tangle *self, guint32 index, guint32 twin, double share, gboolean is_guess)
 {
-    QuernPair *pair = get_pair(self, index);
+    QuernLooseEdge *pair = get_pair(self, index);
     if (share <= 0)
         return;
     if (share >= 1) {
@@ -84,14 +82,14 @@ static void move_share(Tangle *self, guint32 index, guint32 twin, double share, 
         return;
     }
     pair->is_guess |= is_guess;
-    QuernPair piece = {twin,           pair->callee,       pair->is_in_cycle,
-                       pair->is_guess, pair->cost * share, pair->calls * share};
+    QuernLooseEdge piece = {twin,           pair->callee,       pair->is_in_cycle,
+                            pair->is_guess, pair->cost * share, pair->calls * share};
     pair->cost -= piece.cost;
     pair->calls -= piece.calls;
     g_array_append_val(self->pairs, piece);
 }
 
-static gboolean costs_more_per_call(const QuernPair *pair, double limit)
+static gboolean costs_more_per_call(const QuernLooseEdge *pair, double limit)
 {
     return pair->calls > 0 && pair->cost / pair->calls > limit;
 }
@@ -221,12 +219,12 @@ void quern_flow_untangle(QuernFlow *flow, guint32 first, GArray *pairs, double t
     g_autoptr(GArray) chains = g_array_sized_new(FALSE, FALSE, sizeof(Chain), pairs->len);
     g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(Links));
     Tangle self = {flow, first, pairs, chains, links, total};
-    gboolean is_signed = (flow->measure->events & flow->costs->signed_events) != 0;
+    gboolean is_signed = (flow->measure.events & flow->costs->signed_events) != 0;
     link_new_pairs(&self, TRUE);
     for (guint32 vertex = first, end = flow->vertices->len; vertex < end; vertex++) {
         const QuernVertex *item = quern_flow_get_vertex(flow, vertex);
-        gboolean can_nest =
-            item->outer != QUERN_NONE || flow->costs->cycle_of_row[item->row] != QUERN_NONE;
+        gboolean can_nest = item->outer != QUERN_NONE ||
+                            flow->costs->cycle_of_function[item->function] != QUERN_NONE;
         if (get_links(&self, vertex)->reentry > 0)
             part_nested_calls(&self, vertex);
         else if (!can_nest && !is_signed && !part_thread_start(&self, vertex) && is_whole_run)

@@ -1,10 +1,8 @@
-/* Listings for scripts. */
-#include "base/quern-text.h"
-#include "cli/quern-json.h"
-#include "cli/quern-listing-output.h"
-#include "present/quern-csv.h"
+#include "cli/quern-listing-json.h"
 
-static const gint64 no_costs[QUERN_MAX_EVENTS];
+#include "cli/quern-json.h"
+
+static const gint64 no_costs[QUERN_MAX_SLOTS];
 
 static json_t *make_address(guint64 address)
 {
@@ -13,7 +11,7 @@ static json_t *make_address(guint64 address)
 
 static json_t *make_file(const QuernListing *listing, guint32 file)
 {
-    return quern_json_text(quern_profile_get_string(listing->context.costs->profile, file));
+    return quern_json_text(quern_costs_get_path(listing->context.costs, file));
 }
 
 static json_t *make_jump(const QuernListing *listing, const QuernJump *jump)
@@ -47,19 +45,19 @@ static void append_members(GString *text, const char *before, json_t *object, co
 
 static void append_code(GString *text, const QuernListing *listing, const QuernListingRow *row)
 {
-    const QuernSpot *spot = row->spot;
+    const QuernLineCost *line = row->cost;
     append_members(text, "{",
                    json_pack("{sI so so}", "line", (json_int_t)row->at.line, "text",
                              quern_json_text(row->text), "self",
-                             quern_json_costs(&listing->context, spot ? spot->vector : no_costs)),
+                             quern_json_costs(&listing->context, line ? line->vector : no_costs)),
                    ", \"calls\": [");
-    for (guint i = 0; spot && i < spot->calls->len; i++)
+    for (guint i = 0; line && i < line->calls->len; i++)
         append_members(text, i > 0 ? ", {" : "{",
-                       quern_json_call(&listing->context, spot->calls->pdata[i]), "}");
+                       quern_json_call(&listing->context, line->calls->pdata[i]), "}");
     g_string_append(text, "], \"jumps\": [");
-    for (guint i = 0; spot && i < spot->jumps->len; i++)
+    for (guint i = 0; line && i < line->jumps->len; i++)
         append_members(text, i > 0 ? ", {" : "{",
-                       make_jump(listing, &g_array_index(spot->jumps, QuernJump, i)), "}");
+                       make_jump(listing, &g_array_index(line->jumps, QuernJump, i)), "}");
     if (listing->is_assembly)
         append_members(text, "], ",
                        json_pack("{so so so so}", "address", make_address(row->at.address), "bytes",
@@ -129,50 +127,4 @@ void quern_listings_json_write(const QuernListingsJson *self, const QuernViewCon
     if (is_assembly)
         write_list("instructions", self->instructions);
     quern_json_end();
-}
-
-static void append_field(GString *csv, const char *raw)
-{
-    g_autofree char *text = quern_text_printable_code(raw ? raw : "");
-    quern_csv_append_text(csv, g_strchug(text));
-    g_string_append_c(csv, ',');
-}
-
-static void append_line(GString *csv, const QuernListing *listing, const QuernListingRow *row)
-{
-    append_field(csv, quern_costs_get_spelling(listing->context.costs, listing->function));
-    append_field(csv, quern_profile_get_string(listing->context.costs->profile, row->at.file));
-    g_string_append_printf(csv, "%u,", (guint)row->at.line);
-    if (listing->is_assembly)
-        g_string_append_printf(csv, "0x%" G_GINT64_MODIFIER "x", row->at.address);
-    g_string_append_c(csv, ',');
-    append_field(csv, row->text);
-    for (guint i = 0; i < listing->context.n_shown; i++) {
-        g_auto(QuernCell) cell = {0};
-        quern_cell_set_cost(&cell, &listing->context, listing->context.shown[i],
-                            row->spot ? row->spot->vector : no_costs, 0);
-        g_autofree char *cost = quern_cell_dup_raw(&cell);
-        g_string_append_printf(csv, "%s,", cost);
-    }
-    csv->str[csv->len - 1] = '\n';
-}
-
-void quern_listings_write_csv_header(const QuernViewContext *context)
-{
-    g_autoptr(GString) csv = g_string_new("function,file,line,address,text,");
-    for (guint i = 0; i < context->n_shown; i++) {
-        g_autofree char *name = g_strconcat("self ", context->shown[i]->name, NULL);
-        append_field(csv, name);
-    }
-    csv->str[csv->len - 1] = '\n';
-    (void)fputs(csv->str, stdout);
-}
-
-void quern_listing_write_csv(const QuernListing *listing)
-{
-    g_autoptr(GString) csv = g_string_new(NULL);
-    for (guint row = 0; row < listing->rows->len; row++)
-        if (quern_listing_get_row(listing, row)->kind == QUERN_LISTING_CODE)
-            append_line(csv, listing, quern_listing_get_row(listing, row));
-    (void)fputs(csv->str, stdout);
 }

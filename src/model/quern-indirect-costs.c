@@ -1,4 +1,6 @@
-#include "model/quern-reach.h"
+#include "model/quern-indirect-costs.h"
+
+#include "model/quern-flow-entries.h"
 
 /* Cost goes round a cycle until this share of it is left, or the rounds are used up. */
 #define NEGLIGIBLE_SHARE 1e-7
@@ -61,7 +63,8 @@ static void pass_on(const QuernFlow *flow, Visit *visits, guint32 vertex)
 static void spread(const QuernFlow *flow, const GArray *order, Visit *visits, double total)
 {
     double moved = total;
-    for (guint round = 0; round < MAX_ROUNDS && moved > total * NEGLIGIBLE_SHARE; round++) {
+    for (guint round = 0;
+         round < MAX_ROUNDS && moved > total * NEGLIGIBLE_SHARE && !quern_is_cancelled(); round++) {
         moved = 0;
         for (guint i = order->len; i-- > 0;) {
             guint32 vertex = g_array_index(order, guint32, i);
@@ -73,32 +76,32 @@ static void spread(const QuernFlow *flow, const GArray *order, Visit *visits, do
 }
 
 /* Where outermost calls are reached, they hold the deeper ones. */
-static void gather_rows(const QuernFlow *flow, const GArray *order, const Visit *visits,
-                        QuernReach *rows)
+static void gather_functions(const QuernFlow *flow, const GArray *order, const Visit *visits,
+                             QuernIndirectCost *functions)
 {
-    g_autofree double *deeper = g_new0(double, flow->costs->n_rows + 1);
+    g_autofree double *deeper = g_new0(double, flow->costs->n_functions + 1);
     for (guint i = 0; i < order->len; i++) {
         const QuernVertex *vertex = quern_flow_get_vertex(flow, g_array_index(order, guint32, i));
         const Visit *visit = &visits[g_array_index(order, guint32, i)];
-        QuernReach *row = &rows[vertex->row];
-        row->distance = MIN(row->distance, visit->distance);
-        row->is_estimated |= visit->is_estimated;
-        row->is_own_estimated |= visit->is_own_estimated;
-        row->own += visit->own;
-        if (vertex->outer == QUERN_SOME_VERTEX)
-            deeper[vertex->row] += visit->cost;
+        QuernIndirectCost *function = &functions[vertex->function];
+        function->distance = MIN(function->distance, visit->distance);
+        function->is_estimated |= visit->is_estimated;
+        function->is_own_estimated |= visit->is_own_estimated;
+        function->own += visit->own;
+        if (vertex->outer == QUERN_SOME_FRAME)
+            deeper[vertex->function] += visit->cost;
         else if (vertex->outer == QUERN_NONE || visits[vertex->outer].distance == QUERN_NONE)
-            row->cost += visit->cost;
+            function->cost += visit->cost;
     }
-    for (guint32 i = 0; i < flow->costs->n_rows; i++) {
-        if (rows[i].cost == 0 && deeper[i] > 0) {
-            rows[i].cost = deeper[i];
-            rows[i].is_estimated = TRUE;
+    for (guint32 i = 0; i < flow->costs->n_functions; i++) {
+        if (functions[i].cost == 0 && deeper[i] > 0) {
+            functions[i].cost = deeper[i];
+            functions[i].is_estimated = TRUE;
         }
     }
 }
 
-QuernReach *quern_reach_measure(const QuernFlow *flow, guint32 start)
+QuernIndirectCost *quern_indirect_costs_measure(const QuernFlow *flow, guint32 start)
 {
     const QuernCosts *costs = flow->costs;
     double total;
@@ -111,20 +114,20 @@ QuernReach *quern_reach_measure(const QuernFlow *flow, guint32 start)
     measure_distances(flow, entries, visits);
     spread(flow, order, visits, total);
 
-    QuernReach *rows = g_new0(QuernReach, costs->n_rows + 1);
-    for (guint32 i = 0; i < costs->n_rows; i++)
-        rows[i] = (QuernReach){.distance = QUERN_NONE};
-    gather_rows(flow, order, visits, rows);
-    for (guint32 i = 0; i < costs->n_rows; i++) {
-        rows[i].cost = MIN(rows[i].cost, MIN(total, quern_flow_get_limit(flow, i)));
-        rows[i].own = MIN(rows[i].own, rows[i].cost);
+    QuernIndirectCost *functions = g_new0(QuernIndirectCost, costs->n_functions + 1);
+    for (guint32 i = 0; i < costs->n_functions; i++)
+        functions[i] = (QuernIndirectCost){.distance = QUERN_NONE};
+    gather_functions(flow, order, visits, functions);
+    for (guint32 i = 0; i < costs->n_functions; i++) {
+        functions[i].cost = MIN(functions[i].cost, MIN(total, quern_flow_get_limit(flow, i)));
+        functions[i].own = MIN(functions[i].own, functions[i].cost);
         /* What is reached whole is not shared out, by whatever ways. */
-        if (!is_estimated && !quern_flow_is_approximate(flow, i) && rows[i].cost > 0 &&
-            quern_flow_make_figure(rows[i].cost, FALSE).value ==
+        if (!is_estimated && !quern_flow_is_approximate(flow, i) && functions[i].cost > 0 &&
+            quern_flow_make_figure(functions[i].cost, FALSE).value ==
                 (gint64)quern_flow_get_limit(flow, i))
-            rows[i].is_estimated = rows[i].is_own_estimated = FALSE;
-        rows[i].is_estimated |=
-            costs->cycle_of_row[i] != QUERN_NONE || (i == start && is_estimated);
+            functions[i].is_estimated = functions[i].is_own_estimated = FALSE;
+        functions[i].is_estimated |=
+            costs->cycle_of_function[i] != QUERN_NONE || (i == start && is_estimated);
     }
-    return rows;
+    return functions;
 }

@@ -1,13 +1,7 @@
-/* Listings on standard output. They come one at a time, since all at once may not fit in memory. */
+/* Listings as JSON. They come one at a time, since all at once may not fit in memory. */
 #pragma once
 
 #include "present/quern-listing.h"
-
-/* @previous is the function of the listing before, or QUERN_NONE. */
-void quern_listing_write_text(const QuernListing *listing, guint32 previous);
-
-void quern_listings_write_csv_header(const QuernViewContext *context);
-void quern_listing_write_csv(const QuernListing *listing);
 
 /* A document's lists as text. They are held back, because its warnings come first. */
 typedef struct {
