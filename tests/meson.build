@@ -12,7 +12,7 @@ test_environment = {
   'QUERN_SANITIZED': is_sanitized ? '1' : '',
 }
 
-foreach name : ['parser', 'graph', 'tables', 'text', 'random-runs', 'paths', 'overview', 'changes',
+foreach name : ['parser', 'costs', 'tables', 'text', 'random-runs', 'paths', 'overview', 'changes',
   'digest']
   test(name,
     executable('test-' + name, 'test-' + name + '.c', 'support.c', dependencies: core),

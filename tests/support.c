@@ -30,14 +30,14 @@ QuernProfile *load_sample(const char *name)
     return profile;
 }
 
-QuernCosts *graph_of(QuernProfile *profile)
+QuernCosts *costs_of(QuernProfile *profile)
 {
-    QuernCosts *costs = quern_costs_new(profile, NULL, FALSE);
+    QuernCosts *costs = quern_transforms_apply(NULL, profile);
     g_object_unref(profile);
     return costs;
 }
 
-guint32 row_of(const QuernCosts *costs, const char *name)
+guint32 function_of(const QuernCosts *costs, const char *name)
 {
     g_autoptr(GArray) rows = quern_lookup_name(costs, name);
     if (rows->len != 1)
@@ -49,39 +49,45 @@ guint32 row_of(const QuernCosts *costs, const char *name)
 
 gint64 self_of(const QuernCosts *costs, const char *name)
 {
-    return quern_costs_get_self(costs, row_of(costs, name))[0];
+    return quern_costs_get_self(costs, function_of(costs, name))[QUERN_SLOT_EVENTS];
 }
 
 gint64 inclusive_of(const QuernCosts *costs, const char *name)
 {
-    return quern_costs_get_inclusive(costs, row_of(costs, name))[0];
+    return quern_costs_get_inclusive(costs, function_of(costs, name))[QUERN_SLOT_EVENTS];
 }
 
 gint64 calls_of(const QuernCosts *costs, const char *name)
 {
-    return costs->calls[row_of(costs, name)];
+    return quern_costs_get_inclusive(costs, function_of(costs, name))[QUERN_SLOT_CALLS];
 }
 
 gboolean is_approximate(const QuernCosts *costs, const char *name)
 {
-    return (costs->approximate[row_of(costs, name)] & 1) != 0;
+    return (quern_costs_get_inclusive(costs, function_of(costs, name))[QUERN_SLOT_MARKS] & 1) != 0;
 }
 
-QuernCall *call_of(const QuernCosts *costs, const char *caller, const char *callee)
+QuernCall *call_of(QuernCosts *costs, const char *caller, const char *callee)
 {
-    g_autoptr(GPtrArray) calls = quern_calls_list(costs, row_of(costs, caller), QUERN_CALLEES);
+    g_autoptr(GPtrArray) calls = quern_calls_list(costs, function_of(costs, caller), QUERN_CALLEES);
     guint i = 0;
-    while (i < calls->len && ((QuernCall *)calls->pdata[i])->function != row_of(costs, callee))
+    while (i < calls->len && ((QuernCall *)calls->pdata[i])->function != function_of(costs, callee))
         i++;
     g_assert_cmpuint(i, <, calls->len);
     return g_ptr_array_steal_index(calls, i);
 }
 
-QuernViewContext scope_of(QuernProfile *profile)
+QuernViewContext context_after(QuernProfile *profile, const GArray *steps)
 {
-    g_autoptr(QuernCosts) costs = graph_of(profile);
-    g_autoptr(QuernMeasures) measures = quern_measures_new(costs->profile, NULL);
+    g_autoptr(QuernCosts) costs = quern_transforms_apply(steps, profile);
+    g_autoptr(QuernMeasures) measures = quern_measures_new(costs, NULL);
     QuernViewContext context;
-    quern_view_context_init(&context, costs, measures);
+    quern_view_context_init(&context, measures, NULL);
+    g_object_unref(profile);
     return context;
+}
+
+QuernViewContext context_of(QuernProfile *profile)
+{
+    return context_after(profile, NULL);
 }

@@ -1,5 +1,8 @@
 /* Changes along paths, and on source lines. */
-#include "present/quern-listing.h"
+#include "present/quern-call-table.h"
+#include "present/quern-indirect-table.h"
+#include "present/quern-source-listing.h"
+#include "present/quern-tree-table.h"
 #include "present/quern-tree-words.h"
 #include "support.h"
 
@@ -8,23 +11,29 @@
 /* Takes both profiles. */
 static QuernViewContext compare(QuernProfile *old_profile, QuernProfile *new_profile)
 {
-    g_auto(QuernViewContext) old = scope_of(old_profile);
-    QuernViewContext new = scope_of(new_profile);
-    g_autoptr(QuernComparison) comparison = quern_comparison_new(&old, &new);
-    g_assert_true(quern_view_context_compare(&new, comparison));
-    return new;
+    g_autoptr(GArray) steps = quern_transforms_new();
+    quern_transforms_add(steps, (QuernTransform){QUERN_TRANSFORM_COMPARE, .baseline = old_profile});
+    g_object_unref(old_profile);
+    QuernViewContext context = context_after(new_profile, steps);
+    g_assert_nonnull(context.shown[0]->old);
+    return context;
+}
+
+static gint64 get_change(const QuernTree *tree, guint32 node, QuernQuantity quantity)
+{
+    QuernFigure figure = quern_tree_get_figure(tree, node, quantity);
+    return figure.is_compared ? quern_figure_get_change(figure).value : 0;
 }
 
 static char *list_changes(const QuernViewContext *context, QuernFlowKind kind)
 {
     g_autoptr(QuernTree) tree =
         quern_tree_new(context, &(QuernTreeQuery){.kind = kind, .root = QUERN_NONE});
-    quern_tree_compare(tree);
     GString *text = g_string_new(NULL);
     for (guint32 i = 1; i < tree->nodes->len; i++) {
         g_autofree char *label = quern_tree_dup_label(tree, i);
         g_string_append_printf(text, "%s %+d; ", label,
-                               (int)quern_tree_get_change(tree, i, FALSE).difference.value);
+                               (int)get_change(tree, i, QUERN_QUANTITY_INCLUSIVE));
     }
     return g_string_free(text, FALSE);
 }
@@ -47,6 +56,48 @@ static void test_a_path_has_its_own_change(void)
     assert_text(list_changes(&context, QUERN_FLOW_GROUPS), "app +1000; a.c +1000; copy +1000; ");
 }
 
+/* The name and the change of the column "cost", row by row. Takes @table. */
+static char *list_table(QuernTable *table)
+{
+    GString *text = g_string_new(NULL);
+    guint column = 0;
+    while (g_strcmp0(quern_table_get_column(table, column)->id, "cost") != 0)
+        column++;
+    for (guint row = 0; row < quern_table_get_n_rows(table); row++) {
+        g_auto(QuernCell) cell = {0};
+        quern_table_get_cell(table, row, column, &cell);
+        g_autofree char *change = quern_cell_dup_label(&cell, TRUE);
+        g_string_append_printf(
+            text, "%s %s; ",
+            quern_costs_get_name(table->context.costs, quern_table_get_row(table, row)->function),
+            change);
+    }
+    g_object_unref(table);
+    return g_string_free(text, FALSE);
+}
+
+static void test_tables_compare_unasked(void)
+{
+    g_auto(QuernViewContext) context =
+        compare(parse("events: A\nfn=main\ncfn=kept\ncalls=1 1\n1 10\ncfn=gone\ncalls=1 1\n1 "
+                      "7\nfn=kept\n1 10\nfn=gone\n1 7\n"),
+                parse("events: A\nfn=main\ncfn=kept\ncalls=1 1\n1 30\ncfn=added\ncalls=1 1\n1 "
+                      "2\nfn=kept\n1 30\nfn=added\n1 2\n"));
+    QuernTreeQuery query = {.root = function_of(context.costs, "main")};
+    QuernSort sort = {"cost", FALSE};
+    g_assert_true(context.costs->flags[function_of(context.costs, "gone")] &
+                  QUERN_FUNCTION_HAS_VANISHED);
+    assert_text(list_table(quern_call_table_new(&context, query.root, QUERN_CALLEES, sort)),
+                "kept +20; gone -7; added +2; ");
+    assert_text(list_table(quern_call_table_new(&context, function_of(context.costs, "gone"),
+                                                QUERN_CALLERS, sort)),
+                "main -7; ");
+    assert_text(list_table(quern_indirect_table_new(&context, &query, sort)),
+                "kept +20; gone -7; added +2; ");
+    assert_text(list_table(quern_tree_table_new(&context, &query, sort)),
+                "main +15; kept +20; added +2; ");
+}
+
 static void test_no_path_differs_from_itself(void)
 {
     static const char *const names[] = {"callgrind319-sqlite.out", "xdebug32-plain.out",
@@ -56,11 +107,10 @@ static void test_no_path_differs_from_itself(void)
         for (QuernFlowKind kind = 0; kind < QUERN_N_FLOW_KINDS; kind++) {
             g_autoptr(QuernTree) tree = quern_tree_new(
                 &context, &(QuernTreeQuery){.kind = kind, .root = QUERN_NONE, .min_share = 0.002});
-            quern_tree_compare(tree);
             g_assert_cmpuint(tree->nodes->len, >, 3);
             for (guint32 node = 0; node < tree->nodes->len; node++) {
-                g_assert_cmpint(quern_tree_get_change(tree, node, FALSE).difference.value, ==, 0);
-                g_assert_cmpint(quern_tree_get_change(tree, node, TRUE).difference.value, ==, 0);
+                g_assert_cmpint(get_change(tree, node, QUERN_QUANTITY_INCLUSIVE), ==, 0);
+                g_assert_cmpint(get_change(tree, node, QUERN_QUANTITY_SELF), ==, 0);
             }
         }
     }
@@ -90,7 +140,7 @@ static char *list_line_changes(const char *old_text, const char *old_costs, cons
     quern_search_paths_init(&places);
     g_autoptr(QuernFinder) finder = quern_finder_new(context.costs->profile, &places);
     g_autoptr(QuernListing) listing =
-        quern_listing_of_source(&context, row_of(context.costs, "f"), finder,
+        quern_listing_of_source(&context, function_of(context.costs, "f"), finder,
                                 &(QuernListingOptions){.file = QUERN_HOTTEST_FILE});
     GString *text = g_string_new(NULL);
     for (guint row = 0; listing->has_changes && row < listing->rows->len; row++) {
@@ -131,6 +181,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/changes/a-path-has-its-own-change", test_a_path_has_its_own_change);
+    g_test_add_func("/changes/tables-compare-unasked", test_tables_compare_unasked);
     g_test_add_func("/changes/no-path-differs-from-itself", test_no_path_differs_from_itself);
     g_test_add_func("/changes/lines-go-by-their-text", test_lines_go_by_their_text);
     g_test_add_func("/changes/lines-without-their-text-must-have-moved-as-one",

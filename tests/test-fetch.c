@@ -61,8 +61,9 @@ static void check_listing(gpointer result, gpointer data)
 
 static void request(Fixture *self, guint worker)
 {
-    quern_request_listing(self->workers[worker], &self->context, row_of(self->context.costs, "f"),
-                          self->finder, &(QuernListingOptions){.file = QUERN_HOTTEST_FILE}, FALSE);
+    quern_request_listing(self->workers[worker], &self->context,
+                          function_of(self->context.costs, "f"), self->finder,
+                          &(QuernListingOptions){.file = QUERN_HOTTEST_FILE}, FALSE);
 }
 
 /* Leaves the first worker in the middle of its fetch. */
@@ -79,7 +80,7 @@ static void set_up(Fixture *self, gconstpointer name)
     g_autoptr(GError) error = NULL;
     QuernProfile *profile = quern_load(&(QuernLoadRequest){.locations = locations}, NULL, &error);
     g_assert_no_error(error);
-    self->context = scope_of(profile);
+    self->context = context_of(profile);
     g_auto(QuernSearchPaths) places = {0};
     quern_search_paths_init(&places);
     self->finder = quern_finder_new(self->context.costs->profile, &places);

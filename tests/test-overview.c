@@ -4,7 +4,7 @@
 /* Takes @profile. */
 static QuernOverview *overview_of(QuernProfile *profile)
 {
-    g_auto(QuernViewContext) context = scope_of(profile);
+    g_auto(QuernViewContext) context = context_of(profile);
     g_auto(QuernSearchPaths) places = {0};
     quern_search_paths_init(&places);
     g_autoptr(QuernFinder) finder = quern_finder_new(context.costs->profile, &places);

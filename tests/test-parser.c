@@ -94,7 +94,7 @@ static void test_repeated_blocks_take_no_room(void)
     g_autoptr(GString) text = g_string_new("events: A\n");
     for (guint i = 0; i < 10000; i++)
         g_string_append(text, "fn=f\n1 1\ncfn=g\ncalls=1 0\n2 2\nfn=g\n3 2\n");
-    g_autoptr(QuernCosts) costs = graph_of(parse(text->str));
+    g_autoptr(QuernCosts) costs = costs_of(parse(text->str));
     const QuernPart *part = costs->profile->parts[0];
     gsize n_bytes = 0;
     for (guint32 run = 0; run < part->n_runs; run++)
@@ -105,7 +105,7 @@ static void test_repeated_blocks_take_no_room(void)
 
 static void test_names(void)
 {
-    g_autoptr(QuernCosts) costs = graph_of(
+    g_autoptr(QuernCosts) costs = costs_of(
         parse("events: A\nfl=(1) a=b: #c.c\nfn=(1) (below main)\n1 1\nfn=(below main)\n1 2\n"
               "fn=(1) other  \n1 4\nfn=(1)\n1 8\nfn=(4000000000) far\n1 16\nfn=(4000000000)\n1 "
               "32\nfn=unused\n"));
@@ -118,7 +118,7 @@ static void test_names(void)
 static void test_identity(void)
 {
     g_autoptr(QuernCosts) costs =
-        graph_of(parse("events: A\nob=x\nfl=one/a.c\nfn=(1) helper\n1 1\nfl=two/a.c\nfn=(2) "
+        costs_of(parse("events: A\nob=x\nfl=one/a.c\nfn=(1) helper\n1 1\nfl=two/a.c\nfn=(2) "
                        "helper\n1 2\nfn=(3) only\n1 4\n"
                        "fl=m.c\nfn=main\ncfn=(2)\ncalls=1 1\n1 2\ncfn=only\ncalls=1 1\n1 "
                        "4\ncfn=helper\ncfi=one/a.c\ncalls=5 1\n1 1\n"));
@@ -131,21 +131,21 @@ static void test_identity(void)
 static void test_dialects(void)
 {
     g_autoptr(QuernCosts) cachegrind =
-        graph_of(parse("cmd: a\nevents: Ir\nfl=x.h\nfn=f\n1 9\nfl=a.c\nfn=f\n1 2\nsummary: 11\n"));
+        costs_of(parse("cmd: a\nevents: Ir\nfl=x.h\nfn=f\n1 9\nfl=a.c\nfn=f\n1 2\nsummary: 11\n"));
     g_assert_cmpint(self_of(cachegrind, "a.c:f"), ==, 11);
 
     g_autoptr(QuernCosts) lsprof =
-        graph_of(parse("events: Ticks\nfi=a.py\nfn=f\n0  1\nfi=b.py\nfn=f\n0  2\n"));
+        costs_of(parse("events: Ticks\nfi=a.py\nfn=f\n0  1\nfi=b.py\nfn=f\n0  2\n"));
     g_assert_cmpint(self_of(lsprof, "b.py:f"), ==, 2);
 
     g_autoptr(QuernCosts) pprof =
-        graph_of(parse("positions: instr line\nevents: cpu(ms)\nfn=a\n1 1 1\ncfn=b [1/2]\ncalls=0 "
+        costs_of(parse("positions: instr line\nevents: cpu(ms)\nfn=a\n1 1 1\ncfn=b [1/2]\ncalls=0 "
                        "* 1\n* * 5\nfn=b\n2 1 5\n"));
     g_assert_cmpuint(pprof->n_present, ==, 2);
     g_assert_cmpint(inclusive_of(pprof, "a"), ==, 6);
 
     g_autoptr(QuernCosts) old_xdebug =
-        graph_of(parse("version: 0.9.6\nevents: Time\nfl=b.php\nfn=f\n1 "
+        costs_of(parse("version: 0.9.6\nevents: Time\nfl=b.php\nfn=f\n1 "
                        "5\nfl=a.php\nfn={main}\n\nsummary: 7\n\n0 2\ncfn=f\ncalls=1 0 0\n3 5\n"));
     g_assert_cmpuint(old_xdebug->n_present, ==, 2);
     g_assert_cmpint(inclusive_of(old_xdebug, "{main}"), ==, 7);
@@ -154,7 +154,7 @@ static void test_dialects(void)
 static void test_parts(void)
 {
     g_autoptr(QuernCosts) costs =
-        graph_of(parse("creator: callgrind-3\npid: 7\npart: 1\nevents: A B\npositions: "
+        costs_of(parse("creator: callgrind-3\npid: 7\npart: 1\nevents: A B\npositions: "
                        "line\nfn=(1) f\n5 1 2\ntotals: 1 2\n"
                        "part: 2\nevents: A\ntotals: 0\n"
                        "part: 3\nthread: 2\ndesc: Trigger: by hand\nevents: C A\nfn=(1)\n+1 10 "
@@ -164,7 +164,7 @@ static void test_parts(void)
     g_assert_cmpuint(profile->n_warnings, ==, 0);
     g_assert_cmpuint(profile->n_parts, ==, 3);
     g_assert_true(
-        memcmp(quern_costs_get_self(costs, row_of(costs, "f")), expected, sizeof expected) == 0);
+        memcmp(quern_costs_get_self(costs, function_of(costs, "f")), expected, sizeof expected) == 0);
     g_assert_cmpuint(profile->parts[2]->header.pid, ==, 7);
     g_assert_cmpuint(profile->parts[2]->header.thread, ==, 2);
     g_assert_cmpstr(profile->parts[2]->header.trigger, ==, "by hand");
@@ -241,7 +241,7 @@ static void test_warnings(void)
         {"creator: xdebug 3\nevents: A\nfn=f\n1 1\n", 1, 4, 1, "before the script"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(QuernCosts) costs = graph_of(parse(cases[i].text));
+        g_autoptr(QuernCosts) costs = costs_of(parse(cases[i].text));
         g_test_message("case %zu", i);
         g_assert_cmpint(costs->totals[0], ==, cases[i].total);
         g_assert_cmpuint(costs->profile->n_warnings, ==, 1);

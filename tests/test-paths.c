@@ -13,7 +13,7 @@ static QuernTree *grow(const QuernViewContext *context, const char *root, QuernF
 {
     return quern_tree_new(
         context, &(QuernTreeQuery){.kind = kind,
-                                   .root = root ? row_of(context->costs, root) : QUERN_NONE,
+                                   .root = root ? function_of(context->costs, root) : QUERN_NONE,
                                    .min_share = 1e-9});
 }
 
@@ -44,7 +44,7 @@ static char *cost_at(const QuernTree *tree, const char *path)
 
 static void test_sharing(void)
 {
-    g_auto(QuernViewContext) context = scope_of(load_sample("shared-helper.out"));
+    g_auto(QuernViewContext) context = context_of(load_sample("shared-helper.out"));
     g_autoptr(QuernTree) down = grow(&context, "main", QUERN_FLOW_CALLEES);
     assert_text(cost_at(down, "load copy"), "600");
     assert_text(cost_at(down, "load copy memcpy"), "~450");
@@ -67,7 +67,7 @@ static void test_sharing(void)
 
 static void test_contexts_measure_paths(void)
 {
-    g_auto(QuernViewContext) context = scope_of(parse(
+    g_auto(QuernViewContext) context = context_of(parse(
         "creator: callgrind-3.22\nevents: Ir\n"
         "fn=main\ncfn=a'main\ncalls=1 0\n0 90\ncfn=b'main\ncalls=1 0\n0 10\n"
         "fn=a'main\ncfn=sort'a\ncalls=1 0\n0 90\nfn=b'main\ncfn=sort'b\ncalls=1 0\n0 10\n"
@@ -83,9 +83,9 @@ static void test_contexts_measure_paths(void)
 static void test_thread_start(void)
 {
     g_auto(QuernViewContext) context =
-        scope_of(parse("events: Ir\nfn=main\n0 10\ncfn=clone\ncalls=1 0\n0 2\n"
-                       "fn=clone\n0 2\ncfn=start\ncalls=1 0\n0 900\n"
-                       "fn=start\n0 100\ncfn=work\ncalls=1 0\n0 800\nfn=work\n0 800\n"));
+        context_of(parse("events: Ir\nfn=main\n0 10\ncfn=clone\ncalls=1 0\n0 2\n"
+                         "fn=clone\n0 2\ncfn=start\ncalls=1 0\n0 900\n"
+                         "fn=start\n0 100\ncfn=work\ncalls=1 0\n0 800\nfn=work\n0 800\n"));
     g_autoptr(QuernTree) tree = grow(&context, "clone", QUERN_FLOW_CALLEES);
     assert_text(cost_at(tree, ""), "~902");
     assert_text(cost_at(tree, "start"), "900");
@@ -108,7 +108,7 @@ static void test_parts_are_shared_out_apart(void)
                 "fn=begin\ncfn=work%u\ncalls=5 0\n0 50\nfn=work%u\n0 50\n",
                 thread, thread, thread, thread);
         }
-        g_auto(QuernViewContext) context = scope_of(parse(text->str));
+        g_auto(QuernViewContext) context = context_of(parse(text->str));
         g_autoptr(QuernTree) tree = grow(&context, NULL, QUERN_FLOW_CALLEES);
         assert_text(cost_at(tree, "thread1 begin work1"), n_rounds == 1 ? "50" : "5000");
         assert_text(cost_at(tree, "thread1 begin work2"), "none");
@@ -118,7 +118,7 @@ static void test_parts_are_shared_out_apart(void)
 /* As in Python, where exec runs the program and, through import, each module. */
 static void test_cycle_entry(void)
 {
-    g_auto(QuernViewContext) context = scope_of(
+    g_auto(QuernViewContext) context = context_of(
         parse("events: Ir\nfn=exec\ncfn=program\ncalls=1 0\n0 100\ncfn=module\ncalls=1 0\n0 20\n"
               "fn=program\ncfn=work\ncalls=1 0\n0 80\ncfn=import\ncalls=1 0\n0 20\n"
               "fn=import\ncfn=exec\ncalls=1 0\n0 20\nfn=module\n0 20\nfn=work\n0 80\n"));
@@ -132,10 +132,11 @@ static void test_cycle_entry(void)
 
 static void test_zoom_and_hot_path(void)
 {
-    g_auto(QuernViewContext) context = scope_of(load_sample("shared-helper.out"));
+    g_auto(QuernViewContext) context = context_of(load_sample("shared-helper.out"));
     g_autoptr(QuernTree) whole = grow(&context, "main", QUERN_FLOW_CALLEES);
     g_autoptr(GArray) zoom = quern_tree_dup_path(whole, find(whole, "save copy"));
-    QuernTreeQuery query = {.root = row_of(context.costs, "main"), .zoom = zoom, .min_share = 0.5};
+    QuernTreeQuery query = {
+        .root = function_of(context.costs, "main"), .zoom = zoom, .min_share = 0.5};
     g_autoptr(QuernTree) zoomed = quern_tree_new(&context, &query);
     g_assert_cmpuint(zoomed->focus, ==, find(zoomed, "save copy"));
     assert_text(cost_at(zoomed, "load"), "none");
@@ -152,19 +153,19 @@ static void test_zoom_and_hot_path(void)
     assert_text(quern_tree_describe_matches(whole, filter), "Matches drawn: 80.0%");
 }
 
-static void test_reach(void)
+static void test_indirect_costs(void)
 {
-    g_auto(QuernViewContext) context = scope_of(load_sample("shared-helper.out"));
+    g_auto(QuernViewContext) context = context_of(load_sample("shared-helper.out"));
     g_autoptr(QuernFlow) flow = quern_tree_query_ref_flow(&(QuernTreeQuery){0}, &context);
     g_autofree QuernIndirectCost *from_main =
-        quern_indirect_costs_measure(flow, row_of(context.costs, "main"));
+        quern_indirect_costs_measure(flow, function_of(context.costs, "main"));
     g_autofree QuernIndirectCost *from_save =
-        quern_indirect_costs_measure(flow, row_of(context.costs, "save"));
-    guint32 leaf = row_of(context.costs, "memcpy");
+        quern_indirect_costs_measure(flow, function_of(context.costs, "save"));
+    guint32 leaf = function_of(context.costs, "memcpy");
     g_assert_true(from_main[leaf].cost == 600 && !from_main[leaf].is_estimated);
     g_assert_cmpuint(from_main[leaf].distance, ==, 3);
     g_assert_true(from_save[leaf].cost == 150 && from_save[leaf].is_estimated);
-    g_assert_cmpuint(from_save[row_of(context.costs, "load")].distance, ==, QUERN_NONE);
+    g_assert_cmpuint(from_save[function_of(context.costs, "load")].distance, ==, QUERN_NONE);
 }
 
 /* A random run as Xdebug writes it, with the truth beside it. */
@@ -228,7 +229,7 @@ static QuernViewContext make_run(Run *run, guint32 seed, guint n_calls)
     *run = (Run){random, text, stack, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                  .n_calls_left = n_calls};
     call(run, "{main}");
-    return scope_of(parse(text->str));
+    return context_of(parse(text->str));
 }
 
 static void check_true_tree(guint32 seed, guint n_calls)
@@ -237,7 +238,7 @@ static void check_true_tree(guint32 seed, guint n_calls)
     g_auto(QuernViewContext) context = make_run(&run, seed, n_calls);
     g_autoptr(GHashTable) path_costs = run.path_costs;
     g_autoptr(QuernTree) tree =
-        quern_tree_new(&context, &(QuernTreeQuery){.root = row_of(context.costs, "{main}")});
+        quern_tree_new(&context, &(QuernTreeQuery){.root = function_of(context.costs, "{main}")});
     g_assert_cmpuint(tree->nodes->len, ==, g_hash_table_size(path_costs) + 1);
     GHashTableIter paths;
     gpointer path;
@@ -250,11 +251,11 @@ static void check_true_tree(guint32 seed, guint n_calls)
     g_autoptr(QuernTree) up = grow(&context, NULL, QUERN_FLOW_CALLERS);
     g_assert_false(quern_tree_has_estimates(up));
     g_autofree QuernIndirectCost *under =
-        quern_indirect_costs_measure(tree->flow, row_of(context.costs, "a.php:a"));
+        quern_indirect_costs_measure(tree->flow, function_of(context.costs, "a.php:a"));
     g_autofree QuernIndirectCost *over =
-        quern_indirect_costs_measure(up->flow, row_of(context.costs, "a.php:a"));
+        quern_indirect_costs_measure(up->flow, function_of(context.costs, "a.php:a"));
     for (int name = 1; name < N_NAMES; name++) {
-        guint32 row = row_of(context.costs, (char[]){(char)('a' + name), '\0'});
+        guint32 row = function_of(context.costs, (char[]){(char)('a' + name), '\0'});
         g_assert_cmpint(quern_flow_make_figure(under[row].cost, FALSE).value, ==,
                         run.under_a[name]);
         g_assert_cmpint(quern_flow_make_figure(over[row].cost, FALSE).value, ==, run.over_a[name]);
@@ -289,14 +290,18 @@ static void test_budget(void)
     Run run;
     g_auto(QuernViewContext) context = make_run(&run, 7, 3000);
     g_autoptr(GHashTable) path_costs = run.path_costs;
-    g_autoptr(QuernFlow) flow =
-        quern_flow_new(context.costs, context.measures, context.shown[0], QUERN_FLOW_CALLEES, 40);
+    QuernCosts *costs = context.costs;
+    costs->stacks =
+        quern_strand_new_stacks(costs->strands, costs->n_strands, costs->n_functions, 40);
+    g_autoptr(QuernFlow) flow = quern_tree_query_ref_flow(&(QuernTreeQuery){0}, &context);
     g_assert_cmpuint(flow->vertices->len, ==, context.costs->n_functions + 40);
-    g_autoptr(QuernTree) tree = quern_tree_new(
-        &context, &(QuernTreeQuery){
-                      .root = row_of(context.costs, "{main}"), .min_share = 1e-4, .flow = flow});
+    g_autoptr(QuernTree) tree =
+        quern_tree_new(&context, &(QuernTreeQuery){.root = function_of(context.costs, "{main}"),
+                                                   .min_share = 1e-4,
+                                                   .flow = flow});
     g_assert_true(quern_tree_has_estimates(tree));
-    g_assert_cmpfloat(quern_tree_get_node(tree, 0)->cost, ==, (double)context.costs->totals[0]);
+    g_assert_cmpfloat(quern_tree_get_node(tree, 0)->cost, ==,
+                      (double)context.costs->totals[QUERN_SLOT_EVENTS]);
     g_assert_cmpfloat(quern_tree_get_node(tree, find(tree, "b"))->cost, ==,
                       (double)GPOINTER_TO_SIZE(g_hash_table_lookup(path_costs, "b")));
     check_sums(tree);
@@ -308,7 +313,7 @@ static void test_children_fit_parents(void)
     g_autoptr(GDir) folder =
         g_dir_open(g_test_get_filename(G_TEST_DIST, "profiles", NULL), 0, NULL);
     for (const char *name; (name = g_dir_read_name(folder));) {
-        g_auto(QuernViewContext) context = scope_of(load_sample(name));
+        g_auto(QuernViewContext) context = context_of(load_sample(name));
         for (guint i = 0; i < 8; i++) {
             guint32 root =
                 i < 3 ? QUERN_NONE
@@ -330,7 +335,7 @@ int main(int argc, char **argv)
     g_test_add_func("/paths/parts-are-shared-out-apart", test_parts_are_shared_out_apart);
     g_test_add_func("/paths/cycle-entry", test_cycle_entry);
     g_test_add_func("/paths/zoom-and-hot-path", test_zoom_and_hot_path);
-    g_test_add_func("/paths/reach", test_reach);
+    g_test_add_func("/paths/indirect-costs", test_indirect_costs);
     g_test_add_func("/paths/true-tree", test_true_tree);
     g_test_add_func("/paths/budget", test_budget);
     g_test_add_func("/paths/children-fit-parents", test_children_fit_parents);

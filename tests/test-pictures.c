@@ -129,7 +129,7 @@ static void test_flames_and_treemaps(void)
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     guint n_shapes = 0;
     for (gsize sample = 0; sample < G_N_ELEMENTS(samples); sample++) {
-        g_auto(QuernViewContext) context = scope_of(load_sample(samples[sample]));
+        g_auto(QuernViewContext) context = context_of(load_sample(samples[sample]));
         for (guint i = 0; i < 12; i++) {
             QuernPictureQuery query =
                 quern_picture_query_make(i % 2 ? QUERN_PICTURE_FLAME : QUERN_PICTURE_TREEMAP);
@@ -170,7 +170,7 @@ static void test_call_graphs(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     for (gsize sample = 0; sample < G_N_ELEMENTS(samples); sample++) {
-        g_auto(QuernViewContext) context = scope_of(load_sample(samples[sample]));
+        g_auto(QuernViewContext) context = context_of(load_sample(samples[sample]));
         for (guint i = 0; i < 6; i++) {
             QuernPictureQuery query = quern_picture_query_make(QUERN_PICTURE_GRAPH);
             query.context = context;
@@ -198,7 +198,7 @@ static char *describe_role(QuernPicture *picture, QuernShapeRole role)
 
 static void test_pruning_and_cancelling(void)
 {
-    g_auto(QuernViewContext) context = scope_of(load_sample("shared-helper.out"));
+    g_auto(QuernViewContext) context = context_of(load_sample("shared-helper.out"));
     QuernPictureQuery query = quern_picture_query_make(QUERN_PICTURE_GRAPH);
     query.context = context;
     query.min_share = 0.3;
@@ -243,10 +243,10 @@ static guint count_colors(QuernPicture *picture, guint shape, gboolean is_dark,
 
 static void test_looks(void)
 {
-    g_auto(QuernViewContext) context = scope_of(load_sample("shared-helper.out"));
+    g_auto(QuernViewContext) context = context_of(load_sample("shared-helper.out"));
     QuernPictureQuery query = quern_picture_query_make(QUERN_PICTURE_FLAME);
     query.context = context;
-    query.tree.root = row_of(context.costs, "main");
+    query.tree.root = function_of(context.costs, "main");
     g_autoptr(QuernPicture) picture = quern_picture_new(&query, NULL);
     g_autoptr(QuernNameMatcher) filter = quern_name_matcher_new("copy", FALSE, NULL);
     guint measured = quern_picture_step(picture, quern_picture_step(picture, 0, 0, 1), 0, 1);

@@ -1,6 +1,7 @@
 /* Makes up runs of a program, whose true figures are known from their stacks. Each is written as
  * Callgrind, Xdebug and other profilers would, in random spellings, and must read back the same. */
 #include "import/callgrind/quern-parser.h"
+#include "model/quern-line-costs.h"
 #include "profile/quern-sites.h"
 #include "support.h"
 
@@ -259,69 +260,62 @@ static QuernProfile *read_back(Run *run)
     return quern_builder_finish(builder);
 }
 
-static guint function_of(const QuernCosts *costs, guint32 row)
+static guint index_of(const QuernCosts *costs, guint32 row)
 {
     const QuernFunction *function = quern_costs_get_function(costs, row);
     g_assert_cmpstr(function->name + 2, ==, "<'a>");
     return (guint)(function->name[1] - '0') * 2 + (g_str_equal(function->file, files[1]) ? 1 : 0);
 }
 
-typedef struct {
-    Run *run;
-    const QuernProfile *profile;
-    guint function;
-} Unpacking;
-
-static void subtract_site(const QuernPart *part, const QuernSite *site, gpointer data)
-{
-    const Unpacking *unpacking = data;
-    guint file = 0;
-    while (file + 1 < N_FILES &&
-           !g_str_equal(files[file], unpacking->profile->strings[site->at.file]))
-        file++;
-    g_assert_cmpuint(site->at.line, <, N_LINES);
-    g_assert_cmpuint(site->at.address, ==,
-                     part->header.has_addresses ? 0x1000 + site->at.line * 4 : 0);
-    if (site->kind == QUERN_SITE_COST)
-        unpacking->run->line_costs[unpacking->function][file][site->at.line] -= site->costs[0];
-}
-
-static void check_lines(Run *run, const QuernCosts *costs)
+static void check_lines(Run *run, QuernCosts *costs)
 {
     static const gint64 nothing[N_FUNCTIONS][N_FILES][N_LINES];
-    for (guint i = 0; i < costs->n_parts; i++) {
-        const QuernPart *part = costs->parts[i].part;
-        for (const QuernSiteRun *sites = part->runs; sites < part->runs + part->n_runs; sites++)
-            quern_site_run_unpack(
-                sites, part, subtract_site,
-                &(Unpacking){run, costs->profile,
-                             function_of(costs, costs->row_of_node[sites->node])});
+    for (guint32 row = 0; row < costs->n_functions; row++) {
+        g_autoptr(GPtrArray) lines = quern_line_costs_gather(costs, row, FALSE, NULL);
+        g_autoptr(GPtrArray) instructions = quern_line_costs_gather(costs, row, TRUE, NULL);
+        for (guint i = 0; i < lines->len; i++) {
+            const QuernLineCost *line = lines->pdata[i];
+            guint file = 0;
+            while (file + 1 < N_FILES &&
+                   !g_str_equal(files[file], quern_costs_get_path(costs, line->at.file)))
+                file++;
+            g_assert_cmpuint(line->at.line, <, N_LINES);
+            run->line_costs[index_of(costs, row)][file][line->at.line] -=
+                line->vector[QUERN_SLOT_EVENTS];
+        }
+        for (guint i = 0; i < instructions->len; i++) {
+            QuernPosition at = ((const QuernLineCost *)instructions->pdata[i])->at;
+            g_assert_true(at.address == 0 || at.address == 0x1000 + at.line * 4);
+        }
     }
     g_assert_true(memcmp(run->line_costs, nothing, sizeof nothing) == 0);
 }
 
-static void check_function(const Run *run, const QuernCosts *costs, guint32 row)
+static void check_function(const Run *run, QuernCosts *costs, guint32 row)
 {
-    guint function = function_of(costs, row);
-    g_assert_true(memcmp(quern_costs_get_self(costs, row), &run->self[function], sizeof(Costs)) ==
-                  0);
-    g_assert_cmpint(costs->calls[row], ==, run->calls[function]);
+    guint function = index_of(costs, row);
+    g_assert_true(memcmp(quern_costs_get_self(costs, row) + QUERN_SLOT_EVENTS, &run->self[function],
+                         sizeof(Costs)) == 0);
+    g_assert_cmpint(quern_costs_get_inclusive(costs, row)[QUERN_SLOT_CALLS], ==,
+                    run->calls[function]);
     if (run->style != STYLE_PLAIN || !run->recurses)
-        g_assert_cmpuint(costs->approximate[row], ==, 0);
+        g_assert_cmpint(quern_costs_get_inclusive(costs, row)[QUERN_SLOT_MARKS], ==, 0);
     /* The promise: exact, or marked. */
     for (guint event = 0; event < N_EVENTS; event++)
-        if (!(costs->approximate[row] >> event & 1))
-            g_assert_cmpint(quern_costs_get_inclusive(costs, row)[event], ==,
+        if (!(quern_costs_get_inclusive(costs, row)[QUERN_SLOT_MARKS] >> event & 1))
+            g_assert_cmpint(quern_costs_get_inclusive(costs, row)[QUERN_SLOT_EVENTS + event], ==,
                             run->inclusive[function].of[event]);
 
     g_autoptr(GPtrArray) calls = quern_calls_list(costs, row, QUERN_CALLEES);
     for (guint i = 0; i < calls->len; i++) {
         const QuernCall *call = calls->pdata[i];
-        g_assert_cmpint(call->vector[0], <=, quern_costs_get_inclusive(costs, row)[0]);
-        g_assert_cmpint(call->vector[0], <=, quern_costs_get_inclusive(costs, call->function)[0]);
+        g_assert_cmpint(call->vector[QUERN_SLOT_EVENTS], <=,
+                        quern_costs_get_inclusive(costs, row)[QUERN_SLOT_EVENTS]);
+        g_assert_cmpint(call->vector[QUERN_SLOT_EVENTS], <=,
+                        quern_costs_get_inclusive(costs, call->function)[QUERN_SLOT_EVENTS]);
         if (run->style == STYLE_XDEBUG || !run->recurses)
-            g_assert_cmpint(call->vector[0], ==,
-                            run->call_costs[function][function_of(costs, call->function)]);
+            g_assert_cmpint(call->vector[QUERN_SLOT_EVENTS], ==,
+                            run->call_costs[function][index_of(costs, call->function)]);
     }
 }
 
@@ -340,9 +334,9 @@ static void check_run(guint32 seed, Style style, guint n_calls)
     g_test_message("seed %u, style %u", seed, style);
     write_run(run, n_calls);
 
-    g_autoptr(QuernCosts) costs = graph_of(read_back(run));
+    g_autoptr(QuernCosts) costs = costs_of(read_back(run));
     g_assert_cmpuint(costs->profile->n_warnings, ==, 0);
-    g_assert_true(memcmp(costs->totals, &run->total, sizeof(Costs)) == 0);
+    g_assert_true(memcmp(costs->totals + QUERN_SLOT_EVENTS, &run->total, sizeof(Costs)) == 0);
     g_assert_cmpuint(costs->n_functions, <=, N_FUNCTIONS);
     for (guint32 row = 0; row < costs->n_functions; row++)
         check_function(run, costs, row);

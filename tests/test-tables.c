@@ -9,18 +9,10 @@
     "8\ncfi=a.c\ncfn=aid\ncalls=9 1\n1 30 1\n"                                                     \
     "fn=Work\n1 60 8\nfl=a.c\nfn=aid\n1 30 1\n"
 
-/* Takes @profile. */
-static void open_scope(QuernViewContext *context, QuernProfile *profile)
-{
-    g_autoptr(QuernCosts) costs = graph_of(profile);
-    g_autoptr(QuernMeasures) measures = quern_measures_new(profile, NULL);
-    quern_view_context_init(context, costs, measures);
-}
-
 /* One column of the function table, with "|" between rows and a dot for each level of depth. */
 static char *read_column(const QuernViewContext *context, QuernFunctionQuery query, const char *id)
 {
-    g_autoptr(QuernTable) table = QUERN_TABLE(quern_function_table_new(context, &query));
+    g_autoptr(QuernTable) table = quern_function_table_new(context, &query);
     guint column = 0;
     while (g_strcmp0(quern_table_get_column(table, column)->id, id) != 0)
         column++;
@@ -38,8 +30,7 @@ static char *read_column(const QuernViewContext *context, QuernFunctionQuery que
 
 static void test_sorting(void)
 {
-    g_auto(QuernViewContext) context = {0};
-    open_scope(&context, parse(SMALL));
+    g_auto(QuernViewContext) context = context_of(parse(SMALL));
     assert_text(read_column(&context, (QuernFunctionQuery){.sort = {"inclusive", FALSE}}, "name"),
                 "main|Work|aid");
     assert_text(read_column(&context, (QuernFunctionQuery){.sort = {"self", TRUE}}, "name"),
@@ -50,51 +41,50 @@ static void test_sorting(void)
                 "aid|main|Work");
     assert_text(read_column(&context, (QuernFunctionQuery){.sort = {"location", TRUE}}, "location"),
                 "a.c|b.c|b.c");
-    quern_view_context_show(&context, (const char *const[]){"A", "B", NULL});
-    assert_text(read_column(&context, (QuernFunctionQuery){.sort = {"self B", FALSE}}, "self B"),
+    g_auto(QuernViewContext) both = {0};
+    quern_view_context_init(&both, context.measures, (const char *const[]){"A", "B", NULL});
+    assert_text(read_column(&both, (QuernFunctionQuery){.sort = {"self B", FALSE}}, "self B"),
                 "80.0%|10.0%|10.0%");
 }
 
 static void test_search_and_groups(void)
 {
-    g_auto(QuernViewContext) context = {0};
-    open_scope(&context, parse(SMALL));
+    g_auto(QuernViewContext) context = context_of(parse(SMALL));
     g_autoptr(QuernNameMatcher) piece = quern_name_matcher_new("wOR", FALSE, NULL);
     g_autoptr(QuernNameMatcher) pattern = quern_name_matcher_new("^a|n$", TRUE, NULL);
     g_autoptr(GHashTable) toggled = g_hash_table_new(g_str_hash, g_str_equal);
     g_hash_table_add(toggled, (gpointer) "b.c");
     QuernFunctionQuery by_file = {.sort = {"self", FALSE}, .grouping = QUERN_GROUP_FILE};
     g_assert_null(quern_name_matcher_new("(", TRUE, NULL));
-    assert_text(read_column(&context, (QuernFunctionQuery){.filter = piece}, "name"), "Work");
-    assert_text(read_column(&context, (QuernFunctionQuery){.filter = pattern}, "name"), "main|aid");
+    assert_text(read_column(&context, (QuernFunctionQuery){.matcher = piece}, "name"), "Work");
+    assert_text(read_column(&context, (QuernFunctionQuery){.matcher = pattern}, "name"),
+                "main|aid");
     assert_text(read_column(&context, by_file, "self"), "70.0%|30.0%");
-    by_file.filter = piece;
+    by_file.matcher = piece;
     assert_text(read_column(&context, by_file, "name"), "b.c|.Work");
-    by_file.filter = NULL;
+    by_file.matcher = NULL;
     by_file.toggled_groups = toggled;
     assert_text(read_column(&context, by_file, "name"), "b.c|.Work|.main|a.c");
 }
 
 static void test_relative_percentages(void)
 {
-    g_auto(QuernViewContext) context = {0};
-    open_scope(&context, parse(SMALL));
-    context.relative_to = row_of(context.costs, "Work");
+    g_auto(QuernViewContext) context = context_of(parse(SMALL));
+    context.relative_to = function_of(context.costs, "Work");
     assert_text(read_column(&context, (QuernFunctionQuery){0}, "inclusive"), "100|100%|50.0%");
     assert_text(quern_describe_base(&context), "percentages are of Work, 60 A");
 }
 
 static void test_levels_in_words(void)
 {
-    g_auto(QuernViewContext) context = {0};
-    open_scope(&context, load_sample("callgrind327-callers2-recs3.out"));
+    g_auto(QuernViewContext) context = context_of(load_sample("callgrind327-callers2-recs3.out"));
     g_autoptr(QuernNameMatcher) filter = quern_name_matcher_new("fib", FALSE, NULL);
     g_autoptr(GPtrArray) open =
         g_ptr_array_new_with_free_func((GDestroyNotify)quern_function_ref_free);
-    g_ptr_array_add(open, quern_function_ref_new(context.costs, row_of(context.costs, "fib")));
+    g_ptr_array_add(open, quern_function_ref_new(context.costs, function_of(context.costs, "fib")));
     assert_text(read_column(&context,
                             (QuernFunctionQuery){.sort = {"inclusive", FALSE},
-                                                 .filter = filter,
+                                                 .matcher = filter,
                                                  .open_functions = open},
                             "name"),
                 "fib|.from phase ← main|.depth 2, from phase ← main|.depth 3 and deeper, from "
@@ -103,10 +93,9 @@ static void test_levels_in_words(void)
 
 static void test_csv_keeps_text_as_text(void)
 {
-    g_auto(QuernViewContext) context = {0};
-    open_scope(&context, parse("events: A\nfl=a,b.c\nfn==SUM(\"1\")\n1 -1234\nfn=x\033y\n1 5\n"));
-    g_autoptr(QuernTable) table =
-        QUERN_TABLE(quern_function_table_new(&context, &(QuernFunctionQuery){0}));
+    g_auto(QuernViewContext) context =
+        context_of(parse("events: A\nfl=a,b.c\nfn==SUM(\"1\")\n1 -1234\nfn=x\033y\n1 5\n"));
+    g_autoptr(QuernTable) table = quern_function_table_new(&context, &(QuernFunctionQuery){0});
     g_autoptr(GBytes) csv = quern_csv_from_table(table);
     g_assert_cmpstr(g_bytes_get_data(csv, NULL), ==,
                     "name,file,object,inclusive A,self A,calls,approximate\n"

@@ -118,8 +118,8 @@ static void test_scopes(void)
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         gsize length;
-        const char *context = quern_name_find_scope(cases[i][0], &length);
-        assert_text(g_strndup(context, length), cases[i][1]);
+        const char *scope = quern_name_find_scope(cases[i][0], &length);
+        assert_text(g_strndup(scope, length), cases[i][1]);
     }
 }
 
@@ -144,10 +144,10 @@ static void test_numbers(void)
 /* "TITLE: TOTAL" of an event, or NULL if the profile has none of that name. Takes @profile. */
 static char *describe_total(QuernProfile *profile, const char *user_formulas, const char *event)
 {
-    g_autoptr(QuernCosts) costs = graph_of(profile);
+    g_autoptr(QuernCosts) costs = costs_of(profile);
     g_autoptr(GVariant) formulas =
         user_formulas ? g_variant_parse(NULL, user_formulas, NULL, NULL, NULL) : NULL;
-    g_autoptr(QuernMeasures) measures = quern_measures_new(profile, formulas);
+    g_autoptr(QuernMeasures) measures = quern_measures_new(costs, formulas);
     guint index = quern_measures_find(measures, event);
     if (index == QUERN_NONE)
         return NULL;
@@ -216,14 +216,14 @@ static void test_formula_errors(void)
         {"R", "B", "already an event"},
         {"2x", "B", "starts with a letter"},
     };
-    g_autoptr(QuernProfile) profile = parse("events: A B\nfn=f\n1 1\n");
+    g_autoptr(QuernCosts) costs = costs_of(parse("events: A B\nfn=f\n1 1\n"));
     g_autoptr(GVariant) others = g_variant_parse(NULL, "[('R', 'A / B')]", NULL, NULL, NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;
-        g_assert_false(quern_measures_check(profile, others, cases[i][0], cases[i][1], &error));
+        g_assert_false(quern_measures_check(costs, others, cases[i][0], cases[i][1], &error));
         assert_contains(error->message, cases[i][2]);
     }
-    g_assert_true(quern_measures_check(profile, others, "X", " -A+2*B ", NULL));
+    g_assert_true(quern_measures_check(costs, others, "X", " -A+2*B ", NULL));
 }
 
 int main(int argc, char **argv)

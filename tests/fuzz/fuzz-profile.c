@@ -2,9 +2,11 @@
 
 #include "import/callgrind/quern-parser.h"
 #include "model/quern-line-costs.h"
+#include "model/quern-transforms.h"
 #include "present/quern-call-table.h"
 #include "present/quern-describe.h"
 #include "present/quern-event-table.h"
+#include "present/quern-events.h"
 #include "present/quern-function-table.h"
 #include "present/quern-part-table.h"
 #include "present/quern-warning-table.h"
@@ -22,13 +24,13 @@ static void check_printable(char *text)
 }
 
 /* Takes @table. */
-static void read_table(gpointer table)
+static void read_table(QuernTable *table)
 {
     for (guint row = 0; row < MIN(quern_table_get_n_rows(table), MAX_ROWS); row++) {
         for (guint column = 0; column < quern_table_get_n_columns(table); column++) {
             g_auto(QuernCell) cell = {0};
             quern_table_get_cell(table, row, column, &cell);
-            g_assert_true(cell.share <= 1 || quern_table_get_context(table)->costs->signed_events ||
+            g_assert_true(cell.share <= 1 || table->context.costs->signed_events ||
                           cell.measure->formula);
             check_printable(quern_cell_dup_label(&cell, FALSE));
             check_printable(quern_cell_dup_tooltip(&cell));
@@ -58,10 +60,13 @@ static void check_sites(const QuernProfile *profile)
 /* @variety picks among the ways to look, so that each input stays quick. */
 static void explore(QuernProfile *profile, gsize variety)
 {
-    g_autoptr(QuernCosts) costs = quern_costs_new(profile, NULL, variety % 2 == 1);
-    g_autoptr(QuernMeasures) measures = quern_measures_new(profile, NULL);
+    g_autoptr(GArray) steps = quern_transforms_new();
+    if (variety % 2 == 1)
+        quern_transforms_add(steps, (QuernTransform){.kind = QUERN_TRANSFORM_SPLIT});
+    g_autoptr(QuernCosts) costs = quern_transforms_apply(steps, profile);
+    g_autoptr(QuernMeasures) measures = quern_measures_new(costs, NULL);
     g_auto(QuernViewContext) context = {0};
-    quern_view_context_init(&context, costs, measures);
+    quern_view_context_init(&context, measures, NULL);
     context.shown[0] =
         quern_measures_get(measures, (guint)(variety / 2 % quern_measures_get_count(measures)));
     check_sites(profile);
@@ -74,7 +79,7 @@ static void explore(QuernProfile *profile, gsize variety)
         g_ptr_array_new_with_free_func((GDestroyNotify)quern_function_ref_free);
     if (row != QUERN_NONE) {
         g_ptr_array_add(open, quern_function_ref_new(costs, row));
-        g_ptr_array_unref(quern_spots_gather(costs, row, variety % 3 == 0));
+        g_ptr_array_unref(quern_line_costs_gather(costs, row, variety % 3 == 0, NULL));
         check_printable(quern_describe_costs(&context, row));
         check_printable(quern_describe_calls(&context, row));
         check_printable(quern_describe_cycle(&context, row));
