@@ -53,7 +53,7 @@ static void report_stall(const char *label)
 static void note_frame(GtkWindow *window)
 {
     window_time = window_time > 0 ? window_time : g_get_monotonic_time();
-    if (rows_time == 0 && count_rows(find_table(window, "function_list")) > 0)
+    if (rows_time == 0 && count_rows(find_table(window, "functions")) > 0)
         rows_time = g_get_monotonic_time();
 }
 
@@ -75,7 +75,7 @@ static void use(GtkWindow *window)
     static const char *const searches[] = {"t", "tr", "tree", "tree_no", "zzz", ""};
     static const char *const columns[] = {"name", "location", "calls", "inclusive", "self"};
     static const char *const groupings[] = {"object", "file", "class", "cycle", "none"};
-    QuernTableView *list = find_table(window, "function_list");
+    QuernTableView *list = find_table(window, "functions");
     longest_stall = 0;
     for (guint round = 0; round < 2; round++) {
         for (gsize i = 0; i < G_N_ELEMENTS(searches); i++) {
@@ -88,7 +88,7 @@ static void use(GtkWindow *window)
             act(list, "Group", "functions.group", groupings[i]);
         for (guint i = 0; i < G_N_ELEMENTS(views); i++) {
             act(window, "Change the view", "win.show-view", views[i]);
-            g_signal_emit_by_name(list, "row-selected", i);
+            quern_table_model_move_cursor(quern_table_view_get_model(list), i);
             report_stall("Select a function");
         }
         act(window, "Split or merge", "win.split", NULL);

@@ -68,12 +68,11 @@ static void test_from_main_to_the_hot_instruction(void)
     open_window();
     open_profile(record_example());
     quern_profile_page_show_view(find_by_id(window, "profile_page"), "source");
-    wait_until(cursor_is_on("source_view", "count_words();"));
+    wait_until(cursor_is_on("source", "count_words();"));
     xdotool("key alt+6 F8");
-    wait_until(cursor_is_on("source_view", "sort_by_count(words"));
+    wait_until(cursor_is_on("source", "sort_by_count(words"));
     xdotool("key shift+F8 Return");
-    wait_until(is_selected("count_words") &&
-               cursor_is_on("source_view", "find_word(word.letters)"));
+    wait_until(is_selected("count_words") && cursor_is_on("source", "find_word(word.letters)"));
     xdotool("key shift+Down shift+Down shift+End ctrl+c");
     wait_until(clipboard_has("find_word(word.letters);\n        if (known)"));
 
@@ -82,23 +81,23 @@ static void test_from_main_to_the_hot_instruction(void)
     xdotool("key ctrl+Home F8 F4");
     wait_until(file_has(log, "/data/example/wordcount.c:46\n"));
     xdotool("sleep 0.2");
-    click_text("source_view", "calls to find_word");
-    wait_until(is_selected("find_word") && cursor_is_on("source_view", "while (*a != "));
+    click_text("source", "calls to find_word");
+    wait_until(is_selected("find_word") && cursor_is_on("source", "while (*a != "));
     g_assert_nonnull(find_text(window, "letters.h (inlined)"));
 
     xdotool("key ctrl+f type b++");
-    wait_until(cursor_is_on("source_view", "b++;"));
+    wait_until(cursor_is_on("source", "b++;"));
     xdotool("key Escape alt+7");
-    wait_until(cursor_is_on("assembly_view", "letters.h:14  b++;"));
+    wait_until(cursor_is_on("assembly", "letters.h:14  b++;"));
     xdotool("key ctrl+f type 'compare_letters(words'");
-    wait_until(cursor_is_on("assembly_view", "wordcount.c:35"));
+    wait_until(cursor_is_on("assembly", "wordcount.c:35"));
     xdotool("key Escape alt+6");
-    wait_until(cursor_is_on("source_view", "if (compare_letters(words[i]"));
+    wait_until(cursor_is_on("source", "if (compare_letters(words[i]"));
 
     xdotool("key alt+7");
-    gtk_widget_activate_action(find_by_id(window, "assembly_view"), "assembly.att-syntax", NULL);
+    gtk_widget_activate_action(find_by_id(window, "assembly"), "assembly.att-syntax", NULL);
     xdotool("sleep 0.3 key F8");
-    wait_until(cursor_is_on("assembly_view", "%"));
+    wait_until(cursor_is_on("assembly", "%"));
     close_window();
 }
 
@@ -114,10 +113,10 @@ static void test_locating_one_file_mends_the_others(void)
     wait_until(find_text(window, "Cannot find /srv/app/src/a.c"));
     click(await_exactly(window, "Locate…"));
     choose_file(picked);
-    wait_until(cursor_is_on("source_view", "hot in a"));
+    wait_until(cursor_is_on("source", "hot in a"));
     focus_window(window);
     click(await_exactly(list, "other"));
-    wait_until(cursor_is_on("source_view", "hot in b"));
+    wait_until(cursor_is_on("source", "hot in b"));
     wait_until(
         file_has(write_file(".config/quern/settings.ini", NULL), "source-map=[('/srv/app', '"));
 
@@ -131,14 +130,14 @@ static void test_locating_one_file_mends_the_others(void)
     xdotool("type '/srv/app/lib\t~/.near'");
     await_exactly(preferences, "0 files");
     click(find_by_id(preferences, "down_button"));
-    wait_until(cursor_is_on("source_view", "another b") && !find_text(preferences, "2 files"));
+    wait_until(cursor_is_on("source", "another b") && !find_text(preferences, "2 files"));
     click(find_by_id(preferences, "remove_button"));
-    wait_until(cursor_is_on("source_view", "hot in b"));
+    wait_until(cursor_is_on("source", "hot in b"));
     click(find_by_id(preferences, "remove_button"));
     wait_until(find_text(window, "Cannot find /srv/app/lib/b.c"));
     click(find_by_id(preferences, "add_folder_button"));
     xdotool("type '~/.far'");
-    wait_until(cursor_is_on("source_view", "hot in b") && find_text(preferences, "2 files"));
+    wait_until(cursor_is_on("source", "hot in b") && find_text(preferences, "2 files"));
     gtk_window_destroy(preferences);
     close_window();
 }
@@ -154,7 +153,7 @@ static void test_damaged_preferences_are_reported_and_kept(void)
     quern_profile_page_show_view(find_by_id(window, "profile_page"), "source");
     click(await_exactly(window, "Locate…"));
     choose_file(picked);
-    wait_until(cursor_is_on("source_view", "hot in c") && find_text(window, "but not saved"));
+    wait_until(cursor_is_on("source", "hot in c") && find_text(window, "but not saved"));
     g_assert_true(file_has(path, "[Quern]\nsource-map=[('/a' '/b')]\n"));
 
     focus_window(window);
@@ -182,11 +181,11 @@ static void test_a_huge_file_is_listed_around_the_function(void)
     open_profile(
         write_file("huge/profile", "events: Ir\nfl=huge.c\nfn=main\n100000 1\n200000 9\n0 2\n"));
     quern_profile_page_show_view(find_by_id(window, "profile_page"), "source");
-    wait_until(cursor_is_on("source_view", "line_200000;"));
-    g_assert_cmpint(
-        gtk_text_buffer_get_line_count(gtk_text_view_get_buffer(text_of("source_view"))), <, 1000);
+    wait_until(cursor_is_on("source", "line_200000;"));
+    g_assert_cmpint(gtk_text_buffer_get_line_count(gtk_text_view_get_buffer(text_of("source"))), <,
+                    1000);
     xdotool("key F8");
-    wait_until(cursor_is_on("source_view", "no line number"));
+    wait_until(cursor_is_on("source", "no line number"));
     xdotool("key alt+7");
     wait_until(find_text(window, "--dump-instr=yes"));
     close_window();

@@ -35,11 +35,11 @@ static void test_compare_swap_and_stop(void)
             "90 → 0 (-90 · -100%) | 90 → 0 (-90 · -100%) | 2 → 0 (-2 · -100%) | slow (vanished)") &&
         row_starts(list, 1, "0 → 40 (+40) | 0 → 40 (+40) | 0 → 2 (+2) | quick (new)") &&
         row_starts(list, 2, "10, no change | 100 → 50 (-50 · -50.0%)"));
-    wait_until(count_rows(find_table(window, "callees_view")) == 2);
+    wait_until(count_rows(find_table(window, "callees")) == 2);
 
     click(await_exactly(list, "slow (vanished)"));
     wait_until(find_text(window, "Only the old profile has this function") &&
-               row_starts(find_table(window, "callers_view"), 0,
+               row_starts(find_table(window, "callers"), 0,
                           "90 → 0 (-90 · -100%) | 2 → 0 (-2 · -100%) | main"));
     click(await_exactly(window, "Swap Sides"));
     await_exactly(window, "new → old");

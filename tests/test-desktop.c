@@ -60,8 +60,7 @@ static void test_reload_keeps_selection_and_view(void)
     wait_until(find_text(window, "has a new dump"));
     xdotool("key F5");
     wait_until(find_text(window, "75.0% inclusive (15)"));
-    g_assert_true(is_selected("other") &&
-                  gtk_widget_get_mapped(find_by_id(window, "treemap_view")));
+    g_assert_true(is_selected("other") && gtk_widget_get_mapped(find_by_id(window, "treemap")));
     wait_until(!gtk_info_bar_get_revealed(find_by_id(window, "change_bar")));
 
     write_file("reload/run", "no longer a profile\n");

@@ -1,5 +1,6 @@
 /* Listings of a remote profile, from the sshd of with-sshd, whose transfers a test can hold up. */
-#include "session/quern-requests.h"
+#include "base/quern-worker.h"
+#include "present/quern-listing.h"
 #include "support.h"
 
 #include <glib/gstdio.h>
@@ -59,10 +60,33 @@ static void check_listing(gpointer result, gpointer data)
     ((Fixture *)data)->n_listings++;
 }
 
+typedef struct {
+    QuernViewContext context;
+    QuernFinder *finder;
+} Request;
+
+static gpointer make_listing(gpointer data)
+{
+    const Request *request = data;
+    return quern_listing_of_source(&request->context, row_of(request->context.costs, "f"),
+                                   request->finder,
+                                   &(QuernListingOptions){.file = QUERN_HOTTEST_FILE});
+}
+
+static void free_request(gpointer data)
+{
+    Request *request = data;
+    quern_view_context_clear(&request->context);
+    g_object_unref(request->finder);
+    g_free(request);
+}
+
 static void request(Fixture *self, guint worker)
 {
-    quern_request_listing(self->workers[worker], &self->context, row_of(self->context.costs, "f"),
-                          self->finder, &(QuernListingOptions){.file = QUERN_HOTTEST_FILE}, FALSE);
+    Request *copy = g_new(Request, 1);
+    quern_view_context_copy(&copy->context, &self->context);
+    copy->finder = g_object_ref(self->finder);
+    quern_worker_run(self->workers[worker], make_listing, copy, free_request);
 }
 
 /* Leaves the first worker in the middle of its fetch. */

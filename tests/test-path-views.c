@@ -61,20 +61,20 @@ static void open_shop(const char *keys)
 static void test_overview(void)
 {
     open_shop("alt+1");
-    gpointer overview = find_by_id(window, "overview_view");
+    gpointer overview = find_by_id(window, "overview");
     await_exactly(overview, "1,000 instructions in all");
     g_assert_true(is_selected("main"));
     click(await_exactly(overview, "shop.c:30"));
-    wait_until(is_selected("copy") && gtk_widget_get_mapped(find_by_id(window, "source_view")));
+    wait_until(is_selected("copy") && gtk_widget_get_mapped(find_by_id(window, "source")));
     g_assert_cmpuint(quern_session_get_marked_line(quern_window_get_session(window)).line, ==, 30);
 
     xdotool("key F9 alt+1");
     click(await_exactly(overview, "≈45.0%"));
-    use_picture("flame_view");
+    use_picture("flame");
     wait_until(starts_at("memcpy"));
     xdotool("key alt+1");
     click(await_exactly(overview, "libc.so.6"));
-    use_picture("treemap_view");
+    use_picture("treemap");
     wait_until(starts_at("/lib/libc.so.6"));
     xdotool("key alt+1");
     click(await_exactly(overview, "--separate-callers=3"));
@@ -87,8 +87,8 @@ static void test_overview(void)
 static void test_flame(void)
 {
     open_shop("alt+2");
-    use_picture("flame_view");
-    g_assert_true(legend_has("flame_view", "Estimated"));
+    use_picture("flame");
+    g_assert_true(legend_has("flame", "Estimated"));
     press_shape("save", "click 1");
     wait_until(is_selected("save"));
     g_assert_true(starts_at("main"));
@@ -98,14 +98,14 @@ static void test_flame(void)
     wait_until(starts_at("copy") && !find_shape("save"));
     xdotool("key Escape");
     wait_until(starts_at("load"));
-    click(await_exactly(find_by_id(window, "flame_view"), "Whole profile"));
+    click(await_exactly(find_by_id(window, "flame"), "Whole profile"));
     wait_until(starts_at("Whole profile"));
 
     xdotool("key ctrl+f type memc");
-    wait_until(legend_has("flame_view", "Matches drawn: ≈60.0%"));
+    wait_until(legend_has("flame", "Matches drawn: ≈60.0%"));
     xdotool("key Return");
     wait_until(starts_at("memcpy"));
-    click(find_by_id(find_by_id(window, "flame_view"), "inverted_button"));
+    click(find_by_id(find_by_id(window, "flame"), "inverted_button"));
     wait_until(starts_at("memcpy") && find_shape("main"));
     xdotool("key alt+Left");
     wait_until(starts_at("copy"));
@@ -115,10 +115,10 @@ static void test_flame(void)
 static void test_treemap(void)
 {
     open_shop("alt+3");
-    use_picture("treemap_view");
+    use_picture("treemap");
     press_shape("save", "click --repeat 2 --delay 30 1");
     wait_until(starts_at("save") && is_selected("save"));
-    click(await_exactly(find_by_id(window, "treemap_view"), "main"));
+    click(await_exactly(find_by_id(window, "treemap"), "main"));
     wait_until(starts_at("main"));
 
     press_shape("load", "click 3");
@@ -131,13 +131,13 @@ static void test_treemap(void)
     double width = get_scene()->width;
     xdotool("key F9");
     wait_until(get_scene()->width > width);
-    gtk_drop_down_set_selected(find_by_id(find_by_id(window, "treemap_view"), "flow_chooser"), 1);
+    gtk_drop_down_set_selected(find_by_id(find_by_id(window, "treemap"), "flow_chooser"), 1);
     wait_until(starts_at("load") && find_shape("main"));
     quern_session_choose_event(quern_window_get_session(window), "Dr");
     wait_until(find_shape("load\nshop.c · shop\n25.0% inclusive (5)"));
     press_shape("load", "click 3");
     click(await_exactly(window, "Show Source"));
-    wait_until(gtk_widget_get_mapped(find_by_id(window, "source_view")));
+    wait_until(gtk_widget_get_mapped(find_by_id(window, "source")));
     close_window();
 }
 
@@ -149,8 +149,8 @@ static double get_zoom(void)
 static void test_call_graph(void)
 {
     open_shop("alt+4");
-    use_picture("graph_view");
-    gpointer view = find_by_id(window, "graph_view");
+    use_picture("graph");
+    gpointer view = find_by_id(window, "graph");
     press_shape("load", "click 1");
     wait_until(is_selected("load"));
     xdotool("key Down");
@@ -189,8 +189,8 @@ static void test_call_graph(void)
 static void test_tree(void)
 {
     open_shop("alt+5");
-    gpointer view = find_by_id(window, "tree_view");
-    QuernTableView *tree = find_table(window, "tree_view");
+    gpointer view = find_by_id(window, "tree");
+    QuernTableView *tree = find_table(window, "tree");
     wait_until(count_rows(tree) == 3 && row_starts(tree, 2, "20.0% 200 | 0% 0 | 2 | save"));
     xdotool("key Down Down Right");
     wait_until(count_rows(tree) == 4 && is_selected("save"));
@@ -216,8 +216,8 @@ static void test_no_calls(void)
     open_profile(write_file(
         "cachegrind.out.1",
         "desc: I1 cache: none\ncmd: ./a\nevents: Ir\nfl=<a>.c\nfn=f\"\\\n1 5\nsummary: 5\n"));
-    await_exactly(find_by_id(window, "overview_view"), "<a>.c:1");
-    static const char *const views[] = {[2] = "flame_view", [4] = "graph_view", [5] = "tree_view"};
+    await_exactly(find_by_id(window, "overview"), "<a>.c:1");
+    static const char *const views[] = {[2] = "flame", [4] = "graph", [5] = "tree"};
     for (guint i = 0; i < G_N_ELEMENTS(views); i++) {
         if (views[i])
             xdotool("key alt+%u", i);
@@ -225,7 +225,7 @@ static void test_no_calls(void)
                    find_text(find_by_id(window, views[i]), "Cachegrind records no calls"));
     }
     xdotool("key alt+3");
-    use_picture("treemap_view");
+    use_picture("treemap");
     wait_until(find_shape("<a>.c") && find_shape("f\"\\"));
     close_window();
 }
@@ -235,7 +235,7 @@ static void test_export_is_that_of_the_command(void)
     const char *from_window = write_file("window.png", NULL);
     const char *from_command = write_file("command.png", NULL);
     open_shop("alt+3");
-    use_picture("treemap_view");
+    use_picture("treemap");
     xdotool("key ctrl+s");
     choose_file(from_window);
     wait_until(find_text(window, "Saved"));

@@ -134,7 +134,7 @@ static gboolean is_filled(GtkWidget *view)
     if (QUERN_IS_CODE_VIEW(view))
         return gtk_text_buffer_get_char_count(gtk_text_view_get_buffer(find_by_id(view, "text"))) >
                0;
-    QuernTableView *table = find_table(view, gtk_buildable_get_buildable_id(GTK_BUILDABLE(view)));
+    QuernTableView *table = find_table(view, gtk_widget_get_name(view));
     return !table || count_rows(table) > 0;
 }
 
@@ -173,7 +173,7 @@ static void test_widths(gconstpointer data)
         wait_until(find_text(list, "→"));
     }
     click(await_exactly(list, "main"));
-    wait_until(is_selected("main") && count_rows(find_table(window, "callees_view")) > 0);
+    wait_until(is_selected("main") && count_rows(find_table(window, "callees")) > 0);
     for (gsize i = 0; i < G_N_ELEMENTS(widths); i++) {
         int before = gtk_widget_get_width(GTK_WIDGET(window));
         gtk_window_set_default_size(GTK_WINDOW(window), widths[i], 640);

@@ -25,11 +25,11 @@ static void test_browsing(void)
     xdotool("key Return");
     wait_until(is_selected("sqlite3_step") && find_text(window, "85.7% inclusive (17,246,719)"));
 
-    QuernTableView *callees = find_table(window, "callees_view");
+    QuernTableView *callees = find_table(window, "callees");
     wait_until(row_starts(callees, 0, "85.7% 17.2 M | 15 | 1.15 M | sqlite3VdbeExec"));
     click_at(await_exactly(callees, "sqlite3VdbeExec"), 60, 2);
     wait_until(is_selected("sqlite3VdbeExec") &&
-               find_text(find_table(window, "callers_view"), "sqlite3_step"));
+               find_text(find_table(window, "callers"), "sqlite3_step"));
     xdotool("key alt+Left");
     wait_until(is_selected("sqlite3_step"));
     xdotool("key alt+Right");
@@ -80,8 +80,7 @@ static void test_levels_groups_and_search(void)
     xdotool("key ctrl+l");
     wait_until(is_selected("fib"));
 
-    gtk_widget_activate_action(find_by_id(window, "function_list"), "functions.group", "s",
-                               "cycle");
+    gtk_widget_activate_action(find_by_id(window, "functions"), "functions.group", "s", "cycle");
     wait_until(count_rows(list) == 2);
     click_at(await_exactly(list, "even ↔ odd"), 60, 2);
     wait_until(count_rows(list) == 4 && row_starts(list, 2, "4.4% 538"));
@@ -124,7 +123,7 @@ static void test_events_and_formulas(void)
     open_window();
     open_profile(write_file("cache.out", CACHE));
     xdotool("key alt+8");
-    wait_until(find_text(find_table(window, "events_view"), "D1 miss rate"));
+    wait_until(find_text(find_table(window, "events"), "D1 miss rate"));
     xdotool("key ctrl+e");
     click(await_exactly(find_by_id(window, "event_chooser"), "L1 misses"));
     wait_until(row_starts(list, 0, "85.7% 6 | 85.7% 6 | missing"));
@@ -148,7 +147,7 @@ static void test_events_and_formulas(void)
     wait_until(find_text(preferences, "Dr + 2 Dw"));
     gtk_window_destroy(preferences);
 
-    click_at(await_exactly(find_table(window, "events_view"), "Data"), 20, 2);
+    click_at(await_exactly(find_table(window, "events"), "Data"), 20, 2);
     wait_until(row_starts(list, 0, "88.0% 110 | 88.0% 110 | busy"));
     g_settings_reset(settings, "formulas");
     wait_until(!find_text(window, "88.0%"));
@@ -170,7 +169,7 @@ static void test_parts(void)
 
     g_assert_cmpint(unlink(dump), ==, 0);
     click(await_exactly(window, "2 Parts"));
-    QuernTableView *parts = find_table(window, "parts_view");
+    QuernTableView *parts = find_table(window, "parts");
     wait_until(row_starts(parts, 0, "1 | 2 | 30.0% 30 | 33.3% 10 | by hand"));
     click(await_exactly(parts, "by hand"));
     xdotool("key space");
@@ -316,7 +315,7 @@ static void test_small_window(void)
     wait_until(!find_text(tabs, "Parts"));
     click(await_exactly(tabs, "Overview"));
     click(await_exactly(tabs, "Parts"));
-    wait_until(gtk_widget_get_focus_child(find_by_id(window, "parts_view")));
+    wait_until(gtk_widget_get_focus_child(find_by_id(window, "parts")));
     xdotool("key Down space");
     await_exactly(window, "1 of 2 Parts");
     close_window();

@@ -144,7 +144,8 @@ void click(GtkWidget *widget)
 
 static gboolean has_id(GtkWidget *widget, gconstpointer id)
 {
-    return g_strcmp0(gtk_buildable_get_buildable_id(GTK_BUILDABLE(widget)), id) == 0;
+    return g_strcmp0(gtk_buildable_get_buildable_id(GTK_BUILDABLE(widget)), id) == 0 ||
+           g_str_equal(gtk_widget_get_name(widget), id);
 }
 
 /* The path is pasted, because the entry's completion garbles quick typing. */

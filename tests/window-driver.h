@@ -34,7 +34,7 @@ void click(GtkWidget *widget);
 /* Answers the file chooser, once it is there. */
 void choose_file(const char *path);
 
-/* The widget with this id in a template. */
+/* The view with this id, or the widget that has it in a template. */
 gpointer find_by_id(gpointer root, const char *id);
 /* A label or table cell on screen whose text has @text in it, or NULL. */
 GtkWidget *find_text(gpointer root, const char *text);

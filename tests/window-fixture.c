@@ -65,7 +65,7 @@ void reopen_window(void)
     g_autoptr(QuernSession) session = quern_session_new(settings);
     g_autoptr(QuernOpener) opener = quern_opener_new(session);
     window = quern_window_new(application, opener);
-    list = find_table(window, "function_list");
+    list = find_table(window, "functions");
     gtk_window_present(GTK_WINDOW(window));
     focus_window(window);
 }

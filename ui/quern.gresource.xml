@@ -3,6 +3,7 @@
   <gresource prefix="/org/quern/Quern">
     <file>quern-code-view.ui</file>
     <file>quern-compare-bar.ui</file>
+    <file>quern-detail-view.ui</file>
     <file>quern-event-chooser.ui</file>
     <file>quern-find-bar.ui</file>
     <file>quern-formulas-page.ui</file>
@@ -10,8 +11,8 @@
     <file>quern-function-list.ui</file>
     <file>quern-overview-view.ui</file>
     <file>quern-picture-view.ui</file>
-    <file>quern-place-row.ui</file>
-    <file>quern-places-page.ui</file>
+    <file>quern-search-path-row.ui</file>
+    <file>quern-search-paths-page.ui</file>
     <file>quern-profile-page.ui</file>
     <file>quern-record-bar.ui</file>
     <file>quern-record-window.ui</file>

@@ -229,7 +229,7 @@ void quern_opener_start(QuernOpener *self, const char *const *locations,
 {
     self->choices = choices;
     g_object_set(self->session, "split", choices->split, NULL);
-    quern_session_set_first_places(self->session, &choices->places);
+    quern_session_set_first_search_paths(self->session, &choices->places);
     if (choices->events)
         quern_session_set_events(self->session, (const char *const *)choices->events);
     if (locations)

@@ -14,6 +14,10 @@
 #define QUERN_TYPE_SESSION (quern_session_get_type())
 G_DECLARE_FINAL_TYPE(QuernSession, quern_session, QUERN, SESSION, GObject)
 
+/* Calls @callback with @self first, for as long as both objects live. */
+#define quern_follow(self, emitter, signal, callback)                                              \
+    g_signal_connect_object(emitter, signal, G_CALLBACK(callback), self, G_CONNECT_SWAPPED)
+
 /* @settings may be NULL. */
 QuernSession *quern_session_new(GSettings *settings);
 
@@ -83,7 +87,7 @@ GSettings *quern_session_get_settings(QuernSession *self);
 GSettings *quern_session_ensure_settings(QuernSession *self);
 
 /* Tried before the stored ones. @places must outlive the session's use. */
-void quern_session_set_first_places(QuernSession *self, const QuernSearchPaths *places);
+void quern_session_set_first_search_paths(QuernSession *self, const QuernSearchPaths *places);
 /* For the scope's profile, which must be there. "changed" follows when the places change. */
 QuernFinder *quern_session_get_finder(QuernSession *self);
 

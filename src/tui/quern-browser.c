@@ -1,161 +1,842 @@
 #include "tui/quern-browser.h"
 
 #include "base/quern-text.h"
+#include "code/quern-name.h"
+#include "code/quern-path.h"
 #include "code/quern-remote-copy.h"
+#include "present/quern-change-words.h"
+#include "present/quern-describe.h"
+#include "session/quern-functions-model.h"
+#include "session/quern-opener.h"
 #include "settings/quern-settings.h"
-#include "tui/quern-browser-private.h"
+#include "tui/quern-flame-pane.h"
+#include "tui/quern-listing-pane.h"
+#include "tui/quern-pair-pane.h"
+#include "tui/quern-table-pane.h"
+#include "tui/quern-text-pane.h"
 
-static const QuernViewClass *const view_classes[QUERN_N_VIEWS] = {
-    &quern_functions_view, &quern_calls_view, &quern_tree_view,   &quern_flame_view,
-    &quern_code_view,      &quern_code_view,  &quern_choice_view, &quern_choice_view,
-    &quern_text_view,      &quern_text_view,
+enum {
+    MIN_WIDTH_FOR_TWO_PANES = 140,
+    MAX_LIST_WIDTH = 90,
+    MIN_WIDTH = 30,
+    MIN_HEIGHT = 8,
+    MAX_HOLD_US = 1000 * 1000,
 };
 
-QuernWorker *quern_view_add_worker(QuernView *self, QuernResultFunc on_result, gpointer owner)
+/* The views of the session come first, and then the warnings and the help, which has no label. */
+enum {
+    TAB_FUNCTIONS,
+    TAB_CALLS,
+};
+
+enum {
+    CHOOSE_FILE,
+    CHOOSE_PREVIOUS,
+    CHOOSE_SWAP,
+    CHOOSE_STOP,
+};
+
+/* What a click on a tab or on the footer stands for. */
+typedef struct {
+    QuernRect rect;
+    QuernKeyCode key;
+} Button;
+
+/* Where the user was before a step. */
+typedef struct {
+    guint tab;
+    QuernFunctionRef *function;
+} Step;
+
+typedef struct {
+    const char *id;
+    const char *title;
+    const QuernViewInfo *info; /* of its first view; NULL for a page of text */
+    QuernPane *pane;
+    QuernRect rect; /* empty while it is out of sight */
+} Tab;
+
+typedef struct {
+    GMainLoop *loop;
+    QuernSession *session;
+    QuernOpener *opener;
+    char *failure;
+    int ending_signal;
+
+    GPtrArray *panes; /* all, those inside a pair too */
+    Tab *tabs;
+    guint warnings_tab;
+    QuernProfile *warned_profile; /* whose warnings that tab has */
+    guint help_tab;               /* the last */
+    guint current;
+    guint beside; /* the function list, on a wide terminal */
+    guint before_help;
+    GArray *steps;
+    gboolean shows_values;
+    char *search;
+
+    GArray *held_keys; /* typed ahead of the rows that they are meant for */
+    gint64 hold_time;
+    gboolean has_had_input;
+    gboolean has_navigated; /* during the current action */
+    QuernDialogue dialogue;
+
+    guint draw_source;
+    GArray *buttons;
+} Browser;
+
+static const char *get_current_id(const Browser *self)
 {
-    QuernWorker *worker = quern_worker_new(on_result, owner);
-    g_ptr_array_add(self->workers, worker);
-    return worker;
+    return self->tabs[self->current].id;
 }
 
-void quern_view_freshen(QuernView *self)
+/* NULL if the tab is there. */
+static const char *explain_absence(const Browser *self, guint tab)
 {
-    if (self->is_stale) {
-        self->is_stale = FALSE;
-        self->klass->request(self);
+    const QuernViewContext *context = quern_session_get_context(self->session);
+    if (tab < self->warnings_tab)
+        return quern_view_info_explain_absence(self->tabs[tab].info, self->session);
+    return context && context->costs->profile->n_warnings > 0 ? NULL : _("There are no warnings.");
+}
+
+static gboolean has_label(const Browser *self, guint tab)
+{
+    return tab < self->help_tab && !explain_absence(self, tab);
+}
+
+/* Returns whether any of its views is at work. */
+static gboolean set_shown(Browser *self, guint tab, gboolean is_shown)
+{
+    gboolean is_busy = FALSE;
+    for (guint i = 0; i < self->panes->len; i++) {
+        const QuernPane *pane = self->panes->pdata[i];
+        if (!pane->info || pane->info->terminal_tab != tab + 1)
+            continue;
+        /* The status line counts the rows of the list. */
+        quern_view_model_set_shown(pane->model, is_shown || tab == TAB_FUNCTIONS);
+        is_busy |= quern_view_model_is_busy(pane->model);
     }
+    return is_busy;
+}
+
+static void show_tab(Browser *self, guint tab)
+{
+    if (tab == self->help_tab)
+        self->before_help = self->current;
+    else if (tab != TAB_FUNCTIONS)
+        self->beside = tab;
+    self->current = tab;
+}
+
+static void set_search(Browser *self, const char *text)
+{
+    if (g_strcmp0(self->search ? self->search : "", text) == 0)
+        return;
+    g_free(self->search);
+    self->search = *text ? g_strdup(text) : NULL;
+    quern_session_take_matcher(self->session,
+                               *text ? quern_name_matcher_new(text, FALSE, NULL) : NULL);
+}
+
+static void type_search(const char *text, QuernPromptEvent event, gpointer browser)
+{
+    set_search(browser, event == QUERN_PROMPT_CANCELLED ? "" : text);
+}
+
+static gboolean shows_search(const Browser *self)
+{
+    return self->current == TAB_FUNCTIONS || g_str_equal(get_current_id(self), "flame");
+}
+
+static void go_back(Browser *self)
+{
+    if (self->current == self->help_tab) {
+        self->current = self->before_help;
+    } else if (self->search && shows_search(self)) {
+        set_search(self, "");
+    } else if (self->steps->len > 0) {
+        const Step *step = &g_array_index(self->steps, Step, self->steps->len - 1);
+        if (step->function)
+            quern_session_select_ref(self->session, step->function);
+        show_tab(self, step->tab);
+        g_array_set_size(self->steps, self->steps->len - 1);
+    } else {
+        show_tab(self, TAB_FUNCTIONS);
+    }
+}
+
+static void cycle_tabs(Browser *self, guint step)
+{
+    guint tab = self->current;
+    do
+        tab = (tab + step) % (self->help_tab + 1);
+    while (!has_label(self, tab));
+    show_tab(self, tab);
+}
+
+static void choose_event(guint index, gpointer session)
+{
+    quern_session_choose_event(
+        session, quern_measures_get(quern_session_get_context(session)->measures, index)->name);
+}
+
+static void offer_events(Browser *self, const QuernViewContext *context)
+{
+    self->dialogue.popup = quern_popup_new(_("View By"), choose_event, self->session);
+    for (guint i = 0; i < quern_measures_get_count(context->measures); i++) {
+        const QuernMeasure *measure = quern_measures_get(context->measures, i);
+        g_autofree char *name = quern_text_printable(measure->name);
+        g_autofree char *label = g_str_equal(name, measure->title)
+                                     ? g_strdup(name)
+                                     : g_strdup_printf("%s (%s)", measure->title, name);
+        quern_popup_add(self->dialogue.popup, label, i, measure == context->shown[0]);
+    }
+}
+
+static void toggle_property(QuernSession *session, const char *name)
+{
+    gboolean is_on;
+    g_object_get(session, name, &is_on, NULL);
+    g_object_set(session, name, !is_on, NULL);
+}
+
+static void ask_for_tab(Browser *self, guint tab)
+{
+    if (has_label(self, tab))
+        show_tab(self, tab);
+    else if (tab < self->help_tab)
+        quern_dialogue_say(&self->dialogue, explain_absence(self, tab));
+}
+
+/* Lends the terminal to ssh for its questions. Says why, if it fails. */
+static gboolean connect_to(Browser *self, const char *const *locations)
+{
+    g_autoptr(GError) error = NULL;
+    quern_terminal_lend();
+    quern_load_connect(locations, NULL, &error);
+    quern_terminal_reclaim();
+    if (error)
+        quern_dialogue_say(&self->dialogue, error->message);
+    return !error;
+}
+
+static void take_location(const char *text, QuernPromptEvent event, gpointer browser)
+{
+    Browser *self = browser;
+    if (event != QUERN_PROMPT_ACCEPTED || !*text)
+        return;
+    g_autofree char *location = quern_path_expand(text);
+    const char *const locations[] = {location, NULL};
+    g_autoptr(GFile) file = quern_location_to_file(location);
+    if (g_file_is_native(file) || connect_to(self, locations))
+        quern_opener_open(self->opener, locations, QUERN_OPEN_BASELINE);
+}
+
+static void choose_comparing(guint choice, gpointer browser)
+{
+    Browser *self = browser;
+    if (choice == CHOOSE_FILE)
+        self->dialogue.prompt = quern_prompt_new(_("Compare with: "), TRUE, take_location, self);
+    else if (choice == CHOOSE_PREVIOUS)
+        quern_opener_compare_with_previous(self->opener);
+    else if (choice == CHOOSE_SWAP)
+        quern_session_swap_sides(self->session);
+    else
+        quern_session_set_baseline(self->session, NULL);
+}
+
+static void offer_comparing(Browser *self)
+{
+    gboolean compares = quern_session_get_baseline(self->session) != NULL;
+    gboolean has_previous = quern_opener_has_previous(self->opener);
+    if (quern_opener_get_progress(self->opener))
+        return;
+    if (!compares && !has_previous) {
+        choose_comparing(CHOOSE_FILE, self);
+        return;
+    }
+    QuernPopup *popup = quern_popup_new(_("Compare"), choose_comparing, self);
+    if (has_previous)
+        quern_popup_add(popup, _("With the Previous Run"), CHOOSE_PREVIOUS, FALSE);
+    if (compares) {
+        quern_popup_add(popup, _("Swap Sides"), CHOOSE_SWAP, FALSE);
+        quern_popup_add(popup, _("Stop Comparing"), CHOOSE_STOP, FALSE);
+    }
+    quern_popup_add(popup, _("With Another Profile…"), CHOOSE_FILE, FALSE);
+    self->dialogue.popup = popup;
+}
+
+static void reload(Browser *self)
+{
+    const QuernProfile *profile = quern_session_get_profile(self->session);
+    if (!quern_opener_can_reload(self->opener))
+        quern_dialogue_say(&self->dialogue,
+                           profile->has_pipe ? _("A pipe cannot be read again.") : NULL);
+    else if (!profile->is_remote || connect_to(self, quern_opener_get_locations(self->opener)))
+        quern_opener_reload(self->opener);
+}
+
+static void act(Browser *self, QuernAction action, QuernKeyCode key,
+                const QuernViewContext *context)
+{
+    switch (action) {
+    case QUERN_DO_BACK:
+        go_back(self);
+        break;
+    case QUERN_DO_NEXT_VIEW:
+    case QUERN_DO_PREVIOUS_VIEW:
+        cycle_tabs(self, action == QUERN_DO_NEXT_VIEW ? 1 : self->help_tab);
+        break;
+    case QUERN_DO_SHOW_VIEW:
+    case QUERN_DO_CHOOSE_PARTS:
+        ask_for_tab(self, action == QUERN_DO_SHOW_VIEW
+                              ? key - '1'
+                              : quern_views_find("parts")->terminal_tab - 1);
+        break;
+    case QUERN_DO_HELP:
+        show_tab(self, self->current == self->help_tab ? self->before_help : self->help_tab);
+        break;
+    case QUERN_DO_SEARCH:
+        if (!shows_search(self))
+            show_tab(self, TAB_FUNCTIONS);
+        self->dialogue.prompt = quern_prompt_new("/", FALSE, type_search, self);
+        break;
+    case QUERN_DO_CHOOSE_EVENT:
+        offer_events(self, context);
+        break;
+    case QUERN_DO_RELOAD:
+        reload(self);
+        break;
+    case QUERN_DO_COMPARE:
+        offer_comparing(self);
+        break;
+    case QUERN_DO_PERCENT:
+        self->shows_values = !self->shows_values;
+        break;
+    case QUERN_DO_SPLIT:
+    case QUERN_DO_RELATIVE:
+        toggle_property(self->session, action == QUERN_DO_SPLIT ? "split" : "relative");
+        break;
+    default:
+        break;
+    }
+}
+
+/* What is selected at the start is not the user's choice, so paths begin at the whole profile. */
+static void note_input(Browser *self)
+{
+    if (self->has_had_input || !quern_session_get_context(self->session))
+        return;
+    self->has_had_input = TRUE;
+    for (const Tab *tab = self->tabs; tab->info; tab++)
+        if (tab->info->content == QUERN_CONTENT_TREE || tab->info->content == QUERN_CONTENT_PICTURE)
+            quern_view_model_set_whole(tab->pane->model, TRUE);
+}
+
+/* Activating what leads to a function is a step that Back undoes. It then leads to the root that
+ * the view had, not to the row that was selected in it. */
+static gboolean act_in_pane(Browser *self, QuernAction action)
+{
+    QuernPane *pane = self->tabs[self->current].pane;
+    if (action != QUERN_DO_ACTIVATE)
+        return pane->klass->act(pane, action);
+    const QuernCosts *costs = quern_session_get_context(self->session)->costs;
+    guint32 root = pane->model ? quern_view_model_get_root(pane->model) : QUERN_NONE;
+    root = root == QUERN_NONE ? quern_session_get_selected(self->session) : root;
+    self->has_navigated = FALSE;
+    gboolean is_taken = pane->klass->act(pane, action);
+    if (!self->has_navigated)
+        return is_taken;
+    Step step = {self->current, root == QUERN_NONE ? NULL : quern_function_ref_new(costs, root)};
+    g_array_append_val(self->steps, step);
+    if (self->current == TAB_FUNCTIONS)
+        show_tab(self, TAB_CALLS);
+    return TRUE;
+}
+
+static void handle_key(Browser *self, QuernKeyCode key)
+{
+    const QuernViewContext *context = quern_session_get_context(self->session);
+    QuernAction action =
+        quern_keys_look_up(key, self->dialogue.popup ? "functions" : get_current_id(self));
+    g_clear_pointer(&self->dialogue.message, g_free);
+    note_input(self);
+    if (self->dialogue.prompt && key != QUERN_KEY(KEY_UP) && key != QUERN_KEY(KEY_DOWN)) {
+        if (!quern_prompt_type(self->dialogue.prompt, key))
+            g_clear_pointer(&self->dialogue.prompt, quern_prompt_free);
+    } else if (self->dialogue.popup) {
+        if (!quern_popup_act(self->dialogue.popup, action))
+            g_clear_pointer(&self->dialogue.popup, quern_popup_free);
+    } else if (action == QUERN_DO_QUIT && self->current == self->help_tab) {
+        go_back(self);
+    } else if (action == QUERN_DO_QUIT) {
+        g_main_loop_quit(self->loop);
+    } else if (action == QUERN_DO_REDRAW) {
+        clearok(curscr, TRUE);
+    } else if (context && !act_in_pane(self, action)) {
+        act(self, action, key, context);
+    }
+}
+
+static gboolean must_wait(Browser *self, QuernKeyCode key)
+{
+    QuernAction action = quern_keys_look_up(key, get_current_id(self));
+    if (!quern_session_get_context(self->session))
+        return TRUE;
+    if (self->dialogue.prompt || self->dialogue.popup ||
+        (action >= QUERN_DO_BACK && action <= QUERN_DO_SHOW_VIEW))
+        return FALSE;
+    return set_shown(self, self->current, TRUE);
+}
+
+static void take_held_keys(Browser *self)
+{
+    while (self->held_keys->len > 0 &&
+           !must_wait(self, g_array_index(self->held_keys, QuernKeyCode, 0))) {
+        QuernKeyCode key = g_array_index(self->held_keys, QuernKeyCode, 0);
+        g_array_remove_index(self->held_keys, 0);
+        handle_key(self, key);
+    }
+}
+
+/* A view that waits for a slow file must not hold up the keys that lead away from it. */
+static void take_key(QuernKeyCode key, gpointer browser)
+{
+    Browser *self = browser;
+    gboolean is_stuck =
+        self->held_keys->len > 0 && g_get_monotonic_time() - self->hold_time > MAX_HOLD_US;
+    if (is_stuck)
+        g_array_set_size(self->held_keys, 0);
+    QuernAction action = quern_keys_look_up(key, get_current_id(self));
+    if (quern_session_get_context(self->session)
+            ? self->held_keys->len == 0 && action >= QUERN_DO_HELP
+            : action == QUERN_DO_QUIT) {
+        handle_key(self, key);
+        return;
+    }
+    if (self->held_keys->len == 0)
+        self->hold_time = g_get_monotonic_time();
+    g_array_append_val(self->held_keys, key);
+    take_held_keys(self);
+}
+
+static void take_mouse(int x, int y, int wheel, gboolean is_double, gpointer browser)
+{
+    Browser *self = browser;
+    note_input(self);
+    if (self->dialogue.popup) {
+        if (!quern_popup_click(self->dialogue.popup, x, y, wheel))
+            g_clear_pointer(&self->dialogue.popup, quern_popup_free);
+        return;
+    }
+    if (wheel == 0)
+        g_clear_pointer(&self->dialogue.prompt, quern_prompt_free);
+    for (guint i = 0; wheel == 0 && i < self->buttons->len; i++) {
+        Button button = g_array_index(self->buttons, Button, i);
+        if (quern_rect_contains(button.rect, x, y)) {
+            take_key(button.key, self);
+            return;
+        }
+    }
+    for (guint id = 0; id <= self->help_tab; id++) {
+        QuernPane *pane = self->tabs[id].pane;
+        if (!quern_rect_contains(self->tabs[id].rect, x, y))
+            continue;
+        if (wheel == 0 && id != self->current)
+            show_tab(self, id);
+        if (pane->klass->click(pane, x, y, wheel) && is_double)
+            act_in_pane(self, QUERN_DO_ACTIVATE);
+    }
+}
+
+/* Writes at the right of @line, and takes that off it. */
+static void append_right(QuernRect *line, const char *text, attr_t style)
+{
+    int width = MIN(quern_screen_measure(text), line->width * 2 / 3);
+    line->width -= width;
+    quern_screen_write((QuernRect){line->x + line->width, line->y, width, line->height}, text,
+                       style, QUERN_FIT_LEFT);
+}
+
+static void draw_title(Browser *self, QuernRect line, const QuernViewContext *context)
+{
+    const QuernComparison *comparison = quern_session_get_comparison(self->session);
+    g_autofree char *name =
+        (comparison ? quern_opener_describe_sides : quern_opener_dup_name)(self->opener);
+    g_autofree char *title = g_strdup_printf(" %s  ", name ? name : "");
+    const char *raw_command = context ? quern_profile_get_command(context->costs->profile) : NULL;
+    g_autofree char *command = quern_text_printable(raw_command ? raw_command : "");
+    g_autoptr(GString) choices = g_string_new(NULL);
+    if (context)
+        g_string_append_printf(choices, "  %s ", context->shown[0]->title);
+    if (context && context->costs->profile->n_parts > 1) {
+        g_autofree char *parts = quern_describe_part_choice(context->costs);
+        g_string_append_printf(choices, "· %s ", parts);
+    }
+    gboolean is_split;
+    g_object_get(self->session, "split", &is_split, NULL);
+    if (context && (is_split || context->costs->split))
+        g_string_append_printf(choices, is_split == context->costs->split ? "· %s " : "· %s… ",
+                               _("split"));
+    append_right(&line, choices->str, A_REVERSE | A_BOLD);
+    quern_screen_append(&line, title, A_REVERSE | A_BOLD);
+    quern_screen_write(line, command, A_REVERSE, QUERN_FIT_LEFT);
+}
+
+static void add_button(Browser *self, QuernRect start, QuernRect end, QuernKeyCode key)
+{
+    start.width = end.x - start.x;
+    g_array_append_vals(self->buttons, &(Button){start, key}, 1);
+}
+
+/* Where room is short, the tabs lose their numbers, and then all but the current one its end. */
+static void draw_tabs(Browser *self, QuernRect line)
+{
+    int width = 0;
+    int n_tabs = 0;
+    for (guint id = 0; id <= self->help_tab; id++) {
+        width += has_label(self, id) ? quern_screen_measure(self->tabs[id].title) + 1 : 0;
+        n_tabs += has_label(self, id);
+    }
+    int padding = width + 3 * n_tabs <= line.width ? 2 : 0;
+    gboolean has_numbers = width + n_tabs <= line.width + 1;
+    int limit = width <= line.width + 1 ? line.width : (line.width - 12) / MAX(n_tabs - 1, 1) - 1;
+    for (guint id = 0; id <= self->help_tab; id++) {
+        if (!has_label(self, id))
+            continue;
+        QuernRect start = line;
+        const char *title = self->tabs[id].title;
+        char number[] = {(char)('1' + id), padding ? ' ' : '\0', '\0'};
+        attr_t style = id == self->current
+                           ? A_BOLD | A_UNDERLINE | quern_screen_ink(QUERN_INK_ACCENT)
+                       : id == self->warnings_tab      ? quern_screen_ink(QUERN_INK_WARNING)
+                       : self->tabs[id].rect.width > 0 ? A_UNDERLINE
+                                                       : A_NORMAL;
+        quern_screen_append(&line, has_numbers ? number : "", A_DIM);
+        quern_screen_write(
+            quern_rect_take_columns(
+                &line, MIN(quern_screen_measure(title), id == self->current ? line.width : limit)),
+            title, style, QUERN_FIT_CLIP);
+        add_button(self, start, line, '1' + id);
+        quern_rect_take_columns(&line, 1 + padding / 2);
+    }
+}
+
+static void draw_function(Browser *self, QuernRect *pane)
+{
+    const QuernViewContext *context = quern_session_get_context(self->session);
+    guint32 function = quern_session_get_selected(self->session);
+    if (function == QUERN_NONE)
+        return;
+    const QuernCosts *costs = context->costs;
+    g_autofree char *name = quern_name_shorten(quern_costs_get_name(costs, function));
+    g_autofree char *location =
+        quern_describe_location(quern_costs_get_function(costs, function), FALSE);
+    g_autofree char *shares = quern_describe_costs(context, function);
+    g_autofree char *calls = quern_describe_calls(context, function);
+    g_autofree char *figures = g_strjoin(context->comparison ? "\n" : " · ", shares, calls, NULL);
+    g_autofree char *cycle = quern_describe_cycle(context, function);
+    QuernRect line = quern_rect_take_lines(pane, 1);
+    quern_screen_append(&line, name, A_BOLD);
+    quern_rect_take_columns(&line, 2);
+    quern_screen_write(line, location, A_DIM, QUERN_FIT_RIGHT);
+    if (context->comparison) {
+        const char *remark = quern_describe_one_sidedness(context, function);
+        quern_screen_write_wrapped(pane, figures, A_NORMAL, 3);
+        quern_screen_write_wrapped(pane, remark ? remark : "", A_DIM, 2);
+        return;
+    }
+    /* A figure is left out rather than cut. */
+    for (char *last;
+         quern_screen_measure(figures) > pane->width && (last = g_strrstr(figures, " · "));)
+        *last = '\0';
+    quern_screen_write(quern_rect_take_lines(pane, 1), figures, A_NORMAL, QUERN_FIT_LEFT);
+    if (cycle && self->beside == TAB_CALLS)
+        quern_screen_write_wrapped(pane, cycle, A_DIM, 2);
+}
+
+static void draw_tab(Browser *self, guint id)
+{
+    Tab *tab = &self->tabs[id];
+    if (tab->info && id != TAB_FUNCTIONS)
+        draw_function(self, &tab->rect);
+    tab->pane->klass->draw(tab->pane, tab->rect, id == self->current, self->shows_values);
+}
+
+static void divide_body(Browser *self, QuernRect body)
+{
+    if (body.width < MIN_WIDTH_FOR_TWO_PANES || self->current == self->help_tab) {
+        self->tabs[self->current].rect = body;
+        return;
+    }
+    self->tabs[TAB_FUNCTIONS].rect =
+        quern_rect_take_columns(&body, MIN(body.width * 44 / 100, MAX_LIST_WIDTH));
+    quern_screen_repeat(quern_rect_take_columns(&body, 1), "│", A_DIM);
+    quern_rect_take_columns(&body, 1);
+    self->tabs[self->beside].rect = body;
+}
+
+static void draw_status(Browser *self, QuernRect line, const QuernViewContext *context)
+{
+    const QuernProgress *progress = quern_opener_get_progress(self->opener);
+    gpointer list = self->tabs[TAB_FUNCTIONS].pane->model;
+    if (self->dialogue.message) {
+        quern_screen_write(line, self->dialogue.message, A_BOLD, QUERN_FIT_LEFT);
+    } else if (progress) {
+        g_autofree char *words = quern_progress_describe(progress);
+        quern_screen_append(&line,
+                            context ? _("Still loading: these figures are partial") : _("Loading…"),
+                            A_BOLD | quern_screen_ink(QUERN_INK_WARNING));
+        quern_rect_take_columns(&line, 2);
+        quern_screen_append(&line, words, A_NORMAL);
+        quern_rect_take_columns(&line, 2);
+        if (progress->size > 0)
+            quern_screen_write_bar(line, (double)progress->n_read / (double)progress->size,
+                                   quern_screen_ink(QUERN_INK_ACCENT));
+    } else if (context && context->costs->profile->interruption) {
+        g_autofree char *loss = quern_describe_interruption(context->costs->profile);
+        append_right(&line, _(" R retries"), A_BOLD);
+        quern_screen_write(line, loss, A_BOLD | quern_screen_ink(QUERN_INK_WARNING),
+                           QUERN_FIT_LEFT);
+    } else if (context && quern_view_model_get_content(list)) {
+        g_autofree char *count = quern_functions_model_dup_count(list);
+        const QuernComparison *comparison = quern_session_get_comparison(self->session);
+        g_autofree char *base = comparison ? quern_describe_total_change(comparison, context)
+                                           : quern_describe_base(context);
+        g_autofree char *search = self->search ? g_strdup_printf("/%s  ", self->search) : NULL;
+        g_autofree char *status = g_strjoin(" · ", count, base, NULL);
+        if (search && quern_screen_measure(search) + quern_screen_measure(status) > line.width)
+            *strstr(status, " · ") = '\0';
+        quern_screen_append(&line, search ? search : "", A_BOLD);
+        quern_screen_write(line, status, A_DIM, QUERN_FIT_LEFT);
+    }
+}
+
+static int draw_key(Browser *self, QuernRect *line, const QuernBinding *binding)
+{
+    g_autofree char *name = quern_key_dup_name(binding->keys[0]);
+    g_autofree char *word = g_strdup_printf(
+        " %s", binding->action == QUERN_DO_PERCENT && self->shows_values ? _("percent")
+                                                                         : _(binding->footer));
+    if (line) {
+        QuernRect start = *line;
+        quern_screen_append(line, name, A_BOLD | quern_screen_ink(QUERN_INK_ACCENT));
+        quern_screen_append(line, word, A_NORMAL);
+        add_button(self, start, *line, binding->keys[0]);
+        quern_rect_take_columns(line, 2);
+    }
+    return quern_screen_measure(name) + quern_screen_measure(word) + 2;
+}
+
+/* Help and Quit, the last two, are always there; the others as far as they fit. */
+static void draw_footer(Browser *self, QuernRect line)
+{
+    int reserve = -2;
+    for (const QuernBinding *binding = quern_bindings; binding->action; binding++)
+        reserve += binding->action >= QUERN_DO_HELP ? draw_key(self, NULL, binding) : 0;
+    for (const QuernBinding *binding = quern_bindings; binding->action; binding++)
+        if (binding->footer && quern_binding_is_in(binding, get_current_id(self)) &&
+            (binding->action >= QUERN_DO_HELP ||
+             draw_key(self, NULL, binding) + reserve <= line.width))
+            draw_key(self, &line, binding);
+}
+
+static void draw(gpointer browser)
+{
+    Browser *self = browser;
+    take_held_keys(self);
+    const QuernViewContext *context = quern_session_get_context(self->session);
+    QuernRect screen = {0, 0, COLS, LINES};
+    werase(stdscr);
+    g_array_set_size(self->buttons, 0);
+    for (guint id = 0; id <= self->help_tab; id++)
+        self->tabs[id].rect = (QuernRect){0};
+    if (screen.width < MIN_WIDTH || screen.height < MIN_HEIGHT) {
+        quern_screen_write_wrapped(&screen, _("Too small"), A_NORMAL, LINES);
+        wrefresh(stdscr);
+        return;
+    }
+    draw_title(self, quern_rect_take_lines(&screen, 1), context);
+    const char *problem = quern_settings_get_problem(quern_session_get_settings(self->session));
+    if (problem)
+        quern_screen_write_wrapped(&screen, problem, A_BOLD | quern_screen_ink(QUERN_INK_WARNING),
+                                   LINES / MIN_HEIGHT);
+    QuernRect tabs = quern_rect_take_lines(&screen, 1);
+    QuernRect body = quern_rect_take_lines(&screen, screen.height - 2);
+    QuernRect status = quern_rect_take_lines(&screen, 1);
+    if (context)
+        divide_body(self, body);
+    else
+        quern_screen_write_placeholder(body,
+                                       _("The first functions appear as soon as they are read"));
+    for (guint id = 0; context && id <= self->help_tab; id++) {
+        set_shown(self, id, self->tabs[id].rect.width > 0);
+        if (self->tabs[id].rect.width > 0)
+            draw_tab(self, id);
+    }
+    draw_tabs(self, tabs);
+    draw_status(self, status, context);
+    draw_footer(self, screen);
+    if (self->dialogue.popup)
+        quern_popup_draw(self->dialogue.popup, body);
+    if (self->dialogue.prompt)
+        quern_prompt_draw(self->dialogue.prompt, status);
+    wrefresh(stdscr);
+    curs_set(self->dialogue.prompt ? 1 : 0);
 }
 
 static gboolean draw_now(gpointer browser)
 {
-    ((QuernBrowser *)browser)->draw_source = 0;
-    quern_browser_draw(browser);
+    ((Browser *)browser)->draw_source = 0;
+    draw(browser);
     return G_SOURCE_REMOVE;
 }
 
-void quern_browser_queue_draw(QuernBrowser *self)
+static void queue_draw(Browser *self)
 {
     if (self->draw_source == 0)
         self->draw_source = g_idle_add(draw_now, self);
 }
 
-gboolean quern_browser_shows_values(const QuernBrowser *self)
+static void report(Browser *self, const char *message)
 {
-    return self->shows_values;
+    quern_dialogue_say(&self->dialogue, message);
+    queue_draw(self);
 }
 
-void quern_browser_say(QuernBrowser *self, const char *message)
+static char *list_warnings(const QuernProfile *profile)
 {
-    g_free(self->message);
-    self->message = message ? quern_text_printable(message) : NULL;
-    quern_browser_queue_draw(self);
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < profile->n_warnings; i++) {
+        g_autofree char *warning = quern_describe_warning(&profile->warnings[i]);
+        g_string_append_printf(text, "%s\n\n", warning);
+    }
+    return g_string_free(text, FALSE);
 }
 
-void quern_browser_ask(QuernBrowser *self, QuernPrompt *prompt)
-{
-    self->prompt = prompt;
-}
-
-void quern_browser_offer(QuernBrowser *self, QuernPopup *popup)
-{
-    self->popup = popup;
-}
-
-gboolean quern_browser_has_view(const QuernBrowser *self, QuernViewId view)
+static void follow_session(Browser *self)
 {
     const QuernViewContext *context = quern_session_get_context(self->session);
-    if (view == QUERN_VIEW_PARTS)
-        return context && context->costs->profile->n_parts > 1;
-    if (view == QUERN_VIEW_WARNINGS)
-        return context && context->costs->profile->n_warnings > 0;
-    return view != QUERN_VIEW_HELP;
+    if (context && context->costs->profile != self->warned_profile) {
+        g_set_object(&self->warned_profile, context->costs->profile);
+        quern_text_pane_take_text(self->tabs[self->warnings_tab].pane,
+                                  list_warnings(self->warned_profile), FALSE);
+    }
+    queue_draw(self);
 }
 
-static void make_views_stale(QuernBrowser *self)
+static void note_navigation(Browser *self)
 {
-    for (guint i = 0; i < QUERN_N_VIEWS; i++)
-        self->views[i]->is_stale = TRUE;
-    quern_browser_queue_draw(self);
+    self->has_navigated = TRUE;
 }
 
-/* What is selected at the start is not the user's choice, so the paths stay at the whole profile.
- */
-static void start_views_over(QuernBrowser *self)
-{
-    for (guint i = 0; self->has_had_input && i < QUERN_N_VIEWS; i++)
-        if (self->views[i]->klass->start_over)
-            self->views[i]->klass->start_over(self->views[i]);
-}
-
-static void fail(QuernBrowser *self, const char *message)
+static void fail(Browser *self, const char *message)
 {
     const QuernProfile *open = quern_session_get_profile(self->session);
     if (open) {
-        quern_browser_say(self, message);
+        report(self, message);
         return;
     }
     self->failure = g_strdup(message);
     g_main_loop_quit(self->loop);
 }
 
-static void offer_previous(QuernBrowser *self)
+static void offer_previous(Browser *self)
 {
-    quern_browser_say(self, _("Reloaded. Press c to compare with the previous run."));
+    report(self, _("Reloaded. Press c to compare with the previous run."));
 }
 
 static void end(int signal_number, gpointer browser)
 {
-    QuernBrowser *self = browser;
+    Browser *self = browser;
     self->ending_signal = signal_number;
     g_main_loop_quit(self->loop);
 }
 
 static void clear_step(gpointer step)
 {
-    g_clear_pointer(&((QuernStep *)step)->function, quern_function_ref_free);
+    g_clear_pointer(&((Step *)step)->function, quern_function_ref_free);
 }
 
-static void set_up(QuernBrowser *self)
+static QuernPane *keep_pane(Browser *self, QuernPane *pane)
+{
+    g_ptr_array_add(self->panes, pane);
+    if (pane->model)
+        g_signal_connect_swapped(pane->model, "changed", G_CALLBACK(queue_draw), self);
+    return pane;
+}
+
+static void add_view(Browser *self, const QuernViewInfo *info)
+{
+    static const QuernPaneClass *const drawings[QUERN_N_CONTENTS] = {
+        [QUERN_CONTENT_FUNCTIONS] = &quern_table_pane,
+        [QUERN_CONTENT_TABLE] = &quern_table_pane,
+        [QUERN_CONTENT_PARTS] = &quern_table_pane,
+        [QUERN_CONTENT_TREE] = &quern_table_pane,
+        [QUERN_CONTENT_PICTURE] = &quern_flame_pane,
+        [QUERN_CONTENT_LISTING] = &quern_listing_pane,
+    };
+    Tab *tab = &self->tabs[info->terminal_tab - 1];
+    QuernPane *pane = keep_pane(
+        self, quern_pane_new(drawings[info->content], info, self->session, &self->dialogue));
+    if (tab->pane)
+        tab->pane = keep_pane(self, quern_pair_pane_new(tab->pane, pane));
+    else
+        *tab = (Tab){info->id, quern_view_info_get_terminal_title(info), info, pane, {0}};
+}
+
+static Tab make_page(Browser *self, const char *id, const char *title)
+{
+    QuernPane *pane = quern_pane_new(&quern_text_pane, NULL, self->session, &self->dialogue);
+    return (Tab){id, title, NULL, keep_pane(self, pane), {0}};
+}
+
+static void make_tabs(Browser *self)
+{
+    while (quern_views_find_terminal_tab(self->warnings_tab + 1))
+        self->warnings_tab++;
+    self->help_tab = self->warnings_tab + 1;
+    self->tabs = g_new0(Tab, self->help_tab + 1);
+    self->panes = g_ptr_array_new_with_free_func((GDestroyNotify)quern_pane_free);
+    for (const QuernViewInfo *info = quern_views; info->id; info++)
+        if (info->terminal_tab > 0)
+            add_view(self, info);
+    self->tabs[self->warnings_tab] = make_page(self, "warnings", _("Warnings"));
+    self->tabs[self->help_tab] = make_page(self, "help", _("Help"));
+    quern_text_pane_take_text(self->tabs[self->help_tab].pane, quern_keys_dup_help(), TRUE);
+    set_shown(self, TAB_FUNCTIONS, TRUE);
+}
+
+static void set_up(Browser *self)
 {
     g_autoptr(GSettings) settings = quern_settings_are_stored() ? quern_settings_new() : NULL;
     self->loop = g_main_loop_new(NULL, FALSE);
     self->session = quern_session_new(settings);
     self->opener = quern_opener_new(self->session);
-    self->beside = QUERN_VIEW_CALLS;
-    self->buttons = g_array_new(FALSE, FALSE, sizeof(QuernButton));
+    self->beside = TAB_CALLS;
+    self->buttons = g_array_new(FALSE, FALSE, sizeof(Button));
     self->held_keys = g_array_new(FALSE, FALSE, sizeof(QuernKeyCode));
-    self->steps = g_array_new(FALSE, FALSE, sizeof(QuernStep));
+    self->steps = g_array_new(FALSE, FALSE, sizeof(Step));
     g_array_set_clear_func(self->steps, clear_step);
-    for (QuernViewId id = 0; id < QUERN_N_VIEWS; id++) {
-        QuernView *view = self->views[id] = g_malloc0(view_classes[id]->size);
-        *view = (QuernView){view_classes[id],
-                            id,
-                            self,
-                            self->session,
-                            g_ptr_array_new_with_free_func((GDestroyNotify)quern_worker_free),
-                            TRUE};
-        view->klass->init(view);
-    }
-    g_signal_connect_swapped(self->session, "changed", G_CALLBACK(make_views_stale), self);
-    g_signal_connect_swapped(self->session, "navigated", G_CALLBACK(start_views_over), self);
-    g_signal_connect_swapped(self->session, "settings-problem-changed",
-                             G_CALLBACK(quern_browser_queue_draw), self);
-    g_signal_connect_swapped(self->opener, "changed", G_CALLBACK(quern_browser_queue_draw), self);
-    g_signal_connect_swapped(self->opener, "remarked", G_CALLBACK(quern_browser_say), self);
+    make_tabs(self);
+    g_signal_connect_swapped(self->session, "changed", G_CALLBACK(follow_session), self);
+    g_signal_connect_swapped(self->session, "navigated", G_CALLBACK(note_navigation), self);
+    g_signal_connect_swapped(self->session, "settings-problem-changed", G_CALLBACK(queue_draw),
+                             self);
+    g_signal_connect_swapped(self->opener, "changed", G_CALLBACK(queue_draw), self);
+    g_signal_connect_swapped(self->opener, "remarked", G_CALLBACK(report), self);
     g_signal_connect_swapped(self->opener, "reran", G_CALLBACK(offer_previous), self);
-    g_signal_connect_swapped(self->session, "refused", G_CALLBACK(quern_browser_say), self);
+    g_signal_connect_swapped(self->session, "refused", G_CALLBACK(report), self);
     g_signal_connect_swapped(self->opener, "failed", G_CALLBACK(fail), self);
 }
 
-static void tear_down(QuernBrowser *self)
+static void tear_down(Browser *self)
 {
-    g_clear_pointer(&self->prompt, quern_prompt_free);
-    g_clear_pointer(&self->popup, quern_popup_free);
-    for (guint i = 0; i < QUERN_N_VIEWS; i++) {
-        g_ptr_array_unref(self->views[i]->workers);
-        self->views[i]->klass->dispose(self->views[i]);
-        g_free(self->views[i]);
-    }
+    g_clear_pointer(&self->dialogue.prompt, quern_prompt_free);
+    g_clear_pointer(&self->dialogue.popup, quern_popup_free);
+    g_ptr_array_unref(self->panes);
+    g_free(self->tabs);
+    g_clear_object(&self->warned_profile);
     g_object_unref(self->opener);
     g_object_unref(self->session);
     g_clear_handle_id(&self->draw_source, g_source_remove);
@@ -163,13 +844,13 @@ static void tear_down(QuernBrowser *self)
     g_array_unref(self->held_keys);
     g_array_unref(self->buttons);
     g_free(self->search);
-    g_free(self->message);
+    g_free(self->dialogue.message);
     g_main_loop_unref(self->loop);
 }
 
 gboolean quern_browse(const char *const *locations, const QuernChoices *choices, char **failure)
 {
-    QuernBrowser self = {0};
+    Browser self = {0};
     g_autoptr(GError) error = NULL;
     /* First, while ssh can ask its questions on the terminal. */
     if (!quern_load_connect(locations, NULL, &error) ||
@@ -178,8 +859,7 @@ gboolean quern_browse(const char *const *locations, const QuernChoices *choices,
         *failure = g_strdup(error->message);
         return TRUE;
     }
-    if (!quern_terminal_open(&(QuernTerminalClient){
-            quern_browser_take_key, quern_browser_take_mouse, quern_browser_draw, end, &self}))
+    if (!quern_terminal_open(&(QuernTerminalClient){take_key, take_mouse, draw, end, &self}))
         return FALSE;
     quern_screen_init();
     set_up(&self);

@@ -24,16 +24,15 @@ typedef struct {
 
 void quern_grid_clear(QuernGrid *self)
 {
-    g_clear_object(&self->table);
     g_clear_pointer(&self->fields, g_array_unref);
 }
 
-void quern_grid_set_table(QuernGrid *self, gpointer table, const char *placeholder)
+void quern_grid_update(QuernGrid *self)
 {
-    g_set_object(&self->table, table);
-    g_clear_pointer(&self->fields, g_array_unref);
-    self->placeholder = placeholder;
-    quern_scroll_place(&self->scroll, self->scroll.room, table ? quern_table_get_n_rows(table) : 0);
+    self->table = quern_table_model_get_table(self->model);
+    quern_grid_clear(self);
+    quern_scroll_place(&self->scroll, self->scroll.room,
+                       self->table ? quern_table_get_n_rows(self->table) : 0);
 }
 
 const QuernTableRow *quern_grid_get_row(const QuernGrid *self)
@@ -149,13 +148,14 @@ static void lay_out(QuernGrid *self, QuernRect rect, gboolean shows_values)
 
 static void draw_titles(const QuernGrid *self, QuernRect line)
 {
+    QuernSort sort = quern_table_model_get_sort(self->model);
     quern_screen_write(line, "", A_UNDERLINE, QUERN_FIT_LEFT);
     for (guint i = 0; i < self->fields->len; i++) {
         const Field *field = &g_array_index(self->fields, Field, i);
         const QuernColumn *column = get_column(self, field);
-        const char *arrow = g_strcmp0(column->id, self->sort.column) != 0 ? ""
-                            : self->sort.ascending                        ? "▴"
-                                                                          : "▾";
+        const char *arrow = g_strcmp0(column->id, sort.column) != 0 ? ""
+                            : sort.ascending                        ? "▴"
+                                                                    : "▾";
         gboolean is_text = column->style <= QUERN_COLUMN_TEXT;
         g_autofree char *title = is_text ? g_strconcat(column->title, arrow, NULL)
                                          : g_strconcat(arrow, column->title, NULL);
@@ -174,7 +174,7 @@ static int get_indent(const QuernGrid *self, const Field *field, const QuernTabl
 static void draw_name(const QuernGrid *self, const QuernTableRow *row, QuernRect rect,
                       const char *label, const char *mark, attr_t style)
 {
-    const QuernCosts *costs = quern_table_get_graph(self->table, row);
+    const QuernCosts *costs = quern_table_model_get_costs(self->model);
     if (quern_table_is_outline(self->table))
         quern_screen_append(&rect,
                             !(row->flags & QUERN_TABLE_ROW_EXPANDABLE) ? " "
@@ -248,18 +248,25 @@ static void draw_cell(const QuernGrid *self, guint position, const Field *field,
     }
 }
 
+static const char *get_mark(const QuernGrid *self, guint row)
+{
+    static const char *const marks[] = {[QUERN_CHECK_NONE] = "",
+                                        [QUERN_CHECK_OFF] = "[ ] ",
+                                        [QUERN_CHECK_ON] = "[x] ",
+                                        [QUERN_CHECK_FIRST] = "[●] "};
+    return row < self->scroll.length ? marks[quern_table_model_get_check(self->model, row)] : "";
+}
+
 void quern_grid_draw(QuernGrid *self, QuernRect rect, gboolean has_focus, gboolean shows_values)
 {
     QuernRect titles = quern_rect_take_lines(&rect, self->table ? 1 : 0);
     quern_scroll_place(&self->scroll, rect, self->scroll.length);
-    if (self->scroll.length == 0 && self->placeholder)
-        quern_screen_write_placeholder(rect, self->placeholder);
+    const char *emptiness = quern_view_model_get_emptiness(QUERN_VIEW_MODEL(self->model));
+    if (self->scroll.length == 0 && emptiness)
+        quern_screen_write_placeholder(rect, emptiness);
     if (!self->table)
         return;
-    const QuernTableRow *first = quern_grid_get_row(self);
-    quern_rect_take_columns(
-        &rect,
-        self->get_mark && first ? quern_screen_measure(self->get_mark(first, self->mark_data)) : 0);
+    quern_rect_take_columns(&rect, quern_screen_measure(get_mark(self, 0)));
     lay_out(self, rect, shows_values);
     draw_titles(self, titles);
     QuernRect line;
@@ -269,12 +276,7 @@ void quern_grid_draw(QuernGrid *self, QuernRect rect, gboolean has_focus, gboole
                        : has_focus                     ? A_REVERSE
                        : self->keeps_highlight         ? A_BOLD | A_UNDERLINE
                                                        : A_NORMAL;
-        quern_screen_write(
-            line,
-            self->get_mark
-                ? self->get_mark(quern_table_get_row(self->table, position), self->mark_data)
-                : "",
-            style, QUERN_FIT_LEFT);
+        quern_screen_write(line, get_mark(self, position), style, QUERN_FIT_LEFT);
         for (guint i = 0; i < self->fields->len; i++) {
             const Field *field = &g_array_index(self->fields, Field, i);
             draw_cell(self, position, field, (QuernRect){field->x, line.y, field->width, 1}, style,
@@ -292,8 +294,8 @@ QuernHit quern_grid_click(QuernGrid *self, int x, int y)
         const Field *field = &g_array_index(self->fields, Field, i);
         if (quern_rect_contains((QuernRect){field->x, self->scroll.room.y - 1, field->width, 1}, x,
                                 y)) {
-            self->sort = quern_sort_choose(self->sort, get_column(self, field));
-            return QUERN_HIT_TITLE;
+            quern_table_model_sort_by(self->model, get_column(self, field)->id);
+            return QUERN_HIT_NOTHING;
         }
         if (position != QUERN_NONE && i == 0 && x < field->x)
             return QUERN_HIT_MARK;

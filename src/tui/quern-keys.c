@@ -1,12 +1,9 @@
 #include "tui/quern-keys.h"
 
 #include "base/quern-text.h"
+#include "session/quern-views.h"
 
-#define IN(view) (1U << QUERN_VIEW_##view)
-#define CODE (IN(SOURCE) | IN(ASSEMBLY))
-#define PATHS (IN(TREE) | IN(FLAME))
-#define SORTED (IN(FUNCTIONS) | IN(CALLS) | IN(TREE) | IN(EVENTS) | IN(PARTS))
-#define ALL ((1U << QUERN_N_VIEWS) - 1)
+#define CODE "source assembly"
 #define ENTER                                                                                      \
     {                                                                                              \
         '\r', '\n', QUERN_KEY(KEY_ENTER)                                                           \
@@ -26,71 +23,77 @@ enum {
 
 /* clang-format off */
 const QuernBinding quern_bindings[] = {
-    {QUERN_DO_ACTIVATE, IN(FUNCTIONS), ENTER, N_("calls"),
+    {QUERN_DO_ACTIVATE, "functions", ENTER, N_("calls"),
      N_("Show the function’s callers and callees, or open a group")},
-    {QUERN_DO_ACTIVATE, IN(CALLS) | IN(TREE), ENTER, N_("follow"), N_("Go to the function")},
-    {QUERN_DO_ACTIVATE, IN(FLAME), ENTER, N_("zoom"), N_("Zoom to the frame")},
+    {QUERN_DO_ACTIVATE, "callers tree", ENTER, N_("follow"), N_("Go to the function")},
+    {QUERN_DO_ACTIVATE, "flame", ENTER, N_("zoom"), N_("Zoom to the frame")},
     {QUERN_DO_ACTIVATE, CODE, ENTER, N_("follow"), N_("Follow the call or jump")},
-    {QUERN_DO_ACTIVATE, IN(EVENTS), ENTER, N_("view by"), N_("View the profile by this event")},
-    {QUERN_DO_ACTIVATE, IN(PARTS), ENTER, N_("only this"), N_("Count this part alone")},
-    {QUERN_DO_RIGHT, IN(FUNCTIONS), RIGHT, NULL, N_("Open a group, or a function’s levels")},
-    {QUERN_DO_RIGHT, IN(TREE), RIGHT, N_("open"), N_("Open the row")},
-    {QUERN_DO_LEFT, IN(FUNCTIONS) | IN(TREE), LEFT, NULL, N_("Close the row, or go to its parent")},
-    {QUERN_DO_LEFT, IN(CALLS), LEFT, N_("callers"), N_("Go to the list of callers")},
-    {QUERN_DO_RIGHT, IN(CALLS), RIGHT, N_("callees"), N_("Go to the list of callees")},
-    {QUERN_DO_LEFT, IN(FLAME) | CODE, LEFT, NULL, N_("Left")},
-    {QUERN_DO_RIGHT, IN(FLAME) | CODE, RIGHT, NULL, N_("Right")},
+    {QUERN_DO_ACTIVATE, "events", ENTER, N_("view by"), N_("View the profile by this event")},
+    {QUERN_DO_ACTIVATE, "parts", ENTER, N_("only this"), N_("Count this part alone")},
+    {QUERN_DO_RIGHT, "functions", RIGHT, NULL, N_("Open a group, or a function’s levels")},
+    {QUERN_DO_RIGHT, "tree", RIGHT, N_("open"), N_("Open the row")},
+    {QUERN_DO_LEFT, "functions tree", LEFT, NULL, N_("Close the row, or go to its parent")},
+    {QUERN_DO_LEFT, "callers", LEFT, N_("callers"), N_("Go to the list of callers")},
+    {QUERN_DO_RIGHT, "callers", RIGHT, N_("callees"), N_("Go to the list of callees")},
+    {QUERN_DO_LEFT, "flame " CODE, LEFT, NULL, N_("Left")},
+    {QUERN_DO_RIGHT, "flame " CODE, RIGHT, NULL, N_("Right")},
     {QUERN_DO_NEXT, CODE, {'n'}, N_("hot line"), N_("The next hot line, or the next match")},
     {QUERN_DO_PREVIOUS, CODE, {'N'}, NULL, N_("The one before")},
-    {QUERN_DO_EDIT, IN(SOURCE), {'v'}, N_("edit"), N_("Open the line in $VISUAL or $EDITOR")},
+    {QUERN_DO_EDIT, "source", {'v'}, N_("edit"), N_("Open the line in $VISUAL or $EDITOR")},
     {QUERN_DO_LOCATE, CODE, {'L'}, N_("locate"), N_("Say where the file is; this is remembered")},
-    {QUERN_DO_FILE, IN(SOURCE), {'f'}, NULL, N_("Choose among the files of inlined code")},
+    {QUERN_DO_FILE, "source", {'f'}, NULL, N_("Choose among the files of inlined code")},
     {QUERN_DO_SEARCH, CODE, {'/'}, NULL, N_("Find text")},
-    {QUERN_DO_SEARCH, IN(FUNCTIONS) | IN(FLAME), {'/'}, N_("search"), N_("Search the functions")},
-    {QUERN_DO_SEARCH, ALL, {'/'}, NULL, N_("Search the functions")},
-    {QUERN_DO_SORT, IN(FUNCTIONS), {'s'}, N_("sort"), N_("Sort; the same column again turns round")},
-    {QUERN_DO_SORT, SORTED & ~IN(FUNCTIONS), {'s'}, NULL, N_("Sort")},
-    {QUERN_DO_GROUP, IN(FUNCTIONS), {'o'}, N_("group"), N_("Group by object, file, class or cycle")},
-    {QUERN_DO_HOT_PATH, IN(TREE), {'*'}, N_("hot path"), N_("Expand the hot path")},
-    {QUERN_DO_INVERT, PATHS, {'i'}, N_("invert"), N_("Top-down or bottom-up")},
-    {QUERN_DO_WHOLE, PATHS, {'w'}, N_("whole"), N_("The whole profile, or the selected function")},
-    {QUERN_DO_ALL, IN(TREE), {'a'}, NULL, N_("All that the function reaches, as a list")},
-    {QUERN_DO_TICK, IN(EVENTS), {' '}, N_("column"), N_("Show this event as further columns")},
-    {QUERN_DO_TICK, IN(PARTS), {' '}, N_("tick"), N_("Count this part, or leave it out")},
-    {QUERN_DO_THREAD, IN(PARTS), {'t'}, N_("thread"), N_("Count its thread alone")},
-    {QUERN_DO_ALL, IN(PARTS), {'a'}, N_("all"), N_("Count all parts")},
-    {QUERN_DO_UP, ALL, {QUERN_KEY(KEY_UP), 'k'}, NULL, N_("Up")},
-    {QUERN_DO_DOWN, ALL, {QUERN_KEY(KEY_DOWN), 'j'}, NULL, N_("Down")},
-    {QUERN_DO_PAGE_UP, ALL, {QUERN_KEY(KEY_PPAGE), 'b', QUERN_CONTROL('b')}, NULL, N_("A page up")},
-    {QUERN_DO_PAGE_DOWN, ALL, {QUERN_KEY(KEY_NPAGE), ' ', QUERN_CONTROL('f')}, NULL,
+    {QUERN_DO_SEARCH, "functions flame", {'/'}, N_("search"), N_("Search the functions")},
+    {QUERN_DO_SEARCH, NULL, {'/'}, NULL, N_("Search the functions")},
+    {QUERN_DO_SORT, "functions", {'s'}, N_("sort"), N_("Sort; the same column again turns round")},
+    {QUERN_DO_SORT, "callers tree events parts", {'s'}, NULL, N_("Sort")},
+    {QUERN_DO_GROUP, "functions", {'o'}, N_("group"), N_("Group by object, file, class or cycle")},
+    {QUERN_DO_HOT_PATH, "tree", {'*'}, N_("hot path"), N_("Expand the hot path")},
+    {QUERN_DO_INVERT, "tree flame", {'i'}, N_("invert"), N_("Top-down or bottom-up")},
+    {QUERN_DO_WHOLE, "tree flame", {'w'}, N_("whole"), N_("The whole profile, or the selected function")},
+    {QUERN_DO_FLATTEN, "tree", {'a'}, NULL, N_("All that the function reaches, as a list")},
+    {QUERN_DO_TICK, "events", {' '}, N_("column"), N_("Show this event as further columns")},
+    {QUERN_DO_TICK, "parts", {' '}, N_("tick"), N_("Count this part, or leave it out")},
+    {QUERN_DO_THREAD, "parts", {'t'}, N_("thread"), N_("Count its thread alone")},
+    {QUERN_DO_ALL, "parts", {'a'}, N_("all"), N_("Count all parts")},
+    {QUERN_DO_UP, NULL, {QUERN_KEY(KEY_UP), 'k'}, NULL, N_("Up")},
+    {QUERN_DO_DOWN, NULL, {QUERN_KEY(KEY_DOWN), 'j'}, NULL, N_("Down")},
+    {QUERN_DO_PAGE_UP, NULL, {QUERN_KEY(KEY_PPAGE), 'b', QUERN_CONTROL('b')}, NULL, N_("A page up")},
+    {QUERN_DO_PAGE_DOWN, NULL, {QUERN_KEY(KEY_NPAGE), ' ', QUERN_CONTROL('f')}, NULL,
      N_("A page down")},
-    {QUERN_DO_FIRST, ALL, {'g', QUERN_KEY(KEY_HOME)}, NULL, N_("To the top")},
-    {QUERN_DO_LAST, ALL, {'G', QUERN_KEY(KEY_END)}, NULL, N_("To the bottom")},
-    {QUERN_DO_BACK, ALL, {QUERN_KEY_ESCAPE, QUERN_KEY(KEY_BACKSPACE), 0x7f}, N_("back"),
+    {QUERN_DO_FIRST, NULL, {'g', QUERN_KEY(KEY_HOME)}, NULL, N_("To the top")},
+    {QUERN_DO_LAST, NULL, {'G', QUERN_KEY(KEY_END)}, NULL, N_("To the bottom")},
+    {QUERN_DO_BACK, NULL, {QUERN_KEY_ESCAPE, QUERN_KEY(KEY_BACKSPACE), 0x7f}, N_("back"),
      N_("Back: end a search or zoom, or undo a step")},
-    {QUERN_DO_NEXT_VIEW, ALL, {'\t'}, N_("view"), N_("The next view")},
-    {QUERN_DO_PREVIOUS_VIEW, ALL, {QUERN_KEY(KEY_BTAB)}, NULL, N_("The view before")},
-    {QUERN_DO_SHOW_VIEW, ALL, {'1', '2', '3', '4', '5', '6', '7', '8', '9'}, NULL,
+    {QUERN_DO_NEXT_VIEW, NULL, {'\t'}, N_("view"), N_("The next view")},
+    {QUERN_DO_PREVIOUS_VIEW, NULL, {QUERN_KEY(KEY_BTAB)}, NULL, N_("The view before")},
+    {QUERN_DO_SHOW_VIEW, NULL, {'1', '2', '3', '4', '5', '6', '7', '8', '9'}, NULL,
      N_("The view with that number")},
-    {QUERN_DO_CHOOSE_EVENT, ALL, {'e'}, N_("event"), N_("Choose the event")},
-    {QUERN_DO_CHOOSE_PARTS, ALL, {'p'}, NULL, N_("Choose parts and threads")},
-    {QUERN_DO_PERCENT, ALL, {'%'}, N_("values"), N_("Percentages or absolute values")},
-    {QUERN_DO_RELATIVE, ALL, {'r'}, NULL, N_("Percentages of the selected function")},
-    {QUERN_DO_SPLIT, ALL, {'x'}, N_("split"), N_("Split recursion levels and callers")},
-    {QUERN_DO_RELOAD, ALL, {'R', QUERN_KEY(KEY_F(5))}, NULL, N_("Read the profile again")},
-    {QUERN_DO_COMPARE, ALL, {'c'}, N_("compare"), N_("Compare with a profile; swap sides, or stop")},
-    {QUERN_DO_REDRAW, ALL, {QUERN_CONTROL('l')}, NULL, N_("Draw the screen again")},
-    {QUERN_DO_HELP, ALL, {'?', QUERN_KEY(KEY_F(1))}, N_("help"), N_("This list")},
-    {QUERN_DO_QUIT, ALL, {'q'}, N_("quit"), N_("Quit")},
+    {QUERN_DO_CHOOSE_EVENT, NULL, {'e'}, N_("event"), N_("Choose the event")},
+    {QUERN_DO_CHOOSE_PARTS, NULL, {'p'}, NULL, N_("Choose parts and threads")},
+    {QUERN_DO_PERCENT, NULL, {'%'}, N_("values"), N_("Percentages or absolute values")},
+    {QUERN_DO_RELATIVE, NULL, {'r'}, NULL, N_("Percentages of the selected function")},
+    {QUERN_DO_SPLIT, NULL, {'x'}, N_("split"), N_("Split recursion levels and callers")},
+    {QUERN_DO_RELOAD, NULL, {'R', QUERN_KEY(KEY_F(5))}, NULL, N_("Read the profile again")},
+    {QUERN_DO_COMPARE, NULL, {'c'}, N_("compare"), N_("Compare with a profile; swap sides, or stop")},
+    {QUERN_DO_REDRAW, NULL, {QUERN_CONTROL('l')}, NULL, N_("Draw the screen again")},
+    {QUERN_DO_HELP, NULL, {'?', QUERN_KEY(KEY_F(1))}, N_("help"), N_("This list")},
+    {QUERN_DO_QUIT, NULL, {'q'}, N_("quit"), N_("Quit")},
     {0},
 };
 /* clang-format on */
 
-QuernAction quern_keys_look_up(QuernKeyCode key, QuernViewId view)
+gboolean quern_binding_is_in(const QuernBinding *self, const char *view)
+{
+    g_auto(GStrv) views = self->views ? g_strsplit(self->views, " ", -1) : NULL;
+    return !views || g_strv_contains((const char *const *)views, view);
+}
+
+QuernAction quern_keys_look_up(QuernKeyCode key, const char *view)
 {
     for (const QuernBinding *binding = quern_bindings; binding->action; binding++)
-        for (guint i = 0; binding->views >> view & 1 && binding->keys[i]; i++)
-            if (binding->keys[i] == key)
+        for (guint i = 0; binding->keys[i]; i++)
+            if (binding->keys[i] == key && quern_binding_is_in(binding, view))
                 return binding->action;
     return QUERN_DO_NOTHING;
 }
@@ -127,19 +130,11 @@ char *quern_key_dup_name(QuernKeyCode key)
     return key < ' ' ? g_strdup_printf("^%c", '@' + (int)key) : g_strdup_printf("%c", (int)key);
 }
 
-const char *quern_view_get_title(QuernViewId view)
-{
-    static const char *const titles[] = {N_("Functions"), N_("Calls"),    N_("Tree"),   N_("Flame"),
-                                         N_("Source"),    N_("Assembly"), N_("Events"), N_("Parts"),
-                                         N_("Warnings"),  N_("Help")};
-    return _(titles[view]);
-}
-
-static void append_bindings(GString *text, const char *title, QuernViewId view)
+/* @view is NULL for those that every view has. */
+static void append_bindings(GString *text, const char *title, const char *view)
 {
     for (const QuernBinding *binding = quern_bindings; binding->action; binding++) {
-        gboolean is_general = binding->views == ALL;
-        if (view == QUERN_VIEW_HELP ? !is_general : is_general || !(binding->views >> view & 1))
+        if (!view != !binding->views || !quern_binding_is_in(binding, view))
             continue;
         if (title)
             g_string_append_printf(text, text->len > 0 ? "\n%s\n" : "%s\n",
@@ -159,9 +154,10 @@ static void append_bindings(GString *text, const char *title, QuernViewId view)
 char *quern_keys_dup_help(void)
 {
     GString *text = g_string_new(NULL);
-    append_bindings(text, _("Everywhere"), QUERN_VIEW_HELP);
-    for (QuernViewId view = QUERN_VIEW_FUNCTIONS; view < QUERN_VIEW_HELP; view++)
-        append_bindings(text, quern_view_get_title(view), view);
+    append_bindings(text, _("Everywhere"), NULL);
+    const QuernViewInfo *info;
+    for (guint tab = 1; (info = quern_views_find_terminal_tab(tab)); tab++)
+        append_bindings(text, quern_view_info_get_terminal_title(info), info->id);
     g_string_append_printf(
         text, "\n%s\n  %s\n  %s\n  %s\n", _("Figures"),
         _("Inclusive cost is with all that a function calls; self cost is without."),

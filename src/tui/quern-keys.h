@@ -3,21 +3,6 @@
 
 #include "tui/quern-terminal.h"
 
-/* In the order of the tabs. */
-typedef enum {
-    QUERN_VIEW_FUNCTIONS,
-    QUERN_VIEW_CALLS,
-    QUERN_VIEW_TREE,
-    QUERN_VIEW_FLAME,
-    QUERN_VIEW_SOURCE,
-    QUERN_VIEW_ASSEMBLY,
-    QUERN_VIEW_EVENTS,
-    QUERN_VIEW_PARTS,
-    QUERN_VIEW_WARNINGS,
-    QUERN_VIEW_HELP, /* has no tab */
-    QUERN_N_VIEWS,
-} QuernViewId;
-
 typedef enum {
     QUERN_DO_NOTHING,
     QUERN_DO_UP,
@@ -44,6 +29,7 @@ typedef enum {
     QUERN_DO_INVERT,
     QUERN_DO_WHOLE,
     QUERN_DO_HOT_PATH,
+    QUERN_DO_FLATTEN,
     QUERN_DO_ALL,
     QUERN_DO_TICK,
     QUERN_DO_THREAD,
@@ -61,7 +47,7 @@ typedef enum {
 
 typedef struct {
     QuernAction action;
-    guint views;           /* a set of QuernViewId */
+    const char *views;     /* the ids of the tabs that have it, with spaces between; NULL for all */
     QuernKeyCode keys[10]; /* the first one is that of the footer */
     const char *footer;    /* untranslated, like the next; NULL if it is no main key */
     const char *help;
@@ -70,9 +56,10 @@ typedef struct {
 /* Ends with QUERN_DO_NOTHING. Where two have a key, the first one wins. */
 extern const QuernBinding quern_bindings[];
 
-QuernAction quern_keys_look_up(QuernKeyCode key, QuernViewId view);
+/* A tab goes by the id of its first view. */
+gboolean quern_binding_is_in(const QuernBinding *self, const char *view);
+QuernAction quern_keys_look_up(QuernKeyCode key, const char *view);
 /* "Enter", "↑" or "g" */
 char *quern_key_dup_name(QuernKeyCode key);
-const char *quern_view_get_title(QuernViewId view);
 /* All keys, under headings that start with no space. */
 char *quern_keys_dup_help(void);

@@ -7,6 +7,7 @@
 #define QUERN_TYPE_PROFILE_PAGE (quern_profile_page_get_type())
 G_DECLARE_FINAL_TYPE(QuernProfilePage, quern_profile_page, QUERN, PROFILE_PAGE, GtkBox)
 
+/* Once, before any of the calls below. */
 void quern_profile_page_set_session(QuernProfilePage *self, QuernSession *session);
 QuernFunctionList *quern_profile_page_get_function_list(QuernProfilePage *self);
 /* In the listing if that has the focus, else among the functions. */
@@ -15,5 +16,5 @@ void quern_profile_page_search(QuernProfilePage *self);
 void quern_profile_page_act_on_code(QuernProfilePage *self, const char *action);
 /* Gives the view the whole window, or takes it back. */
 void quern_profile_page_set_enlarged(QuernProfilePage *self, gboolean is_enlarged);
-/* By the name of its page in quern-profile-page.ui. */
-void quern_profile_page_show_view(QuernProfilePage *self, const char *name);
+/* By its id in the table of views. One that has no tab now is passed over. */
+void quern_profile_page_show_view(QuernProfilePage *self, const char *id);

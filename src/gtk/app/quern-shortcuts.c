@@ -1,16 +1,18 @@
 #include "gtk/app/quern-shortcuts.h"
 
-#include <glib/gi18n.h>
+#include "session/quern-views.h"
 
 #define SECTION ""
 
 /* A row without keys starts a group, or a section. One without an action belongs to the widget that
- * has the focus. */
-static const struct {
+ * has the focus. The one without a title stands for the tabs. */
+typedef struct {
     const char *title;
     const char *keys;
     const char *action;
-} shortcuts[] = {
+} Shortcut;
+
+static const Shortcut table[] = {
     {N_("Window"), NULL, SECTION},
     {N_("Profiles"), NULL, NULL},
     {N_("Open"), "<Control>o", "win.open"},
@@ -39,15 +41,7 @@ static const struct {
     {N_("Quit"), "<Control>q", "app.quit"},
     {N_("Views"), NULL, SECTION},
     {N_("Views"), NULL, NULL},
-    {N_("Overview"), "<Alt>1", "win.show-view::overview"},
-    {N_("Flame Graph"), "<Alt>2", "win.show-view::flame"},
-    {N_("Treemap"), "<Alt>3", "win.show-view::treemap"},
-    {N_("Call Graph"), "<Alt>4", "win.show-view::graph"},
-    {N_("Tree"), "<Alt>5", "win.show-view::tree"},
-    {N_("Source"), "<Alt>6", "win.show-view::source"},
-    {N_("Assembly"), "<Alt>7", "win.show-view::assembly"},
-    {N_("Events"), "<Alt>8", "win.show-view::events"},
-    {N_("Parts"), "<Alt>9", "win.show-view::parts"},
+    {NULL, "<Alt>", "win.show-view::"},
     {N_("Enlarge the View"), "F9", "win.enlarge"},
     {N_("Pictures and Tables"), NULL, NULL},
     {N_("Zoom to a function, or go to it"), "Return", NULL},
@@ -63,9 +57,28 @@ static const struct {
     {N_("Open in the editor"), "F4", "win.in-code::code.edit"},
 };
 
+static GArray *list_shortcuts(void)
+{
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(Shortcut));
+    for (const Shortcut *row = table; row < table + G_N_ELEMENTS(table); row++) {
+        if (row->title)
+            g_array_append_vals(all, row, 1);
+        for (const QuernViewInfo *info = quern_views; !row->title && info->id; info++) {
+            g_autofree char *keys = g_strdup_printf("%s%u", row->keys, info->window_tab);
+            g_autofree char *action = g_strconcat(row->action, info->id, NULL);
+            Shortcut tab = {info->title, g_intern_string(keys), g_intern_string(action)};
+            if (info->window_tab >= 1 && info->window_tab <= 9)
+                g_array_append_val(all, tab);
+        }
+    }
+    return all;
+}
+
 void quern_shortcuts_install(GtkApplication *application)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(shortcuts); i++)
+    g_autoptr(GArray) all = list_shortcuts();
+    const Shortcut *shortcuts = &g_array_index(all, Shortcut, 0);
+    for (gsize i = 0; i < all->len; i++)
         if (shortcuts[i].keys && shortcuts[i].action)
             gtk_application_set_accels_for_action(application, shortcuts[i].action,
                                                   (const char *const[]){shortcuts[i].keys, NULL});
@@ -77,9 +90,11 @@ GtkWindow *quern_shortcuts_window_new(GtkWindow *parent)
     static const char *const classes[] = {"Section", "Group", "Shortcut"};
     g_autoptr(GString) xml =
         g_string_new("<interface><object class='GtkShortcutsWindow' id='window'>");
+    g_autoptr(GArray) all = list_shortcuts();
+    const Shortcut *shortcuts = &g_array_index(all, Shortcut, 0);
     guint n_open = 0;
-    for (gsize i = 0; i <= G_N_ELEMENTS(shortcuts); i++) {
-        gboolean is_end = i == G_N_ELEMENTS(shortcuts);
+    for (gsize i = 0; i <= all->len; i++) {
+        gboolean is_end = i == all->len;
         guint level = is_end ? 0 : shortcuts[i].keys ? 2 : shortcuts[i].action ? 0 : 1;
         for (; n_open > level; n_open--)
             g_string_append(xml, "</object></child>");

@@ -2,7 +2,7 @@
 
 static const struct {
     const char *key;
-    const char *view; /* the ids of a template, and of an object in that */
+    const char *view; /* the id of a view, and that of a view or an object inside it */
     const char *object;
     const char *property;
 } bindings[] = {
@@ -12,20 +12,21 @@ static const struct {
     {"list-width", NULL, "upper_paned", "position"},
     {"views-height", NULL, "outer_paned", "position"},
     {"callers-width", NULL, "lower_paned", "position"},
-    {"grouping", NULL, "function_list", "grouping"},
-    {"flame-inverted", "flame_view", "inverted_button", "active"},
-    {"treemap-kind", "treemap_view", "flow_chooser", "selected"},
-    {"tree-kind", "tree_view", "mode_chooser", "selected"},
-    {"graph-caller-depth", "graph_view", "callers_spin", "value"},
-    {"graph-callee-depth", "graph_view", "callees_spin", "value"},
-    {"graph-least-percent", "graph_view", "percent_spin", "value"},
-    {"graph-direction", "graph_view", "direction_chooser", "selected"},
+    {"grouping", NULL, "functions", "grouping"},
+    {"flame-inverted", "flame", "inverted_button", "active"},
+    {"treemap-kind", "treemap", "flow_chooser", "selected"},
+    {"tree-kind", "tree", "mode_chooser", "selected"},
+    {"graph-caller-depth", "graph", "callers_spin", "value"},
+    {"graph-callee-depth", "graph", "callees_spin", "value"},
+    {"graph-least-percent", "graph", "percent_spin", "value"},
+    {"graph-direction", "graph", "direction_chooser", "selected"},
 };
 
 /* NOLINTNEXTLINE(misc-no-recursion): widgets are a shallow tree. */
 static GtkWidget *find(GtkWidget *widget, const char *id)
 {
-    if (!id || g_strcmp0(gtk_buildable_get_buildable_id(GTK_BUILDABLE(widget)), id) == 0)
+    if (!id || g_strcmp0(gtk_buildable_get_buildable_id(GTK_BUILDABLE(widget)), id) == 0 ||
+        g_str_equal(gtk_widget_get_name(widget), id))
         return widget;
     GtkWidget *found = NULL;
     for (GtkWidget *child = gtk_widget_get_first_child(widget); child && !found;

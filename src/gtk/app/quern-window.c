@@ -1,10 +1,26 @@
+#include "gtk/app/quern-window.h"
+
 #include "base/quern-text.h"
+#include "code/quern-path.h"
+#include "config.h"
+#include "gtk/app/quern-compare-bar.h"
+#include "gtk/app/quern-event-chooser.h"
+#include "gtk/app/quern-formulas-page.h"
+#include "gtk/app/quern-profile-page.h"
 #include "gtk/app/quern-recent.h"
+#include "gtk/app/quern-record-bar.h"
+#include "gtk/app/quern-record-window.h"
+#include "gtk/app/quern-remote-window.h"
+#include "gtk/app/quern-search-paths-page.h"
+#include "gtk/app/quern-settings-bar.h"
+#include "gtk/app/quern-shortcuts.h"
+#include "gtk/app/quern-warnings-window.h"
 #include "gtk/app/quern-welcome-page.h"
-#include "gtk/app/quern-window-private.h"
 #include "gtk/app/quern-window-state.h"
 #include "gtk/widgets/quern-dialogs.h"
 #include "present/quern-describe.h"
+#include "session/quern-table-model.h"
+#include "session/quern-watcher.h"
 #include "settings/quern-settings.h"
 
 enum {
@@ -13,7 +29,399 @@ enum {
     BUTTON_FORWARD = 9,
 };
 
+struct _QuernWindow {
+    AdwApplicationWindow parent_instance;
+    GMenu *recent_menu;
+    AdwWindowTitle *window_title;
+    GtkWidget *history_box;
+    GtkButton *parts_button;
+    QuernEventChooser *event_chooser;
+    GtkWidget *loading_bar;
+    GtkLabel *loading_label;
+    GtkLabel *progress_label;
+    GtkProgressBar *progress_bar;
+    QuernSettingsBar *settings_bar;
+    GtkInfoBar *run_bar;
+    GtkInfoBar *change_bar;
+    GtkLabel *change_label;
+    GtkButton *change_button;
+    QuernRecordBar *record_bar;
+    QuernCompareBar *compare_bar;
+    GtkStack *pages;
+    QuernProfilePage *profile_page;
+
+    GSettings *settings;
+    QuernSession *session;
+    QuernOpener *opener;
+    GSettings *state;
+    QuernWatcher *watcher;
+    char *dumped_location; /* to open once the dump is there */
+    gboolean has_stale_grab;
+};
+
 G_DEFINE_FINAL_TYPE(QuernWindow, quern_window, ADW_TYPE_APPLICATION_WINDOW)
+
+/* Reloads it, if it is what is open. */
+static void open_or_reload(QuernWindow *self, const char *location)
+{
+    const char *const *open = quern_opener_get_locations(self->opener);
+    if (open && !open[1] && g_str_equal(open[0], location) && quern_opener_can_reload(self->opener))
+        quern_opener_reload(self->opener);
+    else
+        quern_opener_open(self->opener, (const char *const[]){location, NULL}, QUERN_OPEN_REPLACE);
+}
+
+static void show_change(QuernWindow *self, const char *words, const char *button,
+                        GtkMessageType type)
+{
+    gtk_label_set_text(self->change_label, words);
+    gtk_button_set_label(self->change_button, button);
+    gtk_info_bar_set_message_type(self->change_bar, type);
+    gtk_info_bar_set_revealed(self->change_bar, TRUE);
+}
+
+static void offer_reload(gpointer window)
+{
+    if (!gtk_info_bar_get_revealed(QUERN_WINDOW(window)->change_bar))
+        show_change(window, _("The profile has changed, or has a new dump."), _("_Reload"),
+                    GTK_MESSAGE_INFO);
+}
+
+static void watch(QuernWindow *self, QuernProfile *profile)
+{
+    g_clear_pointer(&self->watcher, quern_watcher_free);
+    gtk_info_bar_set_revealed(self->change_bar, FALSE);
+    g_autofree char *loss = quern_describe_interruption(profile);
+    if (loss)
+        show_change(self, loss, _("_Retry"), GTK_MESSAGE_WARNING);
+    gtk_widget_set_visible(GTK_WIDGET(self->change_button), quern_opener_can_reload(self->opener));
+    if (!loss && quern_opener_can_reload(self->opener))
+        self->watcher = quern_watcher_new(quern_opener_get_locations(self->opener),
+                                          quern_opener_is_alone(self->opener), profile->stamp,
+                                          offer_reload, self);
+}
+
+static void answer_change(QuernWindow *self, int response)
+{
+    if (response == GTK_RESPONSE_ACCEPT)
+        quern_opener_reload(self->opener);
+    else
+        gtk_info_bar_set_revealed(self->change_bar, FALSE);
+}
+
+static void offer_previous(QuernWindow *self)
+{
+    quern_offer_action(GTK_WIDGET(self), _("Reloaded"), _("Compare With the Pre_vious Run"),
+                       "win.compare-previous");
+}
+
+static void take_dump(GObject *window, GAsyncResult *result, gpointer unused)
+{
+    QuernWindow *self = QUERN_WINDOW(window);
+    g_autoptr(GError) error = NULL;
+    gboolean is_dumped = quern_record_dump_finish(result, &error);
+    if (!self->opener)
+        return;
+    if (!is_dumped)
+        quern_show_error(GTK_WIDGET(self), _("Cannot Dump"), error->message);
+    else if (self->dumped_location)
+        open_or_reload(self, self->dumped_location);
+    else
+        quern_opener_reload(self->opener);
+}
+
+/* @location is opened afterwards; without it, the open profile is reloaded. */
+static void dump_process(QuernWindow *self, guint64 pid, const char *location)
+{
+    g_free(self->dumped_location);
+    self->dumped_location = g_strdup(location);
+    if (location && g_strcmp0(location, quern_record_bar_get_profile(self->record_bar)) == 0)
+        quern_record_bar_dump_async(self->record_bar, G_OBJECT(self), take_dump);
+    else
+        quern_record_dump_async(pid, G_OBJECT(self), take_dump);
+}
+
+/* Only Callgrind says which process wrote a profile. */
+static guint64 get_open_pid(QuernWindow *self)
+{
+    const QuernProfile *profile = quern_session_get_profile(self->session);
+    if (!profile || profile->is_remote || !quern_opener_can_reload(self->opener) ||
+        !(quern_profile_get_quirks(profile) & QUERN_QUIRK_NAME_SUFFIXES))
+        return 0;
+    return profile->parts[profile->n_parts - 1]->header.pid;
+}
+
+static void answer_failure(QuernWindow *self, const char *response, GObject *dialog)
+{
+    const char *location = g_object_get_data(dialog, "location");
+    if (g_str_equal(response, "dump"))
+        dump_process(self, quern_record_guess_writer(location), location);
+}
+
+/* The file of a run is empty until its first dump. */
+static void report_failure(QuernWindow *self, const char *message, const char *location)
+{
+    AdwMessageDialog *dialog =
+        quern_show_error(GTK_WIDGET(self), _("Cannot Open the Profile"), message);
+    if (quern_record_guess_writer(location) == 0)
+        return;
+    adw_message_dialog_add_response(dialog, "dump", _("_Dump Now"));
+    adw_message_dialog_set_response_appearance(dialog, "dump", ADW_RESPONSE_SUGGESTED);
+    g_object_set_data_full(G_OBJECT(dialog), "location", g_strdup(location), g_free);
+    g_signal_connect_object(dialog, "response", G_CALLBACK(answer_failure), self,
+                            G_CONNECT_SWAPPED);
+}
+
+static void open_all(QuernWindow *self, GListModel *files, QuernOpenFlags flags)
+{
+    guint n_files = g_list_model_get_n_items(files);
+    g_auto(GStrv) locations = g_new0(char *, n_files + 1);
+    for (guint i = 0; i < n_files; i++) {
+        g_autoptr(GFile) file = g_list_model_get_item(files, i);
+        locations[i] = quern_file_dup_location(file);
+    }
+    quern_opener_open(self->opener, (const char *const *)locations, flags);
+}
+
+static void open_chosen(GListModel *files, GtkWidget *window, gpointer unused)
+{
+    open_all(QUERN_WINDOW(window), files, QUERN_OPEN_REPLACE);
+}
+
+static void add_chosen(GListModel *files, GtkWidget *window, gpointer unused)
+{
+    open_all(QUERN_WINDOW(window), files, QUERN_OPEN_ADD);
+}
+
+static void compare_chosen(GListModel *files, GtkWidget *window, gpointer unused)
+{
+    open_all(QUERN_WINDOW(window), files, QUERN_OPEN_BASELINE);
+}
+
+static void compare(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_choose_files(window, GTK_FILE_CHOOSER_ACTION_OPEN, _("Compare With an Older Profile"),
+                       NULL, compare_chosen, NULL);
+}
+
+static void compare_previous(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_opener_compare_with_previous(QUERN_WINDOW(window)->opener);
+}
+
+static void swap_sides(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_session_swap_sides(QUERN_WINDOW(window)->session);
+}
+
+static void stop_comparing(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_session_set_baseline(QUERN_WINDOW(window)->session, NULL);
+}
+
+static void open_files(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_choose_files(window, GTK_FILE_CHOOSER_ACTION_OPEN, _("Open Profile"), NULL, open_chosen,
+                       NULL);
+}
+
+static void open_folder(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_choose_files(window, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                       _("Open All Profiles in a Folder"), NULL, open_chosen, NULL);
+}
+
+static void add_files(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_choose_files(window, GTK_FILE_CHOOSER_ACTION_OPEN, _("Add to Profile"), NULL, add_chosen,
+                       NULL);
+}
+
+static void open_location(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_opener_open(QUERN_WINDOW(window)->opener,
+                      (const char *const[]){g_variant_get_bytestring(parameter), NULL},
+                      QUERN_OPEN_REPLACE);
+}
+
+static void open_remote(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    GtkWindow *dialog = quern_remote_window_new(window, QUERN_WINDOW(window)->settings);
+    g_signal_connect_object(dialog, "chosen", G_CALLBACK(open_or_reload), window,
+                            G_CONNECT_SWAPPED);
+    gtk_window_present(dialog);
+}
+
+static void open_example(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    g_autofree char *folder =
+        quern_find_companion("data/example", "share/quern/example", QUERN_DATADIR "/quern/example");
+    g_autofree char *path = g_build_filename(folder, "callgrind.out.wordcount", NULL);
+    open_or_reload(window, path);
+}
+
+static void record(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    gtk_window_present(
+        quern_record_window_new(QUERN_WINDOW(window)->record_bar, QUERN_WINDOW(window)->settings));
+}
+
+static void dump(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    QuernWindow *self = window;
+    dump_process(self, get_open_pid(self), quern_record_bar_get_profile(self->record_bar));
+}
+
+static void reload(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_opener_reload(QUERN_WINDOW(window)->opener);
+}
+
+static void show_shortcuts(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    gtk_window_present(quern_shortcuts_window_new(window));
+}
+
+static void show_about(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    adw_show_about_window(window, "application-name", _("Quern"), "application-icon", QUERN_APP_ID,
+                          "version", QUERN_VERSION, "developer-name", _("The Quern developers"),
+                          "license-type", GTK_LICENSE_MIT_X11,
+                          /* Translators: who or what made the translation */
+                          "translator-credits", _("translator-credits"), NULL);
+}
+
+static void cancel_load(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_opener_cancel(QUERN_WINDOW(window)->opener);
+}
+
+static void go_back(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_session_go(QUERN_WINDOW(window)->session, -1);
+}
+
+static void go_forward(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_session_go(QUERN_WINDOW(window)->session, 1);
+}
+
+static void search(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_profile_page_search(QUERN_WINDOW(window)->profile_page);
+}
+
+static void act_on_code(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_profile_page_act_on_code(QUERN_WINDOW(window)->profile_page,
+                                   g_variant_get_string(parameter, NULL));
+}
+
+static void choose_event(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_event_chooser_pop_up(QUERN_WINDOW(window)->event_chooser);
+}
+
+static void show_view(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    quern_profile_page_show_view(QUERN_WINDOW(window)->profile_page,
+                                 g_variant_get_string(parameter, NULL));
+}
+
+static void enlarge(GSimpleAction *action, GVariant *state, gpointer window)
+{
+    g_simple_action_set_state(action, state);
+    quern_profile_page_set_enlarged(QUERN_WINDOW(window)->profile_page,
+                                    g_variant_get_boolean(state));
+}
+
+static void show_warnings(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    gtk_window_present(quern_warnings_window_new(
+        window, quern_session_get_context(QUERN_WINDOW(window)->session)));
+}
+
+static void show_preferences(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    QuernWindow *self = window;
+    AdwPreferencesWindow *preferences =
+        g_object_new(ADW_TYPE_PREFERENCES_WINDOW, "transient-for", self, "destroy-with-parent",
+                     TRUE, "search-enabled", FALSE, "default-width", 760, NULL);
+    adw_preferences_window_add(preferences, quern_search_paths_page_new(self->session));
+    adw_preferences_window_add(preferences, quern_formulas_page_new(self->settings, self->session));
+    gtk_window_present(GTK_WINDOW(preferences));
+}
+
+static void add_actions(QuernWindow *self)
+{
+    static const GActionEntry entries[] = {
+        {.name = "open", .activate = open_files},
+        {.name = "open-folder", .activate = open_folder},
+        {.name = "open-location", .activate = open_location, .parameter_type = "ay"},
+        {.name = "open-remote", .activate = open_remote},
+        {.name = "open-example", .activate = open_example},
+        {.name = "record", .activate = record},
+        {.name = "dump", .activate = dump},
+        {.name = "reload", .activate = reload},
+        {.name = "shortcuts", .activate = show_shortcuts},
+        {.name = "about", .activate = show_about},
+        {.name = "add", .activate = add_files},
+        {.name = "compare", .activate = compare},
+        {.name = "compare-previous", .activate = compare_previous},
+        {.name = "swap-sides", .activate = swap_sides},
+        {.name = "stop-comparing", .activate = stop_comparing},
+        {.name = "cancel", .activate = cancel_load},
+        {.name = "back", .activate = go_back},
+        {.name = "forward", .activate = go_forward},
+        {.name = "search", .activate = search},
+        {.name = "choose-event", .activate = choose_event},
+        {.name = "show-view", .activate = show_view, .parameter_type = "s"},
+        {.name = "enlarge", .state = "false", .change_state = enlarge},
+        {.name = "in-code", .activate = act_on_code, .parameter_type = "s"},
+        {.name = "warnings", .activate = show_warnings},
+        {.name = "preferences", .activate = show_preferences},
+    };
+    static const char *const properties[] = {"split", "relative"};
+    g_action_map_add_action_entries(G_ACTION_MAP(self), entries, G_N_ELEMENTS(entries), self);
+    for (gsize i = 0; i < G_N_ELEMENTS(properties); i++) {
+        g_autoptr(GPropertyAction) action =
+            g_property_action_new(properties[i], self->session, properties[i]);
+        g_action_map_add_action(G_ACTION_MAP(self), G_ACTION(action));
+    }
+}
+
+static void update_actions(QuernWindow *self)
+{
+    const QuernViewContext *context = quern_session_get_context(self->session);
+    gboolean is_loading = quern_opener_get_progress(self->opener) != NULL;
+    gboolean compares = quern_session_get_comparison(self->session) != NULL;
+    const struct {
+        const char *name;
+        gboolean is_enabled;
+    } states[] = {
+        {"add", context && !is_loading},
+        {"compare", context && !is_loading},
+        {"compare-previous", quern_opener_has_previous(self->opener)},
+        {"swap-sides", compares},
+        {"stop-comparing", compares},
+        {"cancel", is_loading},
+        {"record", !quern_record_bar_get_profile(self->record_bar)},
+        {"dump", quern_record_bar_get_profile(self->record_bar) || get_open_pid(self) != 0},
+        {"reload", quern_opener_can_reload(self->opener)},
+        {"back", quern_session_can_go(self->session, -1)},
+        {"forward", quern_session_can_go(self->session, 1)},
+        {"search", context != NULL},
+        {"choose-event", context != NULL},
+        {"show-view", context != NULL},
+        {"enlarge", context != NULL},
+        {"warnings", context && context->costs->profile->n_warnings > 0},
+        {"preferences", self->settings != NULL},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(states); i++)
+        g_simple_action_set_enabled(
+            G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), states[i].name)),
+            states[i].is_enabled);
+}
 
 static QuernFunctionList *get_list(QuernWindow *self)
 {
@@ -70,7 +478,9 @@ static void update_parts_button(QuernWindow *self)
 
 static void update(QuernWindow *self)
 {
-    const QuernProfile *shown = quern_function_list_get_profile(get_list(self));
+    QuernTableModel *list = quern_view_get_model(get_list(self));
+    const QuernProfile *shown =
+        quern_table_model_get_table(list) ? quern_table_model_get_costs(list)->profile : NULL;
     gboolean is_loading = quern_opener_get_progress(self->opener) ||
                           shown != quern_session_get_shown_profile(self->session);
     const char *page = shown ? "profile" : is_loading ? "loading" : "welcome";
@@ -84,7 +494,7 @@ static void update(QuernWindow *self)
     update_loading_bar(self);
     update_parts_button(self);
     quern_compare_bar_update(self->compare_bar, self->session, self->opener);
-    quern_window_update_actions(self);
+    update_actions(self);
 }
 
 static void fill_recent_menu(QuernWindow *self)
@@ -105,7 +515,7 @@ static void welcome_profile(QuernWindow *self, QuernProfile *profile)
     const char *const *locations = quern_opener_get_locations(self->opener);
     if (!locations[1] && !profile->has_pipe)
         quern_recent_add(locations[0]);
-    quern_window_watch(self, profile);
+    watch(self, profile);
     gtk_info_bar_set_revealed(self->run_bar, profile->run_of_dump != NULL);
 }
 
@@ -130,7 +540,7 @@ static gboolean take_drop(QuernWindow *self, const GValue *value)
     for (GSList *file = dropped; file; file = file->next)
         g_list_store_append(files, file->data);
     if (dropped)
-        quern_window_open_files(self, G_LIST_MODEL(files), QUERN_OPEN_REPLACE);
+        open_all(self, G_LIST_MODEL(files), QUERN_OPEN_REPLACE);
     return dropped != NULL;
 }
 
@@ -218,9 +628,9 @@ static void quern_window_class_init(QuernWindowClass *klass)
     gtk_widget_class_bind_template_child(widget_class, QuernWindow, change_label);
     gtk_widget_class_bind_template_child(widget_class, QuernWindow, change_button);
     gtk_widget_class_bind_template_child(widget_class, QuernWindow, record_bar);
-    gtk_widget_class_bind_template_callback(widget_class, quern_window_answer_change);
-    gtk_widget_class_bind_template_callback(widget_class, quern_window_open_location);
-    gtk_widget_class_bind_template_callback(widget_class, quern_window_update_actions);
+    gtk_widget_class_bind_template_callback(widget_class, answer_change);
+    gtk_widget_class_bind_template_callback(widget_class, open_or_reload);
+    gtk_widget_class_bind_template_callback(widget_class, update_actions);
     gtk_widget_class_bind_template_child(widget_class, QuernWindow, compare_bar);
     gtk_widget_class_bind_template_child(widget_class, QuernWindow, pages);
     gtk_widget_class_bind_template_child(widget_class, QuernWindow, profile_page);
@@ -234,11 +644,6 @@ static void quern_window_init(QuernWindow *self)
     gtk_widget_init_template(GTK_WIDGET(self));
 }
 
-static void follow(QuernWindow *self, gpointer object, const char *signal, GCallback callback)
-{
-    g_signal_connect_object(object, signal, callback, self, G_CONNECT_SWAPPED);
-}
-
 QuernWindow *quern_window_new(GtkApplication *application, QuernOpener *opener)
 {
     QuernWindow *self = g_object_new(QUERN_TYPE_WINDOW, "application", application, NULL);
@@ -248,20 +653,20 @@ QuernWindow *quern_window_new(GtkApplication *application, QuernOpener *opener)
     g_set_object(&self->settings, settings);
     quern_profile_page_set_session(self->profile_page, self->session);
     quern_event_chooser_set_session(self->event_chooser, self->session);
-    quern_window_add_actions(self);
+    add_actions(self);
     self->state = settings ? quern_window_state_bind(GTK_WIDGET(self), settings) : NULL;
     if (settings)
         quern_settings_bar_set_settings(self->settings_bar, settings);
 
-    follow(self, self->session, "changed", G_CALLBACK(update));
-    follow(self, get_list(self), "updated", G_CALLBACK(update));
-    follow(self, self->opener, "changed", G_CALLBACK(update));
-    follow(self, self->opener, "opened", G_CALLBACK(welcome_profile));
-    follow(self, self->opener, "remarked", G_CALLBACK(quern_show_toast));
-    follow(self, self->opener, "reran", G_CALLBACK(quern_window_offer_previous));
-    follow(self, self->session, "refused", G_CALLBACK(report_refusal));
-    follow(self, self->opener, "failed", G_CALLBACK(quern_window_report_failure));
-    follow(self, gtk_recent_manager_get_default(), "changed", G_CALLBACK(fill_recent_menu));
+    quern_follow(self, self->session, "changed", update);
+    quern_follow(self, quern_view_get_model(get_list(self)), "changed", update);
+    quern_follow(self, self->opener, "changed", update);
+    quern_follow(self, self->opener, "opened", welcome_profile);
+    quern_follow(self, self->opener, "remarked", quern_show_toast);
+    quern_follow(self, self->opener, "reran", offer_previous);
+    quern_follow(self, self->session, "refused", report_refusal);
+    quern_follow(self, self->opener, "failed", report_failure);
+    quern_follow(self, gtk_recent_manager_get_default(), "changed", fill_recent_menu);
     fill_recent_menu(self);
     update(self);
     return self;

@@ -8,7 +8,6 @@
 #define QUERN_TYPE_WINDOW (quern_window_get_type())
 G_DECLARE_FINAL_TYPE(QuernWindow, quern_window, QUERN, WINDOW, AdwApplicationWindow)
 
-/* @settings may be NULL. */
 QuernWindow *quern_window_new(GtkApplication *application, QuernOpener *opener);
 
 QuernSession *quern_window_get_session(QuernWindow *self);

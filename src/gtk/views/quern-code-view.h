@@ -1,12 +1,7 @@
-/* The source or the assembly of the selected function. Its listing is made off the UI thread, and
- * only while it is on screen. */
+/* The source or the assembly, with hot lines, find, the editor, and locating a file. */
 #pragma once
 
-#include "session/quern-session.h"
-
-#include <adwaita.h>
+#include "gtk/views/quern-view.h"
 
 #define QUERN_TYPE_CODE_VIEW (quern_code_view_get_type())
-G_DECLARE_FINAL_TYPE(QuernCodeView, quern_code_view, QUERN, CODE_VIEW, GtkBox)
-
-void quern_code_view_set_up(QuernCodeView *self, QuernSession *session, gboolean is_assembly);
+G_DECLARE_FINAL_TYPE(QuernCodeView, quern_code_view, QUERN, CODE_VIEW, QuernView)

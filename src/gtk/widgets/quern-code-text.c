@@ -88,43 +88,29 @@ static void tag_row(QuernCodeText *self, guint row, Tag tag)
     gtk_text_buffer_apply_tag(get_buffer(self), self->tags[tag], &start, &end);
 }
 
-guint quern_code_text_highlight_line(QuernCodeText *self, const char *file, guint64 line)
+void quern_code_text_highlight_line(QuernCodeText *self, const char *file, guint64 line)
 {
     GtkTextIter start;
     GtkTextIter end;
-    guint first = QUERN_NONE;
     gtk_text_buffer_get_bounds(get_buffer(self), &start, &end);
     gtk_text_buffer_remove_tag(get_buffer(self), self->tags[TAG_HIGHLIGHT], &start, &end);
     for (guint i = 0; file && line > 0 && get_row(self, i); i++) {
         const QuernListingRow *row = get_row(self, i);
         if (row->at.line == line &&
-            quern_profile_get_string(self->listing->context.costs->profile, row->at.file) == file) {
+            quern_profile_get_string(self->listing->context.costs->profile, row->at.file) == file)
             tag_row(self, i, TAG_HIGHLIGHT);
-            first = MIN(first, i);
-        }
     }
-    return first;
 }
 
-static gboolean follow(QuernCodeText *self, guint position)
+static void follow(QuernCodeText *self, guint row)
 {
-    const QuernListingRow *row = get_row(self, position);
-    if (row && row->call)
-        g_signal_emit_by_name(self, "call-followed", row->call->row);
-    else if (row && row->target != QUERN_NONE)
-        quern_code_text_go_to_row(self, row->target);
-    else
-        return FALSE;
-    return TRUE;
+    if (row != QUERN_NONE)
+        g_signal_emit_by_name(self, "row-followed", row);
 }
 
-/* On a call or jump itself, or on the code that makes it. */
 static void follow_from_cursor(GtkWidget *widget, const char *action, GVariant *parameter)
 {
-    QuernCodeText *self = QUERN_CODE_TEXT(widget);
-    guint row = quern_code_text_get_row(self);
-    if (row != QUERN_NONE && !follow(self, row))
-        follow(self, row + 1);
+    follow(QUERN_CODE_TEXT(widget), quern_code_text_get_row(QUERN_CODE_TEXT(widget)));
 }
 
 /* The row whose text is at the point, if it leads somewhere. */
@@ -231,7 +217,7 @@ static void quern_code_text_class_init(QuernCodeTextClass *klass)
     G_OBJECT_CLASS(klass)->dispose = quern_code_text_dispose;
     G_OBJECT_CLASS(klass)->finalize = quern_code_text_finalize;
     GTK_TEXT_VIEW_CLASS(klass)->copy_clipboard = quern_code_text_copy_clipboard;
-    g_signal_new("call-followed", QUERN_TYPE_CODE_TEXT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+    g_signal_new("row-followed", QUERN_TYPE_CODE_TEXT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 1, G_TYPE_UINT);
     gtk_widget_class_install_action(GTK_WIDGET_CLASS(klass), "code.follow", NULL,
                                     follow_from_cursor);

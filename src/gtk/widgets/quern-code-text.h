@@ -1,4 +1,4 @@
-/* A listing as highlighted text. Signal: "call-followed", with the callee's row in the graph. */
+/* A listing as highlighted text. Signal: "row-followed", with the row of a click or of Enter. */
 #pragma once
 
 #include "present/quern-listing.h"
@@ -15,5 +15,5 @@ gboolean quern_code_text_set_listing(QuernCodeText *self, QuernListing *listing)
 guint quern_code_text_get_row(QuernCodeText *self);
 void quern_code_text_go_to_row(QuernCodeText *self, guint row);
 
-/* Highlights the rows of a source line. Returns the first, or QUERN_NONE. */
-guint quern_code_text_highlight_line(QuernCodeText *self, const char *file, guint64 line);
+/* Highlights the rows of a source line. @file may be NULL. */
+void quern_code_text_highlight_line(QuernCodeText *self, const char *file, guint64 line);

@@ -11,6 +11,7 @@ enum {
 
 struct _QuernFactRow {
     GtkListBoxRow parent_instance;
+    QuernSession *session; /* borrowed */
     QuernOverview *overview;
     const QuernFact *fact;
     GtkWidget *figure;
@@ -24,7 +25,7 @@ static void show_menu(QuernFactRow *self, int n_presses, double x, double y)
     if (self->fact->function == QUERN_NONE)
         return;
     g_autoptr(GMenu) model = quern_function_menu_new(
-        GTK_WIDGET(self), quern_overview_get_graph(self->overview, self->fact),
+        GTK_WIDGET(self), self->session, quern_overview_get_graph(self->overview, self->fact),
         self->fact->function);
     quern_pop_up_menu(&self->menu, GTK_WIDGET(self), model, x, y);
 }
@@ -100,7 +101,7 @@ static gboolean fits_card(const char *text, gpointer unused)
     return quern_text_width(text) <= NAME_CHARACTERS;
 }
 
-GtkWidget *quern_fact_row_new(QuernOverview *overview, const QuernFact *fact)
+GtkWidget *quern_fact_row_new(QuernSession *session, QuernOverview *overview, const QuernFact *fact)
 {
     QuernFactRow *self = g_object_new(QUERN_TYPE_FACT_ROW, NULL);
     gboolean is_option = fact->link == QUERN_LINK_OPTION;
@@ -108,6 +109,7 @@ GtkWidget *quern_fact_row_new(QuernOverview *overview, const QuernFact *fact)
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 10);
     GtkWidget *words = has_two_lines ? gtk_box_new(GTK_ORIENTATION_VERTICAL, 1) : box;
     self->overview = g_object_ref(overview);
+    self->session = session;
     self->fact = fact;
     if (fact->figure) {
         self->figure = add_label(box, fact->figure, "figure", PANGO_ELLIPSIZE_NONE);

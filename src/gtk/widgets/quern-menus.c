@@ -1,30 +1,28 @@
 #include "gtk/widgets/quern-menus.h"
 
 #include "base/quern-text.h"
-#include "gtk/app/quern-window.h"
 #include "gtk/widgets/quern-dialogs.h"
 #include "model/quern-lookup.h"
 
-/* A key, because the menu can outlast the graph. */
+/* A ref, because the menu can outlast the Costs. */
 typedef struct {
     GtkWidget *widget;
-    QuernFunctionRef *key;
+    QuernSession *session;
+    QuernFunctionRef *ref;
 } Target;
 
 static void free_target(gpointer target)
 {
-    quern_function_ref_free(((Target *)target)->key);
+    quern_function_ref_free(((Target *)target)->ref);
     g_free(target);
 }
 
 static void go_to(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
     const Target *target = data;
-    QuernWindow *window = QUERN_WINDOW(gtk_widget_get_root(target->widget));
-    QuernSession *session = quern_window_get_session(window);
-    if (quern_session_select_ref(session, target->key) &&
+    if (quern_session_select_ref(target->session, target->ref) &&
         g_str_equal(g_action_get_name(G_ACTION(action)), "show-source"))
-        gtk_widget_activate_action(GTK_WIDGET(window), "win.show-view", "s", "source");
+        gtk_widget_activate_action(target->widget, "win.show-view", "s", "source");
 }
 
 void quern_copy_function_name(GtkWidget *widget, const char *raw_name)
@@ -37,18 +35,19 @@ void quern_copy_function_name(GtkWidget *widget, const char *raw_name)
 static void copy_name(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
     const Target *target = data;
-    quern_copy_function_name(target->widget, target->key->label);
+    quern_copy_function_name(target->widget, target->ref->label);
 }
 
-GMenu *quern_function_menu_new(GtkWidget *widget, const QuernCosts *costs, guint32 row)
+GMenu *quern_function_menu_new(GtkWidget *widget, QuernSession *session, const QuernCosts *costs,
+                               guint32 function)
 {
     static const GActionEntry entries[] = {
         {.name = "go-to", .activate = go_to},
         {.name = "show-source", .activate = go_to},
         {.name = "copy-name", .activate = copy_name},
     };
-    Target *target =
-        g_memdup2(&(Target){widget, quern_function_ref_new(costs, row)}, sizeof(Target));
+    Target *target = g_memdup2(&(Target){widget, session, quern_function_ref_new(costs, function)},
+                               sizeof(Target));
     g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
     g_object_set_data_full(G_OBJECT(actions), "target", target, free_target);
     g_action_map_add_action_entries(G_ACTION_MAP(actions), entries, G_N_ELEMENTS(entries), target);

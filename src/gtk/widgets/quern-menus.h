@@ -1,12 +1,14 @@
 /* Context menus. */
 #pragma once
 
-#include "model/quern-costs.h"
+#include "session/quern-session.h"
 
 #include <gtk/gtk.h>
 
-/* Go To, Show Source and Copy Name for a row: what every view offers. Gives @widget the actions. */
-GMenu *quern_function_menu_new(GtkWidget *widget, const QuernCosts *costs, guint32 row);
+/* Go To, Show Source and Copy Name for a function: what every view offers. Gives @widget the
+ * actions. */
+GMenu *quern_function_menu_new(GtkWidget *widget, QuernSession *session, const QuernCosts *costs,
+                               guint32 function);
 
 /* Replaces the popover in @menu, which @parent must unparent when it is disposed. */
 void quern_pop_up_menu(GtkWidget **menu, GtkWidget *parent, GMenu *model, double x, double y);

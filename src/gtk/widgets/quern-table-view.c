@@ -1,17 +1,493 @@
-#include "gtk/widgets/quern-table-view-private.h"
+#include "gtk/widgets/quern-table-view.h"
+
+#include "gtk/widgets/quern-cell-paint.h"
+#include "gtk/widgets/quern-cell-view.h"
+#include "gtk/widgets/quern-dialogs.h"
+#include "gtk/widgets/quern-late-adjustment.h"
+#include "gtk/widgets/quern-menus.h"
+#include "gtk/widgets/quern-saving.h"
+
+enum {
+    CHECK_COLUMN_WIDTH = 34
+};
+
+/* What the widths of the columns were last chosen for. */
+typedef struct {
+    gboolean is_set;
+    gboolean is_narrow;
+    guint depth;    /* a deep tree scrolls sideways rather than lose its names */
+    int name_width; /* 0 if all columns fit */
+} Fit;
+
+struct _QuernTableView {
+    GtkWidget parent_instance;
+    GtkWidget *overlay;
+    GtkColumnView *column_view;
+    GtkLabel *placeholder;
+    GtkWidget *menu;
+
+    QuernTableModel *model;
+    QuernRowModel *rows;
+    GtkSingleSelection *selection;
+    gboolean is_updating; /* so what GTK signals is not the user's doing */
+
+    gboolean awaits_focus; /* until there is a row to take it */
+    gboolean awaits_layout;
+    guint layout_source;
+    guint late_position; /* to scroll to after the layout, unless it is 0 */
+
+    char *column_signature;
+    Fit fit;
+    QuernSort shown_sort;
+    const char *probed_column;
+    const char *check_label; /* NULL if the rows have no check buttons */
+};
 
 G_DEFINE_FINAL_TYPE(QuernTableView, quern_table_view, GTK_TYPE_WIDGET)
+
+static int suggest_width(QuernTableView *self, const QuernColumn *column, const Fit *fit)
+{
+    return quern_cell_suggest_width(GTK_WIDGET(self->column_view), column, fit->depth,
+                                    fit->is_narrow);
+}
+
+typedef struct {
+    int figures;
+    int name;
+    int location;
+} Needs;
+
+static Needs measure_needs(QuernTableView *self, QuernTable *table, const Fit *fit)
+{
+    Needs needs = {self->check_label ? CHECK_COLUMN_WIDTH : 0, 0, 0};
+    for (guint i = 0; i < quern_table_get_n_columns(table); i++) {
+        const QuernColumn *column = quern_table_get_column(table, i);
+        int width = column->title ? suggest_width(self, column, fit) : 0;
+        if (column->style == QUERN_COLUMN_NAME)
+            needs.name += width;
+        else if (column->style == QUERN_COLUMN_TEXT && needs.name > 0)
+            needs.location += width;
+        else
+            needs.figures += width;
+    }
+    return needs;
+}
+
+/* Where room is short, names come first: the location is left to scrolling, and then the figures
+ * show less. */
+static Fit choose_fit(QuernTableView *self, QuernTable *table)
+{
+    int room = gtk_widget_get_width(GTK_WIDGET(self));
+    Fit fit = {.is_set = TRUE,
+               .depth = quern_table_get_depth(table) > 2 ? quern_table_get_depth(table) : 0};
+    Needs needs = measure_needs(self, table, &fit);
+    if (room == 0 || needs.figures + needs.name + needs.location <= room)
+        return fit;
+    /* The depth changes as rows are opened, which should not make the figures jump. */
+    needs = measure_needs(self, table, &(Fit){0});
+    fit.is_narrow = needs.figures + needs.name > room;
+    needs = measure_needs(self, table, &fit);
+    fit.name_width = MAX(fit.depth > 0 ? needs.name : needs.name * 2 / 3, room - needs.figures);
+    return fit;
+}
+
+static void fit_columns(QuernTableView *self)
+{
+    QuernTable *table = self->rows ? quern_table_view_get_table(self) : NULL;
+    if (!table)
+        return;
+    Fit old = self->fit;
+    Fit fit = self->fit = choose_fit(self, table);
+    GListModel *views = gtk_column_view_get_columns(self->column_view);
+    guint position = self->check_label ? 1 : 0;
+    for (guint i = 0; i < quern_table_get_n_columns(table); i++) {
+        const QuernColumn *column = quern_table_get_column(table, i);
+        g_autoptr(GtkColumnViewColumn) view =
+            column->title ? g_list_model_get_item(views, position++) : NULL;
+        gboolean is_name = column->style == QUERN_COLUMN_NAME;
+        /* A width that the user set stays, until its column needs another. */
+        gboolean has_changed =
+            !old.is_set || (is_name ? old.depth != fit.depth || old.name_width != fit.name_width
+                                    : old.is_narrow != fit.is_narrow);
+        if (view && has_changed)
+            gtk_column_view_column_set_fixed_width(view, is_name && fit.name_width > 0
+                                                             ? fit.name_width
+                                                             : suggest_width(self, column, &fit));
+    }
+}
+
+static GtkWidget *get_list_view(QuernTableView *self)
+{
+    GtkWidget *child = gtk_widget_get_first_child(GTK_WIDGET(self->column_view));
+    while (!GTK_IS_LIST_VIEW(child))
+        child = gtk_widget_get_next_sibling(child);
+    return child;
+}
+
+/* GTK 4.8 has no call to focus a row, so this finds its widget through its cells. */
+static GtkWidget *find_row_widget(QuernTableView *self, guint position)
+{
+    for (GtkWidget *row = gtk_widget_get_first_child(get_list_view(self)); row;
+         row = gtk_widget_get_next_sibling(row)) {
+        GtkWidget *cell = gtk_widget_get_last_child(row);
+        GtkWidget *content = cell ? gtk_widget_get_first_child(cell) : NULL;
+        if (QUERN_IS_CELL_VIEW(content) &&
+            quern_cell_view_get_position(QUERN_CELL_VIEW(content)) == position)
+            return row;
+    }
+    return NULL;
+}
+
+static gboolean quern_table_view_grab_focus(GtkWidget *widget)
+{
+    QuernTableView *self = QUERN_TABLE_VIEW(widget);
+    guint selected = quern_table_view_get_selected(self);
+    self->awaits_focus = quern_view_model_is_busy(QUERN_VIEW_MODEL(self->model));
+    if (selected != QUERN_NONE)
+        gtk_widget_activate_action(get_list_view(self), "list.scroll-to-item", "u", selected);
+    GtkWidget *row = find_row_widget(self, selected == QUERN_NONE ? 0 : selected);
+    return row ? gtk_widget_grab_focus(row)
+               : gtk_widget_child_focus(GTK_WIDGET(self->column_view), GTK_DIR_TAB_FORWARD);
+}
+
+/* Tab passes a table in one step, rather than row by row; the arrow keys move within it. */
+static gboolean quern_table_view_focus(GtkWidget *widget, GtkDirectionType direction)
+{
+    QuernTableView *self = QUERN_TABLE_VIEW(widget);
+    if (gtk_widget_get_focus_child(widget))
+        return direction != GTK_DIR_TAB_FORWARD && direction != GTK_DIR_TAB_BACKWARD &&
+               GTK_WIDGET_CLASS(g_type_class_peek(GTK_TYPE_WIDGET))->focus(widget, direction);
+    return quern_row_model_get_row(self->rows, 0) && quern_table_view_grab_focus(widget);
+}
+
+static void scroll_to(QuernTableView *self, guint position)
+{
+    self->late_position = 0;
+    if (!quern_row_model_get_row(self->rows, position))
+        return;
+    quern_row_model_reach(self->rows, position);
+    /* To a row that it has not laid out yet, GTK scrolls too far, or leaves those above it blank.
+     */
+    if (self->awaits_layout && position > 0) {
+        self->late_position = position;
+        return;
+    }
+    gtk_widget_activate_action(get_list_view(self), "list.scroll-to-item", "u", position);
+    /* The arrow keys go on from the focused row. */
+    GtkWidget *row = gtk_widget_get_focus_child(GTK_WIDGET(self)) == self->overlay
+                         ? find_row_widget(self, position)
+                         : NULL;
+    if (row)
+        gtk_widget_grab_focus(row);
+}
+
+static gboolean finish_layout(gpointer data)
+{
+    QuernTableView *self = data;
+    self->awaits_layout = FALSE;
+    self->layout_source = 0;
+    if (self->late_position > 0)
+        scroll_to(self, self->late_position);
+    return G_SOURCE_REMOVE;
+}
+
+static gboolean start_frame(GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
+{
+    QUERN_TABLE_VIEW(widget)->layout_source =
+        g_idle_add_full(G_PRIORITY_HIGH, finish_layout, widget, NULL);
+    return G_SOURCE_REMOVE;
+}
+
+/* Holds back scrolling until the next frame has been drawn. */
+static void await_layout(QuernTableView *self)
+{
+    if (!self->awaits_layout)
+        gtk_widget_add_tick_callback(GTK_WIDGET(self), start_frame, NULL, NULL);
+    self->awaits_layout = TRUE;
+}
+
+typedef struct {
+    QuernTableView *view;
+    guint index;
+    const char *id;
+} Column;
+
+static void set_up_cell(GtkSignalListItemFactory *factory, GtkListItem *item, const Column *column)
+{
+    gtk_list_item_set_child(item, quern_cell_view_new(column->view->rows, column->index));
+}
+
+static void bind_cell(GtkSignalListItemFactory *factory, GtkListItem *item)
+{
+    quern_cell_view_set_position(QUERN_CELL_VIEW(gtk_list_item_get_child(item)),
+                                 gtk_list_item_get_position(item));
+}
+
+/* The table does the sorting, and GTK 4.8 will not say by which column. So each column's sorter
+ * only notes that it was asked. */
+static int note_probe(gconstpointer a, gconstpointer b, gpointer data)
+{
+    const Column *column = data;
+    column->view->probed_column = column->id;
+    return -1;
+}
+
+static void show_sort(QuernTableView *self)
+{
+    GListModel *columns = gtk_column_view_get_columns(self->column_view);
+    gboolean was_updating = self->is_updating;
+    self->is_updating = TRUE;
+    self->shown_sort = quern_table_model_get_sort(self->model);
+    gtk_column_view_sort_by_column(self->column_view, NULL, GTK_SORT_ASCENDING);
+    for (guint i = 0; self->shown_sort.column && i < g_list_model_get_n_items(columns); i++) {
+        g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(columns, i);
+        if (g_object_get_data(G_OBJECT(column), "id") == self->shown_sort.column)
+            gtk_column_view_sort_by_column(self->column_view, column,
+                                           self->shown_sort.ascending ? GTK_SORT_ASCENDING
+                                                                      : GTK_SORT_DESCENDING);
+    }
+    self->is_updating = was_updating;
+}
+
+static void follow_sorter(QuernTableView *self, GtkSorterChange change, GtkSorter *sorter)
+{
+    if (self->is_updating)
+        return;
+    self->probed_column = NULL;
+    gtk_sorter_compare(sorter, self, self->rows);
+    if (self->probed_column)
+        quern_table_model_sort_by(self->model, self->probed_column);
+    show_sort(self);
+}
+
+static void add_column(QuernTableView *self, const QuernColumn *spec, guint index)
+{
+    Column *column = g_memdup2(&(Column){self, index, spec->id}, sizeof(Column));
+    GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
+    g_object_set_data_full(G_OBJECT(factory), "column", column, g_free);
+    g_signal_connect(factory, "setup", G_CALLBACK(set_up_cell), column);
+    g_signal_connect(factory, "bind", G_CALLBACK(bind_cell), NULL);
+
+    g_autoptr(GtkColumnViewColumn) view = gtk_column_view_column_new(spec->title, factory);
+    g_autoptr(GtkCustomSorter) sorter = gtk_custom_sorter_new(note_probe, column, NULL);
+    g_object_set_data(G_OBJECT(view), "id", (gpointer)spec->id);
+    gtk_column_view_column_set_sorter(view, GTK_SORTER(sorter));
+    gtk_column_view_column_set_resizable(view, TRUE);
+    gtk_column_view_column_set_expand(view, spec->style <= QUERN_COLUMN_TEXT);
+    gtk_column_view_append_column(self->column_view, view);
+}
+
+static void refresh_check(GtkListItem *item)
+{
+    GtkWidget *check = gtk_list_item_get_child(item);
+    QuernTableView *self = g_object_get_data(G_OBJECT(item), "view");
+    guint position = gtk_list_item_get_position(item);
+    if (!check || !self->model || !quern_table_model_get_row(self->model, position))
+        return;
+    gboolean was_updating = self->is_updating;
+    self->is_updating = TRUE;
+    gtk_check_button_set_active(GTK_CHECK_BUTTON(check),
+                                quern_table_model_get_check(self->model, position) >=
+                                    QUERN_CHECK_ON);
+    self->is_updating = was_updating;
+}
+
+static void toggle_check(GtkListItem *item)
+{
+    QuernTableView *self = g_object_get_data(G_OBJECT(item), "view");
+    if (self->is_updating)
+        return;
+    quern_table_model_check_row(self->model, gtk_list_item_get_position(item));
+    refresh_check(item);
+}
+
+static void set_up_check(QuernTableView *self, GtkListItem *item)
+{
+    GtkWidget *check = g_object_new(GTK_TYPE_CHECK_BUTTON, "focusable", FALSE, "halign",
+                                    GTK_ALIGN_CENTER, "tooltip-text", self->check_label, NULL);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(check), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                   self->check_label, -1);
+    gtk_list_item_set_child(item, check);
+    g_object_set_data(G_OBJECT(item), "view", self);
+    g_signal_connect_object(check, "toggled", G_CALLBACK(toggle_check), item, G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->rows, "replaced", G_CALLBACK(refresh_check), item,
+                            G_CONNECT_SWAPPED);
+}
+
+static void bind_check(GtkSignalListItemFactory *factory, GtkListItem *item)
+{
+    refresh_check(item);
+}
+
+static void add_check_column(QuernTableView *self)
+{
+    GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
+    g_signal_connect_swapped(factory, "setup", G_CALLBACK(set_up_check), self);
+    g_signal_connect(factory, "bind", G_CALLBACK(bind_check), NULL);
+    g_autoptr(GtkColumnViewColumn) view = gtk_column_view_column_new("", factory);
+    gtk_column_view_column_set_fixed_width(view, CHECK_COLUMN_WIDTH);
+    gtk_column_view_append_column(self->column_view, view);
+}
+
+static char *make_signature(QuernTable *table)
+{
+    GString *signature = g_string_new(NULL);
+    for (guint i = 0; i < quern_table_get_n_columns(table); i++) {
+        const QuernColumn *column = quern_table_get_column(table, i);
+        if (column->title)
+            g_string_append_printf(signature, "%u %s %d %s\n", i, column->id, (int)column->style,
+                                   column->title);
+    }
+    return g_string_free(signature, FALSE);
+}
+
+static void rebuild_columns(QuernTableView *self, QuernTable *table)
+{
+    GListModel *columns = gtk_column_view_get_columns(self->column_view);
+    gtk_column_view_sort_by_column(self->column_view, NULL, GTK_SORT_ASCENDING);
+    for (guint i = g_list_model_get_n_items(columns); i-- > 0;) {
+        g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(columns, i);
+        gtk_column_view_remove_column(self->column_view, column);
+    }
+    if (self->check_label)
+        add_check_column(self);
+    for (guint i = 0; i < quern_table_get_n_columns(table); i++)
+        if (quern_table_get_column(table, i)->title)
+            add_column(self, quern_table_get_column(table, i), i);
+    show_sort(self);
+}
+
+static void update_columns(QuernTableView *self, QuernTable *table)
+{
+    g_autofree char *signature = make_signature(table);
+    if (g_strcmp0(signature, self->column_signature) != 0) {
+        g_free(self->column_signature);
+        self->column_signature = g_steal_pointer(&signature);
+        rebuild_columns(self, table);
+        self->fit = (Fit){0};
+    }
+    fit_columns(self);
+    /* GTK has no call for a title's tooltip or alignment, so this walks the header's widgets. */
+    GtkWidget *title =
+        gtk_widget_get_first_child(gtk_widget_get_first_child(GTK_WIDGET(self->column_view)));
+    if (self->check_label)
+        title = gtk_widget_get_next_sibling(title);
+    for (guint i = 0; title && i < quern_table_get_n_columns(table); i++) {
+        const QuernColumn *column = quern_table_get_column(table, i);
+        if (!column->title)
+            continue;
+        gtk_widget_set_tooltip_text(title, column->tooltip);
+        if (column->style > QUERN_COLUMN_TEXT)
+            gtk_widget_set_halign(gtk_widget_get_first_child(title), GTK_ALIGN_END);
+        title = gtk_widget_get_next_sibling(title);
+    }
+}
+
+static void copy_name(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    QuernTableView *self = QUERN_TABLE_VIEW(widget);
+    QuernTable *table = quern_table_view_get_table(self);
+    guint position = quern_table_view_get_selected(self);
+    for (guint i = 0; position != QUERN_NONE && i < quern_table_get_n_columns(table); i++) {
+        if (quern_table_get_column(table, i)->style != QUERN_COLUMN_NAME ||
+            !quern_table_get_column(table, i)->title)
+            continue;
+        g_auto(QuernCell) cell = {0};
+        quern_table_get_cell(table, position, i, &cell);
+        g_autofree char *name = quern_cell_dup_raw(&cell);
+        gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), name);
+    }
+}
+
+static void export_table(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    QuernTable *table = quern_table_view_get_table(QUERN_TABLE_VIEW(widget));
+    if (table)
+        (g_str_equal(action, "table.copy") ? quern_copy_table : quern_save_table)(widget, table);
+}
+
+static void sort(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    quern_table_model_sort_by(QUERN_TABLE_VIEW(widget)->model,
+                              g_variant_get_string(parameter, NULL));
+}
+
+/* Column headers take no focus in GTK 4.8, so the keyboard sorts through this menu. */
+static GMenu *make_menu(QuernTableView *self, QuernTable *table)
+{
+    const QuernTableRow *row =
+        quern_row_model_get_row(self->rows, quern_table_view_get_selected(self));
+    gboolean is_function =
+        row && row->function != QUERN_NONE && !(row->flags & QUERN_TABLE_ROW_DETAIL);
+    GMenu *menu =
+        is_function
+            ? quern_function_menu_new(GTK_WIDGET(self),
+                                      quern_view_model_get_session(QUERN_VIEW_MODEL(self->model)),
+                                      quern_table_get_context(table)->costs, row->function)
+            : g_menu_new();
+    g_autoptr(GMenu) exports = g_menu_new();
+    g_autoptr(GMenu) columns = g_menu_new();
+    if (!is_function)
+        g_menu_append(menu, _("Copy _Name"), "table.copy-name");
+    g_menu_append_submenu(exports, _("Sort _By"), G_MENU_MODEL(columns));
+    g_menu_append(exports, _("_Copy Table as CSV"), "table.copy");
+    g_menu_append(exports, _("_Save Table as CSV…"), "table.save");
+    g_menu_append_section(menu, NULL, G_MENU_MODEL(exports));
+    for (guint i = 0; i < quern_table_get_n_columns(table); i++) {
+        const QuernColumn *column = quern_table_get_column(table, i);
+        if (column->title)
+            quern_menu_append_text(columns, column->title, "table.sort",
+                                   g_variant_new_string(column->id));
+    }
+    return menu;
+}
+
+/* At the point, or at the focused row if @x is negative. */
+static void show_menu(QuernTableView *self, double x, double y)
+{
+    QuernTable *table = quern_table_view_get_table(self);
+    if (!table)
+        return;
+    GtkWidget *focus = gtk_root_get_focus(gtk_widget_get_root(GTK_WIDGET(self)));
+    if (x < 0 && focus)
+        gtk_widget_translate_coordinates(focus, GTK_WIDGET(self), 40, gtk_widget_get_height(focus),
+                                         &x, &y);
+
+    g_autoptr(GMenu) model = make_menu(self, table);
+    quern_pop_up_menu(&self->menu, GTK_WIDGET(self), model, x, y);
+}
+
+static void ask_for_menu(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    show_menu(QUERN_TABLE_VIEW(widget), -1, -1);
+}
+
+static void install_actions(GtkWidgetClass *widget_class)
+{
+    gtk_widget_class_install_action(widget_class, "table.copy-name", NULL, copy_name);
+    gtk_widget_class_install_action(widget_class, "table.copy", NULL, export_table);
+    gtk_widget_class_install_action(widget_class, "table.save", NULL, export_table);
+    gtk_widget_class_install_action(widget_class, "table.sort", "s", sort);
+    gtk_widget_class_install_action(widget_class, "table.menu", NULL, ask_for_menu);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_c, GDK_CONTROL_MASK,
+                                        "table.copy-name", NULL);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_c, GDK_CONTROL_MASK | GDK_SHIFT_MASK,
+                                        "table.copy", NULL);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_s, GDK_CONTROL_MASK, "table.save",
+                                        NULL);
+    quern_bind_menu_keys(widget_class, "table.menu");
+}
 
 static void announce_selection(QuernTableView *self)
 {
     guint position = quern_table_view_get_selected(self);
     if (!self->is_updating && position != QUERN_NONE)
-        g_signal_emit_by_name(self, "row-selected", position);
+        quern_table_model_move_cursor(self->model, position);
 }
 
 static void activate_row(QuernTableView *self, guint position)
 {
-    g_signal_emit_by_name(self, "row-activated", position);
+    quern_table_model_activate_row(self->model, position);
 }
 
 static void press(QuernTableView *self, int n_presses, double x, double y, GtkGestureClick *gesture)
@@ -26,11 +502,11 @@ static void press(QuernTableView *self, int n_presses, double x, double y, GtkGe
             gtk_event_controller_get_current_event(GTK_EVENT_CONTROLLER(gesture)))) {
         if (cell)
             gtk_single_selection_set_selected(self->selection, quern_cell_view_get_position(cell));
-        quern_table_view_show_menu(self, x, y);
+        show_menu(self, x, y);
     } else if (gtk_gesture_single_get_current_button(GTK_GESTURE_SINGLE(gesture)) ==
                    GDK_BUTTON_PRIMARY &&
                cell && quern_cell_view_has_expander_at(cell, cell_x)) {
-        g_signal_emit_by_name(self, "row-toggled", quern_cell_view_get_position(cell));
+        quern_table_model_toggle_row(self->model, quern_cell_view_get_position(cell));
     } else {
         gtk_gesture_set_state(GTK_GESTURE(gesture), GTK_EVENT_SEQUENCE_DENIED);
         return;
@@ -41,7 +517,7 @@ static void press(QuernTableView *self, int n_presses, double x, double y, GtkGe
 static gboolean press_key(QuernTableView *self, guint key, guint code, GdkModifierType modifiers)
 {
     guint position = quern_table_view_get_selected(self);
-    const QuernTableRow *row = quern_row_model_get_row(self->model, position);
+    const QuernTableRow *row = quern_row_model_get_row(self->rows, position);
     if (!row || modifiers & (GDK_CONTROL_MASK | GDK_ALT_MASK) ||
         (self->menu && gtk_widget_get_visible(self->menu)))
         return GDK_EVENT_PROPAGATE;
@@ -49,9 +525,9 @@ static gboolean press_key(QuernTableView *self, guint key, guint code, GdkModifi
     gboolean closes = key == GDK_KEY_Left || key == GDK_KEY_minus;
     if (row->flags & QUERN_TABLE_ROW_EXPANDABLE &&
         (row->flags & QUERN_TABLE_ROW_EXPANDED ? closes : opens))
-        g_signal_emit_by_name(self, "row-toggled", position);
-    else if (key == GDK_KEY_space && self->is_checked)
-        g_signal_emit_by_name(self, "row-checked", position);
+        quern_table_model_toggle_row(self->model, position);
+    else if (key == GDK_KEY_space && self->check_label)
+        quern_table_model_check_row(self->model, position);
     else
         return GDK_EVENT_PROPAGATE;
     return GDK_EVENT_STOP;
@@ -65,6 +541,7 @@ static void quern_table_view_dispose(GObject *object)
     g_clear_pointer(&self->menu, gtk_widget_unparent);
     gtk_widget_dispose_template(GTK_WIDGET(self), QUERN_TYPE_TABLE_VIEW);
     g_clear_object(&self->selection);
+    g_clear_object(&self->rows);
     g_clear_object(&self->model);
     g_clear_pointer(&self->column_signature, g_free);
     G_OBJECT_CLASS(quern_table_view_parent_class)->dispose(object);
@@ -72,17 +549,10 @@ static void quern_table_view_dispose(GObject *object)
 
 static void quern_table_view_class_init(QuernTableViewClass *klass)
 {
-    static const char *const row_signals[] = {"row-selected", "row-activated", "row-toggled",
-                                              "row-checked"};
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = quern_table_view_dispose;
     widget_class->grab_focus = quern_table_view_grab_focus;
     widget_class->focus = quern_table_view_focus;
-    for (gsize i = 0; i < G_N_ELEMENTS(row_signals); i++)
-        g_signal_new(row_signals[i], QUERN_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                     G_TYPE_NONE, 1, G_TYPE_UINT);
-    g_signal_new("sort-changed", QUERN_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 0);
 
     gtk_widget_class_set_layout_manager_type(widget_class, GTK_TYPE_BIN_LAYOUT);
     gtk_widget_class_set_template_from_resource(widget_class,
@@ -93,39 +563,27 @@ static void quern_table_view_class_init(QuernTableViewClass *klass)
     gtk_widget_class_bind_template_callback(widget_class, activate_row);
     gtk_widget_class_bind_template_callback(widget_class, press);
     gtk_widget_class_bind_template_callback(widget_class, press_key);
-    quern_table_view_install_actions(widget_class);
+    install_actions(widget_class);
 }
 
 static void quern_table_view_init(QuernTableView *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    self->model = g_object_new(QUERN_TYPE_ROW_MODEL, NULL);
+    self->rows = g_object_new(QUERN_TYPE_ROW_MODEL, NULL);
     self->selection = g_object_new(GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "can-unselect",
-                                   TRUE, "model", self->model, NULL);
+                                   TRUE, "model", self->rows, NULL);
     gtk_column_view_set_model(self->column_view, GTK_SELECTION_MODEL(self->selection));
     g_signal_connect_object(self->selection, "selection-changed", G_CALLBACK(announce_selection),
                             self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(self->model, "items-changed", G_CALLBACK(quern_table_view_await_layout),
-                            self, G_CONNECT_SWAPPED);
-    quern_table_view_watch_sorter(self);
-    quern_table_view_watch_width(self);
-}
-
-void quern_table_view_set_table(QuernTableView *self, QuernTable *table, const char *placeholder)
-{
-    gboolean is_empty = table && quern_table_get_n_rows(table) == 0;
-    self->is_updating = TRUE;
-    quern_row_model_set_table(self->model, table);
-    if (table)
-        quern_table_view_update_columns(self, table);
-    self->is_updating = FALSE;
-    gtk_label_set_text(self->placeholder, placeholder ? placeholder : "");
-    gtk_widget_set_visible(GTK_WIDGET(self->placeholder), is_empty || !table);
+    g_signal_connect_object(self->rows, "items-changed", G_CALLBACK(await_layout), self,
+                            G_CONNECT_SWAPPED);
+    quern_follow(self, gtk_column_view_get_sorter(self->column_view), "changed", follow_sorter);
+    quern_watch_width(GTK_SCROLLABLE(self->column_view), G_CALLBACK(fit_columns), self);
 }
 
 QuernTable *quern_table_view_get_table(QuernTableView *self)
 {
-    return quern_row_model_get_table(self->model);
+    return quern_row_model_get_table(self->rows);
 }
 
 guint quern_table_view_get_selected(QuernTableView *self)
@@ -134,18 +592,59 @@ guint quern_table_view_get_selected(QuernTableView *self)
     return gtk_single_selection_get_selected(self->selection);
 }
 
-void quern_table_view_set_selected(QuernTableView *self, guint position)
+static void show_cursor(QuernTableView *self)
 {
+    guint position = quern_table_model_get_cursor(self->model);
     self->is_updating = TRUE;
-    quern_row_model_reach(self->model, position);
+    quern_row_model_reach(self->rows, position);
     gtk_single_selection_set_selected(self->selection, position);
     self->is_updating = FALSE;
 }
 
-void quern_table_view_add_checks(QuernTableView *self, const char *label,
-                                 QuernRowCheckFunc is_checked, gpointer user_data)
+static void show_table(QuernTableView *self)
 {
-    self->check_label = label;
-    self->is_checked = is_checked;
-    self->check_data = user_data;
+    QuernTable *table = quern_table_model_get_table(self->model);
+    const char *emptiness = quern_view_model_get_emptiness(QUERN_VIEW_MODEL(self->model));
+    QuernSort sort = quern_table_model_get_sort(self->model);
+    self->is_updating = TRUE;
+    quern_row_model_set_table(self->rows, table);
+    if (table)
+        update_columns(self, table);
+    if (sort.column != self->shown_sort.column || sort.ascending != self->shown_sort.ascending)
+        show_sort(self);
+    self->is_updating = FALSE;
+    gtk_label_set_text(self->placeholder, emptiness ? emptiness : "");
+    gtk_widget_set_visible(GTK_WIDGET(self->placeholder), !quern_row_model_get_row(self->rows, 0));
+}
+
+/* With the focus here, Enter goes on down the costliest path. */
+static void settle_focus(QuernTableView *self, gboolean is_new)
+{
+    GtkWidget *widget = GTK_WIDGET(self);
+    gboolean leads_on = QUERN_TABLE_MODEL_GET_CLASS(self->model)->starts_at_top &&
+                        (self->awaits_focus || (is_new && gtk_widget_get_focus_child(widget)));
+    if (leads_on && quern_table_model_get_cursor(self->model) == QUERN_NONE)
+        quern_table_model_put_cursor(self->model, 0);
+    if (self->awaits_focus && gtk_widget_get_mapped(widget))
+        gtk_widget_grab_focus(widget);
+    self->awaits_focus = FALSE;
+}
+
+void quern_table_view_set_model(QuernTableView *self, QuernTableModel *model,
+                                const char *check_label)
+{
+    g_return_if_fail(QUERN_IS_TABLE_MODEL(model) && !self->model);
+
+    self->model = g_object_ref(model);
+    self->check_label = check_label;
+    quern_follow(self, model, "changed", show_table);
+    quern_follow(self, model, "cursor-moved", show_cursor);
+    quern_follow(self, model, "revealed", scroll_to);
+    g_signal_connect_object(model, "changed", G_CALLBACK(settle_focus), self,
+                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+}
+
+QuernTableModel *quern_table_view_get_model(QuernTableView *self)
+{
+    return self->model;
 }

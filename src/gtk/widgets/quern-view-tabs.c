@@ -57,5 +57,14 @@ void quern_view_tabs_set_stack(QuernViewTabs *self, GtkStack *stack)
     gtk_stack_switcher_set_stack(self->switcher, stack);
     g_signal_connect_object(stack, "notify::visible-child", G_CALLBACK(show_title), self,
                             G_CONNECT_SWAPPED);
-    show_title(self, NULL, stack);
+}
+
+void quern_view_tabs_add(QuernViewTabs *self, GtkWidget *view, const QuernViewInfo *info)
+{
+    g_return_if_fail(gtk_stack_switcher_get_stack(self->switcher));
+
+    gtk_stack_add_titled(gtk_stack_switcher_get_stack(self->switcher), view, info->id,
+                         _(info->title));
+    gtk_widget_set_tooltip_text(gtk_widget_get_last_child(GTK_WIDGET(self->switcher)),
+                                _(info->tooltip));
 }

@@ -1,0 +1,154 @@
+#include "session/quern-listing-model.h"
+
+#include "settings/quern-settings.h"
+
+struct _QuernListingModel {
+    QuernViewModel parent_instance;
+    QuernSession *session;   /* borrowed */
+    const char *chosen_file; /* one of the profile's strings; compared, never read */
+    gboolean has_chosen_file;
+    gboolean is_marking;
+};
+
+G_DEFINE_FINAL_TYPE(QuernListingModel, quern_listing_model, QUERN_TYPE_VIEW_MODEL)
+
+typedef struct {
+    QuernViewRequest view;
+    QuernListingOptions options;
+} Request;
+
+static const char *fill_request(QuernViewModel *view, gpointer data)
+{
+    QuernListingModel *self = QUERN_LISTING_MODEL(view);
+    Request *request = data;
+    guint32 file = quern_profile_find_path(request->view.context.costs->profile, self->chosen_file);
+    gboolean is_chosen = self->has_chosen_file && (file != QUERN_NONE || !self->chosen_file);
+    request->options =
+        quern_settings_get_listing_options(quern_session_get_settings(self->session));
+    request->options.file = is_chosen ? file : QUERN_HOTTEST_FILE;
+    return request->view.function == QUERN_NONE ? _("No function is selected.") : NULL;
+}
+
+static gpointer make(gconstpointer data)
+{
+    const Request *request = data;
+    return (request->view.variant ? quern_listing_of_assembly : quern_listing_of_source)(
+        &request->view.context, request->view.function, request->view.finder, &request->options);
+}
+
+static void start_over(QuernViewModel *self)
+{
+    QUERN_LISTING_MODEL(self)->has_chosen_file = FALSE;
+}
+
+static void list_file(QuernListingModel *self, const char *file)
+{
+    self->chosen_file = file;
+    self->has_chosen_file = TRUE;
+    quern_view_model_renew(QUERN_VIEW_MODEL(self));
+}
+
+static void follow_mark(QuernListingModel *self)
+{
+    const char *file = quern_session_get_marked_line(self->session).file;
+    if (file && !self->is_marking)
+        list_file(self, file);
+}
+
+static void set_up(QuernViewModel *self)
+{
+    QuernSession *session = QUERN_LISTING_MODEL(self)->session = quern_view_model_get_session(self);
+    GSettings *settings = quern_session_get_settings(session);
+    quern_follow(self, session, "marked", follow_mark);
+    if (settings && quern_view_model_get_variant(self)) {
+        quern_follow(self, settings, "changed::att-syntax", quern_view_model_invalidate);
+        quern_follow(self, settings, "changed::instruction-bytes", quern_view_model_invalidate);
+    }
+}
+
+static void quern_listing_model_class_init(QuernListingModelClass *klass)
+{
+    QuernViewModelClass *view_class = QUERN_VIEW_MODEL_CLASS(klass);
+    view_class->reads_files = TRUE;
+    view_class->request_size = sizeof(Request);
+    view_class->set_up = set_up;
+    view_class->fill_request = fill_request;
+    view_class->make = make;
+    view_class->start_over = start_over;
+}
+
+static void quern_listing_model_init(QuernListingModel *self)
+{
+}
+
+QuernListing *quern_listing_model_get_listing(QuernListingModel *self)
+{
+    return quern_view_model_get_content(QUERN_VIEW_MODEL(self));
+}
+
+guint quern_listing_model_find_start(QuernListingModel *self)
+{
+    const QuernListing *listing = quern_listing_model_get_listing(self);
+    g_return_val_if_fail(listing, 0);
+
+    QuernMarkedLine marked = quern_session_get_marked_line(self->session);
+    guint row = quern_listing_find_line(listing, marked.file, marked.line);
+    row = row != QUERN_NONE ? row : quern_listing_find_hot_row(listing, QUERN_NONE, 1);
+    return row == QUERN_NONE ? 0 : row;
+}
+
+void quern_listing_model_mark_row(QuernListingModel *self, guint row)
+{
+    const QuernListing *listing = quern_listing_model_get_listing(self);
+    g_return_if_fail(listing && row < listing->rows->len);
+
+    QuernPosition at = quern_listing_get_row(listing, row)->at;
+    const char *file = quern_profile_get_string(listing->context.costs->profile, at.file);
+    self->is_marking = TRUE;
+    quern_session_mark_line(self->session, (QuernMarkedLine){file, at.line});
+    self->is_marking = FALSE;
+}
+
+guint quern_listing_model_follow(QuernListingModel *self, guint row)
+{
+    const QuernListing *listing = quern_listing_model_get_listing(self);
+    g_return_val_if_fail(listing && row < listing->rows->len, QUERN_NONE);
+
+    const QuernListingRow *link = quern_listing_get_row(listing, row);
+    if (link->kind == QUERN_LISTING_CODE && row + 1 < listing->rows->len)
+        link++;
+    if (!link->call)
+        return link->target;
+    quern_session_select(self->session, listing->context.costs, link->call->row);
+    return QUERN_NONE;
+}
+
+void quern_listing_model_choose_file(QuernListingModel *self, guint index)
+{
+    const QuernListing *listing = quern_listing_model_get_listing(self);
+    g_return_if_fail(listing && index < listing->files->len);
+
+    list_file(self,
+              quern_profile_get_string(listing->context.costs->profile,
+                                       g_array_index(listing->files, QuernFileShare, index).file));
+}
+
+gboolean quern_listing_model_locate(QuernListingModel *self, const QuernListing *listing,
+                                    const char *path)
+{
+    GSettings *settings = quern_session_get_settings(self->session);
+    g_return_val_if_fail(listing->recorded && settings, FALSE);
+
+    gboolean is_saved = quern_settings_learn_place(settings, listing->recorded, path);
+    quern_view_model_renew(QUERN_VIEW_MODEL(self));
+    return is_saved;
+}
+
+guint quern_listing_model_get_line(QuernListingModel *self, guint row)
+{
+    const QuernListing *listing = quern_listing_model_get_listing(self);
+    g_return_val_if_fail(listing, 1);
+
+    return row < listing->rows->len ? (guint)MAX(quern_listing_get_row(listing, row)->at.line, 1)
+                                    : 1;
+}

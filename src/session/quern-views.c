@@ -1,0 +1,78 @@
+#include "session/quern-views.h"
+
+#include "model/quern-calls.h"
+#include "session/quern-calls-model.h"
+#include "session/quern-events-model.h"
+#include "session/quern-functions-model.h"
+#include "session/quern-listing-model.h"
+#include "session/quern-overview-model.h"
+#include "session/quern-parts-model.h"
+#include "session/quern-picture-model.h"
+#include "session/quern-tree-model.h"
+
+static const char *explain_one_part(const QuernViewContext *context)
+{
+    return context && context->costs->profile->n_parts > 1 ? NULL
+                                                           : _("This profile has only one part.");
+}
+
+const QuernViewInfo quern_views[] = {
+    {"functions", N_("Functions"), N_("Every function, with its cost"), NULL, 0, 1,
+     QUERN_CONTENT_FUNCTIONS, quern_functions_model_get_type, 0, NULL},
+    {"callers", N_("Callers"), N_("What calls the selected function"), N_("Calls"), 0, 2,
+     QUERN_CONTENT_TABLE, quern_calls_model_get_type, QUERN_CALLERS, NULL},
+    {"callees", N_("Callees"), N_("What the selected function calls"), NULL, 0, 2,
+     QUERN_CONTENT_TABLE, quern_calls_model_get_type, QUERN_CALLEES, NULL},
+    {"overview", N_("Overview"), N_("Where the cost of the whole run lies"), NULL, 1, 0,
+     QUERN_CONTENT_OVERVIEW, quern_overview_model_get_type, 0, NULL},
+    {"flame", N_("Flame Graph"), N_("Paths of calls, each as wide as its cost"), N_("Flame"), 2, 4,
+     QUERN_CONTENT_PICTURE, quern_picture_model_get_type, QUERN_PICTURE_FLAME, NULL},
+    {"treemap", N_("Treemap"), N_("Nested boxes, each as large as its cost"), NULL, 3, 0,
+     QUERN_CONTENT_PICTURE, quern_picture_model_get_type, QUERN_PICTURE_TREEMAP, NULL},
+    {"graph", N_("Call Graph"), N_("The calls around the selected function"), NULL, 4, 0,
+     QUERN_CONTENT_PICTURE, quern_picture_model_get_type, QUERN_PICTURE_GRAPH, NULL},
+    {"tree", N_("Tree"), N_("Paths of calls, as rows that open"), NULL, 5, 3, QUERN_CONTENT_TREE,
+     quern_tree_model_get_type, 0, NULL},
+    {"source", N_("Source"), N_("The cost of each line"), NULL, 6, 5, QUERN_CONTENT_LISTING,
+     quern_listing_model_get_type, FALSE, NULL},
+    {"assembly", N_("Assembly"), N_("The cost of each instruction"), NULL, 7, 6,
+     QUERN_CONTENT_LISTING, quern_listing_model_get_type, TRUE, NULL},
+    {"events", N_("Events"), N_("The selected function in every event"), NULL, 8, 7,
+     QUERN_CONTENT_TABLE, quern_events_model_get_type, 0, NULL},
+    {"parts", N_("Parts"), N_("The dumps and threads, and which of them count"), NULL, 9, 8,
+     QUERN_CONTENT_PARTS, quern_parts_model_get_type, 0, explain_one_part},
+    {0},
+};
+
+const QuernViewInfo *quern_views_find(const char *id)
+{
+    for (const QuernViewInfo *info = quern_views; info->id; info++)
+        if (g_str_equal(info->id, id))
+            return info;
+    return NULL;
+}
+
+const QuernViewInfo *quern_views_find_terminal_tab(guint number)
+{
+    g_return_val_if_fail(number > 0, NULL);
+
+    for (const QuernViewInfo *info = quern_views; info->id; info++)
+        if (info->terminal_tab == number)
+            return info;
+    return NULL;
+}
+
+const char *quern_view_info_get_terminal_title(const QuernViewInfo *self)
+{
+    return _(self->terminal_title ? self->terminal_title : self->title);
+}
+
+QuernViewModel *quern_view_info_make_model(const QuernViewInfo *self, QuernSession *session)
+{
+    return quern_view_model_new(self->get_type(), self->variant, session);
+}
+
+const char *quern_view_info_explain_absence(const QuernViewInfo *self, QuernSession *session)
+{
+    return self->explain_absence ? self->explain_absence(quern_session_get_context(session)) : NULL;
+}

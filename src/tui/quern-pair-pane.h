@@ -1,0 +1,7 @@
+/* Two tables, one above the other, or side by side if there is room. */
+#pragma once
+
+#include "tui/quern-pane.h"
+
+/* Borrows both, which must be table panes. The cursor starts in the second. */
+QuernPane *quern_pair_pane_new(QuernPane *first, QuernPane *second);
