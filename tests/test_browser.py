@@ -1,5 +1,6 @@
 """The terminal interface, with keys sent and screens read."""
 import os
+import re
 import signal
 import subprocess
 import time
@@ -119,6 +120,26 @@ class ViewTest(TerminalTest):
         self.expect("▏load")
         self.keys("w", "i", "/", "sav")
         self.expect(r"▏Whole profile 100%\n▏memcpy 60\.0%.*Matches drawn: ≈20\.0%")
+
+    def test_flame_compares(self):
+        run = "events: Ir\nfl=a.c\nfn=main\n1 0\n"
+        call = "fn=main\ncfn={0}\ncalls=1 5\n2 {1}\nfn={0}\n5 {1}\n"
+        old, new = (
+            self.write(name, run + "".join(map(call.format, ["up", "down", "same"], costs)))
+            for name, costs in [("old", [200, 600, 200]), ("new", [600, 300, 200])]
+        )
+        self.browse("--baseline", old, new)
+        self.expect(r"old → new.*\+400")
+        self.keys("4")
+        self.expect(r"^Grew Shrank Wider.*▏main \+10\.0%\n▏up \+200% +▏down -50\.0% +▏same *\n")
+        fills = {
+            word: re.findall(r"48;5;(\d+)", self.screen("-e").rsplit(word, 1)[0])[-1]
+            for word in ["Grew", "Shrank", "▏up", "▏down", "▏same"]
+        }
+        self.assertEqual((fills["▏up"], fills["▏down"]), (fills["Grew"], fills["Shrank"]))
+        self.assertEqual(len(set(fills.values())), 3)
+        self.keys("%")
+        self.expect(r"▏up \+400 +▏down -300")
 
     def test_events_parts_and_warnings(self):
         self.browse(self.write("a.out", THREADS + "nonsense\n"))

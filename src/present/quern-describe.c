@@ -34,6 +34,17 @@ char *quern_describe_variant(const QuernCosts *costs, guint32 function)
     return g_strjoin(", ", depth, callers, NULL);
 }
 
+char *quern_describe_origin(const QuernCosts *costs, guint32 function)
+{
+    const QuernFunction *merged = quern_costs_get_merged(costs, function);
+    if (merged->name == quern_costs_get_spelling(costs, function))
+        return NULL;
+    g_autofree char *name = quern_name_shorten(merged->label);
+    g_autofree char *words = quern_describe_variant(costs, function);
+    /* Translators: a function, then words such as "depth 2 and deeper" */
+    return g_strdup_printf(_("This is %s: %s"), name, words);
+}
+
 char *quern_describe_location(const QuernFunction *names, gboolean in_full)
 {
     return quern_format_location(names->file, names->object, in_full);

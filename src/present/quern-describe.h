@@ -7,6 +7,8 @@
 /* "depth 2 and deeper, from g ← h" */
 char *quern_describe_variant(const QuernCosts *costs, guint32 function);
 
+/* "This is f: depth 2 and deeper", or NULL for a function that is not split. */
+char *quern_describe_origin(const QuernCosts *costs, guint32 function);
 /* "http.cpp · server", with whole paths if @in_full; or "". */
 char *quern_describe_location(const QuernFunction *names, gboolean in_full);
 

@@ -77,12 +77,7 @@ static void describe_name(const QuernTable *self, guint32 function, QuernCell *c
     const QuernFunction *merged = quern_costs_get_merged(costs, function);
     cell->mark = quern_describe_status(costs, function);
     cell->detail = is_comparing(self) ? quern_describe_location(merged, FALSE) : NULL;
-    if (merged->name == quern_costs_get_spelling(costs, function))
-        return;
-    g_autofree char *name = quern_name_shorten(merged->label);
-    g_autofree char *words = quern_describe_variant(costs, function);
-    /* Translators: a function, then words such as "depth 2 and deeper" */
-    cell->remark = g_strdup_printf(_("This is %s: %s"), name, words);
+    cell->remark = quern_describe_origin(costs, function);
 }
 
 void quern_table_get_cell(QuernTable *self, guint row, guint column, QuernCell *cell)

@@ -134,8 +134,7 @@ QuernTable *quern_tree_table_new(const QuernViewContext *context, const QuernTre
 
 QuernTree *quern_tree_table_get_tree(const QuernTable *self)
 {
-    g_return_val_if_fail(self->kind == &kind, NULL);
-    return find_tree(self, NULL);
+    return self->kind == &kind ? find_tree(self, NULL) : NULL;
 }
 
 guint quern_tree_table_find(const QuernTable *self, guint64 id)

@@ -6,7 +6,7 @@ struct _QuernEventsModel {
     QuernTableModel parent_instance;
 };
 
-G_DEFINE_FINAL_TYPE(QuernEventsModel, quern_events_model, QUERN_TYPE_TABLE_MODEL)
+QUERN_DEFINE_SUBCLASS(QuernEventsModel, quern_events_model, QUERN_TYPE_TABLE_MODEL)
 
 static gpointer make(gconstpointer data)
 {
@@ -16,13 +16,12 @@ static gpointer make(gconstpointer data)
 
 static const QuernMeasure *get_measure(QuernTableModel *self, const QuernTableRow *row)
 {
-    return quern_measures_get(quern_table_get_context(quern_table_model_get_table(self))->measures,
-                              row->item);
+    return quern_measures_get(quern_table_model_get_table(self)->context.measures, row->item);
 }
 
 static QuernCheck get_check(QuernTableModel *self, const QuernTableRow *row)
 {
-    const QuernViewContext *context = quern_table_get_context(quern_table_model_get_table(self));
+    const QuernViewContext *context = &quern_table_model_get_table(self)->context;
     for (guint i = 0; i < context->n_shown; i++)
         if (context->shown[i] == get_measure(self, row))
             return i == 0 ? QUERN_CHECK_FIRST : QUERN_CHECK_ON;
@@ -57,8 +56,4 @@ static void quern_events_model_class_init(QuernEventsModelClass *klass)
     QUERN_TABLE_MODEL_CLASS(klass)->get_check = get_check;
     QUERN_TABLE_MODEL_CLASS(klass)->activate_row = activate_row;
     QUERN_TABLE_MODEL_CLASS(klass)->check_row = check_row;
-}
-
-static void quern_events_model_init(QuernEventsModel *self)
-{
 }

@@ -25,7 +25,7 @@ typedef struct {
     QuernFunctionQuery query;
 } Request;
 
-static QuernFunctionTable *get_table(QuernFunctionsModel *self)
+static QuernTable *get_table(QuernFunctionsModel *self)
 {
     return quern_view_model_get_content(QUERN_VIEW_MODEL(self));
 }
@@ -53,36 +53,31 @@ static const char *fill_request(QuernViewModel *view, gpointer data)
     Request *request = data;
     request->query = (QuernFunctionQuery){
         .sort = quern_table_model_get_sort(model),
-        .filter = matcher ? quern_name_matcher_ref(matcher) : NULL,
+        .matcher = matcher ? quern_name_matcher_ref(matcher) : NULL,
         .grouping = self->grouping,
         .toggled_groups = new_name_set(),
         .open_functions = g_ptr_array_copy(self->open_functions, copy_ref, NULL),
     };
     g_hash_table_foreach(self->toggled_groups, copy_name, request->query.toggled_groups);
     if (get_table(self) && quern_table_model_get_costs(model) == request->table.view.context.costs)
-        g_set_object(&request->query.split_graph,
-                     quern_function_table_get_split_graph(get_table(self)));
+        g_set_object(&request->query.split_costs,
+                     quern_function_table_get_split_costs(get_table(self)));
     return NULL;
 }
 
 static void clear_request(gpointer request)
 {
     QuernFunctionQuery *query = &((Request *)request)->query;
-    g_clear_pointer(&query->filter, quern_name_matcher_unref);
+    g_clear_pointer(&query->matcher, quern_name_matcher_unref);
     g_hash_table_unref(query->toggled_groups);
     g_ptr_array_unref(query->open_functions);
-    g_clear_object(&query->split_graph);
+    g_clear_object(&query->split_costs);
 }
 
 static gpointer make(gconstpointer data)
 {
     const Request *request = data;
     return quern_function_table_new(&request->table.view.context, &request->query);
-}
-
-static const char *explain_emptiness(QuernViewModel *self, gpointer table)
-{
-    return quern_function_table_explain_emptiness(table);
 }
 
 static void toggle_group(QuernFunctionsModel *self, guint32 group)
@@ -155,7 +150,8 @@ static void reveal_selection(QuernFunctionsModel *self)
                         !quern_session_get_matcher(self->session) &&
                         !quern_table_model_keeps_cursor(model);
     if (self->must_reveal)
-        toggle_group(self, quern_function_table_find_group(get_table(self), costs, function));
+        toggle_group(self,
+                     quern_function_table_get_groups(get_table(self))->group_of_function[function]);
 }
 
 static void go_to_top(QuernFunctionsModel *self)
@@ -200,7 +196,7 @@ static void follow_session(QuernFunctionsModel *self)
     QuernTableModel *model = QUERN_TABLE_MODEL(self);
     const QuernViewContext *context = quern_session_get_context(self->session);
     gboolean keeps_cursor = quern_table_model_keeps_cursor(model);
-    if (context && (context->comparison != NULL) != self->compares) {
+    if (context && (context->shown[0]->old != NULL) != self->compares) {
         /* What changed in its own code is the cause; inclusive cost only leads to it. */
         QuernSort old = quern_table_model_get_sort(model);
         self->compares = !self->compares;
@@ -271,7 +267,6 @@ static void quern_functions_model_class_init(QuernFunctionsModelClass *klass)
     view_class->fill_request = fill_request;
     view_class->clear_request = clear_request;
     view_class->make = make;
-    view_class->explain_emptiness = explain_emptiness;
     table_class->first_sort = "inclusive";
     table_class->place_cursor = place_cursor;
     table_class->sorted = sorted;

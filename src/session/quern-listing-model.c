@@ -1,5 +1,7 @@
 #include "session/quern-listing-model.h"
 
+#include "present/quern-assembly-listing.h"
+#include "present/quern-source-listing.h"
 #include "settings/quern-settings.h"
 
 struct _QuernListingModel {
@@ -10,7 +12,7 @@ struct _QuernListingModel {
     gboolean is_marking;
 };
 
-G_DEFINE_FINAL_TYPE(QuernListingModel, quern_listing_model, QUERN_TYPE_VIEW_MODEL)
+QUERN_DEFINE_SUBCLASS(QuernListingModel, quern_listing_model, QUERN_TYPE_VIEW_MODEL)
 
 typedef struct {
     QuernViewRequest view;
@@ -77,10 +79,6 @@ static void quern_listing_model_class_init(QuernListingModelClass *klass)
     view_class->start_over = start_over;
 }
 
-static void quern_listing_model_init(QuernListingModel *self)
-{
-}
-
 QuernListing *quern_listing_model_get_listing(QuernListingModel *self)
 {
     return quern_view_model_get_content(QUERN_VIEW_MODEL(self));
@@ -119,7 +117,7 @@ guint quern_listing_model_follow(QuernListingModel *self, guint row)
         link++;
     if (!link->call)
         return link->target;
-    quern_session_select(self->session, listing->context.costs, link->call->row);
+    quern_session_select(self->session, listing->context.costs, link->call->function);
     return QUERN_NONE;
 }
 

@@ -3,6 +3,7 @@
 #include "base/quern-text.h"
 #include "import/quern-load-job.h"
 #include "present/quern-describe.h"
+#include "present/quern-events.h"
 #include "settings/quern-settings.h"
 
 struct _QuernOpener {
@@ -23,11 +24,7 @@ struct _QuernOpener {
     gboolean is_showing;
 };
 
-G_DEFINE_FINAL_TYPE(QuernOpener, quern_opener, G_TYPE_OBJECT)
-
-static guint changed_signal;
-static guint opened_signal;
-static guint failed_signal;
+QUERN_DEFINE_SUBCLASS(QuernOpener, quern_opener, G_TYPE_OBJECT)
 
 static void quern_opener_finalize(GObject *object)
 {
@@ -44,20 +41,12 @@ static void quern_opener_finalize(GObject *object)
 static void quern_opener_class_init(QuernOpenerClass *klass)
 {
     G_OBJECT_CLASS(klass)->finalize = quern_opener_finalize;
-    changed_signal = g_signal_new("changed", QUERN_TYPE_OPENER, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                  NULL, G_TYPE_NONE, 0);
-    opened_signal = g_signal_new("opened", QUERN_TYPE_OPENER, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 1, QUERN_TYPE_PROFILE);
-    g_signal_new("remarked", QUERN_TYPE_OPENER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                 1, G_TYPE_STRING);
-    g_signal_new("reran", QUERN_TYPE_OPENER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                 0);
-    failed_signal = g_signal_new("failed", QUERN_TYPE_OPENER, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_STRING);
-}
-
-static void quern_opener_init(QuernOpener *self)
-{
+    quern_add_signal(klass, "changed", G_TYPE_NONE);
+    quern_add_signal(klass, "opened", QUERN_TYPE_PROFILE);
+    quern_add_signal(klass, "remarked", G_TYPE_STRING);
+    quern_add_signal(klass, "reran", G_TYPE_NONE);
+    g_signal_new("failed", QUERN_TYPE_OPENER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                 2, G_TYPE_STRING, G_TYPE_STRING);
 }
 
 QuernOpener *quern_opener_new(QuernSession *session)
@@ -76,7 +65,7 @@ static void take_progress(const QuernProgress *progress, gpointer data)
 {
     QuernOpener *self = data;
     self->progress = *progress;
-    g_signal_emit(self, changed_signal, 0);
+    g_signal_emit_by_name(self, "changed");
 }
 
 static void show_profile(QuernProfile *profile, gpointer data)
@@ -102,7 +91,7 @@ static void end_load(QuernOpener *self, gboolean keep)
     g_clear_pointer(&self->loading_locations, g_strfreev);
     if (was_showing)
         quern_session_end_trial(self->session, keep);
-    g_signal_emit(self, changed_signal, 0);
+    g_signal_emit_by_name(self, "changed");
 }
 
 static void apply_choices(QuernOpener *self, const QuernChoices *choices, QuernProfile *profile)
@@ -119,7 +108,9 @@ static void apply_choices(QuernOpener *self, const QuernChoices *choices, QuernP
     char **events = choices->events;
     g_autoptr(GVariant) formulas =
         quern_settings_dup_formulas(quern_session_get_settings(self->session));
-    g_autoptr(QuernMeasures) measures = events ? quern_measures_new(profile, formulas) : NULL;
+    /* The events are known before anything is added up. */
+    g_autoptr(QuernCosts) costs = events ? quern_costs_new(profile, NULL, FALSE) : NULL;
+    g_autoptr(QuernMeasures) measures = costs ? quern_measures_new(costs, formulas) : NULL;
     for (guint i = 0; events && events[i]; i++) {
         if (quern_measures_find(measures, events[i]) == QUERN_NONE) {
             g_autofree char *message =
@@ -173,7 +164,7 @@ static void take_profile(QuernOpener *self, QuernProfile *profile)
     const QuernChoices *choices = g_steal_pointer(&self->choices);
     if (choices)
         apply_choices(self, choices, profile);
-    g_signal_emit(self, opened_signal, 0, profile);
+    g_signal_emit_by_name(self, "opened", profile);
     if (is_rerun)
         g_signal_emit_by_name(self, "reran");
     if (choices && choices->baseline)
@@ -190,7 +181,7 @@ static void finish_load(QuernProfile *profile, const GError *error, gpointer dat
     }
     g_autofree char *location = g_strdup(self->loading_locations[0]);
     end_load(self, FALSE);
-    g_signal_emit(self, failed_signal, 0, error->message, location);
+    g_signal_emit_by_name(self, "failed", error->message, location);
 }
 
 void quern_opener_cancel(QuernOpener *self)
@@ -201,6 +192,8 @@ void quern_opener_cancel(QuernOpener *self)
 
 void quern_opener_open(QuernOpener *self, const char *const *locations, QuernOpenFlags flags)
 {
+    g_return_if_fail(locations[0]);
+
     g_auto(GStrv) wanted = g_strdupv((char **)locations);
     quern_locations_tidy(wanted);
     quern_opener_cancel(self);
@@ -221,7 +214,7 @@ void quern_opener_open(QuernOpener *self, const char *const *locations, QuernOpe
     self->flags = flags;
     self->progress = (QuernProgress){.seconds_left = -1};
     self->job = quern_load_job_start(&request, finish_load);
-    g_signal_emit(self, changed_signal, 0);
+    g_signal_emit_by_name(self, "changed");
 }
 
 void quern_opener_start(QuernOpener *self, const char *const *locations,
@@ -300,16 +293,17 @@ static char *name_baseline(QuernOpener *self, gboolean in_full)
 
 char *quern_opener_describe_sides(QuernOpener *self)
 {
-    const QuernViewContext *sides = quern_session_get_comparison(self->session)->sides;
-    gboolean is_swapped =
-        sides[QUERN_NEW].costs->profile == quern_session_get_baseline(self->session);
+    g_return_val_if_fail(quern_session_get_comparison(self->session), NULL);
+
+    QuernCosts *const *sides = quern_session_get_comparison(self->session)->sides;
+    gboolean is_swapped = sides[QUERN_NEW]->profile == quern_session_get_baseline(self->session);
     g_autofree char *short_baseline = name_baseline(self, FALSE);
     g_autofree char *short_open = name_locations((const char *const *)self->open_locations, FALSE);
     gboolean in_full = g_str_equal(short_baseline, short_open);
     g_autofree char *baseline = name_baseline(self, in_full);
     g_autofree char *open = name_locations((const char *const *)self->open_locations, in_full);
-    const QuernCosts *old = sides[QUERN_OLD].costs;
-    const QuernCosts *new = sides[QUERN_NEW].costs;
+    const QuernCosts *old = sides[QUERN_OLD];
+    const QuernCosts *new = sides[QUERN_NEW];
     gboolean is_uneven =
         new->n_parts < new->profile->n_parts && old->n_parts == old->profile->n_parts;
     /* Translators: the old profile, then the new one */

@@ -29,7 +29,7 @@ QuernSession *quern_opener_get_session(QuernOpener *self);
 /* As the command line asks. @locations may be NULL, and @choices must outlive the session. */
 void quern_opener_start(QuernOpener *self, const char *const *locations,
                         const QuernChoices *choices);
-/* Cancels any load in progress. */
+/* Cancels any load in progress. @locations has at least one. */
 void quern_opener_open(QuernOpener *self, const char *const *locations, QuernOpenFlags flags);
 void quern_opener_cancel(QuernOpener *self);
 

@@ -4,7 +4,7 @@ struct _QuernOverviewModel {
     QuernViewModel parent_instance;
 };
 
-G_DEFINE_FINAL_TYPE(QuernOverviewModel, quern_overview_model, QUERN_TYPE_VIEW_MODEL)
+QUERN_DEFINE_SUBCLASS(QuernOverviewModel, quern_overview_model, QUERN_TYPE_VIEW_MODEL)
 
 static gpointer make(gconstpointer data)
 {
@@ -21,16 +21,11 @@ static void quern_overview_model_class_init(QuernOverviewModelClass *klass)
                  G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_UINT64);
 }
 
-static void quern_overview_model_init(QuernOverviewModel *self)
-{
-}
-
 static const char *pick_view(const QuernCosts *costs, const QuernFact *fact)
 {
     if (fact->link == QUERN_LINK_PATHS)
         return "flame";
-    return fact->file || quern_costs_get_function(costs, fact->function)->file ||
-                   !quern_costs_has_calls(costs)
+    return fact->file || quern_costs_get_function(costs, fact->function)->file || !costs->has_calls
                ? "source"
                : "graph";
 }
@@ -42,14 +37,14 @@ void quern_overview_model_follow(QuernOverviewModel *self, const QuernFact *fact
     QuernSession *session = quern_view_model_get_session(QUERN_VIEW_MODEL(self));
     g_autoptr(QuernOverview) overview =
         g_object_ref(quern_view_model_get_content(QUERN_VIEW_MODEL(self)));
-    if (fact->link == QUERN_LINK_PLACE)
-        g_signal_emit_by_name(self, "led", "treemap", fact->place);
+    if (fact->link == QUERN_LINK_GROUP)
+        g_signal_emit_by_name(self, "led", "treemap", fact->group);
     if (fact->event)
         quern_session_choose_event(session, fact->event);
     if (fact->function == QUERN_NONE)
         return;
-    quern_session_select(session, quern_overview_get_graph(overview, fact), fact->function);
-    if (fact->has_vanished)
+    quern_session_select(session, overview->context.costs, fact->function);
+    if (overview->context.costs->flags[fact->function] & QUERN_FUNCTION_HAS_VANISHED)
         return;
     quern_session_mark_line(session, (QuernMarkedLine){fact->file, fact->line});
     g_signal_emit_by_name(self, "led", pick_view(overview->context.costs, fact), (guint64)0);

@@ -1,6 +1,6 @@
 /* The overview of the profile. The content is a QuernOverview.
  *
- * Signal: "led", with the id of the view that a link leads to and, for the treemap, of a place. */
+ * Signal: "led", with the id of the view that a link leads to and, for the treemap, of a group. */
 #pragma once
 
 #include "present/quern-overview.h"

@@ -7,7 +7,7 @@ struct _QuernPartsModel {
     QuernTableModel parent_instance;
 };
 
-G_DEFINE_FINAL_TYPE(QuernPartsModel, quern_parts_model, QUERN_TYPE_TABLE_MODEL)
+QUERN_DEFINE_SUBCLASS(QuernPartsModel, quern_parts_model, QUERN_TYPE_TABLE_MODEL)
 
 static gpointer make(gconstpointer data)
 {
@@ -44,12 +44,7 @@ static void quern_parts_model_class_init(QuernPartsModelClass *klass)
     QUERN_TABLE_MODEL_CLASS(klass)->get_check = get_check;
     QUERN_TABLE_MODEL_CLASS(klass)->activate_row = activate_row;
     QUERN_TABLE_MODEL_CLASS(klass)->check_row = check_row;
-    g_signal_new("refused", QUERN_TYPE_PARTS_MODEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 1, G_TYPE_STRING);
-}
-
-static void quern_parts_model_init(QuernPartsModel *self)
-{
+    quern_add_signal(klass, "refused", G_TYPE_STRING);
 }
 
 void quern_parts_model_pick(QuernPartsModel *self, QuernPartPick pick)

@@ -1,7 +1,5 @@
 #include "session/quern-picture-model.h"
 
-#include "model/quern-tree-change.h"
-
 struct _QuernPictureModel {
     QuernViewModel parent_instance;
     const QuernMedium *medium;
@@ -21,9 +19,7 @@ static gpointer grow_bare_tree(const QuernPictureQuery *query)
 {
     QuernTreeQuery tree_query = query->tree;
     tree_query.min_share = 0.5 / query->width;
-    QuernTree *tree = quern_tree_new(&query->context, &tree_query);
-    quern_tree_compare(tree);
-    return tree;
+    return quern_tree_new(&query->context, &tree_query);
 }
 
 static QuernTree *get_bare_tree(gpointer tree)
@@ -133,7 +129,7 @@ void quern_picture_model_set_room(QuernPictureModel *self, const QuernPictureQue
 
 void quern_picture_model_set_flow(QuernPictureModel *self, QuernFlowKind kind)
 {
-    g_return_if_fail(QUERN_IS_PICTURE_MODEL(self) && kind <= QUERN_FLOW_PLACES);
+    g_return_if_fail(QUERN_IS_PICTURE_MODEL(self) && kind <= QUERN_FLOW_GROUPS);
 
     if (kind == self->query.tree.kind)
         return;
@@ -189,11 +185,11 @@ void quern_picture_model_zoom_out(QuernPictureModel *self)
         quern_picture_model_zoom_to(self, quern_tree_get_node(tree, tree->focus)->parent);
 }
 
-void quern_picture_model_show_place(QuernPictureModel *self, guint64 id)
+void quern_picture_model_show_group(QuernPictureModel *self, guint64 id)
 {
     g_return_if_fail(self->query.kind == QUERN_PICTURE_TREEMAP);
 
-    self->query.tree.kind = QUERN_FLOW_PLACES;
+    self->query.tree.kind = QUERN_FLOW_GROUPS;
     zoom_along(self, g_array_append_val(g_array_new(FALSE, FALSE, sizeof id), id));
 }
 

@@ -31,7 +31,7 @@ QuernTree *quern_picture_model_get_tree(QuernPictureModel *self);
 /* To a node of that tree, or for QUERN_NONE to the whole profile. */
 void quern_picture_model_zoom_to(QuernPictureModel *self, guint32 node);
 void quern_picture_model_zoom_out(QuernPictureModel *self);
-/* For the treemap: to the node with this id, under the root of the tree of places. */
-void quern_picture_model_show_place(QuernPictureModel *self, guint64 id);
+/* For the treemap: to the node with this id, under the root of the tree of groups. */
+void quern_picture_model_show_group(QuernPictureModel *self, guint64 id);
 /* Selects a function of @costs, or nothing for QUERN_NONE, and stays where it is. */
 void quern_picture_model_select(QuernPictureModel *self, const QuernCosts *costs, guint32 function);

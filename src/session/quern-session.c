@@ -1,7 +1,8 @@
 #include "session/quern-session.h"
 
-#include "base/quern-basics.h"
 #include "base/quern-worker.h"
+#include "model/quern-transforms.h"
+#include "present/quern-events.h"
 #include "profile/quern-part-choice.h"
 #include "session/quern-history.h"
 #include "settings/quern-settings.h"
@@ -9,7 +10,7 @@
 /* What belongs to one profile. */
 typedef struct {
     QuernProfile *profile;
-    GArray *chosen_parts; /* gboolean; parts past its end are chosen */
+    GArray *steps; /* the transforms, but for comparing; replaced, never changed */
     QuernHistory *history;
     gboolean user_has_selected;
     QuernMarkedLine marked_line;
@@ -22,16 +23,14 @@ struct _QuernSession {
     GSettings *settings;
     QuernWorker *worker;
     Visit visit;
-    Visit set_aside; /* during a trial */
+    Visit set_aside;         /* during a trial */
+    QuernMeasures *measures; /* of both sides, even while the context is of one alone */
     QuernViewContext context;
-    QuernComparison *comparison;
-    guint32 selected;
-    guint32 vanished; /* the selected row of the old side, if the new one lacks it */
+    guint32 selected; /* in the Costs of the measures */
     const QuernSearchPaths *first_search_paths;
     QuernFinder *finder; /* made when it is first needed */
-    QuernNameMatcher *filter;
+    QuernNameMatcher *matcher;
     GStrv events;
-    gboolean split;
     gboolean relative;
 };
 
@@ -42,58 +41,66 @@ enum {
     PROP_RELATIVE,
 };
 
-static Visit new_visit(void)
+static const QuernTransform *find_step(const GArray *steps, QuernTransformKind kind)
 {
-    return (Visit){.chosen_parts = g_array_new(FALSE, FALSE, sizeof(gboolean)),
-                   .history = quern_history_new()};
+    for (guint i = 0; i < steps->len; i++)
+        if (g_array_index(steps, QuernTransform, i).kind == kind)
+            return &g_array_index(steps, QuernTransform, i);
+    return NULL;
+}
+
+static GArray *copy_without(const GArray *steps, QuernTransformKind kind)
+{
+    GArray *copy = quern_transforms_new();
+    for (guint i = 0; i < steps->len; i++)
+        if (g_array_index(steps, QuernTransform, i).kind != kind)
+            quern_transforms_add(copy, g_array_index(steps, QuernTransform, i));
+    return copy;
+}
+
+/* Takes out the step of its kind, and with @is_on puts @step in. */
+static void set_step(Visit *visit, QuernTransform step, gboolean is_on)
+{
+    g_autoptr(GArray) old = visit->steps;
+    visit->steps = copy_without(old, step.kind);
+    if (is_on)
+        quern_transforms_add(visit->steps, step);
 }
 
 static void clear_visit(Visit *visit)
 {
     g_clear_object(&visit->profile);
     g_clear_object(&visit->baseline);
-    g_clear_pointer(&visit->chosen_parts, g_array_unref);
+    g_clear_pointer(&visit->steps, g_array_unref);
     g_clear_pointer(&visit->history, quern_history_free);
 }
 
 static void announce(QuernSession *self)
 {
-    if (self->context.costs) {
-        self->context.n_shown = 1;
-        self->context.shown[0] = self->comparison ? self->comparison->events->measures[QUERN_NEW]
-                                                  : quern_measures_get(self->context.measures, 0);
-        quern_view_context_show(&self->context, (const char *const *)self->events);
-        self->context.relative_to = self->relative ? self->selected : QUERN_NONE;
-        if (self->comparison)
-            quern_view_context_compare(&self->context, self->comparison);
+    quern_view_context_clear(&self->context);
+    if (self->measures) {
+        quern_view_context_init(&self->context, self->measures, (const char *const *)self->events);
+        if (self->relative &&
+            self->selected < quern_costs_get_side(self->context.costs, QUERN_NEW)->n_functions)
+            self->context.relative_to = self->selected;
     }
     g_signal_emit_by_name(self, "changed");
 }
 
-static QuernRowPair find_key(QuernSession *self, const QuernFunctionRef *key)
+static guint32 find_current(QuernSession *self)
 {
-    if (self->comparison)
-        return quern_comparison_find_key(self->comparison, key);
-    return (QuernRowPair){{QUERN_NONE, self->context.costs
-                                           ? quern_function_ref_find(key, self->context.costs)
-                                           : QUERN_NONE}};
-}
-
-static void set_selection(QuernSession *self, QuernRowPair pair)
-{
-    self->selected = pair.rows[QUERN_NEW];
-    self->vanished = self->selected == QUERN_NONE ? pair.rows[QUERN_OLD] : QUERN_NONE;
+    return quern_function_ref_find(quern_history_peek(self->visit.history, 0),
+                                   self->measures->costs);
 }
 
 /* Until the user picks a function, each snapshot may know a better one to start from. */
 static void restore_selection(QuernSession *self)
 {
-    const QuernCosts *costs = self->context.costs;
+    QuernCosts *costs = self->measures->costs;
     if (self->visit.user_has_selected) {
-        set_selection(self, find_key(self, quern_history_peek(self->visit.history, 0)));
+        self->selected = find_current(self);
         return;
     }
-    self->vanished = QUERN_NONE;
     self->selected = quern_lookup_entry_point(costs);
     quern_history_free(self->visit.history);
     self->visit.history = quern_history_new();
@@ -103,40 +110,29 @@ static void restore_selection(QuernSession *self)
     self->visit.user_has_selected = !costs->profile->partial;
 }
 
+/* One that has vanished is not there while the context is of the new side alone. */
 guint32 quern_session_get_selected(QuernSession *self)
 {
-    return self->selected;
+    return self->context.costs && self->selected < self->context.costs->n_functions ? self->selected
+                                                                                    : QUERN_NONE;
 }
 
-guint32 quern_session_get_subject(QuernSession *self, QuernViewContext *context)
+guint quern_session_find_in_table(QuernSession *self, const QuernTable *table, guint row)
 {
-    gboolean has_vanished = self->vanished != QUERN_NONE && self->context.comparison;
-    *context =
-        has_vanished ? quern_view_context_borrow_side(&self->context, QUERN_OLD) : self->context;
-    return has_vanished ? self->vanished : self->selected;
-}
-
-guint quern_session_find_in_table(QuernSession *self, QuernTable *table, guint position)
-{
-    QuernViewContext context;
-    guint32 function = quern_session_get_subject(self, &context);
-    if (quern_table_get_context(table)->costs != self->context.costs) {
-        context.costs = quern_table_get_context(table)->costs;
-        function = quern_session_find_selected(self, context.costs);
-    }
-    const QuernTableRow *row =
-        position < quern_table_get_n_rows(table) ? quern_table_get_row(table, position) : NULL;
-    if (row && function != QUERN_NONE && row->function == function &&
-        quern_table_get_graph(table, row) == context.costs)
-        return position;
-    return quern_table_find_function(table, context.costs, function);
+    guint32 function = quern_session_find_selected(self, table->context.costs);
+    if (function == QUERN_NONE)
+        return QUERN_NONE;
+    return row < quern_table_get_n_rows(table) &&
+                   quern_table_get_row(table, row)->function == function
+               ? row
+               : quern_table_find_function(table, function);
 }
 
 guint32 quern_session_find_selected(QuernSession *self, const QuernCosts *costs)
 {
-    const QuernFunctionRef *key = quern_history_peek(self->visit.history, 0);
-    return costs == self->context.costs ? self->selected
-           : key                        ? quern_function_ref_find(key, costs)
+    const QuernFunctionRef *ref = quern_history_peek(self->visit.history, 0);
+    return costs == self->context.costs ? quern_session_get_selected(self)
+           : ref                        ? quern_function_ref_find(ref, costs)
                                         : QUERN_NONE;
 }
 
@@ -148,40 +144,39 @@ static void arrive(QuernSession *self)
     g_signal_emit_by_name(self, "navigated");
 }
 
-/* Takes @key. */
-static void go_to(QuernSession *self, QuernFunctionRef *key, QuernRowPair pair)
+static void go_to(QuernSession *self, guint32 function)
 {
-    guint32 selected = self->selected;
-    guint32 vanished = self->vanished;
-    set_selection(self, pair);
-    if (selected != self->selected || vanished != self->vanished ||
-        !quern_history_peek(self->visit.history, 0))
-        quern_history_push(self->visit.history, key);
-    else
-        quern_function_ref_free(key);
+    if (function != self->selected || !quern_history_peek(self->visit.history, 0))
+        quern_history_push(self->visit.history,
+                           quern_function_ref_new(self->measures->costs, function));
+    self->selected = function;
     arrive(self);
 }
 
-gboolean quern_session_select_ref(QuernSession *self, const QuernFunctionRef *key)
+gboolean quern_session_select_ref(QuernSession *self, const QuernFunctionRef *ref)
 {
-    QuernRowPair pair = find_key(self, key);
-    gboolean is_found = pair.rows[quern_row_pair_get_side(pair)] != QUERN_NONE;
-    if (is_found)
-        go_to(self, quern_function_ref_copy(key), pair);
-    return is_found;
+    guint32 function =
+        self->measures ? quern_function_ref_find(ref, self->measures->costs) : QUERN_NONE;
+    if (function != QUERN_NONE)
+        go_to(self, function);
+    return function != QUERN_NONE;
 }
 
-void quern_session_select(QuernSession *self, const QuernCosts *costs, guint32 row)
+void quern_session_select(QuernSession *self, const QuernCosts *costs, guint32 function)
 {
-    g_autoptr(QuernFunctionRef) key = quern_function_ref_new(costs, row);
+    g_return_if_fail(function < costs->n_functions);
+
+    g_autoptr(QuernFunctionRef) ref = quern_function_ref_new(costs, function);
     if (costs == self->context.costs)
-        go_to(self, g_steal_pointer(&key), (QuernRowPair){{QUERN_NONE, row}});
+        go_to(self, function);
     else
-        quern_session_select_ref(self, key);
+        quern_session_select_ref(self, ref);
 }
 
 gboolean quern_session_can_go(QuernSession *self, int direction)
 {
+    g_return_val_if_fail(direction == 1 || direction == -1, FALSE);
+
     return self->context.costs && quern_history_peek(self->visit.history, direction);
 }
 
@@ -190,7 +185,7 @@ void quern_session_go(QuernSession *self, int direction)
     if (!quern_session_can_go(self, direction))
         return;
     quern_history_move(self->visit.history, direction);
-    set_selection(self, find_key(self, quern_history_peek(self->visit.history, 0)));
+    self->selected = find_current(self);
     arrive(self);
 }
 
@@ -205,32 +200,22 @@ void quern_session_mark_line(QuernSession *self, QuernMarkedLine line)
     g_signal_emit_by_name(self, "marked");
 }
 
-static QuernMeasures *make_measures(QuernSession *self, QuernProfile *profile)
-{
-    g_autoptr(GVariant) formulas = quern_settings_dup_formulas(self->settings);
-    return quern_measures_new(profile, formulas);
-}
-
-static void request_costs(QuernSession *self);
-
 static void take_costs(gpointer result, gpointer owner)
 {
     QuernSession *self = owner;
-    QuernComparison *comparison = QUERN_IS_COMPARISON(result) ? result : NULL;
-    if (comparison && comparison->refusal) {
+    QuernCosts *costs = result;
+    g_autoptr(GVariant) formulas = quern_settings_dup_formulas(self->settings);
+    g_autoptr(QuernMeasures) measures = quern_measures_new(costs, formulas);
+    g_autofree char *refusal =
+        quern_costs_is_comparison(costs) ? quern_measures_explain_refusal(measures) : NULL;
+    if (refusal) {
         quern_session_set_baseline(self, NULL);
-        g_signal_emit_by_name(self, "refused", comparison->refusal);
+        g_signal_emit_by_name(self, "refused", refusal);
         return;
     }
-    QuernCosts *costs = comparison ? comparison->sides[QUERN_NEW].costs : result;
-    g_autoptr(QuernMeasures) measures = comparison
-                                            ? g_object_ref(comparison->sides[QUERN_NEW].measures)
-                                            : make_measures(self, costs->profile);
-    if (comparison && !self->comparison)
+    if (quern_costs_is_comparison(costs) && !quern_session_get_comparison(self))
         g_signal_emit_by_name(self, "replaced");
-    g_set_object(&self->comparison, comparison);
-    quern_view_context_clear(&self->context);
-    quern_view_context_init(&self->context, costs, measures);
+    g_set_object(&self->measures, measures);
     if (self->finder && quern_finder_get_profile(self->finder) != costs->profile)
         g_clear_object(&self->finder);
     restore_selection(self);
@@ -239,13 +224,8 @@ static void take_costs(gpointer result, gpointer owner)
 
 static void take_formulas(QuernSession *self)
 {
-    if (self->visit.baseline)
-        request_costs(self);
-    if (!self->context.costs || self->comparison)
-        return;
-    g_object_unref(self->context.measures);
-    self->context.measures = make_measures(self, self->context.costs->profile);
-    announce(self);
+    if (self->measures)
+        take_costs(self->measures->costs, self);
 }
 
 static void take_search_paths(QuernSession *self, const char *key)
@@ -257,83 +237,58 @@ static void take_search_paths(QuernSession *self, const char *key)
 }
 
 typedef struct {
+    GArray *steps;
     QuernProfile *profile;
-    QuernProfile *old;    /* to compare it with, or NULL */
-    GArray *chosen_parts; /* gboolean; parts past its end are chosen */
-    gboolean split;
-    GVariant *formulas; /* may be NULL */
-} QuernCostsQuery;
+} Request;
 
-static QuernCosts *make_side(const QuernCostsQuery *query, QuernProfile *profile)
+static gpointer make_costs(gpointer request)
 {
-    const GArray *choice = query->chosen_parts;
-    g_autofree gboolean *chosen = g_new(gboolean, profile->n_parts);
-    for (guint part = 0; part < profile->n_parts; part++)
-        chosen[part] = profile->n_parts != query->profile->n_parts || part >= choice->len ||
-                       g_array_index(choice, gboolean, part);
-    return quern_costs_new(profile, chosen, query->split);
+    return quern_transforms_apply(((Request *)request)->steps, ((Request *)request)->profile);
 }
 
-static gpointer make_costs(gpointer data)
+static void free_request(gpointer request)
 {
-    const QuernCostsQuery *query = data;
-    g_autoptr(QuernCosts) costs = make_side(query, query->profile);
-    if (!query->old)
-        return g_steal_pointer(&costs);
-    g_autoptr(QuernCosts) old = make_side(query, query->old);
-    g_autoptr(QuernMeasures) old_measures = quern_measures_new(query->old, query->formulas);
-    g_autoptr(QuernMeasures) measures = quern_measures_new(query->profile, query->formulas);
-    return quern_comparison_new(&(QuernViewContext){.costs = old, .measures = old_measures},
-                                &(QuernViewContext){.costs = costs, .measures = measures});
+    g_array_unref(((Request *)request)->steps);
+    g_object_unref(((Request *)request)->profile);
+    g_free(request);
 }
 
-static void free_graph_query(gpointer data)
-{
-    QuernCostsQuery *query = data;
-    g_object_unref(query->profile);
-    g_clear_object(&query->old);
-    g_array_unref(query->chosen_parts);
-    g_clear_pointer(&query->formulas, g_variant_unref);
-    g_free(query);
-}
-
-static void quern_request_costs(QuernWorker *worker, const QuernCostsQuery *query)
-{
-    QuernCostsQuery copy = {g_object_ref(query->profile),
-                            query->old ? g_object_ref(query->old) : NULL,
-                            g_array_copy(query->chosen_parts), query->split,
-                            query->formulas ? g_variant_ref(query->formulas) : NULL};
-    quern_worker_run(worker, make_costs, g_memdup2(&copy, sizeof copy), free_graph_query);
-}
-
-static void drop_figures(QuernSession *self)
+static void drop_costs(QuernSession *self)
 {
     quern_worker_cancel(self->worker);
     quern_view_context_clear(&self->context);
-    g_clear_object(&self->comparison);
-    self->selected = self->vanished = QUERN_NONE;
+    g_clear_object(&self->measures);
+    self->selected = QUERN_NONE;
 }
 
 static void request_costs(QuernSession *self)
 {
     const Visit *visit = &self->visit;
     if (!visit->profile) {
-        drop_figures(self);
+        drop_costs(self);
         announce(self);
         return;
     }
-    g_autoptr(GVariant) formulas =
-        visit->baseline ? quern_settings_dup_formulas(self->settings) : NULL;
-    quern_request_costs(self->worker,
-                        &(QuernCostsQuery){quern_session_get_shown_profile(self),
-                                           visit->is_swapped ? visit->profile : visit->baseline,
-                                           visit->chosen_parts, self->split, formulas});
+    Request request = {copy_without(visit->steps, QUERN_TRANSFORM_COMPARE),
+                       g_object_ref(quern_session_get_shown_profile(self))};
+    QuernProfile *old = visit->is_swapped ? visit->profile : visit->baseline;
+    if (old) {
+        /* The choice of parts holds for the old side too, if that has as many. */
+        g_autoptr(GArray) old_steps = old->n_parts == request.profile->n_parts
+                                          ? g_array_ref(visit->steps)
+                                          : copy_without(visit->steps, QUERN_TRANSFORM_PARTS);
+        quern_transforms_add(request.steps,
+                             (QuernTransform){QUERN_TRANSFORM_COMPARE, NULL, old, old_steps});
+    }
+    quern_worker_run(self->worker, make_costs, g_memdup2(&request, sizeof request), free_request);
 }
 
 static void quern_session_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
     QuernSession *self = QUERN_SESSION(object);
-    g_value_set_boolean(value, id == PROP_SPLIT ? self->split : self->relative);
+    g_value_set_boolean(value, id == PROP_SPLIT
+                                   ? find_step(self->visit.steps, QUERN_TRANSFORM_SPLIT) != NULL
+                                   : self->relative);
 }
 
 static void quern_session_set_property(GObject *object, guint id, const GValue *value,
@@ -341,7 +296,8 @@ static void quern_session_set_property(GObject *object, guint id, const GValue *
 {
     QuernSession *self = QUERN_SESSION(object);
     if (id == PROP_SPLIT) {
-        self->split = g_value_get_boolean(value);
+        set_step(&self->visit, (QuernTransform){.kind = QUERN_TRANSFORM_SPLIT},
+                 g_value_get_boolean(value));
         request_costs(self);
     } else {
         self->relative = g_value_get_boolean(value);
@@ -356,9 +312,9 @@ static void quern_session_finalize(GObject *object)
     clear_visit(&self->visit);
     clear_visit(&self->set_aside);
     quern_view_context_clear(&self->context);
-    g_clear_object(&self->comparison);
+    g_clear_object(&self->measures);
     g_strfreev(self->events);
-    g_clear_pointer(&self->filter, quern_name_matcher_unref);
+    g_clear_pointer(&self->matcher, quern_name_matcher_unref);
     g_clear_object(&self->finder);
     g_clear_object(&self->settings);
     G_OBJECT_CLASS(quern_session_parent_class)->finalize(object);
@@ -376,25 +332,21 @@ static void quern_session_class_init(QuernSessionClass *klass)
     g_object_class_install_property(
         object_class, PROP_RELATIVE,
         g_param_spec_boolean("relative", NULL, NULL, FALSE, G_PARAM_READWRITE));
-    static const char *const signals[] = {"changed",
-                                          "navigated",
-                                          "replaced",
-                                          "searched",
-                                          "marked",
-                                          "search-paths-changed",
-                                          "settings-problem-changed"};
-    for (gsize i = 0; i < G_N_ELEMENTS(signals); i++)
-        g_signal_new(signals[i], QUERN_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                     G_TYPE_NONE, 0);
-    g_signal_new("refused", QUERN_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                 1, G_TYPE_STRING);
+    quern_add_signal(klass, "changed", G_TYPE_NONE);
+    quern_add_signal(klass, "navigated", G_TYPE_NONE);
+    quern_add_signal(klass, "replaced", G_TYPE_NONE);
+    quern_add_signal(klass, "searched", G_TYPE_NONE);
+    quern_add_signal(klass, "marked", G_TYPE_NONE);
+    quern_add_signal(klass, "search-paths-changed", G_TYPE_NONE);
+    quern_add_signal(klass, "settings-problem-changed", G_TYPE_NONE);
+    quern_add_signal(klass, "refused", G_TYPE_STRING);
 }
 
 static void quern_session_init(QuernSession *self)
 {
     self->worker = quern_worker_new(take_costs, self);
-    self->visit = new_visit();
-    self->selected = self->vanished = QUERN_NONE;
+    self->visit = (Visit){.steps = quern_transforms_new(), .history = quern_history_new()};
+    self->selected = QUERN_NONE;
     self->events = g_new0(char *, 1);
 }
 
@@ -407,10 +359,8 @@ static void set_settings(QuernSession *self, GSettings *settings)
 {
     if (g_set_object(&self->settings, settings)) {
         quern_settings_watch_problem(settings, G_CALLBACK(pass_on_problem), self);
-        g_signal_connect_object(settings, "changed::formulas", G_CALLBACK(take_formulas), self,
-                                G_CONNECT_SWAPPED);
-        g_signal_connect_object(settings, "changed", G_CALLBACK(take_search_paths), self,
-                                G_CONNECT_SWAPPED);
+        quern_follow(self, settings, "changed::formulas", take_formulas);
+        quern_follow(self, settings, "changed", take_search_paths);
     }
 }
 
@@ -423,7 +373,7 @@ QuernSession *quern_session_new(GSettings *settings)
 
 void quern_session_close(QuernSession *self)
 {
-    drop_figures(self);
+    drop_costs(self);
     g_clear_object(&self->visit.profile);
     g_clear_object(&self->visit.baseline);
     clear_visit(&self->set_aside);
@@ -451,21 +401,23 @@ static void set_swapped(QuernSession *self, gboolean is_swapped)
     Visit *visit = &self->visit;
     if (is_swapped != visit->is_swapped && visit->baseline &&
         visit->baseline->n_parts != visit->profile->n_parts)
-        g_array_set_size(visit->chosen_parts, 0);
+        set_step(visit, (QuernTransform){.kind = QUERN_TRANSFORM_PARTS}, FALSE);
     visit->is_swapped = is_swapped;
 }
 
 void quern_session_set_baseline(QuernSession *self, QuernProfile *baseline)
 {
-    /* The selection is kept by a key, which only one of the sides may know. */
-    guint32 row = !self->comparison || self->selected == QUERN_NONE
-                      ? QUERN_NONE
-                      : quern_comparison_get_pair(self->comparison, QUERN_NEW, self->selected)
-                            .rows[!self->visit.is_swapped];
-    if (row != QUERN_NONE)
-        quern_history_replace(
-            self->visit.history,
-            quern_function_ref_new(self->comparison->sides[!self->visit.is_swapped].costs, row));
+    g_return_if_fail(!baseline || self->visit.profile);
+
+    /* The selection is kept by a ref, which only one of the sides may know. */
+    const QuernCosts *both = quern_session_get_comparison(self);
+    QuernSide side = self->visit.is_swapped ? QUERN_OLD : QUERN_NEW;
+    guint32 function = both && self->selected != QUERN_NONE
+                           ? quern_costs_find_on_side(both, side, self->selected)
+                           : QUERN_NONE;
+    if (function != QUERN_NONE)
+        quern_history_replace(self->visit.history,
+                              quern_function_ref_new(both->sides[side], function));
     set_swapped(self, FALSE);
     g_set_object(&self->visit.baseline, baseline);
     request_costs(self);
@@ -482,29 +434,36 @@ void quern_session_swap_sides(QuernSession *self)
     request_costs(self);
 }
 
-const QuernComparison *quern_session_get_comparison(QuernSession *self)
+const QuernCosts *quern_session_get_comparison(QuernSession *self)
 {
-    return self->comparison;
+    return self->measures && quern_costs_is_comparison(self->measures->costs)
+               ? self->measures->costs
+               : NULL;
 }
 
 void quern_session_begin_trial(QuernSession *self, QuernProfile *profile, gboolean is_extension)
 {
-    Visit old = self->set_aside = self->visit;
-    self->visit = is_extension ? (Visit){NULL,
-                                         g_array_copy(old.chosen_parts),
-                                         quern_history_copy(old.history),
-                                         old.user_has_selected,
-                                         old.marked_line,
-                                         old.baseline ? g_object_ref(old.baseline) : NULL,
-                                         old.is_swapped}
-                               : new_visit();
-    if (!is_extension)
+    g_return_if_fail(!self->set_aside.steps);
+
+    Visit *visit = &self->visit;
+    self->set_aside = *visit;
+    if (is_extension) {
+        visit->profile = NULL;
+        visit->steps = g_array_ref(visit->steps);
+        visit->history = quern_history_copy(visit->history);
+        visit->baseline = visit->baseline ? g_object_ref(visit->baseline) : NULL;
+    } else {
+        *visit = (Visit){.steps = copy_without(visit->steps, QUERN_TRANSFORM_PARTS),
+                         .history = quern_history_new()};
         g_signal_emit_by_name(self, "replaced");
+    }
     quern_session_update_profile(self, profile);
 }
 
 void quern_session_update_profile(QuernSession *self, QuernProfile *profile)
 {
+    g_return_if_fail(self->set_aside.steps);
+
     g_set_object(&self->visit.profile, profile);
     request_costs(self);
 }
@@ -516,6 +475,7 @@ void quern_session_end_trial(QuernSession *self, gboolean keep)
         return;
     self->visit = self->set_aside;
     self->set_aside = (Visit){0};
+    g_object_notify(G_OBJECT(self), "split");
     request_costs(self);
 }
 
@@ -532,13 +492,15 @@ GSettings *quern_session_get_settings(QuernSession *self)
     return self->settings;
 }
 
-void quern_session_set_first_search_paths(QuernSession *self, const QuernSearchPaths *places)
+void quern_session_set_first_search_paths(QuernSession *self, const QuernSearchPaths *paths)
 {
-    self->first_search_paths = places;
+    self->first_search_paths = paths;
 }
 
 QuernFinder *quern_session_get_finder(QuernSession *self)
 {
+    g_return_val_if_fail(self->context.costs, NULL);
+
     if (!self->finder)
         self->finder = quern_settings_make_finder(self->settings, self->first_search_paths,
                                                   self->context.costs->profile);
@@ -580,19 +542,25 @@ void quern_session_show_event_column(QuernSession *self, const char *name, gbool
 
 gboolean quern_session_is_part_chosen(QuernSession *self, guint part)
 {
-    return part >= self->visit.chosen_parts->len ||
-           g_array_index(self->visit.chosen_parts, gboolean, part);
+    const QuernTransform *step = find_step(self->visit.steps, QUERN_TRANSFORM_PARTS);
+    return !step || part >= step->parts->len || g_array_index(step->parts, gboolean, part);
 }
 
 void quern_session_choose_parts(QuernSession *self, const gboolean *chosen, guint n_parts)
 {
-    g_array_set_size(self->visit.chosen_parts, 0);
-    g_array_append_vals(self->visit.chosen_parts, chosen, n_parts);
+    g_return_if_fail(chosen || n_parts == 0);
+
+    g_autoptr(GArray) parts =
+        g_array_append_vals(g_array_new(FALSE, FALSE, sizeof *chosen), chosen, n_parts);
+    set_step(&self->visit, (QuernTransform){.kind = QUERN_TRANSFORM_PARTS, .parts = parts},
+             n_parts > 0);
     request_costs(self);
 }
 
 gboolean quern_session_pick_part(QuernSession *self, guint part, QuernPartPick pick)
 {
+    g_return_val_if_fail(self->context.costs, FALSE);
+
     const QuernProfile *profile = self->context.costs->profile;
     g_autofree gboolean *chosen = g_new(gboolean, profile->n_parts);
     gboolean has_any = FALSE;
@@ -610,12 +578,12 @@ gboolean quern_session_pick_part(QuernSession *self, guint part, QuernPartPick p
 
 QuernNameMatcher *quern_session_get_matcher(QuernSession *self)
 {
-    return self->filter;
+    return self->matcher;
 }
 
-void quern_session_take_matcher(QuernSession *self, QuernNameMatcher *filter)
+void quern_session_take_matcher(QuernSession *self, QuernNameMatcher *matcher)
 {
-    g_clear_pointer(&self->filter, quern_name_matcher_unref);
-    self->filter = filter;
+    g_clear_pointer(&self->matcher, quern_name_matcher_unref);
+    self->matcher = matcher;
     g_signal_emit_by_name(self, "searched");
 }

@@ -1,22 +1,20 @@
 /* What a window or terminal is looking at: a profile, the choices made about it, and the selected
  * function. Every view follows it, and changes it only through these calls.
  *
- * Signals: "changed" when the scope or the selection has; "navigated" after that, if the user went
- * to another function; "replaced" when another profile or comparison is about to be
- * shown; "refused", with a message, when a baseline turns out to be of no use;
- * "settings-problem-changed", for quern_settings_get_problem().
- * Properties: "split" and "relative". */
+ * Signals: "changed" when the context or the selection has; "navigated" after that, if the user
+ * went to another function; "replaced" when another profile or comparison is about to be shown;
+ * "refused", with a message, when a baseline turns out to be of no use; "marked" and "searched" for
+ * the calls at the end; "settings-problem-changed", for quern_settings_get_problem(). Properties:
+ * "split" and "relative". */
 #pragma once
 
 #include "code/quern-finder.h"
+#include "model/quern-lookup.h"
 #include "present/quern-table.h"
+#include "session/quern-subclass.h"
 
 #define QUERN_TYPE_SESSION (quern_session_get_type())
 G_DECLARE_FINAL_TYPE(QuernSession, quern_session, QUERN, SESSION, GObject)
-
-/* Calls @callback with @self first, for as long as both objects live. */
-#define quern_follow(self, emitter, signal, callback)                                              \
-    g_signal_connect_object(emitter, signal, G_CALLBACK(callback), self, G_CONNECT_SWAPPED)
 
 /* @settings may be NULL. */
 QuernSession *quern_session_new(GSettings *settings);
@@ -24,41 +22,41 @@ QuernSession *quern_session_new(GSettings *settings);
 /* Lets go of the profile, with no signal. */
 void quern_session_close(QuernSession *self);
 
-/* NULL until the figures of a profile are ready. */
+/* NULL until the Costs of a profile are ready. */
 const QuernViewContext *quern_session_get_context(QuernSession *self);
 /* The latest profile, whose figures may not be ready yet; or NULL. */
 QuernProfile *quern_session_get_profile(QuernSession *self);
 
-/* The one that the scope is, or will be, of: the baseline while the sides are swapped. */
+/* The one that the context is, or will be, of: the baseline while the sides are swapped. */
 QuernProfile *quern_session_get_shown_profile(QuernSession *self);
 
-/* Compares the profile with @baseline, as the old side. NULL ends that. */
+/* Compares the profile with @baseline, as the old side. NULL ends that; else a profile must be
+ * open. */
 void quern_session_set_baseline(QuernSession *self, QuernProfile *baseline);
 QuernProfile *quern_session_get_baseline(QuernSession *self);
 void quern_session_swap_sides(QuernSession *self);
-/* NULL until it is ready. The scope lacks it while its first event cannot be compared. */
-const QuernComparison *quern_session_get_comparison(QuernSession *self);
+/* NULL until it is ready. The context is of its new side alone while its first event cannot be
+ * compared. */
+const QuernCosts *quern_session_get_comparison(QuernSession *self);
 
-/* Puts the open profile aside and shows @profile on trial. With @is_extension the selection, the
- * choice of parts and the baseline carry over. */
+/* Unless a trial is on, puts the open profile aside and shows @profile on trial. With @is_extension
+ * the selection, the choice of parts and the baseline carry over. */
 void quern_session_begin_trial(QuernSession *self, QuernProfile *profile, gboolean is_extension);
 /* A later snapshot of the profile on trial. */
 void quern_session_update_profile(QuernSession *self, QuernProfile *profile);
 /* Unless @keep, goes back to what was open before, exactly as it was. */
 void quern_session_end_trial(QuernSession *self, gboolean keep);
 
-/* A row of the scope's graph, or QUERN_NONE. */
+/* A function of the context's Costs, or QUERN_NONE. */
 guint32 quern_session_get_selected(QuernSession *self);
-/* The same, except that a function that has vanished is a row of the old side. Sets @scope to the
- * side that has the row; it holds no references. */
-guint32 quern_session_get_subject(QuernSession *self, QuernViewContext *context);
-/* Its row in a table, or QUERN_NONE. The row at @position is preferred. */
-guint quern_session_find_in_table(QuernSession *self, QuernTable *table, guint position);
-/* Its row for a view whose graph may be out of date. */
+/* Its row in a table, or QUERN_NONE. @row is preferred. */
+guint quern_session_find_in_table(QuernSession *self, const QuernTable *table, guint row);
+/* Its number in @costs, which may be out of date; or QUERN_NONE. */
 guint32 quern_session_find_selected(QuernSession *self, const QuernCosts *costs);
-void quern_session_select(QuernSession *self, const QuernCosts *costs, guint32 row);
+/* @function must be one of @costs. */
+void quern_session_select(QuernSession *self, const QuernCosts *costs, guint32 function);
 /* Returns FALSE, and changes nothing, if there is no such function. */
-gboolean quern_session_select_ref(QuernSession *self, const QuernFunctionRef *key);
+gboolean quern_session_select_ref(QuernSession *self, const QuernFunctionRef *ref);
 /* @direction is -1 for Back and 1 for Forward. */
 gboolean quern_session_can_go(QuernSession *self, int direction);
 void quern_session_go(QuernSession *self, int direction);
@@ -78,7 +76,7 @@ typedef enum {
     QUERN_PICK_ALONE,
     QUERN_PICK_THREAD, /* all parts of its thread, and no others */
 } QuernPartPick;
-/* Returns FALSE, and changes nothing, if no part would be left. */
+/* There must be a context. Returns FALSE, and changes nothing, if no part would be left. */
 gboolean quern_session_pick_part(QuernSession *self, guint part, QuernPartPick pick);
 
 /* May be NULL. */
@@ -86,9 +84,9 @@ GSettings *quern_session_get_settings(QuernSession *self);
 /* For a session that began without, because nothing was stored. May still be NULL. */
 GSettings *quern_session_ensure_settings(QuernSession *self);
 
-/* Tried before the stored ones. @places must outlive the session's use. */
-void quern_session_set_first_search_paths(QuernSession *self, const QuernSearchPaths *places);
-/* For the scope's profile, which must be there. "changed" follows when the places change. */
+/* Tried before the stored ones. @paths must outlive the session's use. */
+void quern_session_set_first_search_paths(QuernSession *self, const QuernSearchPaths *paths);
+/* For the context's profile, which must be there. "search-paths-changed" makes it out of date. */
 QuernFinder *quern_session_get_finder(QuernSession *self);
 
 /* The source line that was last picked in the selected function. */
@@ -102,4 +100,4 @@ void quern_session_mark_line(QuernSession *self, QuernMarkedLine line);
 
 /* What the user searches for, or NULL. "searched" follows a change. */
 QuernNameMatcher *quern_session_get_matcher(QuernSession *self);
-void quern_session_take_matcher(QuernSession *self, QuernNameMatcher *filter);
+void quern_session_take_matcher(QuernSession *self, QuernNameMatcher *matcher);

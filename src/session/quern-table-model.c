@@ -17,6 +17,11 @@ static const char *fill_request(QuernViewModel *self, gpointer request)
     return NULL;
 }
 
+static const char *explain_emptiness(QuernViewModel *self, gpointer table)
+{
+    return QUERN_TABLE(table)->emptiness;
+}
+
 static void take_table(QuernViewModel *view, gboolean is_new)
 {
     QuernTableModel *self = QUERN_TABLE_MODEL(view);
@@ -60,12 +65,11 @@ static void quern_table_model_class_init(QuernTableModelClass *klass)
     G_OBJECT_CLASS(klass)->finalize = quern_table_model_finalize;
     klass->parent_class.request_size = sizeof(QuernTableRequest);
     klass->parent_class.fill_request = fill_request;
+    klass->parent_class.explain_emptiness = explain_emptiness;
     klass->parent_class.changed = take_table;
     klass->activate_row = go_to_function;
-    g_signal_new("cursor-moved", QUERN_TYPE_TABLE_MODEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 0);
-    g_signal_new("revealed", QUERN_TYPE_TABLE_MODEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 1, G_TYPE_UINT);
+    quern_add_signal(klass, "cursor-moved", G_TYPE_NONE);
+    quern_add_signal(klass, "revealed", G_TYPE_UINT);
 }
 
 static void quern_table_model_init(QuernTableModel *self)
@@ -82,7 +86,7 @@ QuernCosts *quern_table_model_get_costs(QuernTableModel *self)
 {
     g_return_val_if_fail(quern_table_model_get_table(self), NULL);
 
-    return quern_table_get_context(quern_table_model_get_table(self))->costs;
+    return quern_table_model_get_table(self)->context.costs;
 }
 
 const QuernTableRow *quern_table_model_get_row(QuernTableModel *self, guint row)

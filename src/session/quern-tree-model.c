@@ -1,6 +1,7 @@
 #include "session/quern-tree-model.h"
 
-#include "present/quern-reach-table.h"
+#include "present/quern-describe.h"
+#include "present/quern-indirect-table.h"
 #include "present/quern-tree-table.h"
 
 struct _QuernTreeModel {
@@ -20,7 +21,7 @@ typedef struct {
 
 static QuernTree *get_tree(QuernTable *table)
 {
-    return QUERN_IS_TREE_TABLE(table) ? quern_tree_table_get_tree(QUERN_TREE_TABLE(table)) : NULL;
+    return table ? quern_tree_table_get_tree(table) : NULL;
 }
 
 /* 0 if the row is no node. */
@@ -50,8 +51,8 @@ static const char *fill_request(QuernViewModel *view, gpointer data)
     request->query.root = get_root(self);
     request->is_flat = (self->mode & QUERN_TREE_MODE_FLAT) != 0;
     if (old)
-        request->query.flow = g_object_ref(
-            get_tree(old) ? get_tree(old)->flow : quern_reach_table_get_flow((gpointer)old));
+        request->query.flow =
+            g_object_ref(get_tree(old) ? get_tree(old)->flow : quern_indirect_table_get_flow(old));
     return quern_tree_explain_absence(&request->table.view.context, request->query.kind);
 }
 
@@ -63,11 +64,8 @@ static void clear_request(gpointer request)
 static gpointer make(gconstpointer data)
 {
     const Request *request = data;
-    const QuernViewContext *context = &request->table.view.context;
-    if (!request->is_flat)
-        return quern_tree_table_new(context, &request->query, request->table.sort);
-    g_autoptr(QuernFlow) flow = quern_tree_query_ref_flow(&request->query, context);
-    return quern_reach_table_new(context, flow, request->query.root, request->table.sort);
+    return (request->is_flat ? quern_indirect_table_new : quern_tree_table_new)(
+        &request->table.view.context, &request->query, request->table.sort);
 }
 
 static const char *explain_emptiness(QuernViewModel *self, gpointer table)
@@ -90,7 +88,7 @@ static void place_in_tree(QuernTreeModel *self, const QuernTree *tree)
     QuernTableModel *model = QUERN_TABLE_MODEL(self);
     gboolean keeps_cursor = quern_table_model_keeps_cursor(model);
     gboolean is_hot = self->query.opens_hot_path && tree->hot_end != QUERN_NONE;
-    guint row = quern_tree_table_find((gpointer)quern_table_model_get_table(model),
+    guint row = quern_tree_table_find(quern_table_model_get_table(model),
                                       is_hot ? quern_tree_get_node(tree, tree->hot_end)->id
                                              : self->cursor_id);
     quern_tree_query_keep_hot_path(&self->query, tree);

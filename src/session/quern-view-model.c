@@ -151,8 +151,7 @@ static void quern_view_model_dispose(GObject *object)
 static void quern_view_model_class_init(QuernViewModelClass *klass)
 {
     G_OBJECT_CLASS(klass)->dispose = quern_view_model_dispose;
-    g_signal_new("started", QUERN_TYPE_VIEW_MODEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 0);
+    quern_add_signal(klass, "started", G_TYPE_NONE);
     g_signal_new("changed", QUERN_TYPE_VIEW_MODEL, G_SIGNAL_RUN_LAST,
                  G_STRUCT_OFFSET(QuernViewModelClass, changed), NULL, NULL, NULL, G_TYPE_NONE, 1,
                  G_TYPE_BOOLEAN);

@@ -1,6 +1,5 @@
 #include "session/quern-views.h"
 
-#include "model/quern-calls.h"
 #include "session/quern-calls-model.h"
 #include "session/quern-events-model.h"
 #include "session/quern-functions-model.h"

@@ -4,7 +4,6 @@
 #include "code/quern-name.h"
 #include "code/quern-path.h"
 #include "code/quern-remote-copy.h"
-#include "present/quern-change-words.h"
 #include "present/quern-describe.h"
 #include "session/quern-functions-model.h"
 #include "session/quern-opener.h"
@@ -460,7 +459,7 @@ static void append_right(QuernRect *line, const char *text, attr_t style)
 
 static void draw_title(Browser *self, QuernRect line, const QuernViewContext *context)
 {
-    const QuernComparison *comparison = quern_session_get_comparison(self->session);
+    const QuernCosts *comparison = quern_session_get_comparison(self->session);
     g_autofree char *name =
         (comparison ? quern_opener_describe_sides : quern_opener_dup_name)(self->opener);
     g_autofree char *title = g_strdup_printf(" %s  ", name ? name : "");
@@ -475,8 +474,9 @@ static void draw_title(Browser *self, QuernRect line, const QuernViewContext *co
     }
     gboolean is_split;
     g_object_get(self->session, "split", &is_split, NULL);
-    if (context && (is_split || context->costs->split))
-        g_string_append_printf(choices, is_split == context->costs->split ? "· %s " : "· %s… ",
+    if (context && (is_split || context->costs->origins != NULL))
+        g_string_append_printf(choices,
+                               is_split == (context->costs->origins != NULL) ? "· %s " : "· %s… ",
                                _("split"));
     append_right(&line, choices->str, A_REVERSE | A_BOLD);
     quern_screen_append(&line, title, A_REVERSE | A_BOLD);
@@ -534,13 +534,14 @@ static void draw_function(Browser *self, QuernRect *pane)
         quern_describe_location(quern_costs_get_function(costs, function), FALSE);
     g_autofree char *shares = quern_describe_costs(context, function);
     g_autofree char *calls = quern_describe_calls(context, function);
-    g_autofree char *figures = g_strjoin(context->comparison ? "\n" : " · ", shares, calls, NULL);
+    g_autofree char *figures =
+        g_strjoin(context->shown[0]->old ? "\n" : " · ", shares, calls, NULL);
     g_autofree char *cycle = quern_describe_cycle(context, function);
     QuernRect line = quern_rect_take_lines(pane, 1);
     quern_screen_append(&line, name, A_BOLD);
     quern_rect_take_columns(&line, 2);
     quern_screen_write(line, location, A_DIM, QUERN_FIT_RIGHT);
-    if (context->comparison) {
+    if (context->shown[0]->old) {
         const char *remark = quern_describe_one_sidedness(context, function);
         quern_screen_write_wrapped(pane, figures, A_NORMAL, 3);
         quern_screen_write_wrapped(pane, remark ? remark : "", A_DIM, 2);
@@ -600,9 +601,9 @@ static void draw_status(Browser *self, QuernRect line, const QuernViewContext *c
                            QUERN_FIT_LEFT);
     } else if (context && quern_view_model_get_content(list)) {
         g_autofree char *count = quern_functions_model_dup_count(list);
-        const QuernComparison *comparison = quern_session_get_comparison(self->session);
-        g_autofree char *base = comparison ? quern_describe_total_change(comparison, context)
-                                           : quern_describe_base(context);
+        const QuernCosts *comparison = quern_session_get_comparison(self->session);
+        g_autofree char *base =
+            comparison ? quern_describe_total_change(context) : quern_describe_base(context);
         g_autofree char *search = self->search ? g_strdup_printf("/%s  ", self->search) : NULL;
         g_autofree char *status = g_strjoin(" · ", count, base, NULL);
         if (search && quern_screen_measure(search) + quern_screen_measure(status) > line.width)

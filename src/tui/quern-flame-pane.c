@@ -1,9 +1,13 @@
 #include "tui/quern-flame-pane.h"
 
+#include "present/quern-color.h"
 #include "present/quern-tree-words.h"
 #include "session/quern-picture-model.h"
 
 #include <math.h>
+
+#define LEAST_CHANGE 0.02
+#define FULL_CHANGE 0.3
 
 /* The columns of a node. */
 typedef struct {
@@ -70,11 +74,23 @@ static void take(QuernPane *pane, gboolean is_new)
 
 static char *dup_figure(const FlamePane *self, guint32 index, gboolean shows_values)
 {
-    const QuernTreeNode *node = get_node(self, index);
-    return shows_values
-               ? quern_measure_format_short(self->tree->flow->measure,
-                                            quern_flow_make_figure(node->cost, node->is_estimated))
-               : quern_tree_dup_figure(self->tree, index, FALSE);
+    g_auto(QuernCell) cell = {0};
+    if (!shows_values)
+        return quern_tree_dup_figure(self->tree, index, FALSE);
+    quern_cell_set_figure(&cell, NULL, self->tree->context.shown[0],
+                          quern_tree_get_figure(self->tree, index, QUERN_QUANTITY_INCLUSIVE));
+    return quern_cell_dup_label(&cell, FALSE);
+}
+
+/* A terminal has few colours, so a change is in full, pale, or too small to be coloured. */
+static attr_t pick_fill(const FlamePane *self, guint32 index)
+{
+    if (!self->tree->old_nodes)
+        return quern_screen_fill(quern_tree_get_color(self->tree, index),
+                                 index + get_node(self, index)->depth);
+    double change = quern_tree_weigh_change(self->tree, index, QUERN_QUANTITY_INCLUSIVE);
+    return quern_screen_fill(quern_color_of_change(fabs(change) < LEAST_CHANGE ? 0 : change),
+                             fabs(change) < FULL_CHANGE);
 }
 
 static void draw_frame(const FlamePane *self, guint32 index, QuernRect rect, gboolean has_cursor,
@@ -85,7 +101,7 @@ static void draw_frame(const FlamePane *self, guint32 index, QuernRect rect, gbo
         has_cursor ? quern_screen_cursor()
         : quern_tree_is_match(self->tree, index, quern_session_get_matcher(self->pane.session))
             ? quern_screen_match()
-            : quern_screen_fill(quern_tree_get_color(self->tree, index), index + node->depth);
+            : pick_fill(self, index);
     g_autofree char *label = quern_tree_dup_label(self->tree, index);
     g_autofree char *figure = dup_figure(self, index, shows_values);
     g_autofree char *both = g_strdup_printf("%s %s ", label, figure);
@@ -103,8 +119,8 @@ static void draw_details(const FlamePane *self, QuernRect rect)
 {
     g_autofree char *words = quern_tree_describe_node(self->tree, self->cursor);
     g_autoptr(GString) text = g_string_new(strchr(words, '\n') + 1);
-    QuernNameMatcher *filter = quern_session_get_matcher(self->pane.session);
-    g_autofree char *matches = filter ? quern_tree_describe_matches(self->tree, filter) : NULL;
+    QuernNameMatcher *matcher = quern_session_get_matcher(self->pane.session);
+    g_autofree char *matches = matcher ? quern_tree_describe_matches(self->tree, matcher) : NULL;
     g_autofree char *label = quern_tree_dup_label(self->tree, self->cursor);
     g_string_replace(text, "\n", " · ", 0);
     QuernRect line = quern_rect_take_lines(&rect, 1);
@@ -138,7 +154,13 @@ static void draw(QuernPane *pane, QuernRect rect, gboolean has_focus, gboolean s
         self->width = rect.width;
         lay_out(self);
     }
-    quern_screen_write(quern_rect_take_lines(&rect, 1),
+    QuernRect heading = quern_rect_take_lines(&rect, 1);
+    for (int sign = 1; self->tree->old_nodes && sign >= -1; sign -= 2) {
+        quern_screen_append(&heading, sign > 0 ? _("Grew") : _("Shrank"),
+                            quern_screen_fill(quern_color_of_change(sign), 0));
+        quern_rect_take_columns(&heading, 1);
+    }
+    quern_screen_write(heading,
                        self->tree->flow->kind == QUERN_FLOW_CALLERS
                            ? _("Wider costs more. Under each function are its callers.")
                            : _("Wider costs more. Under each function are those that it calls."),

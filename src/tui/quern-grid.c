@@ -125,7 +125,7 @@ static void lay_out(QuernGrid *self, QuernRect rect, gboolean shows_values)
     spare -= counts[QUERN_COLUMN_SHARE] * bar;
     gboolean has_sides = spare >= sides;
     spare -= has_sides ? sides : 0;
-    int indent = (int)quern_table_get_depth(self->table);
+    int indent = (int)self->table->depth;
     int for_text = (spare - (GOOD_NAME_WIDTH - MIN_NAME_WIDTH) - indent) *
                        (counts[QUERN_COLUMN_TEXT] > 1 ? 4 : 2) / 5 +
                    MIN_TEXT_WIDTH / 2;
@@ -175,7 +175,7 @@ static void draw_name(const QuernGrid *self, const QuernTableRow *row, QuernRect
                       const char *label, const char *mark, attr_t style)
 {
     const QuernCosts *costs = quern_table_model_get_costs(self->model);
-    if (quern_table_is_outline(self->table))
+    if (self->table->is_outline)
         quern_screen_append(&rect,
                             !(row->flags & QUERN_TABLE_ROW_EXPANDABLE) ? " "
                             : row->flags & QUERN_TABLE_ROW_EXPANDED    ? "▾"
@@ -188,7 +188,7 @@ static void draw_name(const QuernGrid *self, const QuernTableRow *row, QuernRect
                                 ? style
                                 : quern_screen_tint(quern_color_of_function(
                                       quern_costs_get_function(costs, row->function))));
-    if (row->function != QUERN_NONE || quern_table_is_outline(self->table))
+    if (row->function != QUERN_NONE || self->table->is_outline)
         quern_screen_append(&rect, " ", style);
     if (mark) {
         quern_screen_append(&rect, mark, style | A_BOLD);

@@ -4,6 +4,7 @@
 #include "config.h"
 #include "gtk/app/quern-shortcuts.h"
 #include "gtk/app/quern-window.h"
+#include "gtk/widgets/quern-widget.h"
 #include "io/quern-ask.h"
 #include "settings/quern-choices.h"
 #include "settings/quern-settings.h"
@@ -19,7 +20,7 @@ struct _QuernApplication {
     QuernChoices choices;
 };
 
-G_DEFINE_FINAL_TYPE(QuernApplication, quern_application, ADW_TYPE_APPLICATION)
+QUERN_DEFINE_SUBCLASS(QuernApplication, quern_application, ADW_TYPE_APPLICATION)
 
 static void quit(GSimpleAction *action, GVariant *parameter, gpointer application)
 {
@@ -70,10 +71,6 @@ static void quern_application_class_init(QuernApplicationClass *klass)
     G_OBJECT_CLASS(klass)->finalize = quern_application_finalize;
     G_APPLICATION_CLASS(klass)->startup = quern_application_startup;
     G_APPLICATION_CLASS(klass)->activate = quern_application_activate;
-}
-
-static void quern_application_init(QuernApplication *self)
-{
 }
 
 /* Each run is a process of its own: another one could not read this one's pipes. */

@@ -1,6 +1,7 @@
 #include "gtk/app/quern-compare-bar.h"
 
-#include "present/quern-change-words.h"
+#include "gtk/widgets/quern-widget.h"
+#include "present/quern-describe.h"
 
 struct _QuernCompareBar {
     GtkBox parent_instance;
@@ -8,7 +9,7 @@ struct _QuernCompareBar {
     GtkLabel *total_label;
 };
 
-G_DEFINE_FINAL_TYPE(QuernCompareBar, quern_compare_bar, GTK_TYPE_BOX)
+QUERN_DEFINE_TEMPLATE_TYPE(QuernCompareBar, quern_compare_bar, GTK_TYPE_BOX)
 
 static void quern_compare_bar_dispose(GObject *object)
 {
@@ -18,33 +19,23 @@ static void quern_compare_bar_dispose(GObject *object)
 
 static void quern_compare_bar_class_init(QuernCompareBarClass *klass)
 {
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = quern_compare_bar_dispose;
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                "/org/quern/Quern/quern-compare-bar.ui");
-    gtk_widget_class_bind_template_child(widget_class, QuernCompareBar, sides_label);
-    gtk_widget_class_bind_template_child(widget_class, QuernCompareBar, total_label);
-}
-
-static void quern_compare_bar_init(QuernCompareBar *self)
-{
-    gtk_widget_init_template(GTK_WIDGET(self));
+    QUERN_SET_TEMPLATE("compare-bar");
+    QUERN_BIND_CHILDREN(QuernCompareBar, sides_label, total_label);
 }
 
 void quern_compare_bar_update(QuernCompareBar *self, QuernSession *session, QuernOpener *opener)
 {
-    const QuernComparison *comparison = quern_session_get_comparison(session);
+    const QuernCosts *comparison = quern_session_get_comparison(session);
     gtk_widget_set_visible(GTK_WIDGET(self), comparison != NULL);
     if (!comparison)
         return;
     g_autofree char *sides = quern_opener_describe_sides(opener);
-    g_autofree char *total =
-        quern_describe_total_change(comparison, quern_session_get_context(session));
+    g_autofree char *total = quern_describe_total_change(quern_session_get_context(session));
     gtk_label_set_text(self->sides_label, sides);
     gtk_label_set_text(self->total_label, total);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->sides_label), sides);
-    const char *cut = quern_describe_cut_sides(comparison->is_cut);
+    const char *cut = quern_describe_cut_sides(comparison);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->total_label), cut);
-    (cut ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(GTK_WIDGET(self->total_label),
-                                                                   "warning");
+    quern_widget_set_style(self->total_label, "warning", cut != NULL);
 }

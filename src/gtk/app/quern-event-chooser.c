@@ -1,5 +1,8 @@
 #include "gtk/app/quern-event-chooser.h"
 
+#include "gtk/widgets/quern-widget.h"
+#include "present/quern-format.h"
+
 struct _QuernEventChooser {
     AdwBin parent_instance;
     GtkMenuButton *button;
@@ -44,8 +47,7 @@ static GtkWidget *make_row(QuernEventChooser *self, const QuernViewContext *cont
     GtkWidget *toggle = g_object_new(
         GTK_TYPE_TOGGLE_BUTTON, "icon-name", "view-dual-symbolic", "active", is_column, "has-frame",
         FALSE, "valign", GTK_ALIGN_CENTER, "tooltip-text", _("Also Show as Columns"), NULL);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(toggle), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                   _("Also Show as Columns"), -1);
+    quern_widget_set_label(toggle, _("Also Show as Columns"));
     g_signal_connect_swapped(toggle, "toggled", G_CALLBACK(toggle_column), self);
     adw_action_row_add_suffix(ADW_ACTION_ROW(row), toggle);
     return row;
@@ -87,14 +89,10 @@ static void quern_event_chooser_dispose(GObject *object)
 
 static void quern_event_chooser_class_init(QuernEventChooserClass *klass)
 {
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = quern_event_chooser_dispose;
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                "/org/quern/Quern/quern-event-chooser.ui");
-    gtk_widget_class_bind_template_child(widget_class, QuernEventChooser, button);
-    gtk_widget_class_bind_template_child(widget_class, QuernEventChooser, label);
-    gtk_widget_class_bind_template_child(widget_class, QuernEventChooser, list);
-    gtk_widget_class_bind_template_callback(widget_class, choose_row);
+    QUERN_SET_TEMPLATE("event-chooser");
+    QUERN_BIND_CHILDREN(QuernEventChooser, button, label, list);
+    QUERN_BIND_CALLBACKS(choose_row);
 }
 
 static void prepare_popover(GtkMenuButton *button, gpointer self)
@@ -111,8 +109,7 @@ static void quern_event_chooser_init(QuernEventChooser *self)
 void quern_event_chooser_set_session(QuernEventChooser *self, QuernSession *session)
 {
     self->session = g_object_ref(session);
-    g_signal_connect_object(session, "changed", G_CALLBACK(follow_session), self,
-                            G_CONNECT_SWAPPED);
+    quern_follow(self, session, "changed", follow_session);
 }
 
 void quern_event_chooser_pop_up(QuernEventChooser *self)

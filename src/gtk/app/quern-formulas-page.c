@@ -2,6 +2,8 @@
 
 #include "base/quern-text.h"
 #include "gtk/app/quern-settings-bar.h"
+#include "gtk/widgets/quern-widget.h"
+#include "present/quern-events.h"
 #include "profile/quern-formula.h"
 #include "settings/quern-settings.h"
 
@@ -22,7 +24,7 @@ struct _QuernFormulasPage {
     char *edited_name; /* NULL while a new one is typed */
 };
 
-G_DEFINE_FINAL_TYPE(QuernFormulasPage, quern_formulas_page, ADW_TYPE_PREFERENCES_PAGE)
+QUERN_DEFINE_TEMPLATE_TYPE(QuernFormulasPage, quern_formulas_page, ADW_TYPE_PREFERENCES_PAGE)
 
 /* The stored formulas, with @replacement in place of the one called @name, or else at the end.
  * Either may be NULL. Floating. */
@@ -47,14 +49,10 @@ static GVariant *replace_formula(QuernFormulasPage *self, const char *name, GVar
 static gboolean check_formula(QuernFormulasPage *self, const char *name, const char *formula,
                               GError **error)
 {
+    const QuernViewContext *context = quern_session_get_context(self->session);
     g_autoptr(GVariant) others = g_variant_ref_sink(replace_formula(self, self->edited_name, NULL));
-    return quern_measures_check(quern_session_get_profile(self->session), others, name, formula,
-                                error);
-}
-
-static void set_style(gpointer widget, const char *style, gboolean is_on)
-{
-    (is_on ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(widget, style);
+    return quern_measures_check(context ? quern_costs_get_side(context->costs, QUERN_NEW) : NULL,
+                                others, name, formula, error);
 }
 
 static void judge_input(QuernFormulasPage *self)
@@ -69,10 +67,10 @@ static void judge_input(QuernFormulasPage *self)
     gboolean is_name = g_error_matches(error, QUERN_FORMULA_ERROR, QUERN_FORMULA_ERROR_NAME);
     gboolean is_wrong = error && !is_doubt;
     gtk_label_set_text(self->verdict_label, error ? error->message : "");
-    set_style(self->verdict_label, "error", is_wrong);
-    set_style(self->verdict_label, "warning", is_doubt);
-    set_style(self->name_row, "error", is_name);
-    set_style(self->formula_row, "error", is_wrong && !is_name);
+    quern_widget_set_style(self->verdict_label, "error", is_wrong);
+    quern_widget_set_style(self->verdict_label, "warning", is_doubt);
+    quern_widget_set_style(self->name_row, "error", is_name);
+    quern_widget_set_style(self->formula_row, "error", is_wrong && !is_name);
     gtk_widget_set_sensitive(GTK_WIDGET(self->save_button), *name && *formula && !is_wrong);
 }
 
@@ -125,8 +123,7 @@ static GtkWidget *make_row(QuernFormulasPage *self, const char *name, const char
     GtkWidget *button =
         g_object_new(GTK_TYPE_BUTTON, "icon-name", "user-trash-symbolic", "has-frame", FALSE,
                      "valign", GTK_ALIGN_CENTER, "tooltip-text", _("Remove"), NULL);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                   _("Remove"), -1);
+    quern_widget_set_label(button, _("Remove"));
     g_object_set_data_full(G_OBJECT(row), "name", g_strdup(name), g_free);
     g_object_set_data_full(G_OBJECT(row), "formula", g_strdup(formula), g_free);
     g_signal_connect_swapped(row, "activated", G_CALLBACK(edit_formula), self);
@@ -152,7 +149,7 @@ static void fill_list(QuernFormulasPage *self)
 static void list_events(QuernFormulasPage *self)
 {
     const QuernViewContext *context = quern_session_get_context(self->session);
-    g_autofree char *names = context ? quern_measures_list_names(context->measures) : NULL;
+    g_autofree char *names = context ? quern_measures_list_names(context->measures, FALSE) : NULL;
     g_autofree char *text = names ? g_strdup_printf(_("The open profile has %s."), names) : NULL;
     gtk_label_set_text(self->events_label, text ? text : "");
 }
@@ -169,27 +166,12 @@ static void quern_formulas_page_dispose(GObject *object)
 
 static void quern_formulas_page_class_init(QuernFormulasPageClass *klass)
 {
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = quern_formulas_page_dispose;
     g_type_ensure(QUERN_TYPE_SETTINGS_BAR);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                "/org/quern/Quern/quern-formulas-page.ui");
-    gtk_widget_class_bind_template_child(widget_class, QuernFormulasPage, settings_bar);
-    gtk_widget_class_bind_template_child(widget_class, QuernFormulasPage, list_group);
-    gtk_widget_class_bind_template_child(widget_class, QuernFormulasPage, list);
-    gtk_widget_class_bind_template_child(widget_class, QuernFormulasPage, editor_group);
-    gtk_widget_class_bind_template_child(widget_class, QuernFormulasPage, name_row);
-    gtk_widget_class_bind_template_child(widget_class, QuernFormulasPage, formula_row);
-    gtk_widget_class_bind_template_child(widget_class, QuernFormulasPage, verdict_label);
-    gtk_widget_class_bind_template_child(widget_class, QuernFormulasPage, events_label);
-    gtk_widget_class_bind_template_child(widget_class, QuernFormulasPage, save_button);
-    gtk_widget_class_bind_template_callback(widget_class, judge_input);
-    gtk_widget_class_bind_template_callback(widget_class, save_formula);
-}
-
-static void quern_formulas_page_init(QuernFormulasPage *self)
-{
-    gtk_widget_init_template(GTK_WIDGET(self));
+    QUERN_SET_TEMPLATE("formulas-page");
+    QUERN_BIND_CHILDREN(QuernFormulasPage, settings_bar, list_group, list, editor_group, name_row);
+    QUERN_BIND_CHILDREN(QuernFormulasPage, formula_row, verdict_label, events_label, save_button);
+    QUERN_BIND_CALLBACKS(judge_input, save_formula);
 }
 
 AdwPreferencesPage *quern_formulas_page_new(GSettings *settings, QuernSession *session)
@@ -197,9 +179,8 @@ AdwPreferencesPage *quern_formulas_page_new(GSettings *settings, QuernSession *s
     QuernFormulasPage *self = g_object_new(QUERN_TYPE_FORMULAS_PAGE, NULL);
     self->settings = g_object_ref(settings);
     self->session = g_object_ref(session);
-    g_signal_connect_object(settings, "changed::formulas", G_CALLBACK(fill_list), self,
-                            G_CONNECT_SWAPPED);
-    g_signal_connect_object(session, "changed", G_CALLBACK(list_events), self, G_CONNECT_SWAPPED);
+    quern_follow(self, settings, "changed::formulas", fill_list);
+    quern_follow(self, session, "changed", list_events);
     fill_list(self);
     list_events(self);
     fill_editor(self, NULL, NULL);

@@ -1,9 +1,8 @@
 #include "gtk/app/quern-function-header.h"
 
 #include "gtk/widgets/quern-menus.h"
-#include "present/quern-change-words.h"
+#include "gtk/widgets/quern-widget.h"
 #include "present/quern-describe.h"
-#include "present/quern-function-columns.h"
 
 struct _QuernFunctionHeader {
     GtkBox parent_instance;
@@ -16,32 +15,34 @@ struct _QuernFunctionHeader {
     QuernSession *session;
 };
 
-G_DEFINE_FINAL_TYPE(QuernFunctionHeader, quern_function_header, GTK_TYPE_BOX)
+QUERN_DEFINE_TEMPLATE_TYPE(QuernFunctionHeader, quern_function_header, GTK_TYPE_BOX)
 
 static void show_text(GtkLabel *label, const char *text, const char *tooltip)
 {
-    gtk_label_set_text(label, text ? text : "");
+    quern_label_show(label, text);
     gtk_widget_set_tooltip_text(GTK_WIDGET(label), tooltip);
-    gtk_widget_set_visible(GTK_WIDGET(label), text && *text);
 }
 
-static void show_function(QuernFunctionHeader *self, const QuernViewContext *context, guint32 row)
+static void show_function(QuernFunctionHeader *self, const QuernViewContext *context,
+                          guint32 function)
 {
     const QuernCosts *costs = context->costs;
     g_auto(QuernCell) name = {0};
-    quern_function_columns_fill(costs, row, QUERN_FIELD_NAME, &name);
-    quern_function_columns_describe(costs, row, QUERN_FIELD_NAME, &name);
+    quern_cell_set_function(&name, costs, function, QUERN_FIELD_NAME);
+    name.remark = quern_describe_origin(costs, function);
     g_autofree char *short_name = quern_cell_dup_label(&name, FALSE);
     g_autofree char *whole_name = quern_cell_dup_tooltip(&name);
     g_autofree char *location =
-        quern_describe_location(quern_costs_get_function(costs, row), FALSE);
-    g_autofree char *paths = quern_describe_location(quern_costs_get_function(costs, row), TRUE);
-    g_autofree char *figures = quern_describe_costs(context, row);
-    g_autofree char *calls = quern_describe_calls(context, row);
-    g_autofree char *cycle = quern_describe_cycle(context, row);
-    const char *doubt = costs->approximate[row] & context->shown[0]->events
-                            ? quern_describe_approximation(costs, row)
-                            : NULL;
+        quern_describe_location(quern_costs_get_function(costs, function), FALSE);
+    g_autofree char *paths =
+        quern_describe_location(quern_costs_get_function(costs, function), TRUE);
+    g_autofree char *figures = quern_describe_costs(context, function);
+    g_autofree char *calls = quern_describe_calls(context, function);
+    g_autofree char *cycle = quern_describe_cycle(context, function);
+    const char *doubt =
+        quern_view_context_get_figure(context, function, QUERN_QUANTITY_INCLUSIVE).approximate
+            ? quern_describe_approximation(costs, function)
+            : NULL;
     show_text(self->name_label, short_name, whole_name);
     show_text(self->location_label, location, paths);
     show_text(self->figures_label, figures,
@@ -51,17 +52,17 @@ static void show_function(QuernFunctionHeader *self, const QuernViewContext *con
     show_text(self->calls_label, calls,
               _("Recursive calls are counted too. The cost per call is the inclusive cost over all "
                 "calls."));
-    const char *side = quern_describe_one_sidedness(context, row);
+    const char *side = quern_describe_one_sidedness(context, function);
     show_text(self->remark_label, side ? side : cycle ? cycle : name.remark, cycle ? doubt : NULL);
 }
 
 static void follow_session(QuernFunctionHeader *self)
 {
-    QuernViewContext context;
-    guint32 row = quern_session_get_subject(self->session, &context);
-    gtk_widget_set_visible(self->copy_button, row != QUERN_NONE);
-    if (row != QUERN_NONE) {
-        show_function(self, &context, row);
+    const QuernViewContext *context = quern_session_get_context(self->session);
+    guint32 function = quern_session_get_selected(self->session);
+    gtk_widget_set_visible(self->copy_button, function != QUERN_NONE);
+    if (function != QUERN_NONE) {
+        show_function(self, context, function);
         return;
     }
     show_text(self->name_label, _("No Function Selected"), NULL);
@@ -74,9 +75,9 @@ static void follow_session(QuernFunctionHeader *self)
 
 static void copy_name(QuernFunctionHeader *self)
 {
-    QuernViewContext context;
-    guint32 row = quern_session_get_subject(self->session, &context);
-    quern_copy_function_name(GTK_WIDGET(self), quern_costs_get_name(context.costs, row));
+    const QuernViewContext *context = quern_session_get_context(self->session);
+    guint32 function = quern_session_get_selected(self->session);
+    quern_copy_function_name(GTK_WIDGET(self), quern_costs_get_name(context->costs, function));
 }
 
 static void quern_function_header_dispose(GObject *object)
@@ -88,27 +89,15 @@ static void quern_function_header_dispose(GObject *object)
 
 static void quern_function_header_class_init(QuernFunctionHeaderClass *klass)
 {
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = quern_function_header_dispose;
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                "/org/quern/Quern/quern-function-header.ui");
-    gtk_widget_class_bind_template_child(widget_class, QuernFunctionHeader, name_label);
-    gtk_widget_class_bind_template_child(widget_class, QuernFunctionHeader, copy_button);
-    gtk_widget_class_bind_template_child(widget_class, QuernFunctionHeader, location_label);
-    gtk_widget_class_bind_template_child(widget_class, QuernFunctionHeader, figures_label);
-    gtk_widget_class_bind_template_child(widget_class, QuernFunctionHeader, calls_label);
-    gtk_widget_class_bind_template_child(widget_class, QuernFunctionHeader, remark_label);
-    gtk_widget_class_bind_template_callback(widget_class, copy_name);
-}
-
-static void quern_function_header_init(QuernFunctionHeader *self)
-{
-    gtk_widget_init_template(GTK_WIDGET(self));
+    QUERN_SET_TEMPLATE("function-header");
+    QUERN_BIND_CHILDREN(QuernFunctionHeader, name_label, copy_button, location_label);
+    QUERN_BIND_CHILDREN(QuernFunctionHeader, figures_label, calls_label, remark_label);
+    QUERN_BIND_CALLBACKS(copy_name);
 }
 
 void quern_function_header_set_session(QuernFunctionHeader *self, QuernSession *session)
 {
     self->session = g_object_ref(session);
-    g_signal_connect_object(session, "changed", G_CALLBACK(follow_session), self,
-                            G_CONNECT_SWAPPED);
+    quern_follow(self, session, "changed", follow_session);
 }

@@ -7,6 +7,7 @@
 #include "gtk/views/quern-picture-view.h"
 #include "gtk/views/quern-tree-view.h"
 #include "gtk/widgets/quern-view-tabs.h"
+#include "gtk/widgets/quern-widget.h"
 #include "present/quern-describe.h"
 #include "session/quern-functions-model.h"
 #include "session/quern-picture-model.h"
@@ -85,22 +86,14 @@ static void quern_profile_page_map(GtkWidget *widget)
 
 static void quern_profile_page_class_init(QuernProfilePageClass *klass)
 {
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = quern_profile_page_dispose;
-    widget_class->map = quern_profile_page_map;
+    GTK_WIDGET_CLASS(klass)->map = quern_profile_page_map;
     g_type_ensure(QUERN_TYPE_FUNCTION_HEADER);
     g_type_ensure(QUERN_TYPE_VIEW_TABS);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                "/org/quern/Quern/quern-profile-page.ui");
-    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, upper_paned);
-    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, lower_paned);
-    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, outer_paned);
-    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, function_header);
-    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, views);
-    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, tabs);
-    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, status_label);
-    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, warnings_button);
-    gtk_widget_class_bind_template_child(widget_class, QuernProfilePage, warnings_content);
+    QUERN_SET_TEMPLATE("profile-page");
+    QUERN_BIND_CHILDREN(QuernProfilePage, upper_paned, lower_paned, outer_paned, function_header);
+    QUERN_BIND_CHILDREN(QuernProfilePage, views, tabs, status_label, warnings_button);
+    QUERN_BIND_CHILDREN(QuernProfilePage, warnings_content);
 }
 
 static void quern_profile_page_init(QuernProfilePage *self)
@@ -135,10 +128,10 @@ static gpointer get_model(QuernProfilePage *self, const char *id)
     return quern_view_get_model(gtk_stack_get_child_by_name(self->views, id));
 }
 
-static void follow_link(QuernProfilePage *self, const char *id, guint64 place)
+static void follow_link(QuernProfilePage *self, const char *id, guint64 group)
 {
     if (g_str_equal(id, "treemap"))
-        quern_picture_model_show_place(get_model(self, id), place);
+        quern_picture_model_show_group(get_model(self, id), group);
     quern_profile_page_show_view(self, id);
 }
 

@@ -3,6 +3,7 @@
 #include "base/quern-arena.h"
 #include "base/quern-text.h"
 #include "gtk/widgets/quern-dialogs.h"
+#include "gtk/widgets/quern-widget.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -20,7 +21,7 @@ struct _QuernRecordBar {
     guint n_stops;
 };
 
-G_DEFINE_FINAL_TYPE(QuernRecordBar, quern_record_bar, GTK_TYPE_BOX)
+QUERN_DEFINE_TEMPLATE_TYPE(QuernRecordBar, quern_record_bar, GTK_TYPE_BOX)
 
 static void forget(QuernRecordBar *self)
 {
@@ -104,21 +105,12 @@ static void quern_record_bar_dispose(GObject *object)
 
 static void quern_record_bar_class_init(QuernRecordBarClass *klass)
 {
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = quern_record_bar_dispose;
-    g_signal_new("changed", QUERN_TYPE_RECORD_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 0);
-    g_signal_new("recorded", QUERN_TYPE_RECORD_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 1, G_TYPE_STRING);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                "/org/quern/Quern/quern-record-bar.ui");
-    gtk_widget_class_bind_template_child(widget_class, QuernRecordBar, label);
-    gtk_widget_class_bind_template_callback(widget_class, stop);
-}
-
-static void quern_record_bar_init(QuernRecordBar *self)
-{
-    gtk_widget_init_template(GTK_WIDGET(self));
+    quern_add_signal(klass, "changed", G_TYPE_NONE);
+    quern_add_signal(klass, "recorded", G_TYPE_STRING);
+    QUERN_SET_TEMPLATE("record-bar");
+    QUERN_BIND_CHILDREN(QuernRecordBar, label);
+    QUERN_BIND_CALLBACKS(stop);
 }
 
 gboolean quern_record_bar_start(QuernRecordBar *self, const QuernRecordOptions *options,

@@ -2,6 +2,7 @@
 
 #include "code/quern-path.h"
 #include "gtk/widgets/quern-dialogs.h"
+#include "gtk/widgets/quern-widget.h"
 
 struct _QuernRecordWindow {
     AdwWindow parent_instance;
@@ -15,7 +16,7 @@ struct _QuernRecordWindow {
     GSettings *settings;
 };
 
-G_DEFINE_FINAL_TYPE(QuernRecordWindow, quern_record_window, ADW_TYPE_WINDOW)
+QUERN_DEFINE_TEMPLATE_TYPE(QuernRecordWindow, quern_record_window, ADW_TYPE_WINDOW)
 
 static void run(QuernRecordWindow *self)
 {
@@ -82,25 +83,13 @@ static void quern_record_window_dispose(GObject *object)
 
 static void quern_record_window_class_init(QuernRecordWindowClass *klass)
 {
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = quern_record_window_dispose;
-    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                "/org/quern/Quern/quern-record-window.ui");
-    gtk_widget_class_bind_template_child(widget_class, QuernRecordWindow, command_row);
-    gtk_widget_class_bind_template_child(widget_class, QuernRecordWindow, folder_row);
-    gtk_widget_class_bind_template_child(widget_class, QuernRecordWindow, options_row);
-    gtk_widget_class_bind_template_child(widget_class, QuernRecordWindow, cache_switch);
-    gtk_widget_class_bind_template_child(widget_class, QuernRecordWindow, branch_switch);
-    gtk_widget_class_bind_template_child(widget_class, QuernRecordWindow, error_label);
-    gtk_widget_class_bind_template_callback(widget_class, run);
-    gtk_widget_class_bind_template_callback(widget_class, choose_program);
-    gtk_widget_class_bind_template_callback(widget_class, choose_folder);
-}
-
-static void quern_record_window_init(QuernRecordWindow *self)
-{
-    gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(klass), GDK_KEY_Escape, 0, "window.close",
+                                        NULL);
+    QUERN_SET_TEMPLATE("record-window");
+    QUERN_BIND_CHILDREN(QuernRecordWindow, command_row, folder_row, options_row, cache_switch);
+    QUERN_BIND_CHILDREN(QuernRecordWindow, branch_switch, error_label);
+    QUERN_BIND_CALLBACKS(run, choose_program, choose_folder);
 }
 
 GtkWindow *quern_record_window_new(QuernRecordBar *bar, GSettings *settings)

@@ -1,5 +1,7 @@
 #include "gtk/app/quern-remote-window.h"
 
+#include "gtk/widgets/quern-widget.h"
+
 #include <glib/gi18n.h>
 
 enum {
@@ -109,19 +111,13 @@ static void quern_remote_window_dispose(GObject *object)
 
 static void quern_remote_window_class_init(QuernRemoteWindowClass *klass)
 {
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = quern_remote_window_dispose;
-    g_signal_new("chosen", QUERN_TYPE_REMOTE_WINDOW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 1, G_TYPE_STRING);
-    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                "/org/quern/Quern/quern-remote-window.ui");
-    gtk_widget_class_bind_template_child(widget_class, QuernRemoteWindow, host_row);
-    gtk_widget_class_bind_template_child(widget_class, QuernRemoteWindow, path_row);
-    gtk_widget_class_bind_template_child(widget_class, QuernRemoteWindow, open_button);
-    gtk_widget_class_bind_template_child(widget_class, QuernRemoteWindow, hosts_group);
-    gtk_widget_class_bind_template_callback(widget_class, accept);
-    gtk_widget_class_bind_template_callback(widget_class, check_fields);
+    quern_add_signal(klass, "chosen", G_TYPE_STRING);
+    gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(klass), GDK_KEY_Escape, 0, "window.close",
+                                        NULL);
+    QUERN_SET_TEMPLATE("remote-window");
+    QUERN_BIND_CHILDREN(QuernRemoteWindow, host_row, path_row, open_button, hosts_group);
+    QUERN_BIND_CALLBACKS(accept, check_fields);
 }
 
 static void quern_remote_window_init(QuernRemoteWindow *self)

@@ -1,5 +1,7 @@
 #include "gtk/app/quern-search-path-row.h"
 
+#include "gtk/widgets/quern-widget.h"
+
 #include <glib/gi18n.h>
 
 struct _QuernSearchPathRow {
@@ -12,7 +14,7 @@ struct _QuernSearchPathRow {
     gboolean is_substitution;
 };
 
-G_DEFINE_FINAL_TYPE(QuernSearchPathRow, quern_search_path_row, GTK_TYPE_LIST_BOX_ROW)
+QUERN_DEFINE_TEMPLATE_TYPE(QuernSearchPathRow, quern_search_path_row, GTK_TYPE_LIST_BOX_ROW)
 
 static void announce_edit(QuernSearchPathRow *self)
 {
@@ -27,25 +29,12 @@ static void announce_move(QuernSearchPathRow *self, GtkWidget *button)
 
 static void quern_search_path_row_class_init(QuernSearchPathRowClass *klass)
 {
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    g_signal_new("edited", QUERN_TYPE_SEARCH_PATH_ROW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 0);
-    g_signal_new("moved", QUERN_TYPE_SEARCH_PATH_ROW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 1, G_TYPE_INT);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                "/org/quern/Quern/quern-search-path-row.ui");
-    gtk_widget_class_bind_template_child(widget_class, QuernSearchPathRow, from_entry);
-    gtk_widget_class_bind_template_child(widget_class, QuernSearchPathRow, to_entry);
-    gtk_widget_class_bind_template_child(widget_class, QuernSearchPathRow, count_label);
-    gtk_widget_class_bind_template_child(widget_class, QuernSearchPathRow, up_button);
-    gtk_widget_class_bind_template_child(widget_class, QuernSearchPathRow, down_button);
-    gtk_widget_class_bind_template_callback(widget_class, announce_edit);
-    gtk_widget_class_bind_template_callback(widget_class, announce_move);
-}
-
-static void quern_search_path_row_init(QuernSearchPathRow *self)
-{
-    gtk_widget_init_template(GTK_WIDGET(self));
+    quern_add_signal(klass, "edited", G_TYPE_NONE);
+    quern_add_signal(klass, "moved", G_TYPE_INT);
+    QUERN_SET_TEMPLATE("search-path-row");
+    QUERN_BIND_CHILDREN(QuernSearchPathRow, from_entry, to_entry, count_label, up_button);
+    QUERN_BIND_CHILDREN(QuernSearchPathRow, down_button);
+    QUERN_BIND_CALLBACKS(announce_edit, announce_move);
 }
 
 GtkWidget *quern_search_path_row_new(GVariant *value)

@@ -3,6 +3,7 @@
 #include "base/quern-worker.h"
 #include "gtk/app/quern-search-path-row.h"
 #include "gtk/app/quern-settings-bar.h"
+#include "gtk/widgets/quern-widget.h"
 #include "settings/quern-settings.h"
 
 struct _QuernSearchPathsPage {
@@ -143,18 +144,12 @@ static void quern_search_paths_page_dispose(GObject *object)
 
 static void quern_search_paths_page_class_init(QuernSearchPathsPageClass *klass)
 {
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = quern_search_paths_page_dispose;
     g_type_ensure(QUERN_TYPE_SETTINGS_BAR);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                "/org/quern/Quern/quern-search-paths-page.ui");
-    gtk_widget_class_bind_template_child(widget_class, QuernSearchPathsPage, settings_bar);
-    gtk_widget_class_bind_template_child(widget_class, QuernSearchPathsPage, substitution_list);
-    gtk_widget_class_bind_template_child(widget_class, QuernSearchPathsPage, folder_list);
-    gtk_widget_class_bind_template_child(widget_class, QuernSearchPathsPage, sysroot_row);
-    gtk_widget_class_bind_template_child(widget_class, QuernSearchPathsPage, editor_row);
-    gtk_widget_class_bind_template_callback(widget_class, add_substitution);
-    gtk_widget_class_bind_template_callback(widget_class, add_folder);
+    QUERN_SET_TEMPLATE("search-paths-page");
+    QUERN_BIND_CHILDREN(QuernSearchPathsPage, settings_bar, substitution_list, folder_list);
+    QUERN_BIND_CHILDREN(QuernSearchPathsPage, sysroot_row, editor_row);
+    QUERN_BIND_CALLBACKS(add_substitution, add_folder);
 }
 
 static void quern_search_paths_page_init(QuernSearchPathsPage *self)
@@ -168,16 +163,13 @@ AdwPreferencesPage *quern_search_paths_page_new(QuernSession *session)
     QuernSearchPathsPage *self = g_object_new(QUERN_TYPE_SEARCH_PATHS_PAGE, NULL);
     self->session = g_object_ref(session);
     self->settings = g_object_ref(quern_session_get_settings(session));
-    g_signal_connect_object(self->settings, "changed::source-map", G_CALLBACK(fill_list), self,
-                            G_CONNECT_SWAPPED);
-    g_signal_connect_object(self->settings, "changed::source-folders", G_CALLBACK(fill_list), self,
-                            G_CONNECT_SWAPPED);
+    quern_follow(self, self->settings, "changed::source-map", fill_list);
+    quern_follow(self, self->settings, "changed::source-folders", fill_list);
     fill_list(self, "source-map");
     fill_list(self, "source-folders");
     g_settings_bind(self->settings, "sysroot", self->sysroot_row, "text", G_SETTINGS_BIND_DEFAULT);
     g_settings_bind(self->settings, "editor", self->editor_row, "text", G_SETTINGS_BIND_DEFAULT);
-    g_signal_connect_object(session, "changed", G_CALLBACK(request_counts), self,
-                            G_CONNECT_SWAPPED);
+    quern_follow(self, session, "changed", request_counts);
     quern_follow(self, session, "search-paths-changed", request_counts);
     request_counts(self);
     quern_settings_bar_set_settings(self->settings_bar, self->settings);

@@ -1,5 +1,6 @@
 #include "gtk/app/quern-settings-bar.h"
 
+#include "gtk/widgets/quern-widget.h"
 #include "settings/quern-settings.h"
 
 struct _QuernSettingsBar {
@@ -13,8 +14,7 @@ G_DEFINE_FINAL_TYPE(QuernSettingsBar, quern_settings_bar, ADW_TYPE_BIN)
 static void update(QuernSettingsBar *self)
 {
     const char *problem = quern_settings_get_problem(self->settings);
-    if (problem)
-        gtk_label_set_text(self->label, problem);
+    quern_label_show(self->label, problem);
     gtk_widget_set_visible(GTK_WIDGET(self), problem != NULL);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/quern-text.h"
 #include "gtk/widgets/quern-saving.h"
+#include "gtk/widgets/quern-widget.h"
 #include "present/quern-format.h"
 #include "present/quern-warning-table.h"
 
@@ -16,7 +17,7 @@ struct _QuernWarningsWindow {
     QuernTable *table;
 };
 
-G_DEFINE_FINAL_TYPE(QuernWarningsWindow, quern_warnings_window, ADW_TYPE_WINDOW)
+QUERN_DEFINE_TEMPLATE_TYPE(QuernWarningsWindow, quern_warnings_window, ADW_TYPE_WINDOW)
 
 static void copy_table(QuernWarningsWindow *self, GtkWidget *button)
 {
@@ -37,19 +38,12 @@ static void quern_warnings_window_dispose(GObject *object)
 
 static void quern_warnings_window_class_init(QuernWarningsWindowClass *klass)
 {
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = quern_warnings_window_dispose;
-    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                "/org/quern/Quern/quern-warnings-window.ui");
-    gtk_widget_class_bind_template_child(widget_class, QuernWarningsWindow, group);
-    gtk_widget_class_bind_template_callback(widget_class, copy_table);
-    gtk_widget_class_bind_template_callback(widget_class, save_table);
-}
-
-static void quern_warnings_window_init(QuernWarningsWindow *self)
-{
-    gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(klass), GDK_KEY_Escape, 0, "window.close",
+                                        NULL);
+    QUERN_SET_TEMPLATE("warnings-window");
+    QUERN_BIND_CHILDREN(QuernWarningsWindow, group);
+    QUERN_BIND_CALLBACKS(copy_table, save_table);
 }
 
 static GtkWidget *make_row(const QuernWarning *warning)

@@ -2,6 +2,7 @@
 
 #include "gtk/app/quern-recent.h"
 #include "gtk/widgets/quern-dialogs.h"
+#include "gtk/widgets/quern-widget.h"
 
 enum {
     N_RECENT = 4
@@ -48,8 +49,7 @@ static void add_recipes(QuernWelcomePage *self)
         GtkWidget *button =
             g_object_new(GTK_TYPE_BUTTON, "icon-name", "edit-copy-symbolic", "has-frame", FALSE,
                          "valign", GTK_ALIGN_CENTER, "tooltip-text", _("Copy Command"), NULL);
-        gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                       _("Copy Command"), -1);
+        quern_widget_set_label(button, _("Copy Command"));
         g_signal_connect(button, "clicked", G_CALLBACK(copy_command), (gpointer)recipes[i].command);
         adw_action_row_add_suffix(ADW_ACTION_ROW(row), button);
         gtk_list_box_append(self->recipe_list, row);
@@ -85,14 +85,10 @@ static void quern_welcome_page_dispose(GObject *object)
 
 static void quern_welcome_page_class_init(QuernWelcomePageClass *klass)
 {
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = quern_welcome_page_dispose;
-    widget_class->map = quern_welcome_page_map;
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                "/org/quern/Quern/quern-welcome-page.ui");
-    gtk_widget_class_bind_template_child(widget_class, QuernWelcomePage, recent_group);
-    gtk_widget_class_bind_template_child(widget_class, QuernWelcomePage, recent_list);
-    gtk_widget_class_bind_template_child(widget_class, QuernWelcomePage, recipe_list);
+    GTK_WIDGET_CLASS(klass)->map = quern_welcome_page_map;
+    QUERN_SET_TEMPLATE("welcome-page");
+    QUERN_BIND_CHILDREN(QuernWelcomePage, recent_group, recent_list, recipe_list);
 }
 
 static void quern_welcome_page_init(QuernWelcomePage *self)

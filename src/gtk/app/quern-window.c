@@ -18,6 +18,7 @@
 #include "gtk/app/quern-welcome-page.h"
 #include "gtk/app/quern-window-state.h"
 #include "gtk/widgets/quern-dialogs.h"
+#include "gtk/widgets/quern-widget.h"
 #include "present/quern-describe.h"
 #include "session/quern-table-model.h"
 #include "session/quern-watcher.h"
@@ -59,7 +60,7 @@ struct _QuernWindow {
     gboolean has_stale_grab;
 };
 
-G_DEFINE_FINAL_TYPE(QuernWindow, quern_window, ADW_TYPE_APPLICATION_WINDOW)
+QUERN_DEFINE_TEMPLATE_TYPE(QuernWindow, quern_window, ADW_TYPE_APPLICATION_WINDOW)
 
 /* Reloads it, if it is what is open. */
 static void open_or_reload(QuernWindow *self, const char *location)
@@ -168,8 +169,7 @@ static void report_failure(QuernWindow *self, const char *message, const char *l
     adw_message_dialog_add_response(dialog, "dump", _("_Dump Now"));
     adw_message_dialog_set_response_appearance(dialog, "dump", ADW_RESPONSE_SUGGESTED);
     g_object_set_data_full(G_OBJECT(dialog), "location", g_strdup(location), g_free);
-    g_signal_connect_object(dialog, "response", G_CALLBACK(answer_failure), self,
-                            G_CONNECT_SWAPPED);
+    quern_follow(self, dialog, "response", answer_failure);
 }
 
 static void open_all(QuernWindow *self, GListModel *files, QuernOpenFlags flags)
@@ -183,58 +183,31 @@ static void open_all(QuernWindow *self, GListModel *files, QuernOpenFlags flags)
     quern_opener_open(self->opener, (const char *const *)locations, flags);
 }
 
-static void open_chosen(GListModel *files, GtkWidget *window, gpointer unused)
-{
-    open_all(QUERN_WINDOW(window), files, QUERN_OPEN_REPLACE);
-}
-
-static void add_chosen(GListModel *files, GtkWidget *window, gpointer unused)
-{
-    open_all(QUERN_WINDOW(window), files, QUERN_OPEN_ADD);
-}
-
-static void compare_chosen(GListModel *files, GtkWidget *window, gpointer unused)
-{
-    open_all(QUERN_WINDOW(window), files, QUERN_OPEN_BASELINE);
-}
-
-static void compare(GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-    quern_choose_files(window, GTK_FILE_CHOOSER_ACTION_OPEN, _("Compare With an Older Profile"),
-                       NULL, compare_chosen, NULL);
-}
-
-static void compare_previous(GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-    quern_opener_compare_with_previous(QUERN_WINDOW(window)->opener);
-}
-
-static void swap_sides(GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-    quern_session_swap_sides(QUERN_WINDOW(window)->session);
-}
-
 static void stop_comparing(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
     quern_session_set_baseline(QUERN_WINDOW(window)->session, NULL);
 }
 
-static void open_files(GSimpleAction *action, GVariant *parameter, gpointer window)
+static void open_chosen(GListModel *files, GtkWidget *window, gpointer action)
 {
-    quern_choose_files(window, GTK_FILE_CHOOSER_ACTION_OPEN, _("Open Profile"), NULL, open_chosen,
-                       NULL);
+    const char *name = g_action_get_name(action);
+    open_all(QUERN_WINDOW(window), files,
+             g_str_equal(name, "add")       ? QUERN_OPEN_ADD
+             : g_str_equal(name, "compare") ? QUERN_OPEN_BASELINE
+                                            : QUERN_OPEN_REPLACE);
 }
 
-static void open_folder(GSimpleAction *action, GVariant *parameter, gpointer window)
+static void choose_profiles(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-    quern_choose_files(window, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
-                       _("Open All Profiles in a Folder"), NULL, open_chosen, NULL);
-}
-
-static void add_files(GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-    quern_choose_files(window, GTK_FILE_CHOOSER_ACTION_OPEN, _("Add to Profile"), NULL, add_chosen,
-                       NULL);
+    const char *name = g_action_get_name(G_ACTION(action));
+    gboolean is_folder = g_str_equal(name, "open-folder");
+    quern_choose_files(
+        window, is_folder ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER : GTK_FILE_CHOOSER_ACTION_OPEN,
+        is_folder                      ? _("Open All Profiles in a Folder")
+        : g_str_equal(name, "add")     ? _("Add to Profile")
+        : g_str_equal(name, "compare") ? _("Compare With an Older Profile")
+                                       : _("Open Profile"),
+        NULL, open_chosen, G_OBJECT(action));
 }
 
 static void open_location(GSimpleAction *action, GVariant *parameter, gpointer window)
@@ -247,8 +220,7 @@ static void open_location(GSimpleAction *action, GVariant *parameter, gpointer w
 static void open_remote(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
     GtkWindow *dialog = quern_remote_window_new(window, QUERN_WINDOW(window)->settings);
-    g_signal_connect_object(dialog, "chosen", G_CALLBACK(open_or_reload), window,
-                            G_CONNECT_SWAPPED);
+    quern_follow(window, dialog, "chosen", open_or_reload);
     gtk_window_present(dialog);
 }
 
@@ -272,11 +244,6 @@ static void dump(GSimpleAction *action, GVariant *parameter, gpointer window)
     dump_process(self, get_open_pid(self), quern_record_bar_get_profile(self->record_bar));
 }
 
-static void reload(GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-    quern_opener_reload(QUERN_WINDOW(window)->opener);
-}
-
 static void show_shortcuts(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
     gtk_window_present(quern_shortcuts_window_new(window));
@@ -291,11 +258,6 @@ static void show_about(GSimpleAction *action, GVariant *parameter, gpointer wind
                           "translator-credits", _("translator-credits"), NULL);
 }
 
-static void cancel_load(GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-    quern_opener_cancel(QUERN_WINDOW(window)->opener);
-}
-
 static void go_back(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
     quern_session_go(QUERN_WINDOW(window)->session, -1);
@@ -306,20 +268,10 @@ static void go_forward(GSimpleAction *action, GVariant *parameter, gpointer wind
     quern_session_go(QUERN_WINDOW(window)->session, 1);
 }
 
-static void search(GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-    quern_profile_page_search(QUERN_WINDOW(window)->profile_page);
-}
-
 static void act_on_code(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
     quern_profile_page_act_on_code(QUERN_WINDOW(window)->profile_page,
                                    g_variant_get_string(parameter, NULL));
-}
-
-static void choose_event(GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-    quern_event_chooser_pop_up(QUERN_WINDOW(window)->event_chooser);
 }
 
 static void show_view(GSimpleAction *action, GVariant *parameter, gpointer window)
@@ -352,29 +304,31 @@ static void show_preferences(GSimpleAction *action, GVariant *parameter, gpointe
     gtk_window_present(GTK_WINDOW(preferences));
 }
 
+/* An action that is one call on @target. */
+static void add_call(QuernWindow *self, const char *name, GCallback callback, gpointer target)
+{
+    g_autoptr(GSimpleAction) action = g_simple_action_new(name, NULL);
+    quern_follow(target, action, "activate", callback);
+    g_action_map_add_action(G_ACTION_MAP(self), G_ACTION(action));
+}
+
 static void add_actions(QuernWindow *self)
 {
     static const GActionEntry entries[] = {
-        {.name = "open", .activate = open_files},
-        {.name = "open-folder", .activate = open_folder},
+        {.name = "open", .activate = choose_profiles},
+        {.name = "open-folder", .activate = choose_profiles},
         {.name = "open-location", .activate = open_location, .parameter_type = "ay"},
         {.name = "open-remote", .activate = open_remote},
         {.name = "open-example", .activate = open_example},
         {.name = "record", .activate = record},
         {.name = "dump", .activate = dump},
-        {.name = "reload", .activate = reload},
         {.name = "shortcuts", .activate = show_shortcuts},
         {.name = "about", .activate = show_about},
-        {.name = "add", .activate = add_files},
-        {.name = "compare", .activate = compare},
-        {.name = "compare-previous", .activate = compare_previous},
-        {.name = "swap-sides", .activate = swap_sides},
+        {.name = "add", .activate = choose_profiles},
+        {.name = "compare", .activate = choose_profiles},
         {.name = "stop-comparing", .activate = stop_comparing},
-        {.name = "cancel", .activate = cancel_load},
         {.name = "back", .activate = go_back},
         {.name = "forward", .activate = go_forward},
-        {.name = "search", .activate = search},
-        {.name = "choose-event", .activate = choose_event},
         {.name = "show-view", .activate = show_view, .parameter_type = "s"},
         {.name = "enlarge", .state = "false", .change_state = enlarge},
         {.name = "in-code", .activate = act_on_code, .parameter_type = "s"},
@@ -383,6 +337,13 @@ static void add_actions(QuernWindow *self)
     };
     static const char *const properties[] = {"split", "relative"};
     g_action_map_add_action_entries(G_ACTION_MAP(self), entries, G_N_ELEMENTS(entries), self);
+    add_call(self, "reload", G_CALLBACK(quern_opener_reload), self->opener);
+    add_call(self, "cancel", G_CALLBACK(quern_opener_cancel), self->opener);
+    add_call(self, "compare-previous", G_CALLBACK(quern_opener_compare_with_previous),
+             self->opener);
+    add_call(self, "swap-sides", G_CALLBACK(quern_session_swap_sides), self->session);
+    add_call(self, "search", G_CALLBACK(quern_profile_page_search), self->profile_page);
+    add_call(self, "choose-event", G_CALLBACK(quern_event_chooser_pop_up), self->event_chooser);
     for (gsize i = 0; i < G_N_ELEMENTS(properties); i++) {
         g_autoptr(GPropertyAction) action =
             g_property_action_new(properties[i], self->session, properties[i]);
@@ -602,9 +563,8 @@ static void quern_window_dispose(GObject *object)
 
 static void quern_window_class_init(QuernWindowClass *klass)
 {
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = quern_window_dispose;
-    widget_class->unrealize = quern_window_unrealize;
+    GTK_WIDGET_CLASS(klass)->unrealize = quern_window_unrealize;
     g_type_ensure(QUERN_TYPE_COMPARE_BAR);
     g_type_ensure(QUERN_TYPE_EVENT_CHOOSER);
     g_type_ensure(QUERN_TYPE_PROFILE_PAGE);
@@ -612,36 +572,13 @@ static void quern_window_class_init(QuernWindowClass *klass)
     g_type_ensure(QUERN_TYPE_WELCOME_PAGE);
     g_type_ensure(QUERN_TYPE_RECORD_BAR);
     g_type_ensure(GDK_TYPE_FILE_LIST);
-    gtk_widget_class_set_template_from_resource(widget_class, "/org/quern/Quern/quern-window.ui");
-    gtk_widget_class_bind_template_child(widget_class, QuernWindow, recent_menu);
-    gtk_widget_class_bind_template_child(widget_class, QuernWindow, window_title);
-    gtk_widget_class_bind_template_child(widget_class, QuernWindow, history_box);
-    gtk_widget_class_bind_template_child(widget_class, QuernWindow, parts_button);
-    gtk_widget_class_bind_template_child(widget_class, QuernWindow, event_chooser);
-    gtk_widget_class_bind_template_child(widget_class, QuernWindow, loading_bar);
-    gtk_widget_class_bind_template_child(widget_class, QuernWindow, loading_label);
-    gtk_widget_class_bind_template_child(widget_class, QuernWindow, progress_label);
-    gtk_widget_class_bind_template_child(widget_class, QuernWindow, progress_bar);
-    gtk_widget_class_bind_template_child(widget_class, QuernWindow, settings_bar);
-    gtk_widget_class_bind_template_child(widget_class, QuernWindow, run_bar);
-    gtk_widget_class_bind_template_child(widget_class, QuernWindow, change_bar);
-    gtk_widget_class_bind_template_child(widget_class, QuernWindow, change_label);
-    gtk_widget_class_bind_template_child(widget_class, QuernWindow, change_button);
-    gtk_widget_class_bind_template_child(widget_class, QuernWindow, record_bar);
-    gtk_widget_class_bind_template_callback(widget_class, answer_change);
-    gtk_widget_class_bind_template_callback(widget_class, open_or_reload);
-    gtk_widget_class_bind_template_callback(widget_class, update_actions);
-    gtk_widget_class_bind_template_child(widget_class, QuernWindow, compare_bar);
-    gtk_widget_class_bind_template_child(widget_class, QuernWindow, pages);
-    gtk_widget_class_bind_template_child(widget_class, QuernWindow, profile_page);
-    gtk_widget_class_bind_template_callback(widget_class, answer_run_bar);
-    gtk_widget_class_bind_template_callback(widget_class, take_drop);
-    gtk_widget_class_bind_template_callback(widget_class, watch_side_buttons);
-}
-
-static void quern_window_init(QuernWindow *self)
-{
-    gtk_widget_init_template(GTK_WIDGET(self));
+    QUERN_SET_TEMPLATE("window");
+    QUERN_BIND_CHILDREN(QuernWindow, recent_menu, window_title, history_box, parts_button);
+    QUERN_BIND_CHILDREN(QuernWindow, event_chooser, loading_bar, loading_label, progress_label);
+    QUERN_BIND_CHILDREN(QuernWindow, progress_bar, settings_bar, run_bar, change_bar, change_label);
+    QUERN_BIND_CHILDREN(QuernWindow, change_button, record_bar, compare_bar, pages, profile_page);
+    QUERN_BIND_CALLBACKS(answer_change, open_or_reload, update_actions, answer_run_bar, take_drop);
+    QUERN_BIND_CALLBACKS(watch_side_buttons);
 }
 
 QuernWindow *quern_window_new(GtkApplication *application, QuernOpener *opener)

@@ -8,6 +8,7 @@
 #include "gtk/widgets/quern-find-bar.h"
 #include "gtk/widgets/quern-heat-strip.h"
 #include "gtk/widgets/quern-late-adjustment.h"
+#include "gtk/widgets/quern-widget.h"
 #include "session/quern-listing-model.h"
 
 struct _QuernCodeView {
@@ -28,7 +29,7 @@ struct _QuernCodeView {
     gboolean is_updating;
 };
 
-G_DEFINE_FINAL_TYPE(QuernCodeView, quern_code_view, QUERN_TYPE_VIEW)
+QUERN_DEFINE_SUBCLASS(QuernCodeView, quern_code_view, QUERN_TYPE_VIEW)
 
 static QuernListing *get_listing(gpointer self)
 {
@@ -105,8 +106,7 @@ static void show(QuernView *view, gboolean is_new)
     g_autofree char *heading = listing && quern_listing_get_n_columns(listing) > 1
                                    ? quern_code_gutter_dup_heading(listing)
                                    : NULL;
-    gtk_label_set_text(self->events_label, heading ? heading : "");
-    gtk_widget_set_visible(GTK_WIDGET(self->events_label), heading != NULL);
+    quern_label_show(self->events_label, heading);
     update_actions(self);
     highlight_mark(self);
     if (listing && (is_new || has_new_text))
@@ -259,26 +259,10 @@ static void quern_code_view_class_init(QuernCodeViewClass *klass)
     gtk_widget_class_install_action(widget_class, "code.edit", NULL, edit);
     gtk_widget_class_install_action(widget_class, "code.locate", NULL, locate);
 
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                "/org/quern/Quern/quern-code-view.ui");
-    gtk_widget_class_bind_template_child(widget_class, QuernCodeView, file_chooser);
-    gtk_widget_class_bind_template_child(widget_class, QuernCodeView, path_label);
-    gtk_widget_class_bind_template_child(widget_class, QuernCodeView, edit_button);
-    gtk_widget_class_bind_template_child(widget_class, QuernCodeView, options_button);
-    gtk_widget_class_bind_template_child(widget_class, QuernCodeView, notice_box);
-    gtk_widget_class_bind_template_child(widget_class, QuernCodeView, notice_label);
-    gtk_widget_class_bind_template_child(widget_class, QuernCodeView, locate_button);
-    gtk_widget_class_bind_template_child(widget_class, QuernCodeView, find_bar);
-    gtk_widget_class_bind_template_child(widget_class, QuernCodeView, events_label);
-    gtk_widget_class_bind_template_child(widget_class, QuernCodeView, text);
-    gtk_widget_class_bind_template_child(widget_class, QuernCodeView, heat_strip);
-    gtk_widget_class_bind_template_child(widget_class, QuernCodeView, vertical_bar);
-    gtk_widget_class_bind_template_child(widget_class, QuernCodeView, horizontal_bar);
-    gtk_widget_class_bind_template_callback(widget_class, choose_file);
-    gtk_widget_class_bind_template_callback(widget_class, follow_row);
-    gtk_widget_class_bind_template_callback(widget_class, go_to_row);
-}
-
-static void quern_code_view_init(QuernCodeView *self)
-{
+    QUERN_SET_TEMPLATE("code-view");
+    QUERN_BIND_CHILDREN(QuernCodeView, file_chooser, path_label, edit_button, options_button);
+    QUERN_BIND_CHILDREN(QuernCodeView, notice_box, notice_label, locate_button, find_bar);
+    QUERN_BIND_CHILDREN(QuernCodeView, events_label, text, heat_strip, vertical_bar);
+    QUERN_BIND_CHILDREN(QuernCodeView, horizontal_bar);
+    QUERN_BIND_CALLBACKS(choose_file, follow_row, go_to_row);
 }

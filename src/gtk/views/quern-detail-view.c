@@ -1,6 +1,7 @@
 #include "gtk/views/quern-detail-view.h"
 
 #include "gtk/widgets/quern-table-view.h"
+#include "gtk/widgets/quern-widget.h"
 #include "session/quern-parts-model.h"
 
 struct _QuernDetailView {
@@ -10,7 +11,7 @@ struct _QuernDetailView {
     GtkWidget *thread_button;
 };
 
-G_DEFINE_FINAL_TYPE(QuernDetailView, quern_detail_view, QUERN_TYPE_VIEW)
+QUERN_DEFINE_SUBCLASS(QuernDetailView, quern_detail_view, QUERN_TYPE_VIEW)
 
 static void choose_all_parts(QuernDetailView *self)
 {
@@ -46,19 +47,10 @@ static GtkWidget *set_up(QuernView *view, const QuernViewInfo *info)
 
 static void quern_detail_view_class_init(QuernDetailViewClass *klass)
 {
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     QUERN_VIEW_CLASS(klass)->set_up = set_up;
     g_type_ensure(QUERN_TYPE_TABLE_VIEW);
 
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                "/org/quern/Quern/quern-detail-view.ui");
-    gtk_widget_class_bind_template_child(widget_class, QuernDetailView, table_view);
-    gtk_widget_class_bind_template_child(widget_class, QuernDetailView, part_tools);
-    gtk_widget_class_bind_template_child(widget_class, QuernDetailView, thread_button);
-    gtk_widget_class_bind_template_callback(widget_class, choose_all_parts);
-    gtk_widget_class_bind_template_callback(widget_class, choose_highlighted);
-}
-
-static void quern_detail_view_init(QuernDetailView *self)
-{
+    QUERN_SET_TEMPLATE("detail-view");
+    QUERN_BIND_CHILDREN(QuernDetailView, table_view, part_tools, thread_button);
+    QUERN_BIND_CALLBACKS(choose_all_parts, choose_highlighted);
 }

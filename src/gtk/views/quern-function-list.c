@@ -1,6 +1,7 @@
 #include "gtk/views/quern-function-list.h"
 
 #include "gtk/widgets/quern-table-view.h"
+#include "gtk/widgets/quern-widget.h"
 #include "session/quern-functions-model.h"
 
 enum {
@@ -16,24 +17,22 @@ struct _QuernFunctionList {
     QuernTableView *table_view;
 };
 
-G_DEFINE_FINAL_TYPE(QuernFunctionList, quern_function_list, QUERN_TYPE_VIEW)
+QUERN_DEFINE_SUBCLASS(QuernFunctionList, quern_function_list, QUERN_TYPE_VIEW)
 
 static void change_search(QuernFunctionList *self)
 {
     const char *text = gtk_editable_get_text(GTK_EDITABLE(self->search_entry));
     g_autoptr(GError) error = NULL;
-    QuernNameMatcher *filter =
+    QuernNameMatcher *matcher =
         *text
             ? quern_name_matcher_new(text, gtk_toggle_button_get_active(self->regex_button), &error)
             : NULL;
-    gtk_label_set_text(self->search_error, error ? error->message : "");
-    gtk_widget_set_visible(GTK_WIDGET(self->search_error), error != NULL);
-    (error ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(GTK_WIDGET(self->search_entry),
-                                                                     "error");
+    quern_label_show(self->search_error, error ? error->message : NULL);
+    quern_widget_set_style(self->search_entry, "error", error != NULL);
     /* A half-typed expression leaves the rows as they are, and so does an entry that stays empty.
      */
-    if (!error && (filter || quern_session_get_matcher(quern_view_get_session(self))))
-        quern_session_take_matcher(quern_view_get_session(self), filter);
+    if (!error && (matcher || quern_session_get_matcher(quern_view_get_session(self))))
+        quern_session_take_matcher(quern_view_get_session(self), matcher);
 }
 
 static void clear_search(QuernFunctionList *self)
@@ -88,7 +87,6 @@ static GtkWidget *set_up(QuernView *view, const QuernViewInfo *info)
 
 static void quern_function_list_class_init(QuernFunctionListClass *klass)
 {
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     QUERN_VIEW_CLASS(klass)->set_up = set_up;
     /* The window waits for its first table, and the status line counts its rows. */
     QUERN_VIEW_CLASS(klass)->is_always_shown = TRUE;
@@ -98,23 +96,13 @@ static void quern_function_list_class_init(QuernFunctionListClass *klass)
         G_OBJECT_CLASS(klass), PROP_GROUPING,
         g_param_spec_string("grouping", NULL, NULL, "none", G_PARAM_READWRITE));
     g_type_ensure(QUERN_TYPE_TABLE_VIEW);
-    gtk_widget_class_install_property_action(widget_class, "functions.group", "grouping");
+    gtk_widget_class_install_property_action(GTK_WIDGET_CLASS(klass), "functions.group",
+                                             "grouping");
 
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                "/org/quern/Quern/quern-function-list.ui");
-    gtk_widget_class_bind_template_child(widget_class, QuernFunctionList, search_entry);
-    gtk_widget_class_bind_template_child(widget_class, QuernFunctionList, regex_button);
-    gtk_widget_class_bind_template_child(widget_class, QuernFunctionList, search_error);
-    gtk_widget_class_bind_template_child(widget_class, QuernFunctionList, group_button);
-    gtk_widget_class_bind_template_child(widget_class, QuernFunctionList, table_view);
-    gtk_widget_class_bind_template_callback(widget_class, change_search);
-    gtk_widget_class_bind_template_callback(widget_class, stop_search);
-    gtk_widget_class_bind_template_callback(widget_class, enter_list);
-    gtk_widget_class_bind_template_callback(widget_class, press_key_in_search);
-}
-
-static void quern_function_list_init(QuernFunctionList *self)
-{
+    QUERN_SET_TEMPLATE("function-list");
+    QUERN_BIND_CHILDREN(QuernFunctionList, search_entry, regex_button, search_error, group_button);
+    QUERN_BIND_CHILDREN(QuernFunctionList, table_view);
+    QUERN_BIND_CALLBACKS(change_search, stop_search, enter_list, press_key_in_search);
 }
 
 void quern_function_list_focus_search(QuernFunctionList *self)

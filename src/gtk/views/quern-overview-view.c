@@ -3,6 +3,7 @@
 #include "gtk/widgets/quern-dialogs.h"
 #include "gtk/widgets/quern-fact-row.h"
 #include "gtk/widgets/quern-late-adjustment.h"
+#include "gtk/widgets/quern-widget.h"
 #include "session/quern-overview-model.h"
 
 enum {
@@ -19,7 +20,7 @@ struct _QuernOverviewView {
     GtkBox *right_column;
 };
 
-G_DEFINE_FINAL_TYPE(QuernOverviewView, quern_overview_view, QUERN_TYPE_VIEW)
+QUERN_DEFINE_SUBCLASS(QuernOverviewView, quern_overview_view, QUERN_TYPE_VIEW)
 
 static void follow_link(QuernOverviewView *self, QuernFactRow *row)
 {
@@ -43,8 +44,7 @@ static GtkWidget *make_section(QuernOverviewView *self, QuernOverview *overview,
     gtk_widget_add_css_class(title, "heading");
     gtk_widget_set_css_classes(explanation, (const char *[]){"caption", "dim-label", NULL});
     gtk_widget_add_css_class(list, "boxed-list");
-    gtk_accessible_update_property(GTK_ACCESSIBLE(list), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                   section->title, -1);
+    quern_widget_set_label(list, section->title);
     g_signal_connect_swapped(list, "row-activated", G_CALLBACK(follow_link), self);
     for (guint i = 0; i < section->facts->len; i++)
         gtk_list_box_append(GTK_LIST_BOX(list),
@@ -54,12 +54,6 @@ static GtkWidget *make_section(QuernOverviewView *self, QuernOverview *overview,
     gtk_box_append(GTK_BOX(box), explanation);
     gtk_box_append(GTK_BOX(box), list);
     return box;
-}
-
-static void show_text(GtkLabel *label, const char *text)
-{
-    gtk_label_set_text(label, text ? text : "");
-    gtk_widget_set_visible(GTK_WIDGET(label), text && *text);
 }
 
 static void show(QuernView *view, gboolean is_new)
@@ -72,9 +66,9 @@ static void show(QuernView *view, gboolean is_new)
     for (gsize i = 0; i < G_N_ELEMENTS(columns); i++)
         for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(columns[i])));)
             gtk_box_remove(columns[i], child);
-    show_text(self->total_label, overview ? overview->total : NULL);
-    show_text(self->command_label, overview ? overview->command : NULL);
-    show_text(self->origin_label, overview ? overview->origin : NULL);
+    quern_label_show(self->total_label, overview ? overview->total : NULL);
+    quern_label_show(self->command_label, overview ? overview->command : NULL);
+    quern_label_show(self->origin_label, overview ? overview->origin : NULL);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->command_label),
                                 overview ? overview->command : NULL);
     for (guint i = 0; overview && i < overview->sections->len; i++) {
@@ -105,20 +99,10 @@ static GtkWidget *set_up(QuernView *view, const QuernViewInfo *info)
 
 static void quern_overview_view_class_init(QuernOverviewViewClass *klass)
 {
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     QUERN_VIEW_CLASS(klass)->set_up = set_up;
     QUERN_VIEW_CLASS(klass)->show = show;
 
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                "/org/quern/Quern/quern-overview-view.ui");
-    gtk_widget_class_bind_template_child(widget_class, QuernOverviewView, viewport);
-    gtk_widget_class_bind_template_child(widget_class, QuernOverviewView, total_label);
-    gtk_widget_class_bind_template_child(widget_class, QuernOverviewView, command_label);
-    gtk_widget_class_bind_template_child(widget_class, QuernOverviewView, origin_label);
-    gtk_widget_class_bind_template_child(widget_class, QuernOverviewView, left_column);
-    gtk_widget_class_bind_template_child(widget_class, QuernOverviewView, right_column);
-}
-
-static void quern_overview_view_init(QuernOverviewView *self)
-{
+    QUERN_SET_TEMPLATE("overview-view");
+    QUERN_BIND_CHILDREN(QuernOverviewView, viewport, total_label, command_label, origin_label);
+    QUERN_BIND_CHILDREN(QuernOverviewView, left_column, right_column);
 }

@@ -4,6 +4,7 @@
 #include "gtk/widgets/quern-crumbs.h"
 #include "gtk/widgets/quern-legend-view.h"
 #include "gtk/widgets/quern-saving.h"
+#include "gtk/widgets/quern-widget.h"
 #include "present/quern-tree-words.h"
 
 struct _QuernPictureView {
@@ -23,7 +24,7 @@ struct _QuernPictureView {
     QuernLegendView *legend;
 };
 
-G_DEFINE_FINAL_TYPE(QuernPictureView, quern_picture_view, QUERN_TYPE_VIEW)
+QUERN_DEFINE_SUBCLASS(QuernPictureView, quern_picture_view, QUERN_TYPE_VIEW)
 
 static void show_legend(QuernPictureView *self)
 {
@@ -46,7 +47,7 @@ static void show_controls(QuernPictureView *self)
     if (is_treemap)
         gtk_drop_down_set_selected(self->flow_chooser, query->tree.kind);
     gtk_widget_set_visible(GTK_WIDGET(self->flow_chooser),
-                           is_treemap && context && quern_costs_has_calls(context->costs));
+                           is_treemap && context && context->costs->has_calls);
     /* It keeps its room, or the canvas would be resized by its own request. */
     gtk_widget_set_child_visible(self->spinner, is_busy);
     gtk_spinner_set_spinning(GTK_SPINNER(self->spinner), is_busy);
@@ -56,8 +57,7 @@ static void show(QuernView *view, gboolean is_new)
 {
     QuernPictureView *self = QUERN_PICTURE_VIEW(view);
     const char *emptiness = quern_view_model_get_emptiness(quern_view_get_model(self));
-    gtk_label_set_text(self->placeholder, emptiness ? emptiness : "");
-    gtk_widget_set_visible(GTK_WIDGET(self->placeholder), emptiness != NULL);
+    quern_label_show(self->placeholder, emptiness);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "picture.export",
                                   quern_canvas_get_picture(self->canvas) && !emptiness);
     quern_crumbs_fill(self->crumbs, quern_picture_model_get_tree(quern_view_get_model(self)),
@@ -113,8 +113,7 @@ static GtkWidget *set_up(QuernView *view, const QuernViewInfo *info)
     gtk_scrolled_window_set_policy(
         self->scroller, kind == QUERN_PICTURE_GRAPH ? GTK_POLICY_AUTOMATIC : GTK_POLICY_EXTERNAL,
         kind == QUERN_PICTURE_TREEMAP ? GTK_POLICY_EXTERNAL : GTK_POLICY_AUTOMATIC);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self->canvas), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                   _(info->title), -1);
+    quern_widget_set_label(self->canvas, _(info->title));
     quern_follow(self, quern_view_get_model(self), "started", show_controls);
     quern_follow(self, quern_view_get_session(self), "searched", show_legend);
     return GTK_WIDGET(self->canvas);
@@ -133,25 +132,9 @@ static void quern_picture_view_class_init(QuernPictureViewClass *klass)
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_s, GDK_CONTROL_MASK, "picture.export",
                                         NULL);
 
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                "/org/quern/Quern/quern-picture-view.ui");
-    gtk_widget_class_bind_template_child(widget_class, QuernPictureView, crumbs);
-    gtk_widget_class_bind_template_child(widget_class, QuernPictureView, spinner);
-    gtk_widget_class_bind_template_child(widget_class, QuernPictureView, inverted_button);
-    gtk_widget_class_bind_template_child(widget_class, QuernPictureView, flow_chooser);
-    gtk_widget_class_bind_template_child(widget_class, QuernPictureView, graph_tools);
-    gtk_widget_class_bind_template_child(widget_class, QuernPictureView, callers_spin);
-    gtk_widget_class_bind_template_child(widget_class, QuernPictureView, callees_spin);
-    gtk_widget_class_bind_template_child(widget_class, QuernPictureView, percent_spin);
-    gtk_widget_class_bind_template_child(widget_class, QuernPictureView, direction_chooser);
-    gtk_widget_class_bind_template_child(widget_class, QuernPictureView, scroller);
-    gtk_widget_class_bind_template_child(widget_class, QuernPictureView, canvas);
-    gtk_widget_class_bind_template_child(widget_class, QuernPictureView, placeholder);
-    gtk_widget_class_bind_template_child(widget_class, QuernPictureView, legend);
-    gtk_widget_class_bind_template_callback(widget_class, choose_flow);
-    gtk_widget_class_bind_template_callback(widget_class, choose_detail);
-}
-
-static void quern_picture_view_init(QuernPictureView *self)
-{
+    QUERN_SET_TEMPLATE("picture-view");
+    QUERN_BIND_CHILDREN(QuernPictureView, crumbs, spinner, inverted_button, flow_chooser);
+    QUERN_BIND_CHILDREN(QuernPictureView, graph_tools, callers_spin, callees_spin, percent_spin);
+    QUERN_BIND_CHILDREN(QuernPictureView, direction_chooser, scroller, canvas, placeholder, legend);
+    QUERN_BIND_CALLBACKS(choose_flow, choose_detail);
 }

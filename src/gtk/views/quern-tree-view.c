@@ -2,6 +2,7 @@
 
 #include "gtk/widgets/quern-crumbs.h"
 #include "gtk/widgets/quern-table-view.h"
+#include "gtk/widgets/quern-widget.h"
 #include "session/quern-tree-model.h"
 
 struct _QuernTreeView {
@@ -12,7 +13,7 @@ struct _QuernTreeView {
     QuernTableView *table_view;
 };
 
-G_DEFINE_FINAL_TYPE(QuernTreeView, quern_tree_view, QUERN_TYPE_VIEW)
+QUERN_DEFINE_SUBCLASS(QuernTreeView, quern_tree_view, QUERN_TYPE_VIEW)
 
 static void show(QuernView *view, gboolean is_new)
 {
@@ -58,23 +59,12 @@ static GtkWidget *set_up(QuernView *view, const QuernViewInfo *info)
 
 static void quern_tree_view_class_init(QuernTreeViewClass *klass)
 {
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     QUERN_VIEW_CLASS(klass)->set_up = set_up;
     QUERN_VIEW_CLASS(klass)->show = show;
     g_type_ensure(QUERN_TYPE_TABLE_VIEW);
-    gtk_widget_class_install_action(widget_class, "tree.go-back", "u", go_back);
+    gtk_widget_class_install_action(GTK_WIDGET_CLASS(klass), "tree.go-back", "u", go_back);
 
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                "/org/quern/Quern/quern-tree-view.ui");
-    gtk_widget_class_bind_template_child(widget_class, QuernTreeView, crumbs);
-    gtk_widget_class_bind_template_child(widget_class, QuernTreeView, mode_chooser);
-    gtk_widget_class_bind_template_child(widget_class, QuernTreeView, hot_button);
-    gtk_widget_class_bind_template_child(widget_class, QuernTreeView, table_view);
-    gtk_widget_class_bind_template_callback(widget_class, choose_mode);
-    gtk_widget_class_bind_template_callback(widget_class, open_hot_path);
-    gtk_widget_class_bind_template_callback(widget_class, press_key);
-}
-
-static void quern_tree_view_init(QuernTreeView *self)
-{
+    QUERN_SET_TEMPLATE("tree-view");
+    QUERN_BIND_CHILDREN(QuernTreeView, crumbs, mode_chooser, hot_button, table_view);
+    QUERN_BIND_CALLBACKS(choose_mode, open_hot_path, press_key);
 }

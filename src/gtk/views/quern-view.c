@@ -1,5 +1,7 @@
 #include "gtk/views/quern-view.h"
 
+#include "gtk/widgets/quern-widget.h"
+
 typedef struct {
     QuernViewModel *model;
     GtkWidget *focus_widget;
@@ -49,8 +51,7 @@ QuernView *quern_view_new(GType type, const QuernViewInfo *info, QuernSession *s
     const QuernViewClass *klass = QUERN_VIEW_GET_CLASS(self);
     priv->model = quern_view_info_make_model(info, session);
     gtk_widget_init_template(GTK_WIDGET(self));
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                   _(info->title), -1);
+    quern_widget_set_label(self, _(info->title));
     priv->focus_widget = klass->set_up(self, info);
     if (klass->show)
         quern_follow(self, priv->model, "changed", klass->show);

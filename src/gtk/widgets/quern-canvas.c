@@ -2,6 +2,7 @@
 
 #include "gtk/widgets/quern-dialogs.h"
 #include "gtk/widgets/quern-menus.h"
+#include "gtk/widgets/quern-widget.h"
 
 #include <math.h>
 
@@ -26,7 +27,7 @@ struct _QuernCanvas {
 
     QuernPictureModel *model;
     QuernPicture *picture;
-    QuernNameMatcher *filter;
+    QuernNameMatcher *matcher;
     QuernMarks marks; /* its focus is shown only while the keyboard is in use */
     double zoom;
     double first_zoom;   /* until the user zooms, a graph is fitted again at each new size */
@@ -270,7 +271,7 @@ static void quern_canvas_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
         return;
     if (!self->painter)
         self->painter = quern_painter_new_for_widget(widget);
-    self->painter->filter = self->filter;
+    self->painter->filter = self->matcher;
     if (!self->base)
         self->base = render_base(self);
     gtk_snapshot_append_texture(snapshot, self->base, &bounds);
@@ -574,10 +575,10 @@ static void show_marks(QuernCanvas *self)
                                ? quern_session_find_selected(get_session(self), get_costs(self))
                                : QUERN_NONE;
     gtk_widget_queue_draw(GTK_WIDGET(self));
-    if (matcher == self->filter)
+    if (matcher == self->matcher)
         return;
-    g_clear_pointer(&self->filter, quern_name_matcher_unref);
-    self->filter = matcher ? quern_name_matcher_ref(matcher) : NULL;
+    g_clear_pointer(&self->matcher, quern_name_matcher_unref);
+    self->matcher = matcher ? quern_name_matcher_ref(matcher) : NULL;
     repaint(self);
 }
 
@@ -656,8 +657,7 @@ static void set_adjustment(QuernCanvas *self, GtkOrientation axis, GtkAdjustment
     g_clear_object(&self->adjustments[axis]);
     self->adjustments[axis] =
         g_object_ref_sink(adjustment ? adjustment : gtk_adjustment_new(0, 0, 0, 0, 0, 0));
-    g_signal_connect_object(self->adjustments[axis], "value-changed", G_CALLBACK(repaint), self,
-                            G_CONNECT_SWAPPED);
+    quern_follow(self, self->adjustments[axis], "value-changed", repaint);
 }
 
 static void quern_canvas_set_property(GObject *object, guint id, const GValue *value,
@@ -689,7 +689,7 @@ static void quern_canvas_finalize(GObject *object)
     QuernCanvas *self = QUERN_CANVAS(object);
     g_clear_object(&self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
     g_clear_object(&self->adjustments[GTK_ORIENTATION_VERTICAL]);
-    g_clear_pointer(&self->filter, quern_name_matcher_unref);
+    g_clear_pointer(&self->matcher, quern_name_matcher_unref);
     g_clear_pointer(&self->painter, quern_painter_free);
     g_clear_object(&self->base);
     G_OBJECT_CLASS(quern_canvas_parent_class)->finalize(object);
@@ -721,8 +721,6 @@ static void quern_canvas_init(QuernCanvas *self)
                  NULL);
     add_controllers(self);
     g_signal_connect(self, "notify::scale-factor", G_CALLBACK(repaint), NULL);
-    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark",
-                            G_CALLBACK(forget_style), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(gtk_settings_get_default(), "notify::gtk-font-name",
-                            G_CALLBACK(forget_style), self, G_CONNECT_SWAPPED);
+    quern_follow(self, adw_style_manager_get_default(), "notify::dark", forget_style);
+    quern_follow(self, gtk_settings_get_default(), "notify::gtk-font-name", forget_style);
 }

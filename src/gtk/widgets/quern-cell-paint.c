@@ -288,16 +288,16 @@ static void draw_name(const Canvas *whole, QuernTable *table, const QuernTableRo
     Canvas first = has_detail ? get_line(whole, FALSE) : *whole;
     const Canvas *canvas = &first;
     int left = PADDING;
-    if (quern_table_is_outline(table)) {
+    if (table->is_outline) {
         left = row->depth * INDENT;
         if (row->flags & QUERN_TABLE_ROW_EXPANDABLE)
             draw_arrow(canvas, left + 1, row->flags & QUERN_TABLE_ROW_EXPANDED);
         left += ARROW_SIZE + 2;
     }
     if (row->function != QUERN_NONE && !(row->flags & QUERN_TABLE_ROW_DETAIL)) {
-        draw_dot(canvas, left,
-                 quern_color_of_function(
-                     quern_costs_get_function(quern_table_get_graph(table, row), row->function)));
+        draw_dot(
+            canvas, left,
+            quern_color_of_function(quern_costs_get_function(table->context.costs, row->function)));
         left += DOT_SIZE + PADDING;
     }
     g_autofree char *fitted =

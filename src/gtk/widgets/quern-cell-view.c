@@ -2,6 +2,7 @@
 
 #include "gtk/widgets/quern-cell-paint.h"
 #include "gtk/widgets/quern-dialogs.h"
+#include "gtk/widgets/quern-widget.h"
 
 struct _QuernCellView {
     GtkWidget parent_instance;
@@ -76,7 +77,7 @@ static gboolean quern_cell_view_query_tooltip(GtkWidget *widget, int x, int y, g
 static void refresh(QuernCellView *self)
 {
     g_autofree char *text = quern_cell_view_dup_text(self);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, text, -1);
+    quern_widget_set_label(self, text);
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
@@ -107,7 +108,7 @@ GtkWidget *quern_cell_view_new(QuernRowModel *model, guint column)
     QuernCellView *self = g_object_new(QUERN_TYPE_CELL_VIEW, NULL);
     self->model = g_object_ref(model);
     self->column = column;
-    g_signal_connect_object(model, "replaced", G_CALLBACK(refresh), self, G_CONNECT_SWAPPED);
+    quern_follow(self, model, "replaced", refresh);
     return GTK_WIDGET(self);
 }
 

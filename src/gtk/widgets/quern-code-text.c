@@ -1,6 +1,7 @@
 #include "gtk/widgets/quern-code-text.h"
 
 #include "gtk/widgets/quern-code-gutter.h"
+#include "gtk/widgets/quern-widget.h"
 
 #include <adwaita.h>
 
@@ -193,8 +194,7 @@ static void quern_code_text_constructed(GObject *object)
     gtk_source_gutter_insert(
         gtk_source_view_get_gutter(GTK_SOURCE_VIEW(self), GTK_TEXT_WINDOW_LEFT),
         GTK_SOURCE_GUTTER_RENDERER(self->gutter), 0);
-    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark",
-                            G_CALLBACK(follow_style), self, G_CONNECT_SWAPPED);
+    quern_follow(self, adw_style_manager_get_default(), "notify::dark", follow_style);
     follow_style(self);
 }
 
@@ -217,8 +217,7 @@ static void quern_code_text_class_init(QuernCodeTextClass *klass)
     G_OBJECT_CLASS(klass)->dispose = quern_code_text_dispose;
     G_OBJECT_CLASS(klass)->finalize = quern_code_text_finalize;
     GTK_TEXT_VIEW_CLASS(klass)->copy_clipboard = quern_code_text_copy_clipboard;
-    g_signal_new("row-followed", QUERN_TYPE_CODE_TEXT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 1, G_TYPE_UINT);
+    quern_add_signal(klass, "row-followed", G_TYPE_UINT);
     gtk_widget_class_install_action(GTK_WIDGET_CLASS(klass), "code.follow", NULL,
                                     follow_from_cursor);
 }
@@ -264,7 +263,7 @@ static void tag_rows(QuernCodeText *self)
             tag_row(self, i, row->call ? TAG_CALL : TAG_JUMP);
         else if (row->kind == QUERN_LISTING_SOURCE)
             tag_row(self, i, TAG_SOURCE);
-        else if (!row->text || (self->listing->is_assembly && !row->spot))
+        else if (!row->text || (self->listing->is_assembly && !row->cost))
             tag_row(self, i, TAG_IDLE);
     }
 }

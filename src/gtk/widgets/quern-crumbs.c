@@ -1,6 +1,7 @@
 #include "gtk/widgets/quern-crumbs.h"
 
 #include "gtk/widgets/quern-dialogs.h"
+#include "gtk/widgets/quern-widget.h"
 #include "present/quern-tree-words.h"
 
 enum {
@@ -27,7 +28,7 @@ static GtkWidget *add_crumb(GtkBox *box, const char *text, const char *action, g
     GtkWidget *button =
         g_object_new(GTK_TYPE_BUTTON, "child", label, "tooltip-text", text, "focus-on-click", FALSE,
                      "action-name", action, "action-target", g_variant_new_uint32(node), NULL);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL, text, -1);
+    quern_widget_set_label(button, text);
     append(box, button);
     return button;
 }

@@ -4,6 +4,7 @@
 #include "code/quern-name.h"
 #include "gtk/widgets/quern-dialogs.h"
 #include "gtk/widgets/quern-menus.h"
+#include "gtk/widgets/quern-widget.h"
 
 enum {
     NAME_CHARACTERS = 34
@@ -25,8 +26,7 @@ static void show_menu(QuernFactRow *self, int n_presses, double x, double y)
     if (self->fact->function == QUERN_NONE)
         return;
     g_autoptr(GMenu) model = quern_function_menu_new(
-        GTK_WIDGET(self), self->session, quern_overview_get_graph(self->overview, self->fact),
-        self->fact->function);
+        GTK_WIDGET(self), self->session, self->overview->context.costs, self->fact->function);
     quern_pop_up_menu(&self->menu, GTK_WIDGET(self), model, x, y);
 }
 
@@ -132,7 +132,7 @@ GtkWidget *quern_fact_row_new(QuernSession *session, QuernOverview *overview, co
     gtk_list_box_row_set_child(GTK_LIST_BOX_ROW(self), box);
     g_autofree char *spoken =
         g_strjoin(", ", fact->label, fact->figure ? fact->figure : "", fact->detail, NULL);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, spoken, -1);
+    quern_widget_set_label(self, spoken);
     return GTK_WIDGET(self);
 }
 

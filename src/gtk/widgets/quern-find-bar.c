@@ -1,5 +1,7 @@
 #include "gtk/widgets/quern-find-bar.h"
 
+#include "gtk/widgets/quern-widget.h"
+
 struct _QuernFindBar {
     GtkBox parent_instance;
     GtkEditable *entry;
@@ -7,7 +9,7 @@ struct _QuernFindBar {
     GtkSourceSearchContext *search;
 };
 
-G_DEFINE_FINAL_TYPE(QuernFindBar, quern_find_bar, GTK_TYPE_BOX)
+QUERN_DEFINE_TEMPLATE_TYPE(QuernFindBar, quern_find_bar, GTK_TYPE_BOX)
 
 /* @direction 0 keeps the current match if it still fits. */
 static void find(QuernFindBar *self, int direction)
@@ -23,8 +25,7 @@ static void find(QuernFindBar *self, int direction)
     gboolean is_found =
         (direction < 0 ? gtk_source_search_context_backward : gtk_source_search_context_forward)(
             self->search, &from, &start, &end, NULL);
-    (is_found || !*text ? gtk_widget_remove_css_class
-                        : gtk_widget_add_css_class)(GTK_WIDGET(self->entry), "error");
+    quern_widget_set_style(self->entry, "error", !is_found && *text);
     if (is_found) {
         gtk_text_buffer_select_range(buffer, &start, &end);
         gtk_text_view_scroll_to_mark(self->view, gtk_text_buffer_get_insert(buffer), 0.15, FALSE, 0,
@@ -64,19 +65,10 @@ static void quern_find_bar_dispose(GObject *object)
 
 static void quern_find_bar_class_init(QuernFindBarClass *klass)
 {
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = quern_find_bar_dispose;
-    gtk_widget_class_set_template_from_resource(widget_class, "/org/quern/Quern/quern-find-bar.ui");
-    gtk_widget_class_bind_template_child(widget_class, QuernFindBar, entry);
-    gtk_widget_class_bind_template_callback(widget_class, find_as_typed);
-    gtk_widget_class_bind_template_callback(widget_class, find_next);
-    gtk_widget_class_bind_template_callback(widget_class, find_previous);
-    gtk_widget_class_bind_template_callback(widget_class, close_bar);
-}
-
-static void quern_find_bar_init(QuernFindBar *self)
-{
-    gtk_widget_init_template(GTK_WIDGET(self));
+    QUERN_SET_TEMPLATE("find-bar");
+    QUERN_BIND_CHILDREN(QuernFindBar, entry);
+    QUERN_BIND_CALLBACKS(find_as_typed, find_next, find_previous, close_bar);
 }
 
 void quern_find_bar_open(QuernFindBar *self, GtkSourceView *view)

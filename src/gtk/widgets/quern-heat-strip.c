@@ -1,6 +1,7 @@
 #include "gtk/widgets/quern-heat-strip.h"
 
 #include "gtk/widgets/quern-heat.h"
+#include "gtk/widgets/quern-widget.h"
 
 enum {
     WIDTH = 10,
@@ -61,8 +62,7 @@ static void quern_heat_strip_class_init(QuernHeatStripClass *klass)
 {
     G_OBJECT_CLASS(klass)->finalize = quern_heat_strip_finalize;
     GTK_WIDGET_CLASS(klass)->snapshot = quern_heat_strip_snapshot;
-    g_signal_new("row-chosen", QUERN_TYPE_HEAT_STRIP, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 1, G_TYPE_UINT);
+    quern_add_signal(klass, "row-chosen", G_TYPE_UINT);
 }
 
 static void quern_heat_strip_init(QuernHeatStrip *self)

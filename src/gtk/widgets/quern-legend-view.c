@@ -1,6 +1,7 @@
 #include "gtk/widgets/quern-legend-view.h"
 
 #include "gtk/widgets/quern-canvas.h"
+#include "gtk/widgets/quern-widget.h"
 
 struct _QuernLegendView {
     GtkWidget parent_instance;
@@ -57,8 +58,7 @@ static void quern_legend_view_class_init(QuernLegendViewClass *klass)
 static void quern_legend_view_init(QuernLegendView *self)
 {
     self->legend = quern_legend_new();
-    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark",
-                            G_CALLBACK(gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+    quern_follow(self, adw_style_manager_get_default(), "notify::dark", gtk_widget_queue_draw);
 }
 
 char *quern_legend_view_dup_text(QuernLegendView *self)
@@ -71,6 +71,6 @@ void quern_legend_view_set_legend(QuernLegendView *self, QuernLegend *legend)
     quern_legend_free(self->legend);
     self->legend = legend;
     g_autofree char *text = quern_legend_view_dup_text(self);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, text, -1);
+    quern_widget_set_label(self, text);
     gtk_widget_queue_resize(GTK_WIDGET(self));
 }

@@ -1,5 +1,7 @@
 #include "gtk/widgets/quern-row-model.h"
 
+#include "gtk/widgets/quern-widget.h"
+
 /* A list view makes widgets for some 200 rows at once, which would stall the window. So a list that
  * was shorter gets a screenful, and then a few at a time. */
 enum {
@@ -15,8 +17,6 @@ struct _QuernRowModel {
     guint n_items;
     guint growth_source;
 };
-
-static guint replaced_signal;
 
 static GType get_item_type(GListModel *model)
 {
@@ -53,8 +53,7 @@ static void quern_row_model_finalize(GObject *object)
 static void quern_row_model_class_init(QuernRowModelClass *klass)
 {
     G_OBJECT_CLASS(klass)->finalize = quern_row_model_finalize;
-    replaced_signal = g_signal_new("replaced", QUERN_TYPE_ROW_MODEL, G_SIGNAL_RUN_LAST, 0, NULL,
-                                   NULL, NULL, G_TYPE_NONE, 0);
+    quern_add_signal(klass, "replaced", G_TYPE_NONE);
 }
 
 static void quern_row_model_init(QuernRowModel *self)
@@ -88,13 +87,13 @@ static gboolean grow(gpointer data)
 void quern_row_model_set_table(QuernRowModel *self, QuernTable *table)
 {
     g_set_object(&self->table, table);
-    g_signal_emit(self, replaced_signal, 0);
+    g_signal_emit_by_name(self, "replaced");
     resize(self, MAX(self->n_items, FIRST_ROWS));
     g_clear_handle_id(&self->growth_source, g_source_remove);
     if (self->n_items == count_rows(self))
         return;
     /* Rows out of sight should not take the processor from a load. */
-    gboolean is_loading = quern_table_get_context(table)->costs->profile->partial;
+    gboolean is_loading = table->context.costs->profile->partial;
     self->growth_source = g_timeout_add_full(
         G_PRIORITY_DEFAULT_IDLE, is_loading ? STEP_WHILE_LOADING_MS : 0, grow, self, NULL);
 }

@@ -74,8 +74,7 @@ static void save(GtkWidget *widget, const char *title, const char *suggested_nam
 static gboolean write_table(gpointer table, GFile *file, char **caveat, GError **error)
 {
     g_autoptr(GBytes) csv = quern_csv_from_table(table);
-    return quern_output_file_write(quern_table_get_context(table)->costs->profile, file, csv,
-                                   error);
+    return quern_output_file_write(QUERN_TABLE(table)->context.costs->profile, file, csv, error);
 }
 
 void quern_save_table(GtkWidget *widget, QuernTable *table)

@@ -6,6 +6,7 @@
 #include "gtk/widgets/quern-late-adjustment.h"
 #include "gtk/widgets/quern-menus.h"
 #include "gtk/widgets/quern-saving.h"
+#include "gtk/widgets/quern-widget.h"
 
 enum {
     CHECK_COLUMN_WIDTH = 34
@@ -78,8 +79,7 @@ static Needs measure_needs(QuernTableView *self, QuernTable *table, const Fit *f
 static Fit choose_fit(QuernTableView *self, QuernTable *table)
 {
     int room = gtk_widget_get_width(GTK_WIDGET(self));
-    Fit fit = {.is_set = TRUE,
-               .depth = quern_table_get_depth(table) > 2 ? quern_table_get_depth(table) : 0};
+    Fit fit = {.is_set = TRUE, .depth = table->depth > 2 ? table->depth : 0};
     Needs needs = measure_needs(self, table, &fit);
     if (room == 0 || needs.figures + needs.name + needs.location <= room)
         return fit;
@@ -305,13 +305,11 @@ static void set_up_check(QuernTableView *self, GtkListItem *item)
 {
     GtkWidget *check = g_object_new(GTK_TYPE_CHECK_BUTTON, "focusable", FALSE, "halign",
                                     GTK_ALIGN_CENTER, "tooltip-text", self->check_label, NULL);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(check), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                   self->check_label, -1);
+    quern_widget_set_label(check, self->check_label);
     gtk_list_item_set_child(item, check);
     g_object_set_data(G_OBJECT(item), "view", self);
-    g_signal_connect_object(check, "toggled", G_CALLBACK(toggle_check), item, G_CONNECT_SWAPPED);
-    g_signal_connect_object(self->rows, "replaced", G_CALLBACK(refresh_check), item,
-                            G_CONNECT_SWAPPED);
+    quern_follow(item, check, "toggled", toggle_check);
+    quern_follow(item, self->rows, "replaced", refresh_check);
 }
 
 static void bind_check(GtkSignalListItemFactory *factory, GtkListItem *item)
@@ -423,7 +421,7 @@ static GMenu *make_menu(QuernTableView *self, QuernTable *table)
         is_function
             ? quern_function_menu_new(GTK_WIDGET(self),
                                       quern_view_model_get_session(QUERN_VIEW_MODEL(self->model)),
-                                      quern_table_get_context(table)->costs, row->function)
+                                      table->context.costs, row->function)
             : g_menu_new();
     g_autoptr(GMenu) exports = g_menu_new();
     g_autoptr(GMenu) columns = g_menu_new();
@@ -555,14 +553,9 @@ static void quern_table_view_class_init(QuernTableViewClass *klass)
     widget_class->focus = quern_table_view_focus;
 
     gtk_widget_class_set_layout_manager_type(widget_class, GTK_TYPE_BIN_LAYOUT);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                "/org/quern/Quern/quern-table-view.ui");
-    gtk_widget_class_bind_template_child(widget_class, QuernTableView, overlay);
-    gtk_widget_class_bind_template_child(widget_class, QuernTableView, column_view);
-    gtk_widget_class_bind_template_child(widget_class, QuernTableView, placeholder);
-    gtk_widget_class_bind_template_callback(widget_class, activate_row);
-    gtk_widget_class_bind_template_callback(widget_class, press);
-    gtk_widget_class_bind_template_callback(widget_class, press_key);
+    QUERN_SET_TEMPLATE("table-view");
+    QUERN_BIND_CHILDREN(QuernTableView, overlay, column_view, placeholder);
+    QUERN_BIND_CALLBACKS(activate_row, press, press_key);
     install_actions(widget_class);
 }
 
@@ -573,10 +566,8 @@ static void quern_table_view_init(QuernTableView *self)
     self->selection = g_object_new(GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "can-unselect",
                                    TRUE, "model", self->rows, NULL);
     gtk_column_view_set_model(self->column_view, GTK_SELECTION_MODEL(self->selection));
-    g_signal_connect_object(self->selection, "selection-changed", G_CALLBACK(announce_selection),
-                            self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(self->rows, "items-changed", G_CALLBACK(await_layout), self,
-                            G_CONNECT_SWAPPED);
+    quern_follow(self, self->selection, "selection-changed", announce_selection);
+    quern_follow(self, self->rows, "items-changed", await_layout);
     quern_follow(self, gtk_column_view_get_sorter(self->column_view), "changed", follow_sorter);
     quern_watch_width(GTK_SCROLLABLE(self->column_view), G_CALLBACK(fit_columns), self);
 }
@@ -613,8 +604,7 @@ static void show_table(QuernTableView *self)
     if (sort.column != self->shown_sort.column || sort.ascending != self->shown_sort.ascending)
         show_sort(self);
     self->is_updating = FALSE;
-    gtk_label_set_text(self->placeholder, emptiness ? emptiness : "");
-    gtk_widget_set_visible(GTK_WIDGET(self->placeholder), !quern_row_model_get_row(self->rows, 0));
+    quern_label_show(self->placeholder, quern_row_model_get_row(self->rows, 0) ? NULL : emptiness);
 }
 
 /* With the focus here, Enter goes on down the costliest path. */

@@ -1,6 +1,7 @@
 #include "gtk/widgets/quern-view-tabs.h"
 
 #include "gtk/widgets/quern-dialogs.h"
+#include "gtk/widgets/quern-widget.h"
 
 struct _QuernViewTabs {
     AdwBin parent_instance;
@@ -55,8 +56,7 @@ static void quern_view_tabs_init(QuernViewTabs *self)
 void quern_view_tabs_set_stack(QuernViewTabs *self, GtkStack *stack)
 {
     gtk_stack_switcher_set_stack(self->switcher, stack);
-    g_signal_connect_object(stack, "notify::visible-child", G_CALLBACK(show_title), self,
-                            G_CONNECT_SWAPPED);
+    quern_follow(self, stack, "notify::visible-child", show_title);
 }
 
 void quern_view_tabs_add(QuernViewTabs *self, GtkWidget *view, const QuernViewInfo *info)
