@@ -10,8 +10,9 @@
 #include "support.h"
 
 #define SHOP "shared-helper.out"
-#define THREADS "part: 1\nthread: 1\nevents: Ir\nfn=a\n1 50\n" \
-    "part: 2\nthread: 2\nevents: Ir\nfn=b\n1 30\n" \
+#define THREADS                                                                                    \
+    "part: 1\nthread: 1\nevents: Ir\nfn=a\n1 50\n"                                                 \
+    "part: 2\nthread: 2\nevents: Ir\nfn=b\n1 30\n"                                                 \
     "part: 3\nthread: 2\nevents: Ir\nfn=c\n1 20\n"
 
 static QuernSession *session;
@@ -70,7 +71,8 @@ static void select_function(const char *name)
 
 static void assert_selected(const char *name)
 {
-    g_assert_cmpstr(quern_costs_get_name(get_costs(), quern_session_get_selected(session)), ==, name);
+    g_assert_cmpstr(quern_costs_get_name(get_costs(), quern_session_get_selected(session)), ==,
+                    name);
 }
 
 /* "main [load] -": the cursor is in brackets, and a row that is no function is a dash. */
@@ -80,7 +82,8 @@ static void assert_rows(gpointer model, const char *expected)
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < quern_table_get_n_rows(table); i++) {
         guint32 function = quern_table_get_row(table, i)->function;
-        g_string_append_printf(names, i == quern_table_model_get_cursor(model) ? "[%s] " : "%s ",
+        g_string_append_printf(
+            names, i == quern_table_model_get_cursor(model) ? "[%s] " : "%s ",
             function == QUERN_NONE ? "-" : quern_costs_get_name(table->context.costs, function));
     }
     g_assert_cmpstr(g_strchomp(names->str), ==, expected);
@@ -103,7 +106,8 @@ static void test_table_of_views(void)
             g_assert_cmpuint(info->window_tab, ==, ++window_tab);
         if (info->terminal_tab > 1)
             g_assert_nonnull(quern_views_find_terminal_tab(info->terminal_tab - 1));
-        g_assert_true(!quern_view_info_explain_absence(info, session) == !g_str_equal(info->id, "parts"));
+        g_assert_true(!quern_view_info_explain_absence(info, session) ==
+                      !g_str_equal(info->id, "parts"));
     }
 }
 
@@ -151,7 +155,8 @@ static void test_functions_with_a_highlight(void)
     assert_rows(list, "- -");
     select_function("memcpy");
     g_assert_cmpuint(quern_table_get_n_rows(settle(list)), ==, 3);
-    g_assert_cmpuint(quern_table_model_get_row(list, quern_table_model_get_cursor(list))->function, ==, quern_session_get_selected(session));
+    g_assert_cmpuint(quern_table_model_get_row(list, quern_table_model_get_cursor(list))->function,
+                     ==, quern_session_get_selected(session));
 }
 
 static void test_functions_with_a_cursor(void)
@@ -255,7 +260,8 @@ static void test_listings_share_the_marked_line(void)
     gpointer other = show("source");
     const QuernListing *listing = settle(source);
     guint row = quern_listing_find_line(listing, listing->recorded, 3);
-    g_assert_cmpuint(quern_listing_model_get_line(other, quern_listing_model_find_start(other)), ==, 2);
+    g_assert_cmpuint(quern_listing_model_get_line(other, quern_listing_model_find_start(other)), ==,
+                     2);
     quern_listing_model_mark_row(source, row);
     g_assert_false(quern_view_model_is_busy(source));
     settle(other);
@@ -284,7 +290,8 @@ static void test_overview(void)
 
 static void test_every_view_takes_a_vanished_function(void)
 {
-    g_autoptr(QuernProfile) old = parse("events: Ir\nfl=a.c\nfn=main\n1 10\ncfn=slow\ncalls=4 5\n2 90\nfn=slow\n5 90\n");
+    g_autoptr(QuernProfile) old =
+        parse("events: Ir\nfl=a.c\nfn=main\n1 10\ncfn=slow\ncalls=4 5\n2 90\nfn=slow\n5 90\n");
     open_profile(parse("events: Ir Dr\nfl=a.c\nfn=main\n1 20 1\n"));
     gpointer list = show("functions");
     gpointer callers = show("callers");
