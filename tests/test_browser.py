@@ -131,7 +131,7 @@ class ViewTest(TerminalTest):
         self.browse("--baseline", old, new)
         self.expect(r"old → new.*\+400")
         self.keys("4")
-        self.expect(r"^Grew Shrank Wider.*▏main \+10\.0%\n▏up \+200% +▏down -50\.0% +▏same *\n")
+        self.expect(r"^Grew Shrank Wider.*▏main \+10\.0%\n▏up \+200\.0% +▏down -50\.0% +▏same")
         fills = {
             word: re.findall(r"48;5;(\d+)", self.screen("-e").rsplit(word, 1)[0])[-1]
             for word in ["Grew", "Shrank", "▏up", "▏down", "▏same"]

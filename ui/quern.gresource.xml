@@ -2,7 +2,6 @@
 <gresources>
   <gresource prefix="/org/quern/Quern">
     <file>quern-code-view.ui</file>
-    <file>quern-compare-bar.ui</file>
     <file>quern-detail-view.ui</file>
     <file>quern-event-chooser.ui</file>
     <file>quern-find-bar.ui</file>

@@ -28,7 +28,7 @@ static const char *fill_request(QuernViewModel *view, gpointer data)
     request->options =
         quern_settings_get_listing_options(quern_session_get_settings(self->session));
     request->options.file = is_chosen ? file : QUERN_HOTTEST_FILE;
-    return request->view.function == QUERN_NONE ? _("No function is selected.") : NULL;
+    return NULL;
 }
 
 static gpointer make(gconstpointer data)
@@ -71,7 +71,7 @@ static void set_up(QuernViewModel *self)
 static void quern_listing_model_class_init(QuernListingModelClass *klass)
 {
     QuernViewModelClass *view_class = QUERN_VIEW_MODEL_CLASS(klass);
-    view_class->reads_files = TRUE;
+    view_class->needs_root = view_class->reads_files = TRUE;
     view_class->request_size = sizeof(Request);
     view_class->set_up = set_up;
     view_class->fill_request = fill_request;

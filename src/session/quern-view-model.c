@@ -78,6 +78,8 @@ static gboolean send_request(gpointer self)
     quern_view_context_copy(&priv->context, context);
 
     const char *absence = klass->fill_request ? klass->fill_request(self, request) : NULL;
+if (klass->needs_root && request->function == QUERN_NONE)
+absence = _("No function is selected.");
     if (absence) {
         free_request(request);
         show(self, NULL, absence);

@@ -23,7 +23,8 @@ typedef struct {
 struct _QuernViewModelClass {
     GObjectClass parent_class;
     gboolean ignores_selection;
-    gboolean reads_files;
+    gboolean needs_root; /* there is nothing to show of the whole profile */
+gboolean reads_files;
     gsize request_size;
 
     void (*set_up)(QuernViewModel *self);

@@ -139,9 +139,9 @@ static void lay_out(QuernGrid *self, QuernRect rect, gboolean shows_values)
         field->width += style == QUERN_COLUMN_NAME   ? MAX(spare, -MIN_NAME_WIDTH / 2)
                         : style == QUERN_COLUMN_TEXT ? MAX(text - GAP, 0)
                                                      : field->extra_width;
-        QuernRect place = quern_rect_take_columns(&rect, field->width);
-        field->x = place.x;
-        field->width = place.width < field->width && style > QUERN_COLUMN_TEXT ? 0 : place.width;
+        QuernRect room = quern_rect_take_columns(&rect, field->width);
+        field->x = room.x;
+        field->width = room.width < field->width && style > QUERN_COLUMN_TEXT ? 0 : room.width;
         quern_rect_take_columns(&rect, field->width > 0 ? GAP : 0);
     }
 }

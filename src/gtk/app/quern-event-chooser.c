@@ -1,5 +1,6 @@
 #include "gtk/app/quern-event-chooser.h"
 
+#include "gtk/widgets/quern-dialogs.h"
 #include "gtk/widgets/quern-widget.h"
 #include "present/quern-format.h"
 
@@ -30,10 +31,7 @@ static GtkWidget *make_row(QuernEventChooser *self, const QuernViewContext *cont
                            const QuernMeasure *measure)
 {
     g_autofree char *description = quern_measure_describe(measure);
-    g_autofree char *title = g_markup_escape_text(measure->title, -1);
-    g_autofree char *subtitle = g_markup_escape_text(description, -1);
-    GtkWidget *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle,
-                                  "activatable", TRUE, NULL);
+    GtkWidget *row = quern_text_row_new(measure->title, description, TRUE);
     g_object_set_data_full(G_OBJECT(row), "event", g_strdup(measure->name), g_free);
     if (measure == context->shown[0]) {
         adw_action_row_add_suffix(ADW_ACTION_ROW(row),
@@ -44,17 +42,15 @@ static GtkWidget *make_row(QuernEventChooser *self, const QuernViewContext *cont
     gboolean is_column = FALSE;
     for (guint i = 1; i < context->n_shown; i++)
         is_column |= context->shown[i] == measure;
-    GtkWidget *toggle = g_object_new(
-        GTK_TYPE_TOGGLE_BUTTON, "icon-name", "view-dual-symbolic", "active", is_column, "has-frame",
-        FALSE, "valign", GTK_ALIGN_CENTER, "tooltip-text", _("Also Show as Columns"), NULL);
-    quern_widget_set_label(toggle, _("Also Show as Columns"));
-    g_signal_connect_swapped(toggle, "toggled", G_CALLBACK(toggle_column), self);
-    adw_action_row_add_suffix(ADW_ACTION_ROW(row), toggle);
+    GtkWidget *toggle = quern_row_add_button(row, GTK_TYPE_TOGGLE_BUTTON, "view-dual-symbolic", _("Also Show as Columns"));
+gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(toggle), is_column);
+g_signal_connect_swapped(toggle, "toggled", G_CALLBACK(toggle_column), self);
     return row;
 }
 
-static void fill_list(QuernEventChooser *self)
+static void fill_list(GtkMenuButton *button, gpointer data)
 {
+QuernEventChooser *self = data;
     const QuernViewContext *context = quern_session_get_context(self->session);
     for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->list, 0));)
         gtk_list_box_remove(self->list, GTK_WIDGET(row));
@@ -78,37 +74,24 @@ static void follow_session(QuernEventChooser *self)
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->label), tooltip);
 }
 
-static void quern_event_chooser_dispose(GObject *object)
-{
-    /* First, or the bin would keep a pointer to the button that the template frees. */
-    adw_bin_set_child(ADW_BIN(object), NULL);
-    gtk_widget_dispose_template(GTK_WIDGET(object), QUERN_TYPE_EVENT_CHOOSER);
-    g_clear_object(&QUERN_EVENT_CHOOSER(object)->session);
-    G_OBJECT_CLASS(quern_event_chooser_parent_class)->dispose(object);
-}
-
 static void quern_event_chooser_class_init(QuernEventChooserClass *klass)
 {
-    G_OBJECT_CLASS(klass)->dispose = quern_event_chooser_dispose;
     QUERN_SET_TEMPLATE("event-chooser");
     QUERN_BIND_CHILDREN(QuernEventChooser, button, label, list);
     QUERN_BIND_CALLBACKS(choose_row);
 }
 
-static void prepare_popover(GtkMenuButton *button, gpointer self)
-{
-    fill_list(self);
-}
-
 static void quern_event_chooser_init(QuernEventChooser *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    gtk_menu_button_set_create_popup_func(self->button, prepare_popover, self, NULL);
+    gtk_menu_button_set_create_popup_func(self->button, fill_list, self, NULL);
 }
 
 void quern_event_chooser_set_session(QuernEventChooser *self, QuernSession *session)
 {
-    self->session = g_object_ref(session);
+g_return_if_fail(!self->session);
+
+    self->session = quern_keep(self, session);
     quern_follow(self, session, "changed", follow_session);
 }
 

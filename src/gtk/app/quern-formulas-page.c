@@ -2,6 +2,7 @@
 
 #include "base/quern-text.h"
 #include "gtk/app/quern-settings-bar.h"
+#include "gtk/widgets/quern-dialogs.h"
 #include "gtk/widgets/quern-widget.h"
 #include "present/quern-events.h"
 #include "profile/quern-formula.h"
@@ -115,20 +116,13 @@ static void remove_formula(QuernFormulasPage *self, GtkWidget *button)
 
 static GtkWidget *make_row(QuernFormulasPage *self, const char *name, const char *formula)
 {
-    g_autofree char *title = g_markup_escape_text(name, -1);
-    g_autofree char *subtitle = g_markup_escape_text(formula, -1);
-    GtkWidget *row =
-        g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle, "activatable", TRUE,
-                     "tooltip-text", _("Change This Event"), NULL);
-    GtkWidget *button =
-        g_object_new(GTK_TYPE_BUTTON, "icon-name", "user-trash-symbolic", "has-frame", FALSE,
-                     "valign", GTK_ALIGN_CENTER, "tooltip-text", _("Remove"), NULL);
-    quern_widget_set_label(button, _("Remove"));
+    GtkWidget *row = quern_text_row_new(name, formula, TRUE);
+GtkWidget *button = quern_row_add_button(row, GTK_TYPE_BUTTON, "user-trash-symbolic", _("Remove"));
+gtk_widget_set_tooltip_text(row, _("Change This Event"));
     g_object_set_data_full(G_OBJECT(row), "name", g_strdup(name), g_free);
     g_object_set_data_full(G_OBJECT(row), "formula", g_strdup(formula), g_free);
     g_signal_connect_swapped(row, "activated", G_CALLBACK(edit_formula), self);
     g_signal_connect_swapped(button, "clicked", G_CALLBACK(remove_formula), self);
-    adw_action_row_add_suffix(ADW_ACTION_ROW(row), button);
     return row;
 }
 

@@ -80,16 +80,8 @@ static void copy_name(QuernFunctionHeader *self)
     quern_copy_function_name(GTK_WIDGET(self), quern_costs_get_name(context->costs, function));
 }
 
-static void quern_function_header_dispose(GObject *object)
-{
-    gtk_widget_dispose_template(GTK_WIDGET(object), QUERN_TYPE_FUNCTION_HEADER);
-    g_clear_object(&QUERN_FUNCTION_HEADER(object)->session);
-    G_OBJECT_CLASS(quern_function_header_parent_class)->dispose(object);
-}
-
 static void quern_function_header_class_init(QuernFunctionHeaderClass *klass)
 {
-    G_OBJECT_CLASS(klass)->dispose = quern_function_header_dispose;
     QUERN_SET_TEMPLATE("function-header");
     QUERN_BIND_CHILDREN(QuernFunctionHeader, name_label, copy_button, location_label);
     QUERN_BIND_CHILDREN(QuernFunctionHeader, figures_label, calls_label, remark_label);
@@ -98,6 +90,8 @@ static void quern_function_header_class_init(QuernFunctionHeaderClass *klass)
 
 void quern_function_header_set_session(QuernFunctionHeader *self, QuernSession *session)
 {
-    self->session = g_object_ref(session);
+g_return_if_fail(!self->session);
+
+    self->session = quern_keep(self, session);
     quern_follow(self, session, "changed", follow_session);
 }

@@ -1,4 +1,4 @@
-/* The name, place and main figures of the selected function. */
+/* The name, location and main figures of the selected function. */
 #pragma once
 
 #include "session/quern-session.h"
@@ -8,4 +8,5 @@
 #define QUERN_TYPE_FUNCTION_HEADER (quern_function_header_get_type())
 G_DECLARE_FINAL_TYPE(QuernFunctionHeader, quern_function_header, QUERN, FUNCTION_HEADER, GtkBox)
 
+/* Once. */
 void quern_function_header_set_session(QuernFunctionHeader *self, QuernSession *session);

@@ -59,13 +59,6 @@ static void update_status(QuernProfilePage *self)
     }
 }
 
-static void quern_profile_page_dispose(GObject *object)
-{
-    g_clear_object(&QUERN_PROFILE_PAGE(object)->session);
-    gtk_widget_dispose_template(GTK_WIDGET(object), QUERN_TYPE_PROFILE_PAGE);
-    G_OBJECT_CLASS(quern_profile_page_parent_class)->dispose(object);
-}
-
 /* GtkPaned takes pixels, so the first shares are worked out from the window. */
 static void quern_profile_page_map(GtkWidget *widget)
 {
@@ -86,7 +79,6 @@ static void quern_profile_page_map(GtkWidget *widget)
 
 static void quern_profile_page_class_init(QuernProfilePageClass *klass)
 {
-    G_OBJECT_CLASS(klass)->dispose = quern_profile_page_dispose;
     GTK_WIDGET_CLASS(klass)->map = quern_profile_page_map;
     g_type_ensure(QUERN_TYPE_FUNCTION_HEADER);
     g_type_ensure(QUERN_TYPE_VIEW_TABS);
@@ -144,7 +136,7 @@ void quern_profile_page_set_session(QuernProfilePage *self, QuernSession *sessio
 {
     g_return_if_fail(!self->session);
 
-    self->session = g_object_ref(session);
+    self->session = quern_keep(self, session);
     self->function_list = QUERN_FUNCTION_LIST(make_view(self, quern_views_find("functions")));
     gtk_paned_set_start_child(self->upper_paned, GTK_WIDGET(self->function_list));
     gtk_paned_set_start_child(self->lower_paned, make_lower_view(self, "callers"));

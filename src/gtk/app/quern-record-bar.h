@@ -10,6 +10,7 @@
 #define QUERN_TYPE_RECORD_BAR (quern_record_bar_get_type())
 G_DECLARE_FINAL_TYPE(QuernRecordBar, quern_record_bar, QUERN, RECORD_BAR, GtkBox)
 
+/* Not while one runs. */
 gboolean quern_record_bar_start(QuernRecordBar *self, const QuernRecordOptions *options,
                                 GError **error);
 /* The file that is being recorded, or NULL. */

@@ -75,15 +75,8 @@ static void choose_folder(QuernRecordWindow *self)
                        _("Choose a Folder"), NULL, take_choice, G_OBJECT(self->folder_row));
 }
 
-static void quern_record_window_dispose(GObject *object)
-{
-    g_clear_object(&QUERN_RECORD_WINDOW(object)->settings);
-    G_OBJECT_CLASS(quern_record_window_parent_class)->dispose(object);
-}
-
 static void quern_record_window_class_init(QuernRecordWindowClass *klass)
 {
-    G_OBJECT_CLASS(klass)->dispose = quern_record_window_dispose;
     gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(klass), GDK_KEY_Escape, 0, "window.close",
                                         NULL);
     QUERN_SET_TEMPLATE("record-window");
@@ -103,7 +96,8 @@ GtkWindow *quern_record_window_new(QuernRecordBar *bar, GSettings *settings)
     gboolean cache = FALSE;
     gboolean branches = FALSE;
     self->bar = bar;
-    if (g_set_object(&self->settings, settings))
+    self->settings = quern_keep(self, settings);
+if (settings)
         g_settings_get(settings, "recording", "(ssbb)", &command, &folder, &cache, &branches);
     gtk_editable_set_text(self->command_row, command ? command : "");
     gtk_editable_set_text(self->folder_row, folder && *folder ? folder : current_name);

@@ -1,5 +1,6 @@
 #include "gtk/app/quern-remote-window.h"
 
+#include "gtk/widgets/quern-dialogs.h"
 #include "gtk/widgets/quern-widget.h"
 
 #include <glib/gi18n.h>
@@ -89,10 +90,8 @@ static void list_hosts(QuernRemoteWindow *self)
         char *host;
         char *path;
         g_variant_get_child(stored, i, "(ss)", &host, &path);
-        g_autofree char *title = g_markup_escape_text(host, -1);
-        g_autofree char *subtitle = g_markup_escape_text(path, -1);
-        GObject *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle,
-                                    "subtitle-lines", 1, "activatable", TRUE, NULL);
+        GObject *row = G_OBJECT(quern_text_row_new(host, path, TRUE));
+adw_action_row_set_subtitle_lines(ADW_ACTION_ROW(row), 1);
         g_object_set_data_full(row, "host", host, g_free);
         g_object_set_data_full(row, "path", path, g_free);
         g_signal_connect_swapped(row, "activated", G_CALLBACK(fill_in), self);
@@ -103,15 +102,8 @@ static void list_hosts(QuernRemoteWindow *self)
     }
 }
 
-static void quern_remote_window_dispose(GObject *object)
-{
-    g_clear_object(&QUERN_REMOTE_WINDOW(object)->settings);
-    G_OBJECT_CLASS(quern_remote_window_parent_class)->dispose(object);
-}
-
 static void quern_remote_window_class_init(QuernRemoteWindowClass *klass)
 {
-    G_OBJECT_CLASS(klass)->dispose = quern_remote_window_dispose;
     quern_add_signal(klass, "chosen", G_TYPE_STRING);
     gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(klass), GDK_KEY_Escape, 0, "window.close",
                                         NULL);
@@ -129,7 +121,8 @@ static void quern_remote_window_init(QuernRemoteWindow *self)
 GtkWindow *quern_remote_window_new(GtkWindow *parent, GSettings *settings)
 {
     QuernRemoteWindow *self = g_object_new(QUERN_TYPE_REMOTE_WINDOW, "transient-for", parent, NULL);
-    if (g_set_object(&self->settings, settings))
+    self->settings = quern_keep(self, settings);
+if (settings)
         list_hosts(self);
     return GTK_WINDOW(self);
 }

@@ -160,6 +160,8 @@ static void quern_search_paths_page_init(QuernSearchPathsPage *self)
 
 AdwPreferencesPage *quern_search_paths_page_new(QuernSession *session)
 {
+g_return_val_if_fail(quern_session_get_settings(session), NULL);
+
     QuernSearchPathsPage *self = g_object_new(QUERN_TYPE_SEARCH_PATHS_PAGE, NULL);
     self->session = g_object_ref(session);
     self->settings = g_object_ref(quern_session_get_settings(session));

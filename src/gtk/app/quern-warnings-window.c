@@ -29,16 +29,8 @@ static void save_table(QuernWarningsWindow *self, GtkWidget *button)
     quern_save_table(button, self->table);
 }
 
-static void quern_warnings_window_dispose(GObject *object)
-{
-    g_clear_object(&QUERN_WARNINGS_WINDOW(object)->table);
-    gtk_widget_dispose_template(GTK_WIDGET(object), QUERN_TYPE_WARNINGS_WINDOW);
-    G_OBJECT_CLASS(quern_warnings_window_parent_class)->dispose(object);
-}
-
 static void quern_warnings_window_class_init(QuernWarningsWindowClass *klass)
 {
-    G_OBJECT_CLASS(klass)->dispose = quern_warnings_window_dispose;
     gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(klass), GDK_KEY_Escape, 0, "window.close",
                                         NULL);
     QUERN_SET_TEMPLATE("warnings-window");
@@ -73,8 +65,9 @@ GtkWindow *quern_warnings_window_new(GtkWindow *parent, const QuernViewContext *
 {
     QuernWarningsWindow *self =
         g_object_new(QUERN_TYPE_WARNINGS_WINDOW, "transient-for", parent, NULL);
-    const QuernProfile *profile = context->costs->profile;
-    self->table = QUERN_TABLE(quern_warning_table_new(context, (QuernSort){0}));
+    g_autoptr(QuernTable) table = quern_warning_table_new(context, (QuernSort){0});
+const QuernProfile *profile = context->costs->profile;
+    self->table = quern_keep(self, table);
     for (guint i = 0; i < MIN(profile->n_warnings, MAX_ROWS); i++)
         adw_preferences_group_add(self->group, make_row(&profile->warnings[i]));
     if (profile->n_warnings > MAX_ROWS)

@@ -46,12 +46,8 @@ static void add_recipes(QuernWelcomePage *self)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(recipes); i++) {
         GtkWidget *row = make_row(_(recipes[i].language), recipes[i].command, "<tt>%s</tt>");
-        GtkWidget *button =
-            g_object_new(GTK_TYPE_BUTTON, "icon-name", "edit-copy-symbolic", "has-frame", FALSE,
-                         "valign", GTK_ALIGN_CENTER, "tooltip-text", _("Copy Command"), NULL);
-        quern_widget_set_label(button, _("Copy Command"));
+        GtkWidget *button = quern_row_add_button(row, GTK_TYPE_BUTTON, "edit-copy-symbolic", _("Copy Command"));
         g_signal_connect(button, "clicked", G_CALLBACK(copy_command), (gpointer)recipes[i].command);
-        adw_action_row_add_suffix(ADW_ACTION_ROW(row), button);
         gtk_list_box_append(self->recipe_list, row);
     }
 }
@@ -77,15 +73,8 @@ static void quern_welcome_page_map(GtkWidget *widget)
     GTK_WIDGET_CLASS(quern_welcome_page_parent_class)->map(widget);
 }
 
-static void quern_welcome_page_dispose(GObject *object)
-{
-    gtk_widget_dispose_template(GTK_WIDGET(object), QUERN_TYPE_WELCOME_PAGE);
-    G_OBJECT_CLASS(quern_welcome_page_parent_class)->dispose(object);
-}
-
 static void quern_welcome_page_class_init(QuernWelcomePageClass *klass)
 {
-    G_OBJECT_CLASS(klass)->dispose = quern_welcome_page_dispose;
     GTK_WIDGET_CLASS(klass)->map = quern_welcome_page_map;
     QUERN_SET_TEMPLATE("welcome-page");
     QUERN_BIND_CHILDREN(QuernWelcomePage, recent_group, recent_list, recipe_list);

@@ -3,7 +3,6 @@
 #include "base/quern-text.h"
 #include "code/quern-path.h"
 #include "config.h"
-#include "gtk/app/quern-compare-bar.h"
 #include "gtk/app/quern-event-chooser.h"
 #include "gtk/app/quern-formulas-page.h"
 #include "gtk/app/quern-profile-page.h"
@@ -47,7 +46,9 @@ struct _QuernWindow {
     GtkLabel *change_label;
     GtkButton *change_button;
     QuernRecordBar *record_bar;
-    QuernCompareBar *compare_bar;
+    GtkWidget *compare_bar;
+GtkLabel *sides_label;
+GtkLabel *verdict_label;
     GtkStack *pages;
     QuernProfilePage *profile_page;
 
@@ -437,6 +438,22 @@ static void update_parts_button(QuernWindow *self)
     gtk_button_set_label(self->parts_button, label);
 }
 
+static void update_compare_bar(QuernWindow *self)
+{
+    const QuernCosts *comparison = quern_session_get_comparison(self->session);
+    gtk_widget_set_visible(self->compare_bar, comparison != NULL);
+    if (!comparison)
+        return;
+    g_autofree char *sides = quern_opener_describe_sides(self->opener);
+    g_autofree char *total = quern_describe_total_change(quern_session_get_context(self->session));
+    gtk_label_set_text(self->sides_label, sides);
+    gtk_label_set_text(self->verdict_label, total);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->sides_label), sides);
+    const char *cut = quern_describe_cut_sides(comparison);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->verdict_label), cut);
+    quern_widget_set_style(self->verdict_label, "warning", cut != NULL);
+}
+
 static void update(QuernWindow *self)
 {
     QuernTableModel *list = quern_view_get_model(get_list(self));
@@ -454,7 +471,7 @@ static void update(QuernWindow *self)
     update_title(self, shown, is_loading);
     update_loading_bar(self);
     update_parts_button(self);
-    quern_compare_bar_update(self->compare_bar, self->session, self->opener);
+    update_compare_bar(self);
     update_actions(self);
 }
 
@@ -565,7 +582,6 @@ static void quern_window_class_init(QuernWindowClass *klass)
 {
     G_OBJECT_CLASS(klass)->dispose = quern_window_dispose;
     GTK_WIDGET_CLASS(klass)->unrealize = quern_window_unrealize;
-    g_type_ensure(QUERN_TYPE_COMPARE_BAR);
     g_type_ensure(QUERN_TYPE_EVENT_CHOOSER);
     g_type_ensure(QUERN_TYPE_PROFILE_PAGE);
     g_type_ensure(QUERN_TYPE_SETTINGS_BAR);
@@ -577,7 +593,8 @@ static void quern_window_class_init(QuernWindowClass *klass)
     QUERN_BIND_CHILDREN(QuernWindow, event_chooser, loading_bar, loading_label, progress_label);
     QUERN_BIND_CHILDREN(QuernWindow, progress_bar, settings_bar, run_bar, change_bar, change_label);
     QUERN_BIND_CHILDREN(QuernWindow, change_button, record_bar, compare_bar, pages, profile_page);
-    QUERN_BIND_CALLBACKS(answer_change, open_or_reload, update_actions, answer_run_bar, take_drop);
+    QUERN_BIND_CHILDREN(QuernWindow, sides_label, verdict_label);
+QUERN_BIND_CALLBACKS(answer_change, open_or_reload, update_actions, answer_run_bar, take_drop);
     QUERN_BIND_CALLBACKS(watch_side_buttons);
 }
 

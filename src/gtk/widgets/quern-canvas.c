@@ -134,6 +134,8 @@ static double get_fitting_zoom(QuernCanvas *self)
 
 void quern_canvas_zoom(QuernCanvas *self, double factor)
 {
+g_return_if_fail(factor >= 0);
+
     if (self->picture)
         zoom_at(self, factor > 0 ? self->zoom * factor : get_fitting_zoom(self),
                 gtk_widget_get_width(GTK_WIDGET(self)) / 2.0,
@@ -553,7 +555,7 @@ static void add_controllers(QuernCanvas *self)
         gtk_widget_add_controller(GTK_WIDGET(self), controllers[i]);
 }
 
-/* The same node of another tree, or the same function in another graph. */
+/* The same node of another tree, or the same function in another call graph. */
 static guint find_again(QuernPicture *old, guint shape, QuernPicture *picture)
 {
     const QuernShape *wanted = old ? quern_picture_get_shape(old, shape) : NULL;

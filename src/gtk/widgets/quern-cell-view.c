@@ -81,16 +81,9 @@ static void refresh(QuernCellView *self)
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
-static void quern_cell_view_finalize(GObject *object)
-{
-    g_object_unref(QUERN_CELL_VIEW(object)->model);
-    G_OBJECT_CLASS(quern_cell_view_parent_class)->finalize(object);
-}
-
 static void quern_cell_view_class_init(QuernCellViewClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    G_OBJECT_CLASS(klass)->finalize = quern_cell_view_finalize;
     widget_class->snapshot = quern_cell_view_snapshot;
     widget_class->measure = quern_cell_view_measure;
     widget_class->query_tooltip = quern_cell_view_query_tooltip;
@@ -106,7 +99,7 @@ static void quern_cell_view_init(QuernCellView *self)
 GtkWidget *quern_cell_view_new(QuernRowModel *model, guint column)
 {
     QuernCellView *self = g_object_new(QUERN_TYPE_CELL_VIEW, NULL);
-    self->model = g_object_ref(model);
+    self->model = quern_keep(self, model);
     self->column = column;
     quern_follow(self, model, "replaced", refresh);
     return GTK_WIDGET(self);

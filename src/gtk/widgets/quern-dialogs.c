@@ -1,6 +1,7 @@
 #include "gtk/widgets/quern-dialogs.h"
 
 #include "base/quern-text.h"
+#include "gtk/widgets/quern-widget.h"
 
 typedef struct {
     GtkWidget *widget;
@@ -84,6 +85,21 @@ void quern_menu_append_text(GMenu *menu, const char *text, const char *action, G
     g_autoptr(GMenuItem) item = g_menu_item_new(label->str, NULL);
     g_menu_item_set_action_and_target_value(item, action, target);
     g_menu_append_item(menu, item);
+}
+
+GtkWidget *quern_text_row_new(const char *title, const char *subtitle, gboolean is_activatable)
+{
+    g_autofree char *title_markup = g_markup_escape_text(title, -1);
+    g_autofree char *subtitle_markup = g_markup_escape_text(subtitle, -1);
+    return g_object_new(ADW_TYPE_ACTION_ROW, "title", title_markup, "subtitle", subtitle_markup, "activatable", is_activatable, NULL);
+}
+
+GtkWidget *quern_row_add_button(GtkWidget *row, GType type, const char *icon, const char *label)
+{
+    GtkWidget *button = g_object_new(type, "icon-name", icon, "has-frame", FALSE, "valign", GTK_ALIGN_CENTER, "tooltip-text", label, NULL);
+    quern_widget_set_label(button, label);
+    adw_action_row_add_suffix(ADW_ACTION_ROW(row), button);
+    return button;
 }
 
 char *quern_file_dup_location(GFile *file)

@@ -25,6 +25,11 @@ gboolean quern_tooltip_set_text(GtkTooltip *tooltip, const char *text);
 /* An item whose label has no mnemonic, whatever underscores it holds. */
 void quern_menu_append_text(GMenu *menu, const char *text, const char *action, GVariant *target);
 
+/* Both texts are plain. */
+GtkWidget *quern_text_row_new(const char *title, const char *subtitle, gboolean is_activatable);
+/* Adds a flat button of @type to an AdwActionRow, and returns it. */
+GtkWidget *quern_row_add_button(GtkWidget *row, GType type, const char *icon, const char *label);
+
 /* A path if the file is local, else its URI. */
 char *quern_file_dup_location(GFile *file);
 
