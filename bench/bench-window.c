@@ -3,6 +3,7 @@
  *   bench-window load|use PROFILE
  *   bench-window reopen PROFILE OTHER */
 #include "gtk/app/quern-application.h"
+#include "gtk/views/quern-view.h"
 #include "settings/quern-settings.h"
 #include "window-driver.h"
 
@@ -88,7 +89,7 @@ static void use(GtkWindow *window)
             act(list, "Group", "functions.group", groupings[i]);
         for (guint i = 0; i < G_N_ELEMENTS(views); i++) {
             act(window, "Change the view", "win.show-view", views[i]);
-            quern_table_model_move_cursor(quern_table_view_get_model(list), i);
+            quern_table_model_move_cursor(quern_view_get_model(find_by_id(window, "functions")), i);
             report_stall("Select a function");
         }
         act(window, "Split or merge", "win.split", NULL);

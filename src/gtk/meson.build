@@ -1,7 +1,6 @@
 window_sources += files(
   'app/quern-application.c',
   'app/quern-askpass.c',
-  'app/quern-compare-bar.c',
   'app/quern-event-chooser.c',
   'app/quern-formulas-page.c',
   'app/quern-function-header.c',

@@ -239,10 +239,9 @@ static void start_afresh(QuernFunctionsModel *self)
     close_groups(self, TRUE, FALSE);
 }
 
-static void set_up(QuernViewModel *self)
+static void set_up(QuernViewModel *self, QuernSession *session, guint variant)
 {
-    QuernSession *session = QUERN_FUNCTIONS_MODEL(self)->session =
-        quern_view_model_get_session(self);
+    QUERN_FUNCTIONS_MODEL(self)->session = session;
     quern_follow(self, session, "changed", follow_session);
     quern_follow(self, session, "navigated", follow_navigation);
     quern_follow(self, session, "searched", follow_search);

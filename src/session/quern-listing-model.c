@@ -57,12 +57,12 @@ static void follow_mark(QuernListingModel *self)
         list_file(self, file);
 }
 
-static void set_up(QuernViewModel *self)
+static void set_up(QuernViewModel *self, QuernSession *session, guint variant)
 {
-    QuernSession *session = QUERN_LISTING_MODEL(self)->session = quern_view_model_get_session(self);
+    QUERN_LISTING_MODEL(self)->session = session;
     GSettings *settings = quern_session_get_settings(session);
     quern_follow(self, session, "marked", follow_mark);
-    if (settings && quern_view_model_get_variant(self)) {
+    if (settings && variant) {
         quern_follow(self, settings, "changed::att-syntax", quern_view_model_invalidate);
         quern_follow(self, settings, "changed::instruction-bytes", quern_view_model_invalidate);
     }

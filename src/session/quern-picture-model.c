@@ -71,10 +71,10 @@ static void start_over(QuernViewModel *self)
     g_clear_pointer(&QUERN_PICTURE_MODEL(self)->query.tree.zoom, g_array_unref);
 }
 
-static void set_up(QuernViewModel *view)
+static void set_up(QuernViewModel *view, QuernSession *session, guint variant)
 {
     QuernPictureModel *self = QUERN_PICTURE_MODEL(view);
-    self->query = quern_picture_query_make(quern_view_model_get_variant(view));
+    self->query = quern_picture_query_make(variant);
     self->query.tree.widens_entry_point = TRUE;
 }
 

@@ -4,14 +4,14 @@
 #include "model/quern-transforms.h"
 #include "present/quern-events.h"
 #include "profile/quern-part-choice.h"
-#include "session/quern-history.h"
 #include "settings/quern-settings.h"
 
 /* What belongs to one profile. */
 typedef struct {
     QuernProfile *profile;
     GArray *steps; /* the transforms, but for comparing; replaced, never changed */
-    QuernHistory *history;
+    GPtrArray *history; /* refs of the functions that were selected, for Back and Forward */
+int current; /* in that, unless it is empty */
     gboolean user_has_selected;
     QuernMarkedLine marked_line;
     QuernProfile *baseline;
@@ -37,7 +37,11 @@ struct _QuernSession {
 G_DEFINE_FINAL_TYPE(QuernSession, quern_session, G_TYPE_OBJECT)
 
 enum {
-    PROP_SPLIT = 1,
+MAX_HISTORY = 500
+};
+
+enum {
+PROP_SPLIT = 1,
     PROP_RELATIVE,
 };
 
@@ -67,12 +71,35 @@ static void set_step(Visit *visit, QuernTransform step, gboolean is_on)
         quern_transforms_add(visit->steps, step);
 }
 
+static GPtrArray *new_history(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)quern_function_ref_free);
+}
+
+/* The ref that lies @steps from the current one, or NULL. */
+static const QuernFunctionRef *peek(const QuernSession *self, int steps)
+{
+    int index = self->visit.current + steps;
+    return index >= 0 && index < (int)self->visit.history->len ? self->visit.history->pdata[index] : NULL;
+}
+
+/* Forgets the way forward. */
+static void remember_selection(QuernSession *self)
+{
+    GPtrArray *history = self->visit.history;
+    g_ptr_array_set_size(history, MIN(self->visit.current + 1, (int)history->len));
+    if (history->len == MAX_HISTORY)
+        g_ptr_array_remove_index(history, 0);
+    self->visit.current = (int)history->len;
+    g_ptr_array_add(history, quern_function_ref_new(self->measures->costs, self->selected));
+}
+
 static void clear_visit(Visit *visit)
 {
     g_clear_object(&visit->profile);
     g_clear_object(&visit->baseline);
     g_clear_pointer(&visit->steps, g_array_unref);
-    g_clear_pointer(&visit->history, quern_history_free);
+    g_clear_pointer(&visit->history, g_ptr_array_unref);
 }
 
 static void announce(QuernSession *self)
@@ -89,7 +116,7 @@ static void announce(QuernSession *self)
 
 static guint32 find_current(QuernSession *self)
 {
-    return quern_function_ref_find(quern_history_peek(self->visit.history, 0),
+    return quern_function_ref_find(peek(self, 0),
                                    self->measures->costs);
 }
 
@@ -102,11 +129,10 @@ static void restore_selection(QuernSession *self)
         return;
     }
     self->selected = quern_lookup_entry_point(costs);
-    quern_history_free(self->visit.history);
-    self->visit.history = quern_history_new();
+    g_ptr_array_set_size(self->visit.history, 0);
     if (self->selected == QUERN_NONE)
         return;
-    quern_history_push(self->visit.history, quern_function_ref_new(costs, self->selected));
+    remember_selection(self);
     self->visit.user_has_selected = !costs->profile->partial;
 }
 
@@ -130,7 +156,7 @@ guint quern_session_find_in_table(QuernSession *self, const QuernTable *table, g
 
 guint32 quern_session_find_selected(QuernSession *self, const QuernCosts *costs)
 {
-    const QuernFunctionRef *ref = quern_history_peek(self->visit.history, 0);
+    const QuernFunctionRef *ref = peek(self, 0);
     return costs == self->context.costs ? quern_session_get_selected(self)
            : ref                        ? quern_function_ref_find(ref, costs)
                                         : QUERN_NONE;
@@ -146,10 +172,10 @@ static void arrive(QuernSession *self)
 
 static void go_to(QuernSession *self, guint32 function)
 {
-    if (function != self->selected || !quern_history_peek(self->visit.history, 0))
-        quern_history_push(self->visit.history,
-                           quern_function_ref_new(self->measures->costs, function));
-    self->selected = function;
+    gboolean is_other = function != self->selected || !peek(self, 0);
+self->selected = function;
+if (is_other)
+remember_selection(self);
     arrive(self);
 }
 
@@ -177,14 +203,14 @@ gboolean quern_session_can_go(QuernSession *self, int direction)
 {
     g_return_val_if_fail(direction == 1 || direction == -1, FALSE);
 
-    return self->context.costs && quern_history_peek(self->visit.history, direction);
+    return self->context.costs && peek(self, direction);
 }
 
 void quern_session_go(QuernSession *self, int direction)
 {
     if (!quern_session_can_go(self, direction))
         return;
-    quern_history_move(self->visit.history, direction);
+    self->visit.current += direction;
     self->selected = find_current(self);
     arrive(self);
 }
@@ -345,7 +371,7 @@ static void quern_session_class_init(QuernSessionClass *klass)
 static void quern_session_init(QuernSession *self)
 {
     self->worker = quern_worker_new(take_costs, self);
-    self->visit = (Visit){.steps = quern_transforms_new(), .history = quern_history_new()};
+    self->visit = (Visit){.steps = quern_transforms_new(), .history = new_history()};
     self->selected = QUERN_NONE;
     self->events = g_new0(char *, 1);
 }
@@ -415,9 +441,11 @@ void quern_session_set_baseline(QuernSession *self, QuernProfile *baseline)
     guint32 function = both && self->selected != QUERN_NONE
                            ? quern_costs_find_on_side(both, side, self->selected)
                            : QUERN_NONE;
-    if (function != QUERN_NONE)
-        quern_history_replace(self->visit.history,
-                              quern_function_ref_new(both->sides[side], function));
+    if (function != QUERN_NONE) {
+gpointer *ref = &self->visit.history->pdata[self->visit.current];
+quern_function_ref_free(*ref);
+*ref = quern_function_ref_new(both->sides[side], function);
+}
     set_swapped(self, FALSE);
     g_set_object(&self->visit.baseline, baseline);
     request_costs(self);
@@ -450,11 +478,13 @@ void quern_session_begin_trial(QuernSession *self, QuernProfile *profile, gboole
     if (is_extension) {
         visit->profile = NULL;
         visit->steps = g_array_ref(visit->steps);
-        visit->history = quern_history_copy(visit->history);
+        visit->history = new_history();
+for (guint i = 0; i < self->set_aside.history->len; i++)
+g_ptr_array_add(visit->history, quern_function_ref_copy(self->set_aside.history->pdata[i]));
         visit->baseline = visit->baseline ? g_object_ref(visit->baseline) : NULL;
     } else {
         *visit = (Visit){.steps = copy_without(visit->steps, QUERN_TRANSFORM_PARTS),
-                         .history = quern_history_new()};
+                         .history = new_history()};
         g_signal_emit_by_name(self, "replaced");
     }
     quern_session_update_profile(self, profile);

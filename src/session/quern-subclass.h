@@ -14,11 +14,13 @@
 #define quern_follow(self, emitter, signal, callback)                                              \
     g_signal_connect_object(emitter, signal, G_CALLBACK(callback), self, G_CONNECT_SWAPPED)
 
-/* Holds a reference to @object, which may be NULL, for as long as @owner lives: one of each type. Returns @object. */
+/* Holds a reference to @object, which may be NULL, for as long as @owner lives: one of each type.
+ * Returns @object. */
 static inline gpointer quern_keep(gpointer owner, gpointer object)
 {
     if (object)
-        g_object_set_data_full(owner, G_OBJECT_TYPE_NAME(object), g_object_ref(object), g_object_unref);
+        g_object_set_data_full(owner, G_OBJECT_TYPE_NAME(object), g_object_ref(object),
+                               g_object_unref);
     return object;
 }
 

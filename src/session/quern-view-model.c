@@ -78,8 +78,8 @@ static gboolean send_request(gpointer self)
     quern_view_context_copy(&priv->context, context);
 
     const char *absence = klass->fill_request ? klass->fill_request(self, request) : NULL;
-if (klass->needs_root && request->function == QUERN_NONE)
-absence = _("No function is selected.");
+    if (klass->needs_root && request->function == QUERN_NONE)
+        absence = _("No function is selected.");
     if (absence) {
         free_request(request);
         show(self, NULL, absence);
@@ -181,18 +181,13 @@ QuernViewModel *quern_view_model_new(GType type, guint variant, QuernSession *se
     if (klass->reads_files)
         quern_follow(self, session, "search-paths-changed", quern_view_model_invalidate);
     if (klass->set_up)
-        klass->set_up(self);
+        klass->set_up(self, session, variant);
     return self;
 }
 
 QuernSession *quern_view_model_get_session(QuernViewModel *self)
 {
     return PRIVATE(self)->session;
-}
-
-guint quern_view_model_get_variant(QuernViewModel *self)
-{
-    return PRIVATE(self)->variant;
 }
 
 void quern_view_model_set_shown(QuernViewModel *self, gboolean is_shown)

@@ -24,10 +24,10 @@ struct _QuernViewModelClass {
     GObjectClass parent_class;
     gboolean ignores_selection;
     gboolean needs_root; /* there is nothing to show of the whole profile */
-gboolean reads_files;
+    gboolean reads_files;
     gsize request_size;
 
-    void (*set_up)(QuernViewModel *self);
+    void (*set_up)(QuernViewModel *self, QuernSession *session, guint variant);
     /* Copies its state into a request, or returns why there is nothing to make. */
     const char *(*fill_request)(QuernViewModel *self, gpointer request);
     void (*clear_request)(gpointer request);
@@ -43,7 +43,6 @@ gboolean reads_files;
 /* @type is a subclass, and @variant tells it which of its views this is. It starts hidden. */
 QuernViewModel *quern_view_model_new(GType type, guint variant, QuernSession *session);
 QuernSession *quern_view_model_get_session(QuernViewModel *self);
-guint quern_view_model_get_variant(QuernViewModel *self);
 void quern_view_model_set_shown(QuernViewModel *self, gboolean is_shown);
 
 /* May be NULL. It can be of older Costs than the session's. */

@@ -42,15 +42,16 @@ static GtkWidget *make_row(QuernEventChooser *self, const QuernViewContext *cont
     gboolean is_column = FALSE;
     for (guint i = 1; i < context->n_shown; i++)
         is_column |= context->shown[i] == measure;
-    GtkWidget *toggle = quern_row_add_button(row, GTK_TYPE_TOGGLE_BUTTON, "view-dual-symbolic", _("Also Show as Columns"));
-gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(toggle), is_column);
-g_signal_connect_swapped(toggle, "toggled", G_CALLBACK(toggle_column), self);
+    GtkWidget *toggle = quern_row_add_button(row, GTK_TYPE_TOGGLE_BUTTON, "view-dual-symbolic",
+                                             _("Also Show as Columns"));
+    gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(toggle), is_column);
+    g_signal_connect_swapped(toggle, "toggled", G_CALLBACK(toggle_column), self);
     return row;
 }
 
 static void fill_list(GtkMenuButton *button, gpointer data)
 {
-QuernEventChooser *self = data;
+    QuernEventChooser *self = data;
     const QuernViewContext *context = quern_session_get_context(self->session);
     for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->list, 0));)
         gtk_list_box_remove(self->list, GTK_WIDGET(row));
@@ -89,7 +90,7 @@ static void quern_event_chooser_init(QuernEventChooser *self)
 
 void quern_event_chooser_set_session(QuernEventChooser *self, QuernSession *session)
 {
-g_return_if_fail(!self->session);
+    g_return_if_fail(!self->session);
 
     self->session = quern_keep(self, session);
     quern_follow(self, session, "changed", follow_session);

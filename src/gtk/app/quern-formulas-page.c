@@ -117,8 +117,9 @@ static void remove_formula(QuernFormulasPage *self, GtkWidget *button)
 static GtkWidget *make_row(QuernFormulasPage *self, const char *name, const char *formula)
 {
     GtkWidget *row = quern_text_row_new(name, formula, TRUE);
-GtkWidget *button = quern_row_add_button(row, GTK_TYPE_BUTTON, "user-trash-symbolic", _("Remove"));
-gtk_widget_set_tooltip_text(row, _("Change This Event"));
+    GtkWidget *button =
+        quern_row_add_button(row, GTK_TYPE_BUTTON, "user-trash-symbolic", _("Remove"));
+    gtk_widget_set_tooltip_text(row, _("Change This Event"));
     g_object_set_data_full(G_OBJECT(row), "name", g_strdup(name), g_free);
     g_object_set_data_full(G_OBJECT(row), "formula", g_strdup(formula), g_free);
     g_signal_connect_swapped(row, "activated", G_CALLBACK(edit_formula), self);
@@ -148,19 +149,15 @@ static void list_events(QuernFormulasPage *self)
     gtk_label_set_text(self->events_label, text ? text : "");
 }
 
-static void quern_formulas_page_dispose(GObject *object)
+static void quern_formulas_page_finalize(GObject *object)
 {
-    QuernFormulasPage *self = QUERN_FORMULAS_PAGE(object);
-    gtk_widget_dispose_template(GTK_WIDGET(self), QUERN_TYPE_FORMULAS_PAGE);
-    G_OBJECT_CLASS(quern_formulas_page_parent_class)->dispose(object);
-    g_clear_object(&self->settings);
-    g_clear_object(&self->session);
-    g_clear_pointer(&self->edited_name, g_free);
+g_free(QUERN_FORMULAS_PAGE(object)->edited_name);
+G_OBJECT_CLASS(quern_formulas_page_parent_class)->finalize(object);
 }
 
 static void quern_formulas_page_class_init(QuernFormulasPageClass *klass)
 {
-    G_OBJECT_CLASS(klass)->dispose = quern_formulas_page_dispose;
+    G_OBJECT_CLASS(klass)->finalize = quern_formulas_page_finalize;
     g_type_ensure(QUERN_TYPE_SETTINGS_BAR);
     QUERN_SET_TEMPLATE("formulas-page");
     QUERN_BIND_CHILDREN(QuernFormulasPage, settings_bar, list_group, list, editor_group, name_row);
@@ -171,8 +168,8 @@ static void quern_formulas_page_class_init(QuernFormulasPageClass *klass)
 AdwPreferencesPage *quern_formulas_page_new(GSettings *settings, QuernSession *session)
 {
     QuernFormulasPage *self = g_object_new(QUERN_TYPE_FORMULAS_PAGE, NULL);
-    self->settings = g_object_ref(settings);
-    self->session = g_object_ref(session);
+    self->settings = quern_keep(self, settings);
+    self->session = quern_keep(self, session);
     quern_follow(self, settings, "changed::formulas", fill_list);
     quern_follow(self, session, "changed", list_events);
     fill_list(self);

@@ -90,7 +90,7 @@ static void quern_function_header_class_init(QuernFunctionHeaderClass *klass)
 
 void quern_function_header_set_session(QuernFunctionHeader *self, QuernSession *session)
 {
-g_return_if_fail(!self->session);
+    g_return_if_fail(!self->session);
 
     self->session = quern_keep(self, session);
     quern_follow(self, session, "changed", follow_session);

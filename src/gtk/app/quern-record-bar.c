@@ -116,7 +116,7 @@ static void quern_record_bar_class_init(QuernRecordBarClass *klass)
 gboolean quern_record_bar_start(QuernRecordBar *self, const QuernRecordOptions *options,
                                 GError **error)
 {
-g_return_val_if_fail(!self->recording, FALSE);
+    g_return_val_if_fail(!self->recording, FALSE);
 
     g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
     self->complaints = quern_open_scratch_file();
@@ -148,7 +148,7 @@ const char *quern_record_bar_get_profile(QuernRecordBar *self)
 void quern_record_bar_dump_async(QuernRecordBar *self, GObject *source,
                                  GAsyncReadyCallback callback)
 {
-g_return_if_fail(self->recording);
+    g_return_if_fail(self->recording);
 
     quern_recording_dump_async(self->recording, source, callback);
 }

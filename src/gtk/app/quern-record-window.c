@@ -97,7 +97,7 @@ GtkWindow *quern_record_window_new(QuernRecordBar *bar, GSettings *settings)
     gboolean branches = FALSE;
     self->bar = bar;
     self->settings = quern_keep(self, settings);
-if (settings)
+    if (settings)
         g_settings_get(settings, "recording", "(ssbb)", &command, &folder, &cache, &branches);
     gtk_editable_set_text(self->command_row, command ? command : "");
     gtk_editable_set_text(self->folder_row, folder && *folder ? folder : current_name);

@@ -91,7 +91,7 @@ static void list_hosts(QuernRemoteWindow *self)
         char *path;
         g_variant_get_child(stored, i, "(ss)", &host, &path);
         GObject *row = G_OBJECT(quern_text_row_new(host, path, TRUE));
-adw_action_row_set_subtitle_lines(ADW_ACTION_ROW(row), 1);
+        adw_action_row_set_subtitle_lines(ADW_ACTION_ROW(row), 1);
         g_object_set_data_full(row, "host", host, g_free);
         g_object_set_data_full(row, "path", path, g_free);
         g_signal_connect_swapped(row, "activated", G_CALLBACK(fill_in), self);
@@ -122,7 +122,7 @@ GtkWindow *quern_remote_window_new(GtkWindow *parent, GSettings *settings)
 {
     QuernRemoteWindow *self = g_object_new(QUERN_TYPE_REMOTE_WINDOW, "transient-for", parent, NULL);
     self->settings = quern_keep(self, settings);
-if (settings)
+    if (settings)
         list_hosts(self);
     return GTK_WINDOW(self);
 }

@@ -136,10 +136,7 @@ static void quern_search_paths_page_dispose(GObject *object)
 {
     QuernSearchPathsPage *self = QUERN_SEARCH_PATHS_PAGE(object);
     g_clear_pointer(&self->worker, quern_worker_free);
-    gtk_widget_dispose_template(GTK_WIDGET(self), QUERN_TYPE_SEARCH_PATHS_PAGE);
     G_OBJECT_CLASS(quern_search_paths_page_parent_class)->dispose(object);
-    g_clear_object(&self->session);
-    g_clear_object(&self->settings);
 }
 
 static void quern_search_paths_page_class_init(QuernSearchPathsPageClass *klass)
@@ -160,11 +157,11 @@ static void quern_search_paths_page_init(QuernSearchPathsPage *self)
 
 AdwPreferencesPage *quern_search_paths_page_new(QuernSession *session)
 {
-g_return_val_if_fail(quern_session_get_settings(session), NULL);
+    g_return_val_if_fail(quern_session_get_settings(session), NULL);
 
     QuernSearchPathsPage *self = g_object_new(QUERN_TYPE_SEARCH_PATHS_PAGE, NULL);
-    self->session = g_object_ref(session);
-    self->settings = g_object_ref(quern_session_get_settings(session));
+    self->session = quern_keep(self, session);
+    self->settings = quern_keep(self, quern_session_get_settings(session));
     quern_follow(self, self->settings, "changed::source-map", fill_list);
     quern_follow(self, self->settings, "changed::source-folders", fill_list);
     fill_list(self, "source-map");

@@ -18,15 +18,8 @@ static void update(QuernSettingsBar *self)
     gtk_widget_set_visible(GTK_WIDGET(self), problem != NULL);
 }
 
-static void quern_settings_bar_dispose(GObject *object)
-{
-    g_clear_object(&QUERN_SETTINGS_BAR(object)->settings);
-    G_OBJECT_CLASS(quern_settings_bar_parent_class)->dispose(object);
-}
-
 static void quern_settings_bar_class_init(QuernSettingsBarClass *klass)
 {
-    G_OBJECT_CLASS(klass)->dispose = quern_settings_bar_dispose;
 }
 
 static void quern_settings_bar_init(QuernSettingsBar *self)
@@ -41,7 +34,7 @@ static void quern_settings_bar_init(QuernSettingsBar *self)
 
 void quern_settings_bar_set_settings(QuernSettingsBar *self, GSettings *settings)
 {
-    self->settings = g_object_ref(settings);
+    self->settings = quern_keep(self, settings);
     quern_settings_watch_problem(settings, G_CALLBACK(update), self);
     update(self);
 }

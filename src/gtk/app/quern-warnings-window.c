@@ -66,7 +66,7 @@ GtkWindow *quern_warnings_window_new(GtkWindow *parent, const QuernViewContext *
     QuernWarningsWindow *self =
         g_object_new(QUERN_TYPE_WARNINGS_WINDOW, "transient-for", parent, NULL);
     g_autoptr(QuernTable) table = quern_warning_table_new(context, (QuernSort){0});
-const QuernProfile *profile = context->costs->profile;
+    const QuernProfile *profile = context->costs->profile;
     self->table = quern_keep(self, table);
     for (guint i = 0; i < MIN(profile->n_warnings, MAX_ROWS); i++)
         adw_preferences_group_add(self->group, make_row(&profile->warnings[i]));

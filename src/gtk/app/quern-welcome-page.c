@@ -46,7 +46,8 @@ static void add_recipes(QuernWelcomePage *self)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(recipes); i++) {
         GtkWidget *row = make_row(_(recipes[i].language), recipes[i].command, "<tt>%s</tt>");
-        GtkWidget *button = quern_row_add_button(row, GTK_TYPE_BUTTON, "edit-copy-symbolic", _("Copy Command"));
+        GtkWidget *button =
+            quern_row_add_button(row, GTK_TYPE_BUTTON, "edit-copy-symbolic", _("Copy Command"));
         g_signal_connect(button, "clicked", G_CALLBACK(copy_command), (gpointer)recipes[i].command);
         gtk_list_box_append(self->recipe_list, row);
     }

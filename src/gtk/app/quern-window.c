@@ -47,8 +47,8 @@ struct _QuernWindow {
     GtkButton *change_button;
     QuernRecordBar *record_bar;
     GtkWidget *compare_bar;
-GtkLabel *sides_label;
-GtkLabel *verdict_label;
+    GtkLabel *sides_label;
+    GtkLabel *verdict_label;
     GtkStack *pages;
     QuernProfilePage *profile_page;
 
@@ -594,7 +594,7 @@ static void quern_window_class_init(QuernWindowClass *klass)
     QUERN_BIND_CHILDREN(QuernWindow, progress_bar, settings_bar, run_bar, change_bar, change_label);
     QUERN_BIND_CHILDREN(QuernWindow, change_button, record_bar, compare_bar, pages, profile_page);
     QUERN_BIND_CHILDREN(QuernWindow, sides_label, verdict_label);
-QUERN_BIND_CALLBACKS(answer_change, open_or_reload, update_actions, answer_run_bar, take_drop);
+    QUERN_BIND_CALLBACKS(answer_change, open_or_reload, update_actions, answer_run_bar, take_drop);
     QUERN_BIND_CALLBACKS(watch_side_buttons);
 }
 

@@ -134,7 +134,7 @@ static double get_fitting_zoom(QuernCanvas *self)
 
 void quern_canvas_zoom(QuernCanvas *self, double factor)
 {
-g_return_if_fail(factor >= 0);
+    g_return_if_fail(factor >= 0);
 
     if (self->picture)
         zoom_at(self, factor > 0 ? self->zoom * factor : get_fitting_zoom(self),

@@ -201,21 +201,15 @@ static void quern_code_text_constructed(GObject *object)
 static void quern_code_text_dispose(GObject *object)
 {
     g_clear_handle_id(&QUERN_CODE_TEXT(object)->scroll_source, g_source_remove);
+g_clear_object(&QUERN_CODE_TEXT(object)->listing);
+g_clear_pointer(&QUERN_CODE_TEXT(object)->text, g_free);
     G_OBJECT_CLASS(quern_code_text_parent_class)->dispose(object);
-}
-
-static void quern_code_text_finalize(GObject *object)
-{
-    g_clear_object(&QUERN_CODE_TEXT(object)->listing);
-    g_free(QUERN_CODE_TEXT(object)->text);
-    G_OBJECT_CLASS(quern_code_text_parent_class)->finalize(object);
 }
 
 static void quern_code_text_class_init(QuernCodeTextClass *klass)
 {
     G_OBJECT_CLASS(klass)->constructed = quern_code_text_constructed;
     G_OBJECT_CLASS(klass)->dispose = quern_code_text_dispose;
-    G_OBJECT_CLASS(klass)->finalize = quern_code_text_finalize;
     GTK_TEXT_VIEW_CLASS(klass)->copy_clipboard = quern_code_text_copy_clipboard;
     quern_add_signal(klass, "row-followed", G_TYPE_UINT);
     gtk_widget_class_install_action(GTK_WIDGET_CLASS(klass), "code.follow", NULL,

@@ -91,12 +91,14 @@ GtkWidget *quern_text_row_new(const char *title, const char *subtitle, gboolean 
 {
     g_autofree char *title_markup = g_markup_escape_text(title, -1);
     g_autofree char *subtitle_markup = g_markup_escape_text(subtitle, -1);
-    return g_object_new(ADW_TYPE_ACTION_ROW, "title", title_markup, "subtitle", subtitle_markup, "activatable", is_activatable, NULL);
+    return g_object_new(ADW_TYPE_ACTION_ROW, "title", title_markup, "subtitle", subtitle_markup,
+                        "activatable", is_activatable, NULL);
 }
 
 GtkWidget *quern_row_add_button(GtkWidget *row, GType type, const char *icon, const char *label)
 {
-    GtkWidget *button = g_object_new(type, "icon-name", icon, "has-frame", FALSE, "valign", GTK_ALIGN_CENTER, "tooltip-text", label, NULL);
+    GtkWidget *button = g_object_new(type, "icon-name", icon, "has-frame", FALSE, "valign",
+                                     GTK_ALIGN_CENTER, "tooltip-text", label, NULL);
     quern_widget_set_label(button, label);
     adw_action_row_add_suffix(ADW_ACTION_ROW(row), button);
     return button;

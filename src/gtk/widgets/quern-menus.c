@@ -41,7 +41,7 @@ static void copy_name(GSimpleAction *action, GVariant *parameter, gpointer data)
 GMenu *quern_function_menu_new(GtkWidget *widget, QuernSession *session, const QuernCosts *costs,
                                guint32 function)
 {
-g_return_val_if_fail(function < costs->n_functions, NULL);
+    g_return_val_if_fail(function < costs->n_functions, NULL);
 
     static const GActionEntry entries[] = {
         {.name = "go-to", .activate = go_to},

@@ -634,7 +634,3 @@ void quern_table_view_set_model(QuernTableView *self, QuernTableModel *model,
                             G_CONNECT_SWAPPED | G_CONNECT_AFTER);
 }
 
-QuernTableModel *quern_table_view_get_model(QuernTableView *self)
-{
-    return self->model;
-}

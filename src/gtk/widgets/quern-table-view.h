@@ -12,7 +12,6 @@ G_DECLARE_FINAL_TYPE(QuernTableView, quern_table_view, QUERN, TABLE_VIEW, GtkWid
 /* Once, before it is shown. Each row gets a check button, unless @check_label is NULL. */
 void quern_table_view_set_model(QuernTableView *self, QuernTableModel *model,
                                 const char *check_label);
-QuernTableModel *quern_table_view_get_model(QuernTableView *self);
 /* What is on screen: the table or NULL, and the highlighted row or QUERN_NONE. */
 QuernTable *quern_table_view_get_table(QuernTableView *self);
 guint quern_table_view_get_selected(QuernTableView *self);
