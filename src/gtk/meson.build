@@ -41,5 +41,4 @@ window_sources += files(
   'widgets/quern-row-model.c',
   'widgets/quern-saving.c',
   'widgets/quern-table-view.c',
-  'widgets/quern-view-tabs.c',
 )

@@ -2,7 +2,6 @@ core_sources += files(
   'quern-calls-model.c',
   'quern-events-model.c',
   'quern-functions-model.c',
-  'quern-history.c',
   'quern-listing-model.c',
   'quern-opener.c',
   'quern-overview-model.c',

@@ -9,9 +9,9 @@
 /* What belongs to one profile. */
 typedef struct {
     QuernProfile *profile;
-    GArray *steps; /* the transforms, but for comparing; replaced, never changed */
+    GArray *steps;      /* the transforms, but for comparing; replaced, never changed */
     GPtrArray *history; /* refs of the functions that were selected, for Back and Forward */
-int current; /* in that, unless it is empty */
+    int current;        /* in that, unless it is empty */
     gboolean user_has_selected;
     QuernMarkedLine marked_line;
     QuernProfile *baseline;
@@ -37,11 +37,11 @@ struct _QuernSession {
 G_DEFINE_FINAL_TYPE(QuernSession, quern_session, G_TYPE_OBJECT)
 
 enum {
-MAX_HISTORY = 500
+    MAX_HISTORY = 500
 };
 
 enum {
-PROP_SPLIT = 1,
+    PROP_SPLIT = 1,
     PROP_RELATIVE,
 };
 
@@ -80,7 +80,8 @@ static GPtrArray *new_history(void)
 static const QuernFunctionRef *peek(const QuernSession *self, int steps)
 {
     int index = self->visit.current + steps;
-    return index >= 0 && index < (int)self->visit.history->len ? self->visit.history->pdata[index] : NULL;
+    return index >= 0 && index < (int)self->visit.history->len ? self->visit.history->pdata[index]
+                                                               : NULL;
 }
 
 /* Forgets the way forward. */
@@ -116,8 +117,7 @@ static void announce(QuernSession *self)
 
 static guint32 find_current(QuernSession *self)
 {
-    return quern_function_ref_find(peek(self, 0),
-                                   self->measures->costs);
+    return quern_function_ref_find(peek(self, 0), self->measures->costs);
 }
 
 /* Until the user picks a function, each snapshot may know a better one to start from. */
@@ -173,9 +173,9 @@ static void arrive(QuernSession *self)
 static void go_to(QuernSession *self, guint32 function)
 {
     gboolean is_other = function != self->selected || !peek(self, 0);
-self->selected = function;
-if (is_other)
-remember_selection(self);
+    self->selected = function;
+    if (is_other)
+        remember_selection(self);
     arrive(self);
 }
 
@@ -441,11 +441,11 @@ void quern_session_set_baseline(QuernSession *self, QuernProfile *baseline)
     guint32 function = both && self->selected != QUERN_NONE
                            ? quern_costs_find_on_side(both, side, self->selected)
                            : QUERN_NONE;
-    if (function != QUERN_NONE) {
-gpointer *ref = &self->visit.history->pdata[self->visit.current];
-quern_function_ref_free(*ref);
-*ref = quern_function_ref_new(both->sides[side], function);
-}
+    if (function != QUERN_NONE && peek(self, 0)) {
+        gpointer *ref = &self->visit.history->pdata[self->visit.current];
+        quern_function_ref_free(*ref);
+        *ref = quern_function_ref_new(both->sides[side], function);
+    }
     set_swapped(self, FALSE);
     g_set_object(&self->visit.baseline, baseline);
     request_costs(self);
@@ -479,8 +479,9 @@ void quern_session_begin_trial(QuernSession *self, QuernProfile *profile, gboole
         visit->profile = NULL;
         visit->steps = g_array_ref(visit->steps);
         visit->history = new_history();
-for (guint i = 0; i < self->set_aside.history->len; i++)
-g_ptr_array_add(visit->history, quern_function_ref_copy(self->set_aside.history->pdata[i]));
+        for (guint i = 0; i < self->set_aside.history->len; i++)
+            g_ptr_array_add(visit->history,
+                            quern_function_ref_copy(self->set_aside.history->pdata[i]));
         visit->baseline = visit->baseline ? g_object_ref(visit->baseline) : NULL;
     } else {
         *visit = (Visit){.steps = copy_without(visit->steps, QUERN_TRANSFORM_PARTS),

@@ -151,8 +151,8 @@ static void list_events(QuernFormulasPage *self)
 
 static void quern_formulas_page_finalize(GObject *object)
 {
-g_free(QUERN_FORMULAS_PAGE(object)->edited_name);
-G_OBJECT_CLASS(quern_formulas_page_parent_class)->finalize(object);
+    g_free(QUERN_FORMULAS_PAGE(object)->edited_name);
+    G_OBJECT_CLASS(quern_formulas_page_parent_class)->finalize(object);
 }
 
 static void quern_formulas_page_class_init(QuernFormulasPageClass *klass)

@@ -25,7 +25,7 @@ struct _QuernProfilePage {
     QuernFunctionList *function_list;
     QuernFunctionHeader *function_header;
     GtkWidget *switcher;
-GtkMenuButton *tabs_button; /* in its place, where room is short */
+    GtkMenuButton *tabs_button; /* in its place, where room is short */
     GtkStack *views;
     GtkLabel *status_label;
     GtkWidget *warnings_button;
@@ -51,7 +51,6 @@ static void update_status(QuernProfilePage *self)
     gtk_label_set_text(self->status_label, status);
     adw_button_content_set_label(self->warnings_content, warnings);
     gtk_widget_set_visible(self->warnings_button, profile->n_warnings > 0);
-
 }
 
 static void update_tabs(QuernProfilePage *self)
@@ -59,7 +58,8 @@ static void update_tabs(QuernProfilePage *self)
     for (const QuernViewInfo *info = quern_views; info->id; info++) {
         GtkWidget *view = gtk_stack_get_child_by_name(self->views, info->id);
         if (view)
-            gtk_stack_page_set_visible(gtk_stack_get_page(self->views, view), !quern_view_info_explain_absence(info, self->session));
+            gtk_stack_page_set_visible(gtk_stack_get_page(self->views, view),
+                                       !quern_view_info_explain_absence(info, self->session));
     }
 }
 
@@ -67,8 +67,10 @@ static void fill_tabs_menu(GtkMenuButton *button, gpointer page)
 {
     g_autoptr(GMenu) menu = g_menu_new();
     for (const QuernViewInfo *info = quern_views; info->id; info++)
-        if (info->window_tab > 0 && !quern_view_info_explain_absence(info, QUERN_PROFILE_PAGE(page)->session))
-            quern_menu_append_text(menu, _(info->title), "win.show-view", g_variant_new_string(info->id));
+        if (info->window_tab > 0 &&
+            !quern_view_info_explain_absence(info, QUERN_PROFILE_PAGE(page)->session))
+            quern_menu_append_text(menu, _(info->title), "win.show-view",
+                                   g_variant_new_string(info->id));
     gtk_menu_button_set_menu_model(button, G_MENU_MODEL(menu));
 }
 
@@ -102,18 +104,19 @@ static void quern_profile_page_class_init(QuernProfilePageClass *klass)
     GTK_WIDGET_CLASS(klass)->map = quern_profile_page_map;
     g_type_ensure(QUERN_TYPE_FUNCTION_HEADER);
     QUERN_SET_TEMPLATE("profile-page");
-QUERN_BIND_CHILDREN(QuernProfilePage, upper_paned, lower_paned, outer_paned, function_header);
-QUERN_BIND_CHILDREN(QuernProfilePage, switcher, tabs_button, views, status_label);
-QUERN_BIND_CHILDREN(QuernProfilePage, warnings_button, warnings_content);
-QUERN_BIND_CALLBACKS(show_title);
+    QUERN_BIND_CHILDREN(QuernProfilePage, upper_paned, lower_paned, outer_paned, function_header);
+    QUERN_BIND_CHILDREN(QuernProfilePage, switcher, tabs_button, views, status_label);
+    QUERN_BIND_CHILDREN(QuernProfilePage, warnings_button, warnings_content);
+    QUERN_BIND_CALLBACKS(show_title);
 }
 
 static void quern_profile_page_init(QuernProfilePage *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    gtk_box_layout_set_homogeneous(GTK_BOX_LAYOUT(gtk_widget_get_layout_manager(self->switcher)), FALSE);
-gtk_widget_remove_css_class(self->switcher, "linked");
-gtk_menu_button_set_create_popup_func(self->tabs_button, fill_tabs_menu, self, NULL);
+    gtk_box_layout_set_homogeneous(GTK_BOX_LAYOUT(gtk_widget_get_layout_manager(self->switcher)),
+                                   FALSE);
+    gtk_widget_remove_css_class(self->switcher, "linked");
+    gtk_menu_button_set_create_popup_func(self->tabs_button, fill_tabs_menu, self, NULL);
 }
 
 static GtkWidget *make_view(QuernProfilePage *self, const QuernViewInfo *info)
@@ -164,14 +167,14 @@ void quern_profile_page_set_session(QuernProfilePage *self, QuernSession *sessio
     gtk_paned_set_start_child(self->lower_paned, make_lower_view(self, "callers"));
     gtk_paned_set_end_child(self->lower_paned, make_lower_view(self, "callees"));
     for (const QuernViewInfo *info = quern_views; info->id; info++) {
-if (info->window_tab == 0)
-continue;
-gtk_stack_add_titled(self->views, make_view(self, info), info->id, _(info->title));
-gtk_widget_set_tooltip_text(gtk_widget_get_last_child(self->switcher), _(info->tooltip));
-}
+        if (info->window_tab == 0)
+            continue;
+        gtk_stack_add_titled(self->views, make_view(self, info), info->id, _(info->title));
+        gtk_widget_set_tooltip_text(gtk_widget_get_last_child(self->switcher), _(info->tooltip));
+    }
     quern_function_header_set_session(self->function_header, session);
     quern_follow(self, session, "changed", update_tabs);
-quern_follow(self, session, "replaced", show_overview);
+    quern_follow(self, session, "replaced", show_overview);
     quern_follow(self, get_model(self, "overview"), "led", follow_link);
     quern_follow(self, quern_view_get_model(self->function_list), "changed", update_status);
 }

@@ -201,8 +201,8 @@ static void quern_code_text_constructed(GObject *object)
 static void quern_code_text_dispose(GObject *object)
 {
     g_clear_handle_id(&QUERN_CODE_TEXT(object)->scroll_source, g_source_remove);
-g_clear_object(&QUERN_CODE_TEXT(object)->listing);
-g_clear_pointer(&QUERN_CODE_TEXT(object)->text, g_free);
+    g_clear_object(&QUERN_CODE_TEXT(object)->listing);
+    g_clear_pointer(&QUERN_CODE_TEXT(object)->text, g_free);
     G_OBJECT_CLASS(quern_code_text_parent_class)->dispose(object);
 }
 

@@ -633,4 +633,3 @@ void quern_table_view_set_model(QuernTableView *self, QuernTableModel *model,
     g_signal_connect_object(model, "changed", G_CALLBACK(settle_focus), self,
                             G_CONNECT_SWAPPED | G_CONNECT_AFTER);
 }
-
