@@ -501,12 +501,13 @@ void quern_session_update_profile(QuernSession *self, QuernProfile *profile)
 
 void quern_session_end_trial(QuernSession *self, gboolean keep)
 {
+    gboolean is_split = find_step(self->visit.steps, QUERN_TRANSFORM_SPLIT) != NULL;
     clear_visit(keep ? &self->set_aside : &self->visit);
     if (keep)
         return;
     self->visit = self->set_aside;
     self->set_aside = (Visit){0};
-    g_object_notify(G_OBJECT(self), "split");
+    set_step(&self->visit, (QuernTransform){.kind = QUERN_TRANSFORM_SPLIT}, is_split);
     request_costs(self);
 }
 

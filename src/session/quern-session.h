@@ -44,7 +44,7 @@ const QuernCosts *quern_session_get_comparison(QuernSession *self);
 void quern_session_begin_trial(QuernSession *self, QuernProfile *profile, gboolean is_extension);
 /* A later snapshot of the profile on trial. */
 void quern_session_update_profile(QuernSession *self, QuernProfile *profile);
-/* Unless @keep, goes back to what was open before, exactly as it was. */
+/* Unless @keep, goes back to what was open before, as it was but for "split". */
 void quern_session_end_trial(QuernSession *self, gboolean keep);
 
 /* A function of the context's Costs, or QUERN_NONE. */

@@ -6,7 +6,7 @@
 /* For a final type whose instances start zeroed. */
 #define QUERN_DEFINE_SUBCLASS(TypeName, type_name, PARENT_TYPE)                                    \
     G_DEFINE_FINAL_TYPE(TypeName, type_name, PARENT_TYPE)                                          \
-    static void type_name##_init(TypeName *self)                                                   \
+    static void type_name##_init(TypeName(*self))                                                  \
     {                                                                                              \
     }
 

@@ -8,7 +8,7 @@
 /* For a final type whose instances start with nothing but their template. */
 #define QUERN_DEFINE_TEMPLATE_TYPE(TypeName, type_name, PARENT_TYPE)                               \
     G_DEFINE_FINAL_TYPE(TypeName, type_name, PARENT_TYPE)                                          \
-    static void type_name##_init(TypeName *self)                                                   \
+    static void type_name##_init(TypeName(*self))                                                  \
     {                                                                                              \
         gtk_widget_init_template(GTK_WIDGET(self));                                                \
     }
