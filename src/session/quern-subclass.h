@@ -4,11 +4,13 @@
 #include <glib-object.h>
 
 /* For a final type whose instances start zeroed. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type. */
 #define QUERN_DEFINE_SUBCLASS(TypeName, type_name, PARENT_TYPE)                                    \
     G_DEFINE_FINAL_TYPE(TypeName, type_name, PARENT_TYPE)                                          \
-    static void type_name##_init(TypeName(*self))                                                  \
+    static void type_name##_init(TypeName *self)                                                   \
     {                                                                                              \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Calls @callback with @self first, for as long as both objects live. */
 #define quern_follow(self, emitter, signal, callback)                                              \

@@ -6,12 +6,14 @@
 #include <adwaita.h>
 
 /* For a final type whose instances start with nothing but their template. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type. */
 #define QUERN_DEFINE_TEMPLATE_TYPE(TypeName, type_name, PARENT_TYPE)                               \
     G_DEFINE_FINAL_TYPE(TypeName, type_name, PARENT_TYPE)                                          \
-    static void type_name##_init(TypeName(*self))                                                  \
+    static void type_name##_init(TypeName *self)                                                   \
     {                                                                                              \
         gtk_widget_init_template(GTK_WIDGET(self));                                                \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* In a class_init, whose parameter is klass: ui/quern-NAME.ui, and up to six of its names each. */
 #define QUERN_SET_TEMPLATE(name)                                                                   \
