@@ -1,6 +1,6 @@
 /* Listings of a remote profile, from the sshd of with-sshd, whose transfers a test can hold up. */
 #include "base/quern-worker.h"
-#include "present/quern-listing.h"
+#include "present/quern-source-listing.h"
 #include "support.h"
 
 #include <glib/gstdio.h>
