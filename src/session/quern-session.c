@@ -1,122 +1,320 @@
-#include "session/quern-requests.h"
-#include "session/quern-session-private.h"
+#include "session/quern-session.h"
+
+#include "base/quern-worker.h"
+#include "model/quern-transforms.h"
+#include "present/quern-events.h"
+#include "profile/quern-part-choice.h"
 #include "settings/quern-settings.h"
 
+/* What belongs to one profile. */
+typedef struct {
+    QuernProfile *profile;
+    GArray *steps;      /* the transforms, but for comparing; replaced, never changed */
+    GPtrArray *history; /* refs of the functions that were selected, for Back and Forward */
+    int current;        /* in that, unless it is empty */
+    gboolean user_has_selected;
+    QuernMarkedLine marked_line;
+    QuernProfile *baseline;
+    gboolean is_swapped;
+} Visit;
+
+struct _QuernSession {
+    GObject parent_instance;
+    GSettings *settings;
+    QuernWorker *worker;
+    Visit visit;
+    Visit set_aside;         /* during a trial */
+    QuernMeasures *measures; /* of both sides, even while the context is of one alone */
+    QuernViewContext context;
+    guint32 selected; /* in the Costs of the measures */
+    const QuernSearchPaths *first_search_paths;
+    QuernFinder *finder; /* made when it is first needed */
+    QuernNameMatcher *matcher;
+    GStrv events;
+    gboolean relative;
+};
+
 G_DEFINE_FINAL_TYPE(QuernSession, quern_session, G_TYPE_OBJECT)
+
+enum {
+    MAX_HISTORY = 500
+};
 
 enum {
     PROP_SPLIT = 1,
     PROP_RELATIVE,
 };
 
-static guint changed_signal;
-static guint replaced_signal;
-
-static QuernVisit new_visit(void)
+static const QuernTransform *find_step(const GArray *steps, QuernTransformKind kind)
 {
-    return (QuernVisit){.chosen_parts = g_array_new(FALSE, FALSE, sizeof(gboolean)),
-                        .history = quern_history_new()};
+    for (guint i = 0; i < steps->len; i++)
+        if (g_array_index(steps, QuernTransform, i).kind == kind)
+            return &g_array_index(steps, QuernTransform, i);
+    return NULL;
 }
 
-static void clear_visit(QuernVisit *visit)
+static GArray *copy_without(const GArray *steps, QuernTransformKind kind)
+{
+    GArray *copy = quern_transforms_new();
+    for (guint i = 0; i < steps->len; i++)
+        if (g_array_index(steps, QuernTransform, i).kind != kind)
+            quern_transforms_add(copy, g_array_index(steps, QuernTransform, i));
+    return copy;
+}
+
+/* Takes out the step of its kind, and with @is_on puts @step in. */
+static void set_step(Visit *visit, QuernTransform step, gboolean is_on)
+{
+    g_autoptr(GArray) old = visit->steps;
+    visit->steps = copy_without(old, step.kind);
+    if (is_on)
+        quern_transforms_add(visit->steps, step);
+}
+
+static GPtrArray *new_history(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)quern_function_ref_free);
+}
+
+/* The ref that lies @steps from the current one, or NULL. */
+static const QuernFunctionRef *peek(const QuernSession *self, int steps)
+{
+    int index = self->visit.current + steps;
+    return index >= 0 && index < (int)self->visit.history->len ? self->visit.history->pdata[index]
+                                                               : NULL;
+}
+
+/* Forgets the way forward. */
+static void remember_selection(QuernSession *self)
+{
+    GPtrArray *history = self->visit.history;
+    g_ptr_array_set_size(history, MIN(self->visit.current + 1, (int)history->len));
+    if (history->len == MAX_HISTORY)
+        g_ptr_array_remove_index(history, 0);
+    self->visit.current = (int)history->len;
+    g_ptr_array_add(history, quern_function_ref_new(self->measures->costs, self->selected));
+}
+
+static void clear_visit(Visit *visit)
 {
     g_clear_object(&visit->profile);
     g_clear_object(&visit->baseline);
-    g_clear_pointer(&visit->chosen_parts, g_array_unref);
-    g_clear_pointer(&visit->history, quern_history_free);
+    g_clear_pointer(&visit->steps, g_array_unref);
+    g_clear_pointer(&visit->history, g_ptr_array_unref);
 }
 
-void quern_session_announce(QuernSession *self)
+static void announce(QuernSession *self)
 {
-    if (self->context.costs) {
-        self->context.n_shown = 1;
-        self->context.shown[0] = self->comparison ? self->comparison->events->measures[QUERN_NEW]
-                                                  : quern_measures_get(self->context.measures, 0);
-        quern_view_context_show(&self->context, (const char *const *)self->events);
-        self->context.relative_to = self->relative ? self->selected : QUERN_NONE;
-        if (self->comparison)
-            quern_view_context_compare(&self->context, self->comparison);
+    quern_view_context_clear(&self->context);
+    if (self->measures) {
+        quern_view_context_init(&self->context, self->measures, (const char *const *)self->events);
+        if (self->relative &&
+            self->selected < quern_costs_get_side(self->context.costs, QUERN_NEW)->n_functions)
+            self->context.relative_to = self->selected;
     }
-    g_signal_emit(self, changed_signal, 0);
+    g_signal_emit_by_name(self, "changed");
 }
 
-static QuernMeasures *make_measures(QuernSession *self, QuernProfile *profile)
+static guint32 find_current(QuernSession *self)
 {
-    g_autoptr(GVariant) formulas = quern_settings_dup_formulas(self->settings);
-    return quern_measures_new(profile, formulas);
+    return quern_function_ref_find(peek(self, 0), self->measures->costs);
+}
+
+/* Until the user picks a function, each snapshot may know a better one to start from. */
+static void restore_selection(QuernSession *self)
+{
+    QuernCosts *costs = self->measures->costs;
+    if (self->visit.user_has_selected) {
+        self->selected = find_current(self);
+        return;
+    }
+    self->selected = quern_lookup_entry_point(costs);
+    g_ptr_array_set_size(self->visit.history, 0);
+    if (self->selected == QUERN_NONE)
+        return;
+    remember_selection(self);
+    self->visit.user_has_selected = !costs->profile->partial;
+}
+
+/* One that has vanished is not there while the context is of the new side alone. */
+guint32 quern_session_get_selected(QuernSession *self)
+{
+    return self->context.costs && self->selected < self->context.costs->n_functions ? self->selected
+                                                                                    : QUERN_NONE;
+}
+
+guint quern_session_find_in_table(QuernSession *self, const QuernTable *table, guint row)
+{
+    guint32 function = quern_session_find_selected(self, table->context.costs);
+    if (function == QUERN_NONE)
+        return QUERN_NONE;
+    return row < quern_table_get_n_rows(table) &&
+                   quern_table_get_row(table, row)->function == function
+               ? row
+               : quern_table_find_function(table, function);
+}
+
+guint32 quern_session_find_selected(QuernSession *self, const QuernCosts *costs)
+{
+    const QuernFunctionRef *ref = peek(self, 0);
+    return costs == self->context.costs ? quern_session_get_selected(self)
+           : ref                        ? quern_function_ref_find(ref, costs)
+                                        : QUERN_NONE;
+}
+
+static void arrive(QuernSession *self)
+{
+    self->visit.user_has_selected = TRUE;
+    self->visit.marked_line = (QuernMarkedLine){0};
+    announce(self);
+    g_signal_emit_by_name(self, "navigated");
+}
+
+static void go_to(QuernSession *self, guint32 function)
+{
+    gboolean is_other = function != self->selected || !peek(self, 0);
+    self->selected = function;
+    if (is_other)
+        remember_selection(self);
+    arrive(self);
+}
+
+gboolean quern_session_select_ref(QuernSession *self, const QuernFunctionRef *ref)
+{
+    guint32 function =
+        self->measures ? quern_function_ref_find(ref, self->measures->costs) : QUERN_NONE;
+    if (function != QUERN_NONE)
+        go_to(self, function);
+    return function != QUERN_NONE;
+}
+
+void quern_session_select(QuernSession *self, const QuernCosts *costs, guint32 function)
+{
+    g_return_if_fail(function < costs->n_functions);
+
+    g_autoptr(QuernFunctionRef) ref = quern_function_ref_new(costs, function);
+    if (costs == self->context.costs)
+        go_to(self, function);
+    else
+        quern_session_select_ref(self, ref);
+}
+
+gboolean quern_session_can_go(QuernSession *self, int direction)
+{
+    g_return_val_if_fail(direction == 1 || direction == -1, FALSE);
+
+    return self->context.costs && peek(self, direction);
+}
+
+void quern_session_go(QuernSession *self, int direction)
+{
+    if (!quern_session_can_go(self, direction))
+        return;
+    self->visit.current += direction;
+    self->selected = find_current(self);
+    arrive(self);
+}
+
+QuernMarkedLine quern_session_get_marked_line(QuernSession *self)
+{
+    return self->visit.marked_line;
+}
+
+void quern_session_mark_line(QuernSession *self, QuernMarkedLine line)
+{
+    self->visit.marked_line = line;
+    g_signal_emit_by_name(self, "marked");
 }
 
 static void take_costs(gpointer result, gpointer owner)
 {
     QuernSession *self = owner;
-    QuernComparison *comparison = QUERN_IS_COMPARISON(result) ? result : NULL;
-    if (comparison && comparison->refusal) {
+    QuernCosts *costs = result;
+    g_autoptr(GVariant) formulas = quern_settings_dup_formulas(self->settings);
+    g_autoptr(QuernMeasures) measures = quern_measures_new(costs, formulas);
+    g_autofree char *refusal =
+        quern_costs_is_comparison(costs) ? quern_measures_explain_refusal(measures) : NULL;
+    if (refusal) {
         quern_session_set_baseline(self, NULL);
-        g_signal_emit_by_name(self, "refused", comparison->refusal);
+        g_signal_emit_by_name(self, "refused", refusal);
         return;
     }
-    QuernCosts *costs = comparison ? comparison->sides[QUERN_NEW].costs : result;
-    g_autoptr(QuernMeasures) measures = comparison
-                                            ? g_object_ref(comparison->sides[QUERN_NEW].measures)
-                                            : make_measures(self, costs->profile);
-    if (comparison && !self->comparison)
-        g_signal_emit(self, replaced_signal, 0);
-    g_set_object(&self->comparison, comparison);
-    quern_view_context_clear(&self->context);
-    quern_view_context_init(&self->context, costs, measures);
+    if (quern_costs_is_comparison(costs) && !quern_session_get_comparison(self))
+        g_signal_emit_by_name(self, "replaced");
+    g_set_object(&self->measures, measures);
     if (self->finder && quern_finder_get_profile(self->finder) != costs->profile)
         g_clear_object(&self->finder);
-    quern_session_restore_selection(self);
-    quern_session_announce(self);
+    restore_selection(self);
+    announce(self);
 }
 
 static void take_formulas(QuernSession *self)
 {
-    if (self->visit.baseline)
-        quern_session_request_costs(self);
-    if (!self->context.costs || self->comparison)
-        return;
-    g_object_unref(self->context.measures);
-    self->context.measures = make_measures(self, self->context.costs->profile);
-    quern_session_announce(self);
+    if (self->measures)
+        take_costs(self->measures->costs, self);
 }
 
-static void take_places(QuernSession *self, const char *key)
+static void take_search_paths(QuernSession *self, const char *key)
 {
     if (g_str_has_prefix(key, "source-") || g_str_equal(key, "sysroot")) {
         g_clear_object(&self->finder);
-        quern_session_announce(self);
+        g_signal_emit_by_name(self, "search-paths-changed");
     }
 }
 
-static void drop_figures(QuernSession *self)
+typedef struct {
+    GArray *steps;
+    QuernProfile *profile;
+} Request;
+
+static gpointer make_costs(gpointer request)
+{
+    return quern_transforms_apply(((Request *)request)->steps, ((Request *)request)->profile);
+}
+
+static void free_request(gpointer request)
+{
+    g_array_unref(((Request *)request)->steps);
+    g_object_unref(((Request *)request)->profile);
+    g_free(request);
+}
+
+static void drop_costs(QuernSession *self)
 {
     quern_worker_cancel(self->worker);
     quern_view_context_clear(&self->context);
-    g_clear_object(&self->comparison);
-    self->selected = self->vanished = QUERN_NONE;
+    g_clear_object(&self->measures);
+    self->selected = QUERN_NONE;
 }
 
-void quern_session_request_costs(QuernSession *self)
+static void request_costs(QuernSession *self)
 {
-    const QuernVisit *visit = &self->visit;
+    const Visit *visit = &self->visit;
     if (!visit->profile) {
-        drop_figures(self);
-        quern_session_announce(self);
+        drop_costs(self);
+        announce(self);
         return;
     }
-    g_autoptr(GVariant) formulas =
-        visit->baseline ? quern_settings_dup_formulas(self->settings) : NULL;
-    quern_request_costs(self->worker,
-                        &(QuernCostsQuery){quern_session_get_shown_profile(self),
-                                           visit->is_swapped ? visit->profile : visit->baseline,
-                                           visit->chosen_parts, self->split, formulas});
+    Request request = {copy_without(visit->steps, QUERN_TRANSFORM_COMPARE),
+                       g_object_ref(quern_session_get_shown_profile(self))};
+    QuernProfile *old = visit->is_swapped ? visit->profile : visit->baseline;
+    if (old) {
+        /* The choice of parts holds for the old side too, if that has as many. */
+        g_autoptr(GArray) old_steps = old->n_parts == request.profile->n_parts
+                                          ? g_array_ref(visit->steps)
+                                          : copy_without(visit->steps, QUERN_TRANSFORM_PARTS);
+        quern_transforms_add(request.steps,
+                             (QuernTransform){QUERN_TRANSFORM_COMPARE, NULL, old, old_steps});
+    }
+    quern_worker_run(self->worker, make_costs, g_memdup2(&request, sizeof request), free_request);
 }
 
 static void quern_session_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
     QuernSession *self = QUERN_SESSION(object);
-    g_value_set_boolean(value, id == PROP_SPLIT ? self->split : self->relative);
+    g_value_set_boolean(value, id == PROP_SPLIT
+                                   ? find_step(self->visit.steps, QUERN_TRANSFORM_SPLIT) != NULL
+                                   : self->relative);
 }
 
 static void quern_session_set_property(GObject *object, guint id, const GValue *value,
@@ -124,11 +322,12 @@ static void quern_session_set_property(GObject *object, guint id, const GValue *
 {
     QuernSession *self = QUERN_SESSION(object);
     if (id == PROP_SPLIT) {
-        self->split = g_value_get_boolean(value);
-        quern_session_request_costs(self);
+        set_step(&self->visit, (QuernTransform){.kind = QUERN_TRANSFORM_SPLIT},
+                 g_value_get_boolean(value));
+        request_costs(self);
     } else {
         self->relative = g_value_get_boolean(value);
-        quern_session_announce(self);
+        announce(self);
     }
 }
 
@@ -139,9 +338,9 @@ static void quern_session_finalize(GObject *object)
     clear_visit(&self->visit);
     clear_visit(&self->set_aside);
     quern_view_context_clear(&self->context);
-    g_clear_object(&self->comparison);
+    g_clear_object(&self->measures);
     g_strfreev(self->events);
-    g_clear_pointer(&self->filter, quern_name_matcher_unref);
+    g_clear_pointer(&self->matcher, quern_name_matcher_unref);
     g_clear_object(&self->finder);
     g_clear_object(&self->settings);
     G_OBJECT_CLASS(quern_session_parent_class)->finalize(object);
@@ -159,25 +358,21 @@ static void quern_session_class_init(QuernSessionClass *klass)
     g_object_class_install_property(
         object_class, PROP_RELATIVE,
         g_param_spec_boolean("relative", NULL, NULL, FALSE, G_PARAM_READWRITE));
-    changed_signal = g_signal_new("changed", QUERN_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                  NULL, G_TYPE_NONE, 0);
-    replaced_signal = g_signal_new("replaced", QUERN_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                   NULL, G_TYPE_NONE, 0);
-    g_signal_new("refused", QUERN_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                 1, G_TYPE_STRING);
-    g_signal_new("settings-problem-changed", QUERN_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                 NULL, G_TYPE_NONE, 0);
-    g_signal_new("searched", QUERN_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 0);
-    g_signal_new("navigated", QUERN_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 0);
+    quern_add_signal(klass, "changed", G_TYPE_NONE);
+    quern_add_signal(klass, "navigated", G_TYPE_NONE);
+    quern_add_signal(klass, "replaced", G_TYPE_NONE);
+    quern_add_signal(klass, "searched", G_TYPE_NONE);
+    quern_add_signal(klass, "marked", G_TYPE_NONE);
+    quern_add_signal(klass, "search-paths-changed", G_TYPE_NONE);
+    quern_add_signal(klass, "settings-problem-changed", G_TYPE_NONE);
+    quern_add_signal(klass, "refused", G_TYPE_STRING);
 }
 
 static void quern_session_init(QuernSession *self)
 {
     self->worker = quern_worker_new(take_costs, self);
-    self->visit = new_visit();
-    self->selected = self->vanished = QUERN_NONE;
+    self->visit = (Visit){.steps = quern_transforms_new(), .history = new_history()};
+    self->selected = QUERN_NONE;
     self->events = g_new0(char *, 1);
 }
 
@@ -190,10 +385,8 @@ static void set_settings(QuernSession *self, GSettings *settings)
 {
     if (g_set_object(&self->settings, settings)) {
         quern_settings_watch_problem(settings, G_CALLBACK(pass_on_problem), self);
-        g_signal_connect_object(settings, "changed::formulas", G_CALLBACK(take_formulas), self,
-                                G_CONNECT_SWAPPED);
-        g_signal_connect_object(settings, "changed", G_CALLBACK(take_places), self,
-                                G_CONNECT_SWAPPED);
+        quern_follow(self, settings, "changed::formulas", take_formulas);
+        quern_follow(self, settings, "changed", take_search_paths);
     }
 }
 
@@ -206,7 +399,7 @@ QuernSession *quern_session_new(GSettings *settings)
 
 void quern_session_close(QuernSession *self)
 {
-    drop_figures(self);
+    drop_costs(self);
     g_clear_object(&self->visit.profile);
     g_clear_object(&self->visit.baseline);
     clear_visit(&self->set_aside);
@@ -231,27 +424,31 @@ QuernProfile *quern_session_get_shown_profile(QuernSession *self)
 /* A choice among the parts of one side may mean nothing on the other. */
 static void set_swapped(QuernSession *self, gboolean is_swapped)
 {
-    QuernVisit *visit = &self->visit;
+    Visit *visit = &self->visit;
     if (is_swapped != visit->is_swapped && visit->baseline &&
         visit->baseline->n_parts != visit->profile->n_parts)
-        g_array_set_size(visit->chosen_parts, 0);
+        set_step(visit, (QuernTransform){.kind = QUERN_TRANSFORM_PARTS}, FALSE);
     visit->is_swapped = is_swapped;
 }
 
 void quern_session_set_baseline(QuernSession *self, QuernProfile *baseline)
 {
-    /* The selection is kept by a key, which only one of the sides may know. */
-    guint32 row = !self->comparison || self->selected == QUERN_NONE
-                      ? QUERN_NONE
-                      : quern_comparison_get_pair(self->comparison, QUERN_NEW, self->selected)
-                            .rows[!self->visit.is_swapped];
-    if (row != QUERN_NONE)
-        quern_history_replace(
-            self->visit.history,
-            quern_function_ref_new(self->comparison->sides[!self->visit.is_swapped].costs, row));
+    g_return_if_fail(!baseline || self->visit.profile);
+
+    /* The selection is kept by a ref, which only one of the sides may know. */
+    const QuernCosts *both = quern_session_get_comparison(self);
+    QuernSide side = self->visit.is_swapped ? QUERN_OLD : QUERN_NEW;
+    guint32 function = both && self->selected != QUERN_NONE
+                           ? quern_costs_find_on_side(both, side, self->selected)
+                           : QUERN_NONE;
+    if (function != QUERN_NONE && peek(self, 0)) {
+        gpointer *ref = &self->visit.history->pdata[self->visit.current];
+        quern_function_ref_free(*ref);
+        *ref = quern_function_ref_new(both->sides[side], function);
+    }
     set_swapped(self, FALSE);
     g_set_object(&self->visit.baseline, baseline);
-    quern_session_request_costs(self);
+    request_costs(self);
 }
 
 QuernProfile *quern_session_get_baseline(QuernSession *self)
@@ -262,44 +459,56 @@ QuernProfile *quern_session_get_baseline(QuernSession *self)
 void quern_session_swap_sides(QuernSession *self)
 {
     set_swapped(self, self->visit.baseline && !self->visit.is_swapped);
-    quern_session_request_costs(self);
+    request_costs(self);
 }
 
-const QuernComparison *quern_session_get_comparison(QuernSession *self)
+const QuernCosts *quern_session_get_comparison(QuernSession *self)
 {
-    return self->comparison;
+    return self->measures && quern_costs_is_comparison(self->measures->costs)
+               ? self->measures->costs
+               : NULL;
 }
 
 void quern_session_begin_trial(QuernSession *self, QuernProfile *profile, gboolean is_extension)
 {
-    QuernVisit old = self->set_aside = self->visit;
-    self->visit = is_extension ? (QuernVisit){NULL,
-                                              g_array_copy(old.chosen_parts),
-                                              quern_history_copy(old.history),
-                                              old.user_has_selected,
-                                              old.marked_line,
-                                              old.baseline ? g_object_ref(old.baseline) : NULL,
-                                              old.is_swapped}
-                               : new_visit();
-    if (!is_extension)
-        g_signal_emit(self, replaced_signal, 0);
+    g_return_if_fail(!self->set_aside.steps);
+
+    Visit *visit = &self->visit;
+    self->set_aside = *visit;
+    if (is_extension) {
+        visit->profile = NULL;
+        visit->steps = g_array_ref(visit->steps);
+        visit->history = new_history();
+        for (guint i = 0; i < self->set_aside.history->len; i++)
+            g_ptr_array_add(visit->history,
+                            quern_function_ref_copy(self->set_aside.history->pdata[i]));
+        visit->baseline = visit->baseline ? g_object_ref(visit->baseline) : NULL;
+    } else {
+        *visit = (Visit){.steps = copy_without(visit->steps, QUERN_TRANSFORM_PARTS),
+                         .history = new_history()};
+        g_signal_emit_by_name(self, "replaced");
+    }
     quern_session_update_profile(self, profile);
 }
 
 void quern_session_update_profile(QuernSession *self, QuernProfile *profile)
 {
+    g_return_if_fail(self->set_aside.steps);
+
     g_set_object(&self->visit.profile, profile);
-    quern_session_request_costs(self);
+    request_costs(self);
 }
 
 void quern_session_end_trial(QuernSession *self, gboolean keep)
 {
+    gboolean is_split = find_step(self->visit.steps, QUERN_TRANSFORM_SPLIT) != NULL;
     clear_visit(keep ? &self->set_aside : &self->visit);
     if (keep)
         return;
     self->visit = self->set_aside;
-    self->set_aside = (QuernVisit){0};
-    quern_session_request_costs(self);
+    self->set_aside = (Visit){0};
+    set_step(&self->visit, (QuernTransform){.kind = QUERN_TRANSFORM_SPLIT}, is_split);
+    request_costs(self);
 }
 
 GSettings *quern_session_ensure_settings(QuernSession *self)
@@ -315,15 +524,98 @@ GSettings *quern_session_get_settings(QuernSession *self)
     return self->settings;
 }
 
-void quern_session_set_first_places(QuernSession *self, const QuernSearchPaths *places)
+void quern_session_set_first_search_paths(QuernSession *self, const QuernSearchPaths *paths)
 {
-    self->first_places = places;
+    self->first_search_paths = paths;
 }
 
 QuernFinder *quern_session_get_finder(QuernSession *self)
 {
+    g_return_val_if_fail(self->context.costs, NULL);
+
     if (!self->finder)
-        self->finder = quern_settings_make_finder(self->settings, self->first_places,
+        self->finder = quern_settings_make_finder(self->settings, self->first_search_paths,
                                                   self->context.costs->profile);
     return self->finder;
+}
+
+void quern_session_set_events(QuernSession *self, const char *const *names)
+{
+    GStrv copy = g_strdupv((char **)names);
+    g_strfreev(self->events);
+    self->events = copy;
+    announce(self);
+}
+
+/* @first, then the further columns without @dropped, then @added. Any may be NULL. */
+static void rearrange_events(QuernSession *self, const char *first, const char *dropped,
+                             const char *added)
+{
+    const char *names[QUERN_MAX_SHOWN + 2] = {first ? first : self->context.shown[0]->name};
+    guint n_names = 1;
+    for (guint i = 1; i < self->context.n_shown; i++)
+        if (g_strcmp0(self->context.shown[i]->name, dropped) != 0)
+            names[n_names++] = self->context.shown[i]->name;
+    names[n_names] = added;
+    quern_session_set_events(self, names);
+}
+
+void quern_session_choose_event(QuernSession *self, const char *name)
+{
+    if (self->context.costs)
+        rearrange_events(self, name, NULL, NULL);
+}
+
+void quern_session_show_event_column(QuernSession *self, const char *name, gboolean shown)
+{
+    if (self->context.costs)
+        rearrange_events(self, NULL, name, shown ? name : NULL);
+}
+
+gboolean quern_session_is_part_chosen(QuernSession *self, guint part)
+{
+    const QuernTransform *step = find_step(self->visit.steps, QUERN_TRANSFORM_PARTS);
+    return !step || part >= step->parts->len || g_array_index(step->parts, gboolean, part);
+}
+
+void quern_session_choose_parts(QuernSession *self, const gboolean *chosen, guint n_parts)
+{
+    g_return_if_fail(chosen || n_parts == 0);
+
+    g_autoptr(GArray) parts =
+        g_array_append_vals(g_array_new(FALSE, FALSE, sizeof *chosen), chosen, n_parts);
+    set_step(&self->visit, (QuernTransform){.kind = QUERN_TRANSFORM_PARTS, .parts = parts},
+             n_parts > 0);
+    request_costs(self);
+}
+
+gboolean quern_session_pick_part(QuernSession *self, guint part, QuernPartPick pick)
+{
+    g_return_val_if_fail(self->context.costs, FALSE);
+
+    const QuernProfile *profile = self->context.costs->profile;
+    g_autofree gboolean *chosen = g_new(gboolean, profile->n_parts);
+    gboolean has_any = FALSE;
+    for (guint i = 0; part < profile->n_parts && i < profile->n_parts; i++) {
+        chosen[i] = pick == QUERN_PICK_ALONE ? i == part
+                    : pick == QUERN_PICK_THREAD
+                        ? quern_part_get_thread(profile, i) == quern_part_get_thread(profile, part)
+                        : quern_session_is_part_chosen(self, i) != (i == part);
+        has_any |= chosen[i];
+    }
+    if (has_any)
+        quern_session_choose_parts(self, chosen, profile->n_parts);
+    return has_any;
+}
+
+QuernNameMatcher *quern_session_get_matcher(QuernSession *self)
+{
+    return self->matcher;
+}
+
+void quern_session_take_matcher(QuernSession *self, QuernNameMatcher *matcher)
+{
+    g_clear_pointer(&self->matcher, quern_name_matcher_unref);
+    self->matcher = matcher;
+    g_signal_emit_by_name(self, "searched");
 }

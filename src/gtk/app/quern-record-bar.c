@@ -3,6 +3,7 @@
 #include "base/quern-arena.h"
 #include "base/quern-text.h"
 #include "gtk/widgets/quern-dialogs.h"
+#include "gtk/widgets/quern-widget.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -20,7 +21,7 @@ struct _QuernRecordBar {
     guint n_stops;
 };
 
-G_DEFINE_FINAL_TYPE(QuernRecordBar, quern_record_bar, GTK_TYPE_BOX)
+QUERN_DEFINE_TEMPLATE_TYPE(QuernRecordBar, quern_record_bar, GTK_TYPE_BOX)
 
 static void forget(QuernRecordBar *self)
 {
@@ -104,26 +105,19 @@ static void quern_record_bar_dispose(GObject *object)
 
 static void quern_record_bar_class_init(QuernRecordBarClass *klass)
 {
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = quern_record_bar_dispose;
-    g_signal_new("changed", QUERN_TYPE_RECORD_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 0);
-    g_signal_new("recorded", QUERN_TYPE_RECORD_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 1, G_TYPE_STRING);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                "/org/quern/Quern/quern-record-bar.ui");
-    gtk_widget_class_bind_template_child(widget_class, QuernRecordBar, label);
-    gtk_widget_class_bind_template_callback(widget_class, stop);
-}
-
-static void quern_record_bar_init(QuernRecordBar *self)
-{
-    gtk_widget_init_template(GTK_WIDGET(self));
+    quern_add_signal(klass, "changed", G_TYPE_NONE);
+    quern_add_signal(klass, "recorded", G_TYPE_STRING);
+    QUERN_SET_TEMPLATE("record-bar");
+    QUERN_BIND_CHILDREN(QuernRecordBar, label);
+    QUERN_BIND_CALLBACKS(stop);
 }
 
 gboolean quern_record_bar_start(QuernRecordBar *self, const QuernRecordOptions *options,
                                 GError **error)
 {
+    g_return_val_if_fail(!self->recording, FALSE);
+
     g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
     self->complaints = quern_open_scratch_file();
     g_subprocess_launcher_take_stderr_fd(launcher, fcntl(self->complaints, F_DUPFD_CLOEXEC, 0));
@@ -154,5 +148,7 @@ const char *quern_record_bar_get_profile(QuernRecordBar *self)
 void quern_record_bar_dump_async(QuernRecordBar *self, GObject *source,
                                  GAsyncReadyCallback callback)
 {
+    g_return_if_fail(self->recording);
+
     quern_recording_dump_async(self->recording, source, callback);
 }

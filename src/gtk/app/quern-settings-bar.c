@@ -1,5 +1,6 @@
 #include "gtk/app/quern-settings-bar.h"
 
+#include "gtk/widgets/quern-widget.h"
 #include "settings/quern-settings.h"
 
 struct _QuernSettingsBar {
@@ -13,20 +14,12 @@ G_DEFINE_FINAL_TYPE(QuernSettingsBar, quern_settings_bar, ADW_TYPE_BIN)
 static void update(QuernSettingsBar *self)
 {
     const char *problem = quern_settings_get_problem(self->settings);
-    if (problem)
-        gtk_label_set_text(self->label, problem);
+    quern_label_show(self->label, problem);
     gtk_widget_set_visible(GTK_WIDGET(self), problem != NULL);
-}
-
-static void quern_settings_bar_dispose(GObject *object)
-{
-    g_clear_object(&QUERN_SETTINGS_BAR(object)->settings);
-    G_OBJECT_CLASS(quern_settings_bar_parent_class)->dispose(object);
 }
 
 static void quern_settings_bar_class_init(QuernSettingsBarClass *klass)
 {
-    G_OBJECT_CLASS(klass)->dispose = quern_settings_bar_dispose;
 }
 
 static void quern_settings_bar_init(QuernSettingsBar *self)
@@ -41,7 +34,7 @@ static void quern_settings_bar_init(QuernSettingsBar *self)
 
 void quern_settings_bar_set_settings(QuernSettingsBar *self, GSettings *settings)
 {
-    self->settings = g_object_ref(settings);
+    self->settings = quern_keep(self, settings);
     quern_settings_watch_problem(settings, G_CALLBACK(update), self);
     update(self);
 }

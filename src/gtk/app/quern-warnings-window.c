@@ -2,6 +2,7 @@
 
 #include "base/quern-text.h"
 #include "gtk/widgets/quern-saving.h"
+#include "gtk/widgets/quern-widget.h"
 #include "present/quern-format.h"
 #include "present/quern-warning-table.h"
 
@@ -16,7 +17,7 @@ struct _QuernWarningsWindow {
     QuernTable *table;
 };
 
-G_DEFINE_FINAL_TYPE(QuernWarningsWindow, quern_warnings_window, ADW_TYPE_WINDOW)
+QUERN_DEFINE_TEMPLATE_TYPE(QuernWarningsWindow, quern_warnings_window, ADW_TYPE_WINDOW)
 
 static void copy_table(QuernWarningsWindow *self, GtkWidget *button)
 {
@@ -28,28 +29,13 @@ static void save_table(QuernWarningsWindow *self, GtkWidget *button)
     quern_save_table(button, self->table);
 }
 
-static void quern_warnings_window_dispose(GObject *object)
-{
-    g_clear_object(&QUERN_WARNINGS_WINDOW(object)->table);
-    gtk_widget_dispose_template(GTK_WIDGET(object), QUERN_TYPE_WARNINGS_WINDOW);
-    G_OBJECT_CLASS(quern_warnings_window_parent_class)->dispose(object);
-}
-
 static void quern_warnings_window_class_init(QuernWarningsWindowClass *klass)
 {
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    G_OBJECT_CLASS(klass)->dispose = quern_warnings_window_dispose;
-    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                "/org/quern/Quern/quern-warnings-window.ui");
-    gtk_widget_class_bind_template_child(widget_class, QuernWarningsWindow, group);
-    gtk_widget_class_bind_template_callback(widget_class, copy_table);
-    gtk_widget_class_bind_template_callback(widget_class, save_table);
-}
-
-static void quern_warnings_window_init(QuernWarningsWindow *self)
-{
-    gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(klass), GDK_KEY_Escape, 0, "window.close",
+                                        NULL);
+    QUERN_SET_TEMPLATE("warnings-window");
+    QUERN_BIND_CHILDREN(QuernWarningsWindow, group);
+    QUERN_BIND_CALLBACKS(copy_table, save_table);
 }
 
 static GtkWidget *make_row(const QuernWarning *warning)
@@ -79,8 +65,9 @@ GtkWindow *quern_warnings_window_new(GtkWindow *parent, const QuernViewContext *
 {
     QuernWarningsWindow *self =
         g_object_new(QUERN_TYPE_WARNINGS_WINDOW, "transient-for", parent, NULL);
+    g_autoptr(QuernTable) table = quern_warning_table_new(context, (QuernSort){0});
     const QuernProfile *profile = context->costs->profile;
-    self->table = QUERN_TABLE(quern_warning_table_new(context, (QuernSort){0}));
+    self->table = quern_keep(self, table);
     for (guint i = 0; i < MIN(profile->n_warnings, MAX_ROWS); i++)
         adw_preferences_group_add(self->group, make_row(&profile->warnings[i]));
     if (profile->n_warnings > MAX_ROWS)

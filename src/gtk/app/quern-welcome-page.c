@@ -2,6 +2,7 @@
 
 #include "gtk/app/quern-recent.h"
 #include "gtk/widgets/quern-dialogs.h"
+#include "gtk/widgets/quern-widget.h"
 
 enum {
     N_RECENT = 4
@@ -46,12 +47,8 @@ static void add_recipes(QuernWelcomePage *self)
     for (gsize i = 0; i < G_N_ELEMENTS(recipes); i++) {
         GtkWidget *row = make_row(_(recipes[i].language), recipes[i].command, "<tt>%s</tt>");
         GtkWidget *button =
-            g_object_new(GTK_TYPE_BUTTON, "icon-name", "edit-copy-symbolic", "has-frame", FALSE,
-                         "valign", GTK_ALIGN_CENTER, "tooltip-text", _("Copy Command"), NULL);
-        gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                       _("Copy Command"), -1);
+            quern_row_add_button(row, GTK_TYPE_BUTTON, "edit-copy-symbolic", _("Copy Command"));
         g_signal_connect(button, "clicked", G_CALLBACK(copy_command), (gpointer)recipes[i].command);
-        adw_action_row_add_suffix(ADW_ACTION_ROW(row), button);
         gtk_list_box_append(self->recipe_list, row);
     }
 }
@@ -77,22 +74,11 @@ static void quern_welcome_page_map(GtkWidget *widget)
     GTK_WIDGET_CLASS(quern_welcome_page_parent_class)->map(widget);
 }
 
-static void quern_welcome_page_dispose(GObject *object)
-{
-    gtk_widget_dispose_template(GTK_WIDGET(object), QUERN_TYPE_WELCOME_PAGE);
-    G_OBJECT_CLASS(quern_welcome_page_parent_class)->dispose(object);
-}
-
 static void quern_welcome_page_class_init(QuernWelcomePageClass *klass)
 {
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    G_OBJECT_CLASS(klass)->dispose = quern_welcome_page_dispose;
-    widget_class->map = quern_welcome_page_map;
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                "/org/quern/Quern/quern-welcome-page.ui");
-    gtk_widget_class_bind_template_child(widget_class, QuernWelcomePage, recent_group);
-    gtk_widget_class_bind_template_child(widget_class, QuernWelcomePage, recent_list);
-    gtk_widget_class_bind_template_child(widget_class, QuernWelcomePage, recipe_list);
+    GTK_WIDGET_CLASS(klass)->map = quern_welcome_page_map;
+    QUERN_SET_TEMPLATE("welcome-page");
+    QUERN_BIND_CHILDREN(QuernWelcomePage, recent_group, recent_list, recipe_list);
 }
 
 static void quern_welcome_page_init(QuernWelcomePage *self)

@@ -2,6 +2,7 @@
 
 #include "gtk/widgets/quern-cell-paint.h"
 #include "gtk/widgets/quern-dialogs.h"
+#include "gtk/widgets/quern-widget.h"
 
 struct _QuernCellView {
     GtkWidget parent_instance;
@@ -76,20 +77,13 @@ static gboolean quern_cell_view_query_tooltip(GtkWidget *widget, int x, int y, g
 static void refresh(QuernCellView *self)
 {
     g_autofree char *text = quern_cell_view_dup_text(self);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, text, -1);
+    quern_widget_set_label(self, text);
     gtk_widget_queue_draw(GTK_WIDGET(self));
-}
-
-static void quern_cell_view_finalize(GObject *object)
-{
-    g_object_unref(QUERN_CELL_VIEW(object)->model);
-    G_OBJECT_CLASS(quern_cell_view_parent_class)->finalize(object);
 }
 
 static void quern_cell_view_class_init(QuernCellViewClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    G_OBJECT_CLASS(klass)->finalize = quern_cell_view_finalize;
     widget_class->snapshot = quern_cell_view_snapshot;
     widget_class->measure = quern_cell_view_measure;
     widget_class->query_tooltip = quern_cell_view_query_tooltip;
@@ -105,9 +99,9 @@ static void quern_cell_view_init(QuernCellView *self)
 GtkWidget *quern_cell_view_new(QuernRowModel *model, guint column)
 {
     QuernCellView *self = g_object_new(QUERN_TYPE_CELL_VIEW, NULL);
-    self->model = g_object_ref(model);
+    self->model = quern_keep(self, model);
     self->column = column;
-    g_signal_connect_object(model, "replaced", G_CALLBACK(refresh), self, G_CONNECT_SWAPPED);
+    quern_follow(self, model, "replaced", refresh);
     return GTK_WIDGET(self);
 }
 
