@@ -13,7 +13,7 @@ test_environment = {
 }
 
 foreach name : ['parser', 'graph', 'tables', 'text', 'random-runs', 'paths', 'overview', 'changes',
-  'digest']
+  'parsed-chunk']
   test(name,
     executable('test-' + name, 'test-' + name + '.c', 'support.c', dependencies: core),
     env: test_environment,
@@ -24,6 +24,11 @@ endforeach
 
 test('settings', executable('test-settings', 'test-settings.c', dependencies: core),
   depends: schemas,
+  env: test_environment,
+  protocol: 'tap',
+)
+
+test('importer', executable('test-importer', 'test-importer.c', dependencies: core),
   env: test_environment,
   protocol: 'tap',
 )
@@ -61,6 +66,7 @@ foreach name : ['commands', 'inputs', 'damage', 'recordings', 'annotate', 'paths
     timeout: 300,
   )
 endforeach
+test('layers', python, args: files('test_layers.py'), env: test_environment)
 with_sshd = find_program('with-sshd')
 test('cli-remote', with_sshd,
   args: [python.full_path(), files('test_remote.py')],

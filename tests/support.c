@@ -6,11 +6,12 @@
 QuernProfile *try_parse(const char *text, GError **error)
 {
     g_autoptr(QuernBuilder) builder = quern_builder_new(NULL);
-    g_autoptr(QuernParser) parser = quern_parser_new(builder, "test.out");
-    if (!quern_parser_feed(parser, text, strlen(text), NULL, error) ||
-        !quern_parser_finish(parser, NULL, error))
-        return NULL;
-    return quern_builder_finish(builder);
+    const QuernImporter *importer = &quern_callgrind_importer;
+    gpointer parser = importer->start(builder, "test.out", 0);
+    gboolean is_read = importer->feed(parser, text, strlen(text), NULL, error) &&
+                       importer->finish(parser, NULL, error);
+    importer->free(parser);
+    return is_read ? quern_builder_finish(builder) : NULL;
 }
 
 QuernProfile *parse(const char *text)

@@ -28,7 +28,7 @@ static inline guint64 quern_magnitude(gint64 value)
 
 #define QUERN_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
-/* The place of an item in an array of indices, which grows by QUERN_NONE to have it. */
+/* An item of an array of indices, which grows by QUERN_NONE to have it. */
 static inline guint32 *quern_ensure_index(GArray *indices, guint32 item)
 {
     if (G_UNLIKELY(item >= indices->len)) {
@@ -44,6 +44,18 @@ static inline guint32 *quern_ensure_index(GArray *indices, guint32 item)
 static inline guint32 *quern_new_indices(gsize n)
 {
     return memset(g_new(guint32, n + 1), 0xff, (n + 1) * sizeof(guint32));
+}
+
+static inline gpointer quern_array_copy_items(GArray *array)
+{
+    return g_memdup2(array->data, (gsize)array->len * g_array_get_element_size(array));
+}
+
+/* Leaves @array empty. */
+static inline gpointer quern_array_steal_items(GArray *array)
+{
+    gsize size = (gsize)array->len * g_array_get_element_size(array);
+    return g_realloc(g_array_steal(array, NULL), size);
 }
 
 /* Whether the result of the work on this thread is no longer wanted; see quern-worker.h. A long

@@ -32,9 +32,8 @@ static void take_over(QuernBuilder *self, QuernProfile *base)
         g_ptr_array_add(self->parts, quern_part_ref(base->parts[i]));
         quern_part_add_costs(base->parts[i], base->parts[i]->totals, self->totals);
     }
-    self->missing_file = base->missing_file;
-    for (char **source = base->sources; *source; source++)
-        g_ptr_array_add(self->sources, g_strdup(*source));
+    for (char **file = base->sources; *file; file++)
+        g_ptr_array_add(self->files, g_strdup(*file));
 }
 
 QuernBuilder *quern_builder_new(QuernProfile *base)
@@ -53,7 +52,7 @@ QuernBuilder *quern_builder_new(QuernProfile *base)
     self->parts = g_ptr_array_new_with_free_func((GDestroyNotify)quern_part_unref);
     quern_site_writer_init(&self->writer, self->arena);
     self->warnings = g_array_new(FALSE, FALSE, sizeof(QuernWarning));
-    self->sources = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    self->files = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     if (base)
         take_over(self, base);
     return self;
@@ -74,8 +73,7 @@ void quern_builder_free(QuernBuilder *self)
     g_ptr_array_unref(self->parts);
     quern_site_writer_clear(&self->writer);
     g_array_unref(self->warnings);
-    g_ptr_array_unref(self->sources);
-    g_free(self->run_of_dump);
+    g_ptr_array_unref(self->files);
     quern_arena_unref(self->arena);
     g_free(self);
 }
@@ -84,6 +82,13 @@ const char *quern_builder_keep_text(QuernBuilder *self, const char *text, gsize 
 {
     guint32 string = quern_strings_intern(&self->strings, text, strnlen(text, length));
     return quern_strings_get(&self->strings, string);
+}
+
+guint32 quern_builder_add_path(QuernBuilder *self, const char *text, gsize length)
+{
+    guint32 path = quern_strings_intern(&self->strings, text, length);
+    g_hash_table_add(self->paths, GUINT_TO_POINTER(path));
+    return path;
 }
 
 static gboolean is_node(gconstpointer nodes, guint32 item, gconstpointer data)
@@ -110,6 +115,7 @@ static guint32 find_or_add_node(QuernBuilder *self, const QuernNode *key)
 
 guint32 quern_builder_ensure_node(QuernBuilder *self, const QuernNode *key)
 {
+    g_return_val_if_fail(key->name < self->strings.texts->len, QUERN_NONE);
     guint32 item = find_or_add_node(self, key);
     QuernNode *node = quern_builder_get_node(self, item);
     if (node->id != key->id && node->id_part == key->id_part &&
@@ -153,22 +159,26 @@ void quern_builder_add_formula(QuernBuilder *self, const QuernEvent *formula)
         g_array_append_vals(self->formulas, formula, 1);
 }
 
-guint quern_builder_warn(QuernBuilder *self, const char *source, guint64 line, const char *message)
+guint quern_builder_warn(QuernBuilder *self, const char *file, guint64 line, const char *message)
 {
-    QuernWarning warning = {source, line, quern_builder_keep_text(self, message, strlen(message)),
-                            1};
+    QuernWarning warning = {quern_builder_keep_string(self, file), line,
+                            quern_builder_keep_string(self, message), 1};
     g_array_append_val(self->warnings, warning);
     return self->warnings->len - 1;
 }
 
-void quern_builder_open_part(QuernBuilder *self, const QuernPartHeader *header)
+QuernPartBuilder *quern_builder_open_part(QuernBuilder *self, const QuernPartHeader *header)
 {
-    self->open_part = quern_part_builder_new(header, self->totals, &self->writer,
-                                             self->block_of_node, !self->skips_call_logs);
+    g_return_val_if_fail(
+        !self->open_part && header->width > 0 && header->width <= self->events->len, NULL);
+    self->open_part =
+        quern_part_builder_new(header, self->totals, &self->writer, self->block_of_node);
+    return self->open_part;
 }
 
 QuernPart *quern_builder_close_part(QuernBuilder *self, gboolean was_cut)
 {
+    g_return_val_if_fail(self->open_part, NULL);
     QuernPart *part = quern_part_builder_finish(self->open_part, was_cut);
     g_clear_pointer(&self->open_part, quern_part_builder_free);
     quern_part_add_costs(part, part->totals, self->totals);
@@ -188,29 +198,20 @@ static gboolean has_call_counts(const QuernProfile *profile)
     return FALSE;
 }
 
-#define COPY_ITEMS(array, Type) ((Type *)g_memdup2((array)->data, (array)->len * sizeof(Type)))
-
 static QuernProfile *make_profile(QuernBuilder *self, gboolean partial)
 {
     QuernProfile *profile = g_object_new(QUERN_TYPE_PROFILE, NULL);
     profile->arena = quern_arena_ref(self->arena);
     profile->partial = partial;
     profile->n_events = self->events->len;
-    profile->events = COPY_ITEMS(self->events, QuernEvent);
+    profile->events = quern_array_copy_items(self->events);
     profile->n_formulas = self->formulas->len;
-    profile->formulas = COPY_ITEMS(self->formulas, QuernEvent);
+    profile->formulas = quern_array_copy_items(self->formulas);
     profile->n_warnings = self->warnings->len;
-    profile->warnings = COPY_ITEMS(self->warnings, QuernWarning);
+    profile->warnings = quern_array_copy_items(self->warnings);
     profile->n_nodes = self->nodes->len;
-    profile->nodes = COPY_ITEMS(self->nodes, QuernNode);
-    profile->sources = g_strdupv((char **)self->sources->pdata);
-    profile->interruption = self->interruption;
-    profile->missing_file = self->missing_file;
-    profile->stamp = self->stamp;
-    profile->is_remote = self->is_remote;
-    profile->has_pipe = self->has_pipe;
-    profile->n_run_sources = self->n_run_sources;
-    profile->run_of_dump = g_strdup(self->run_of_dump);
+    profile->nodes = quern_array_copy_items(self->nodes);
+    profile->sources = g_strdupv((char **)self->files->pdata);
 
     g_autofree gpointer *paths = g_hash_table_get_keys_as_array(self->paths, &profile->n_paths);
     profile->paths = g_new(guint32, profile->n_paths + 1);
@@ -238,6 +239,7 @@ QuernProfile *quern_builder_snapshot(QuernBuilder *self)
 
 QuernProfile *quern_builder_finish(QuernBuilder *self)
 {
+    g_return_val_if_fail(!self->open_part, NULL);
     quern_index_clear(&self->node_index);
     return make_profile(self, FALSE);
 }

@@ -22,14 +22,7 @@ typedef struct {
     QuernPartBuilder *open_part;
     QuernSiteWriter writer;
     GArray *warnings;
-    GPtrArray *sources;
-    guint n_run_sources;
-    char *run_of_dump;
-    const char *interruption; /* this and the next four as in the profile */
-    const char *missing_file;
-    guint64 stamp;
-    gboolean is_remote;
-    gboolean has_pipe;
+    GPtrArray *files; /* that were read */
     gboolean skips_call_logs;
 } QuernBuilder;
 
@@ -41,8 +34,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernBuilder, quern_builder_free)
 
 /* A copy that lives as long as the profile. */
 const char *quern_builder_keep_text(QuernBuilder *self, const char *text, gsize length);
+#define quern_builder_keep_string(self, string) quern_builder_keep_text(self, string, G_MAXSSIZE)
+/* The string of a file or object that nodes or sites name. @text holds no NUL within @length. */
+guint32 quern_builder_add_path(QuernBuilder *self, const char *text, gsize length);
 
-/* Finds or adds the node with the name, file and object of @key, and notes its id and flags. */
+/* Finds or adds the node with the name, file and object of @key, and notes its id and flags. The
+ * name is one of the builder's strings. */
 guint32 quern_builder_ensure_node(QuernBuilder *self, const QuernNode *key);
 
 /* Work that is otherwise left to the end, but is quicker while the new names are in the cache. */
@@ -57,13 +54,14 @@ static inline QuernNode *quern_builder_get_node(const QuernBuilder *self, guint3
 guint32 quern_builder_ensure_event(QuernBuilder *self, const QuernEvent *event);
 void quern_builder_add_formula(QuernBuilder *self, const QuernEvent *formula);
 
-/* Returns the warning's index. @source must be a kept string. */
-guint quern_builder_warn(QuernBuilder *self, const char *source, guint64 line, const char *message);
+/* Returns the warning's index. @line is 0 for the whole file. */
+guint quern_builder_warn(QuernBuilder *self, const char *file, guint64 line, const char *message);
 
-void quern_builder_open_part(QuernBuilder *self, const QuernPartHeader *header);
-/* The part can still be amended until the next snapshot. */
+/* No part may be open. @header has a producer, and from 1 to QUERN_MAX_EVENTS ensured events. */
+QuernPartBuilder *quern_builder_open_part(QuernBuilder *self, const QuernPartHeader *header);
+/* One must be open. It can still be amended until the next snapshot. */
 QuernPart *quern_builder_close_part(QuernBuilder *self, gboolean was_cut);
 
 QuernProfile *quern_builder_snapshot(QuernBuilder *self);
-/* Only freeing may follow. */
+/* No part may be open. Only freeing may follow. */
 QuernProfile *quern_builder_finish(QuernBuilder *self);

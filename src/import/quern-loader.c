@@ -1,8 +1,7 @@
 #include "import/quern-loader.h"
 
-#include "import/callgrind/quern-parser.h"
-#include "import/quern-input.h"
-#include "io/quern-sources.h"
+#include "import/quern-chunk-reader.h"
+#include "io/quern-profile-files.h"
 
 #include <sys/stat.h>
 
@@ -27,7 +26,14 @@ typedef struct {
     gint64 next_snapshot;
     gboolean has_news;
     gboolean has_shown;
-    QuernLayout layout; /* the latest, since the files of a run are alike */
+    /* The latest, since the files of a run are alike. */
+    const QuernImporter *importer;
+    guint hint;
+
+    const GArray *files;
+    guint n_dumps;
+    const char *interruption; /* this and the next as in the profile */
+    const char *missing_file;
 } Loader;
 
 char *quern_progress_describe(const QuernProgress *progress)
@@ -45,6 +51,22 @@ char *quern_progress_describe(const QuernProgress *progress)
     return g_strdup_printf(
         ngettext("%s of %s · %u minute left", "%s of %s · %u minutes left", minutes), n_read, size,
         minutes);
+}
+
+/* Adds what the builder does not know. Returns @profile. */
+static QuernProfile *describe_files(const Loader *self, QuernProfile *profile)
+{
+    const QuernProfile *base = self->request->base;
+    g_autoptr(GFile) first = quern_location_to_file(self->request->locations[0]);
+    profile->n_run_sources = self->n_dumps;
+    profile->interruption = self->interruption;
+    profile->missing_file = self->missing_file;
+    profile->stamp = base ? 0 : quern_profile_files_stamp(self->files);
+    profile->is_remote = base ? base->is_remote : !g_file_is_native(first);
+    profile->has_pipe = base && base->has_pipe;
+    for (guint i = 0; i < self->files->len; i++)
+        profile->has_pipe |= g_array_index(self->files, QuernProfileFile, i).is_pipe;
+    return profile;
 }
 
 static void report(Loader *self)
@@ -66,7 +88,8 @@ static void report(Loader *self)
         !self->has_shown || progress->seconds_left < 0 || progress->seconds_left > 1;
     if (request->on_snapshot && now >= self->next_snapshot && self->has_news && is_worth &&
         self->builder->nodes->len > 0) {
-        g_autoptr(QuernProfile) snapshot = quern_builder_snapshot(self->builder);
+        g_autoptr(QuernProfile) snapshot =
+            describe_files(self, quern_builder_snapshot(self->builder));
         request->on_snapshot(snapshot, request->user_data);
         gint64 spent = g_get_monotonic_time() - now;
         self->next_snapshot = now + MAX(SNAPSHOT_INTERVAL_US, spent * SNAPSHOT_SHARE);
@@ -81,68 +104,77 @@ static guint count_helpers(const QuernLoadRequest *request)
                                   : MIN(g_get_num_processors() - 1, MAX_HELPERS);
 }
 
-static gboolean parse_source(Loader *self, const QuernSource *source, GError **error)
+/* For the last chunk. */
+static gboolean end_file(Loader *self, const QuernProfileFile *file, gpointer parser,
+                         const QuernChunk *chunk, GError **error)
 {
-    g_autoptr(QuernParser) parser =
-        quern_parser_new(self->builder, quern_location_get_label(source->location));
-    g_autoptr(QuernInput) input =
-        quern_input_open(source->location, count_helpers(self->request), self->layout);
-    /* Beside callgrind.out, callgrind.out.4711 is more likely process 4711 than dump 4711. */
-    quern_parser_refuse_pid(parser, source->dump > 1 ? source->dump : 0);
+    const char *cause = chunk->bytes->str;
+    if (chunk->kind == QUERN_CHUNK_LINE_TOO_LONG)
+        return self->importer->refuse_long_line(parser, chunk->bytes->str, chunk->bytes->len,
+                                                error);
+    if (chunk->kind == QUERN_CHUNK_CUT_OFF)
+        self->interruption = quern_builder_keep_string(self->builder, cause);
+    if (chunk->kind == QUERN_CHUNK_END)
+        cause = chunk->n_read < file->size ? _("the file shrank while it was read") : NULL;
+    return self->importer->finish(parser, cause, error);
+}
 
-    while (!g_cancellable_set_error_if_cancelled(self->cancellable, error)) {
-        QuernInputBlock block;
-        QuernLayout layout = quern_parser_get_layout(parser);
-        self->layout = layout != 0 ? layout : self->layout;
-        switch (quern_input_next(input, layout, &block)) {
-        case QUERN_INPUT_LINES:
-            if (!quern_parser_feed(parser, block.text, block.length, block.digest, error))
-                return FALSE;
-            self->progress.n_read = self->size_of_finished + block.n_read;
-            self->has_news = TRUE;
-            if (layout != 0)
-                quern_builder_split_names(self->builder);
-            break;
-        case QUERN_INPUT_WAITING:
-            break;
-        case QUERN_INPUT_END:
-            return quern_parser_finish(
-                parser, block.n_read < source->size ? _("the file shrank while it was read") : NULL,
-                error);
-        case QUERN_INPUT_FAILED:
-            if (block.is_cut_off)
-                self->builder->interruption =
-                    quern_builder_keep_text(self->builder, block.cause, strlen(block.cause));
-            return quern_parser_finish(parser, block.cause, error);
-        case QUERN_INPUT_LINE_TOO_LONG:
-            return quern_parser_refuse_long_line(parser, block.text, block.length, error);
+/* Sets @parser once the format is known. */
+static gboolean feed_file(Loader *self, const QuernProfileFile *file, gpointer *parser,
+                          GError **error)
+{
+    g_autoptr(QuernChunkReader) reader = quern_chunk_reader_open(
+        file->location, count_helpers(self->request), self->importer, self->hint);
+    for (guint hint = 0; !g_cancellable_set_error_if_cancelled(self->cancellable, error);
+         report(self)) {
+        const QuernChunk *chunk = quern_chunk_reader_next(reader, hint);
+        if (!chunk)
+            continue;
+        if (!*parser) {
+            self->hint = chunk->importer == self->importer ? self->hint : 0;
+            self->importer = chunk->importer;
+            *parser = self->importer->start(self->builder, quern_location_get_label(file->location),
+                                            file->dump);
         }
-        report(self);
+        if (chunk->kind != QUERN_CHUNK_BYTES)
+            return end_file(self, file, *parser, chunk, error);
+        if (!self->importer->feed(*parser, chunk->bytes->str, chunk->bytes->len, chunk->parsed,
+                                  error))
+            return FALSE;
+        self->progress.n_read = self->size_of_finished + chunk->n_read;
+        self->has_news = TRUE;
+        if (hint != 0)
+            quern_builder_split_names(self->builder);
+        hint = self->importer->get_hint ? self->importer->get_hint(*parser) : 0;
+        self->hint = hint != 0 ? hint : self->hint;
     }
     return FALSE;
 }
 
-static void warn_about(Loader *self, const char *location, const char *message)
+static gboolean read_file(Loader *self, const QuernProfileFile *file, GError **error)
 {
-    quern_builder_warn(self->builder,
-                       quern_builder_keep_text(self->builder, location, strlen(location)), 0,
-                       message);
+    gpointer parser = NULL;
+    gboolean is_read = feed_file(self, file, &parser, error);
+    if (parser)
+        self->importer->free(parser);
+    return is_read;
 }
 
 /* A file that the user did not name may be left out, if it has added nothing. */
-static gboolean excuse(Loader *self, QuernSource *source, const GError *error)
+static gboolean excuse(Loader *self, QuernProfileFile *file, const GError *error)
 {
     gboolean is_empty = g_error_matches(error, QUERN_LOAD_ERROR, QUERN_LOAD_ERROR_EMPTY);
     gboolean is_foreign = g_error_matches(error, QUERN_LOAD_ERROR, QUERN_LOAD_ERROR_NOT_A_PROFILE);
     gboolean is_unreadable = g_error_matches(error, QUERN_LOAD_ERROR, QUERN_LOAD_ERROR_UNREADABLE);
-    source->gave_nothing = is_empty || is_unreadable;
-    if (source->role == QUERN_SOURCE_NAMED || source->role == QUERN_SOURCE_RUN_BASE)
-        return source->role == QUERN_SOURCE_RUN_BASE && is_empty;
+    file->gave_nothing = is_empty || is_unreadable;
+    if (file->role == QUERN_FILE_NAMED || file->role == QUERN_FILE_RUN_BASE)
+        return file->role == QUERN_FILE_RUN_BASE && is_empty;
     if (is_unreadable)
-        warn_about(self, source->location, _("left out this file, which cannot be read"));
-    else if (source->role == QUERN_SOURCE_RUN_DUMP && (is_empty || is_foreign))
-        warn_about(
-            self, source->location,
+        quern_builder_warn(self->builder, file->location, 0,
+                           _("left out this file, which cannot be read"));
+    else if (file->role == QUERN_FILE_RUN_DUMP && (is_empty || is_foreign))
+        quern_builder_warn(
+            self->builder, file->location, 0,
             _("left out this file: it is named like a dump of the run, but holds no profile"));
     return is_empty || is_foreign || is_unreadable ||
            g_error_matches(error, QUERN_LOAD_ERROR, QUERN_LOAD_ERROR_OTHER_RUN);
@@ -157,43 +189,50 @@ static const QuernPartHeader *get_header(const Loader *self, guint part)
 static gboolean has_ended_in_dumps(const Loader *self, const char *base)
 {
     for (guint i = 0; i < self->builder->parts->len; i++)
-        if (g_str_has_prefix(get_header(self, i)->source, base) &&
-            g_strcmp0(get_header(self, i)->trigger, "Program termination") == 0)
+        if (g_str_has_prefix(get_header(self, i)->source, base) && get_header(self, i)->ends_run)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean is_named_like_a_profile(const char *location)
+{
+    g_autofree char *name = g_path_get_basename(location);
+    for (const QuernImporter *const *importer = quern_importers; *importer; importer++)
+        if ((*importer)->name_mark && strstr(name, (*importer)->name_mark))
             return TRUE;
     return FALSE;
 }
 
 /* Of the files that were excused. A profiler makes its file at the start, and fills it at the end.
  */
-static gboolean is_missed(const Loader *self, const QuernSource *source, gboolean is_empty)
+static gboolean is_missed(const Loader *self, const QuernProfileFile *file)
 {
-    g_autofree char *name = g_path_get_basename(source->location);
-    if (source->role == QUERN_SOURCE_OLDER_COPY ||
-        (source->role == QUERN_SOURCE_IN_FOLDER && !strstr(name, "grind.")))
+    if (file->role == QUERN_FILE_OLDER_COPY ||
+        (file->role == QUERN_FILE_IN_FOLDER && !is_named_like_a_profile(file->location)))
         return FALSE;
-    return !is_empty || source->role == QUERN_SOURCE_RUN_DUMP ||
-           !has_ended_in_dumps(self, source->location);
+    return file->size > 0 || file->role == QUERN_FILE_RUN_DUMP ||
+           !has_ended_in_dumps(self, file->location);
 }
 
-static void note_missing_file(Loader *self, const GArray *sources)
+static void note_missing_file(Loader *self)
 {
-    for (guint i = 0; !self->builder->missing_file && i < sources->len; i++) {
-        const QuernSource *source = &g_array_index(sources, QuernSource, i);
-        if (source->gave_nothing && is_missed(self, source, source->size == 0))
-            self->builder->missing_file =
-                quern_builder_keep_text(self->builder, source->location, strlen(source->location));
+    for (guint i = 0; !self->missing_file && i < self->files->len; i++) {
+        const QuernProfileFile *file = &g_array_index(self->files, QuernProfileFile, i);
+        if (file->gave_nothing && is_missed(self, file))
+            self->missing_file = quern_builder_keep_string(self->builder, file->location);
     }
 }
 
-/* With a fixed --callgrind-out-file, dumps of an earlier run stay beside the new ones. */
+/* Where a profiler always writes to one name, dumps of an earlier run stay beside the new ones. */
 static void check_one_process(Loader *self, guint first_part)
 {
     guint64 pid = get_header(self, self->builder->parts->len - 1)->pid;
     for (guint i = first_part; i < self->builder->parts->len; i++) {
         if (pid != 0 && get_header(self, i)->pid != 0 && get_header(self, i)->pid != pid) {
-            warn_about(self, get_header(self, i)->source,
-                       _("this dump is from another process than the last one, perhaps an earlier "
-                         "run; --alone leaves the dumps out"));
+            quern_builder_warn(
+                self->builder, get_header(self, i)->source, 0,
+                _("this dump is from another process than the last one, perhaps an earlier "
+                  "run; --alone leaves the dumps out"));
             return;
         }
     }
@@ -201,13 +240,12 @@ static void check_one_process(Loader *self, guint first_part)
 
 static gboolean is_in_base(const Loader *self, GHashTable *base_files, const char *location)
 {
-    g_autofree char *identity = self->request->base ? quern_sources_identify(location) : NULL;
+    g_autofree char *identity = self->request->base ? quern_profile_files_identify(location) : NULL;
     return identity && g_hash_table_contains(base_files, identity);
 }
 
-/* Reads the sources that one location led to. */
-static gboolean load_location(Loader *self, const GArray *sources, guint origin,
-                              GHashTable *base_files, GError **error)
+/* Reads the files that one location led to. */
+static gboolean load_location(Loader *self, guint origin, GHashTable *base_files, GError **error)
 {
     const char *location = self->request->locations[origin];
     guint first_part = self->builder->parts->len;
@@ -216,37 +254,37 @@ static gboolean load_location(Loader *self, const GArray *sources, guint origin,
     gboolean has_current = FALSE;
     const char *older_copy = NULL;
     g_autoptr(GError) base_error = NULL;
-    for (guint i = 0; i < sources->len; i++) {
-        QuernSource *source = &g_array_index(sources, QuernSource, i);
+    for (guint i = 0; i < self->files->len; i++) {
+        QuernProfileFile *file = &g_array_index(self->files, QuernProfileFile, i);
         g_autoptr(GError) cause = NULL;
-        if (source->origin != origin || self->builder->interruption)
+        if (file->origin != origin || self->interruption)
             continue;
-        if (is_in_base(self, base_files, source->location)) {
+        if (is_in_base(self, base_files, file->location)) {
             was_open = TRUE;
-        } else if (source->role == QUERN_SOURCE_OLDER_COPY && (has_current || was_open)) {
-            older_copy = older_copy ? older_copy : source->location;
-        } else if (parse_source(self, source, &cause)) {
-            g_ptr_array_add(self->builder->sources, g_strdup(source->location));
-            n_dumps += source->role == QUERN_SOURCE_RUN_DUMP;
-            has_current |= source->role == QUERN_SOURCE_IN_FOLDER;
-        } else if (self->builder->interruption && self->builder->parts->len > 0) {
-            warn_about(self, source->location, self->builder->interruption);
-        } else if (self->builder->interruption || !excuse(self, source, cause)) {
+        } else if (file->role == QUERN_FILE_OLDER_COPY && (has_current || was_open)) {
+            older_copy = older_copy ? older_copy : file->location;
+        } else if (read_file(self, file, &cause)) {
+            g_ptr_array_add(self->builder->files, g_strdup(file->location));
+            n_dumps += file->role == QUERN_FILE_RUN_DUMP;
+            has_current |= file->role == QUERN_FILE_IN_FOLDER;
+        } else if (self->interruption && self->builder->parts->len > 0) {
+            quern_builder_warn(self->builder, file->location, 0, self->interruption);
+        } else if (self->interruption || !excuse(self, file, cause)) {
             g_propagate_error(error, g_steal_pointer(&cause));
             return FALSE;
-        } else if (source->role == QUERN_SOURCE_RUN_BASE) {
+        } else if (file->role == QUERN_FILE_RUN_BASE) {
             base_error = g_steal_pointer(&cause);
         }
-        self->size_of_finished += source->size;
+        self->size_of_finished += file->size;
     }
     if (older_copy)
-        warn_about(self, older_copy,
-                   _("left out this file, and any other that is named like an older copy"));
-    self->builder->n_run_sources += n_dumps;
+        quern_builder_warn(self->builder, older_copy, 0,
+                           _("left out this file, and any other that is named like an older copy"));
+    self->n_dumps += n_dumps;
     if (n_dumps > 0)
         check_one_process(self, first_part);
     /* The dumps of an empty base file may have been named one by one. */
-    if (self->builder->parts->len > first_part || self->builder->interruption ||
+    if (self->builder->parts->len > first_part || self->interruption ||
         (base_error && self->request->locations[1]))
         return TRUE;
     if (was_open)
@@ -260,14 +298,14 @@ static gboolean load_location(Loader *self, const GArray *sources, guint origin,
                                 _("there is no profile in this folder"));
 }
 
-static guint64 add_up_sizes(const GArray *sources)
+static guint64 add_up_sizes(const GArray *files)
 {
     guint64 size = 0;
-    for (guint i = 0; i < sources->len; i++) {
-        const QuernSource *source = &g_array_index(sources, QuernSource, i);
-        if (source->size == 0 && source->role == QUERN_SOURCE_NAMED)
+    for (guint i = 0; i < files->len; i++) {
+        const QuernProfileFile *file = &g_array_index(files, QuernProfileFile, i);
+        if (file->size == 0 && file->role == QUERN_FILE_NAMED)
             return 0;
-        size += source->size;
+        size += file->size;
     }
     return size;
 }
@@ -295,45 +333,42 @@ gboolean quern_load_connect(const char *const *locations, GCancellable *cancella
 
 QuernProfile *quern_load(const QuernLoadRequest *request, GCancellable *cancellable, GError **error)
 {
+    g_return_val_if_fail(request->locations[0], NULL);
     if (!quern_load_connect(request->locations, cancellable, error))
         return NULL;
-    g_autoptr(GArray) sources =
-        quern_sources_find(request->locations, request->alone, cancellable, error);
-    if (!sources)
+    g_autoptr(GArray) files =
+        quern_profile_files_find(request->locations, request->alone, cancellable, error);
+    if (!files)
         return NULL;
     g_autoptr(GHashTable) base_files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; request->base && request->base->sources[i]; i++)
-        g_hash_table_add(base_files, quern_sources_identify(request->base->sources[i]));
+        g_hash_table_add(base_files, quern_profile_files_identify(request->base->sources[i]));
 
     g_autoptr(QuernBuilder) builder = quern_builder_new(request->base);
-    g_autoptr(GFile) first = quern_location_to_file(request->locations[0]);
     builder->skips_call_logs = request->skips_call_logs;
-    builder->stamp = request->base ? 0 : quern_sources_stamp(sources);
-    builder->is_remote = request->base ? request->base->is_remote : !g_file_is_native(first);
-    for (guint i = 0; i < sources->len; i++)
-        builder->has_pipe |= g_array_index(sources, QuernSource, i).is_pipe;
-    builder->has_pipe |= request->base && request->base->has_pipe;
     gint64 now = g_get_monotonic_time();
     Loader self = {.request = request,
                    .cancellable = cancellable,
                    .builder = builder,
-                   .progress.size = add_up_sizes(sources),
+                   .files = files,
+                   .missing_file = request->base ? request->base->missing_file : NULL,
+                   .progress.size = add_up_sizes(files),
                    .start_time = now,
                    .next_progress = now + PROGRESS_INTERVAL_US,
                    .next_snapshot = now + FIRST_SNAPSHOT_US};
     for (guint i = 0; request->locations[i]; i++)
-        if (!load_location(&self, sources, i, base_files, error))
+        if (!load_location(&self, i, base_files, error))
             return NULL;
     if (builder->parts->len == 0) {
         quern_load_error_set(error, QUERN_LOAD_ERROR_EMPTY, request->locations[0], 0, "%s",
                              _("the file is empty"));
         return NULL;
     }
-    if (sources->len == 1 && !builder->interruption && !request->base && !request->alone)
-        builder->run_of_dump = quern_sources_find_run(builder->sources->pdata[0],
-                                                      get_header(&self, 0)->pid, cancellable);
-    note_missing_file(&self, sources);
-    QuernProfile *profile = quern_builder_finish(builder);
+    note_missing_file(&self);
+    QuernProfile *profile = describe_files(&self, quern_builder_finish(builder));
+    if (files->len == 1 && !self.interruption && !request->base && !request->alone)
+        profile->run_of_dump = quern_profile_files_find_run(profile->sources[0],
+                                                            get_header(&self, 0)->pid, cancellable);
     profile->written = find_latest_time(profile->sources);
     return profile;
 }

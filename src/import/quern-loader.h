@@ -13,7 +13,7 @@ typedef struct {
 } QuernProgress;
 
 typedef struct {
-    const char *const *locations; /* paths, folders, URIs or "-" */
+    const char *const *locations; /* paths, folders, URIs or "-"; at least one */
     gboolean alone;               /* leave out the other dumps of a run */
     gboolean skips_call_logs;     /* for a report that shows no paths */
     guint n_threads;              /* that parse; 0 suits the machine */

@@ -1,7 +1,5 @@
 #include "import/quern-part-builder.h"
 
-#include "import/callgrind/quern-kept-memory.h"
-
 /* Valgrind writes a function in a few blocks. One that keeps coming back is being logged. */
 enum {
     MAX_PACKED_VISITS = 64
@@ -9,7 +7,7 @@ enum {
 
 QuernPartBuilder *quern_part_builder_new(const QuernPartHeader *header,
                                          const gint64 *earlier_totals, QuernSiteWriter *writer,
-                                         GArray *block_of_node, gboolean logs_calls)
+                                         GArray *block_of_node)
 {
     QuernPartBuilder *self = g_new0(QuernPartBuilder, 1);
     self->header = *header;
@@ -24,11 +22,6 @@ QuernPartBuilder *quern_part_builder_new(const QuernPartHeader *header,
     quern_site_tally_init(&self->tally, header->width);
     self->writer = writer;
     writer->has_addresses = header->has_addresses;
-    if (header->producer->quirks & QUERN_QUIRK_BLOCK_PER_CALL) {
-        self->call_log = logs_calls ? quern_call_log_new(writer->arena, header->width) : NULL;
-        self->ledger =
-            quern_ledger_new(&self->calls, self->call_log, header->kept_event != QUERN_NONE);
-    }
     return self;
 }
 
@@ -40,34 +33,30 @@ void quern_part_builder_free(QuernPartBuilder *self)
     g_array_unref(self->first_calls);
     quern_call_sums_clear(&self->calls);
     quern_site_tally_clear(&self->tally);
-    g_clear_pointer(&self->ledger, quern_ledger_free);
-    g_clear_pointer(&self->call_log, quern_call_log_free);
     g_free(self);
 }
 
 guint32 quern_part_builder_enter_block(QuernPartBuilder *self, guint32 node)
 {
-    guint32 *place = quern_ensure_index(self->block_of_node, node);
-    if (*place == QUERN_NONE) {
-        *place = self->block_nodes->len;
+    guint32 *known = quern_ensure_index(self->block_of_node, node);
+    if (*known == QUERN_NONE) {
+        *known = self->block_nodes->len;
         g_array_append_val(self->block_nodes, node);
         g_array_append_vals(self->first_calls, &self->calls.calls->len, 1);
-        g_array_set_size(self->block_visits, *place + 1);
-        g_array_set_size(self->self_costs, *place + 1);
+        g_array_set_size(self->block_visits, *known + 1);
+        g_array_set_size(self->self_costs, *known + 1);
     }
-    guint32 block = *place;
+    guint32 block = *known;
     self->node = node;
     self->node_costs = &g_array_index(self->self_costs, gint64, (gsize)block * self->header.width);
     return block;
 }
 
-void quern_part_builder_begin_block(QuernPartBuilder *self, guint32 node, guint32 name)
+guint32 quern_part_builder_begin_block(QuernPartBuilder *self, guint32 node)
 {
     guint32 block = quern_part_builder_enter_block(self, node);
     guint8 *visits = &g_array_index(self->block_visits, guint8, block);
-    self->tallying = self->ledger || *visits == MAX_PACKED_VISITS;
-    if (self->ledger)
-        quern_ledger_begin_block(self->ledger, block, node, name);
+    self->tallying = self->pack || *visits == MAX_PACKED_VISITS;
     quern_call_sums_begin_caller(&self->calls, !self->tallying && *visits == 0);
     if (!self->tallying) {
         if (*visits == 1)
@@ -76,9 +65,10 @@ void quern_part_builder_begin_block(QuernPartBuilder *self, guint32 node, guint3
         ++*visits;
         quern_site_writer_begin_run(self->writer, node);
     }
+    return block;
 }
 
-gboolean quern_part_builder_sum_call(QuernPartBuilder *self, const QuernPosition *at,
+gboolean quern_part_builder_add_call(QuernPartBuilder *self, const QuernPosition *at,
                                      const gint64 *values, guint n_costs)
 {
     guint32 callee = (guint32)values[QUERN_CALL_CALLEE];
@@ -115,23 +105,10 @@ void quern_part_builder_add_jump(QuernPartBuilder *self, const QuernPosition *at
     quern_site_writer_add(self->writer, QUERN_SITE_JUMP, at, values, n_values);
 }
 
-static gpointer copy_items(GArray *array)
-{
-    return g_memdup2(array->data, (gsize)array->len * g_array_get_element_size(array));
-}
-
-static gpointer steal_items(GArray *array)
-{
-    gsize size = (gsize)array->len * g_array_get_element_size(array);
-    return g_realloc(g_array_steal(array, NULL), size);
-}
-
 /* @take copies or steals the items of an array. The tally goes to @writer, which has the runs. */
 static QuernPart *make_part(QuernPartBuilder *self, gpointer (*take)(GArray *),
                             QuernSiteWriter *writer)
 {
-    gboolean has_kept_event = self->ledger && self->header.kept_event != QUERN_NONE;
-    g_autofree gint64 *stated = has_kept_event ? copy_items(self->calls.costs) : NULL;
     QuernPart *part = quern_part_new(&self->header);
     for (guint i = 0; i < self->header.width; i++)
         part->totals[i] =
@@ -142,17 +119,13 @@ static QuernPart *make_part(QuernPartBuilder *self, gpointer (*take)(GArray *),
     part->n_calls = self->calls.calls->len;
     part->calls = take(self->calls.calls);
     part->call_costs = take(self->calls.costs);
-    if (self->ledger)
-        quern_ledger_report(self->ledger, part);
-
-    if (has_kept_event)
-        quern_kept_memory_add(part, stated, &self->tally,
-                              quern_ledger_get_site_growth(self->ledger), writer);
+    if (self->pack)
+        self->pack(part, &self->tally, writer, self->pack_data);
     else
         quern_site_tally_pack(&self->tally, writer);
     quern_site_writer_begin_run(writer, writer->node);
     part->n_runs = writer->runs->len;
-    part->runs = steal_items(writer->runs);
+    part->runs = quern_array_steal_items(writer->runs);
     return part;
 }
 
@@ -165,7 +138,7 @@ QuernPart *quern_part_builder_snapshot(QuernPartBuilder *self)
     writer.has_addresses = self->header.has_addresses;
     quern_site_writer_begin_run(self->writer, self->writer->node);
     g_array_append_vals(writer.runs, self->writer->runs->data, self->writer->runs->len);
-    QuernPart *part = make_part(self, copy_items, &writer);
+    QuernPart *part = make_part(self, quern_array_copy_items, &writer);
     quern_site_writer_clear(&writer);
     part->own_arena = arena;
     part->incomplete = TRUE;
@@ -175,15 +148,9 @@ QuernPart *quern_part_builder_snapshot(QuernPartBuilder *self)
 
 QuernPart *quern_part_builder_finish(QuernPartBuilder *self, gboolean was_cut)
 {
-    if (self->ledger)
-        quern_ledger_finish(self->ledger, was_cut);
-    QuernPart *part = make_part(self, steal_items, self->writer);
+    QuernPart *part = make_part(self, quern_array_steal_items, self->writer);
     part->incomplete = was_cut;
     for (guint32 block = 0; block < part->n_blocks; block++)
         g_array_index(self->block_of_node, guint32, part->block_nodes[block]) = QUERN_NONE;
-    if (self->call_log && part->inclusive_costs) {
-        quern_call_log_close(self->call_log);
-        part->call_log = g_steal_pointer(&self->call_log);
-    }
     return part;
 }

@@ -1,8 +1,12 @@
-/* Sums the cost lines of the part that is being read. */
+/* Sums the costs of the part that is being read. */
 #pragma once
 
-#include "import/callgrind/quern-ledger.h"
+#include "import/quern-call-sums.h"
 #include "import/quern-site-tally.h"
+
+/* Completes @part, or a snapshot of it, and writes the sites of @tally. */
+typedef void (*QuernPackFunc)(QuernPart *part, const QuernSiteTally *tally, QuernSiteWriter *writer,
+                              gpointer data);
 
 typedef struct {
     QuernPartHeader header;
@@ -19,8 +23,8 @@ typedef struct {
     QuernCallSums calls;
     QuernSiteWriter *writer; /* borrowed */
     QuernSiteTally tally;
-    QuernLedger *ledger; /* NULL unless blocks are calls */
-    QuernCallLog *call_log;
+    QuernPackFunc pack; /* NULL, or set before the first block; then all sites are tallied */
+    gpointer pack_data;
 
     guint32 node; /* of the current block */
     gint64 *node_costs;
@@ -31,13 +35,13 @@ typedef struct {
 /* @earlier_totals is by event. @block_of_node is all QUERN_NONE, and is so again in the end. */
 QuernPartBuilder *quern_part_builder_new(const QuernPartHeader *header,
                                          const gint64 *earlier_totals, QuernSiteWriter *writer,
-                                         GArray *block_of_node, gboolean logs_calls);
+                                         GArray *block_of_node);
 void quern_part_builder_free(QuernPartBuilder *self);
 
-/* Makes the sums of @node the current ones, and returns its block. This and the two "sum" calls
- * below leave the ledger to the caller. */
+/* Makes the sums of @node the current ones, and returns its block. */
 guint32 quern_part_builder_enter_block(QuernPartBuilder *self, guint32 node);
-void quern_part_builder_begin_block(QuernPartBuilder *self, guint32 node, guint32 name);
+/* The same, and starts its sites. Costs, calls and jumps need a block that was begun. */
+guint32 quern_part_builder_begin_block(QuernPartBuilder *self, guint32 node);
 void quern_part_builder_add_jump(QuernPartBuilder *self, const QuernPosition *at,
                                  const gint64 *values);
 
@@ -47,7 +51,7 @@ QuernPart *quern_part_builder_snapshot(QuernPartBuilder *self);
 QuernPart *quern_part_builder_finish(QuernPartBuilder *self, gboolean was_cut);
 
 /* Returns FALSE on overflow. */
-QUERN_HOT_INLINE gboolean quern_part_builder_sum_cost(QuernPartBuilder *self,
+QUERN_HOT_INLINE gboolean quern_part_builder_add_cost(QuernPartBuilder *self,
                                                       const QuernPosition *at, const gint64 *costs,
                                                       guint n_costs)
 {
@@ -67,26 +71,6 @@ QUERN_HOT_INLINE gboolean quern_part_builder_sum_cost(QuernPartBuilder *self,
     return TRUE;
 }
 
-QUERN_HOT_INLINE gboolean quern_part_builder_add_cost(QuernPartBuilder *self,
-                                                      const QuernPosition *at, const gint64 *costs,
-                                                      guint n_costs)
-{
-    if (self->ledger)
-        quern_ledger_add_self(self->ledger, costs, n_costs);
-    return quern_part_builder_sum_cost(self, at, costs, n_costs);
-}
-
 /* @values are those of a packed call, with @n_costs costs. Returns FALSE on overflow. */
-gboolean quern_part_builder_sum_call(QuernPartBuilder *self, const QuernPosition *at,
+gboolean quern_part_builder_add_call(QuernPartBuilder *self, const QuernPosition *at,
                                      const gint64 *values, guint n_costs);
-
-static inline gboolean quern_part_builder_add_call(QuernPartBuilder *self, const QuernPosition *at,
-                                                   const gint64 *values, guint n_costs,
-                                                   guint32 callee_name)
-{
-    gboolean fits = quern_part_builder_sum_call(self, at, values, n_costs);
-    if (self->ledger)
-        quern_ledger_add_call(self->ledger, callee_name, self->site, values[QUERN_CALL_COUNT],
-                              values + QUERN_CALL_COSTS, n_costs);
-    return fits;
-}

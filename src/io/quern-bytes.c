@@ -105,17 +105,13 @@ guint64 quern_bytes_count(const QuernBytes *self)
     return self->n_read;
 }
 
-char *quern_bytes_describe_failure(const QuernBytes *self)
+gboolean quern_bytes_explain_failure(const QuernBytes *self, GString *cause)
 {
-    if (self->error)
-        return g_strdup(quern_location_describe_error(self->error));
-    const char *detail = archive_error_string(self->archive);
-    const char *cause = _("the compressed data is cut or damaged");
-    return detail ? g_strdup_printf("%s (%s)", cause, detail) : g_strdup(cause);
-}
-
-gboolean quern_bytes_are_cut_off(const QuernBytes *self)
-{
+    const char *detail = self->error ? NULL : archive_error_string(self->archive);
+    g_string_printf(cause, detail ? "%s (%s)" : "%s",
+                    self->error ? quern_location_describe_error(self->error)
+                                : _("the compressed data is cut or damaged"),
+                    detail);
     return self->error && !g_error_matches(self->error, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED) &&
            !g_error_matches(self->error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND);
 }

@@ -11,8 +11,7 @@ void quern_bytes_close(QuernBytes *self);
 
 /* Returns as soon as there are some; 0 at the end, and -1 on a failure. */
 gssize quern_bytes_read(QuernBytes *self, char *buffer, gsize size);
-/* Of the source so far, before decompression. */
+/* Of the file so far, before decompression. */
 guint64 quern_bytes_count(const QuernBytes *self);
-char *quern_bytes_describe_failure(const QuernBytes *self);
-/* Whether the failure is in getting the bytes, not in the bytes. */
-gboolean quern_bytes_are_cut_off(const QuernBytes *self);
+/* After a failure: sets @cause, and says whether that is in getting the bytes, not in them. */
+gboolean quern_bytes_explain_failure(const QuernBytes *self, GString *cause);

@@ -2,7 +2,7 @@
 
 G_DEFINE_QUARK(quern - load - error, quern_load_error)
 
-gboolean quern_load_error_set(GError **error, QuernLoadError code, const char *source, guint64 line,
+gboolean quern_load_error_set(GError **error, QuernLoadError code, const char *file, guint64 line,
                               const char *format, ...)
 {
     va_list arguments;
@@ -10,9 +10,9 @@ gboolean quern_load_error_set(GError **error, QuernLoadError code, const char *s
     g_autofree char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     if (line > 0)
-        g_set_error(error, QUERN_LOAD_ERROR, (int)code, "%s:%" G_GUINT64_FORMAT ": %s", source,
-                    line, cause);
+        g_set_error(error, QUERN_LOAD_ERROR, (int)code, "%s:%" G_GUINT64_FORMAT ": %s", file, line,
+                    cause);
     else
-        g_set_error(error, QUERN_LOAD_ERROR, (int)code, "%s: %s", source, cause);
+        g_set_error(error, QUERN_LOAD_ERROR, (int)code, "%s: %s", file, cause);
     return FALSE;
 }

@@ -14,6 +14,6 @@ typedef enum {
     QUERN_LOAD_ERROR_INVALID,
 } QuernLoadError;
 
-/* Sets @error to "SOURCE:LINE: CAUSE", without the line if it is 0. Returns FALSE. */
-gboolean quern_load_error_set(GError **error, QuernLoadError code, const char *source, guint64 line,
+/* Sets @error to "FILE:LINE: CAUSE", without the line if it is 0. Returns FALSE. */
+gboolean quern_load_error_set(GError **error, QuernLoadError code, const char *file, guint64 line,
                               const char *format, ...) G_GNUC_PRINTF(5, 6);

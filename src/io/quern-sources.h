@@ -1,38 +1,6 @@
-/* From what the user named to the files to read: folders, and the other dumps of a run. */
 #pragma once
 
-#include "base/quern-basics.h"
+#include "io/quern-profile-files.h"
 
-typedef enum {
-    QUERN_SOURCE_NAMED,
-    QUERN_SOURCE_RUN_BASE, /* named, and may be empty because dumps come with it */
-    QUERN_SOURCE_RUN_DUMP,
-    QUERN_SOURCE_IN_FOLDER,  /* may be any kind of file */
-    QUERN_SOURCE_OLDER_COPY, /* the same, but named like a backup; these come last */
-} QuernSourceRole;
-
-typedef struct {
-    char *location;
-    QuernSourceRole role;
-    guint origin; /* the position of the location that led to it */
-    guint64 size; /* 0 if unknown */
-    guint64 dump; /* the N and TT of BASE.N-TT, or 0 */
-    guint64 thread;
-    guint version; /* changes when the file does */
-    gboolean is_pipe;
-    gboolean gave_nothing; /* once it is read: it is empty or unreadable */
-} QuernSource;
-
-/* An array of QuernSource. Dumps are added unless @alone, and never twice. */
-GArray *quern_sources_find(const char *const *locations, gboolean alone, GCancellable *cancellable,
-                           GError **error);
-
-/* Differs if any of the files does, and is never 0. */
-guint64 quern_sources_stamp(const GArray *sources);
-
-/* If @location is named like a dump of the run of process @pid, and that run's base file exists:
- * the base file. */
-char *quern_sources_find_run(const char *location, guint64 pid, GCancellable *cancellable);
-
-/* The same for any two ways to name a file by its path. */
-char *quern_sources_identify(const char *location);
+#define quern_sources_find quern_profile_files_find
+#define quern_sources_stamp quern_profile_files_stamp

@@ -20,6 +20,7 @@ typedef struct {
     guint64 pid;
     guint64 number;
     guint64 thread;
+    gboolean ends_run; /* the program had ended when it was written */
     gboolean has_addresses;
     gboolean has_lines;
     /* A cost vector has @width columns; column c counts the profile's event @events[c]. */
@@ -34,7 +35,7 @@ typedef struct {
     gint64 count;
 } QuernPartCall;
 
-/* A stretch of one node's packed sites; see quern-sites.h. */
+/* Some of one node's packed sites; see quern-sites.h. */
 typedef struct {
     const guint8 *bytes;
     guint32 length;

@@ -1,5 +1,4 @@
-/* All that Quern knows about particular profilers: how to recognise each, the quirks of its files,
- * and the units of its events. No other code tests for a profiler by name. */
+/* What Quern knows about one profiler: the quirks of its files, and the units of its events. */
 #pragma once
 
 #include "profile/quern-unit.h"
@@ -55,27 +54,8 @@ typedef struct {
     const char *option_gain;
 } QuernProducer;
 
-/* What a part shows of its producer. Strings may be NULL. */
-typedef struct {
-    const char *creator;
-    const char *version;
-    const char *first_event;
-    guint n_events;
-    gboolean has_command;
-    gboolean has_positions;
-    gboolean has_leading_summary;
-    gboolean has_structure;      /* calls, objects or inlined files */
-    gboolean has_unknown_counts; /* negative ones, on calls */
-    gboolean has_idle_second_event;
-} QuernProducerClues;
-
-const QuernProducer *quern_producer_detect(const QuernProducerClues *clues);
-
 /* @long_name is the one the file gives, or NULL. */
 QuernUnit quern_producer_get_unit(const QuernProducer *self, const char *event,
                                   const char *long_name);
 /* A translated title where the event's own name would mislead, else NULL. */
 const char *quern_producer_get_event_title(const QuernProducer *self, const char *event);
-
-/* Whether this is some producer's way of saying "no file" or "no object". */
-gboolean quern_producer_path_is_unknown(const char *path, gsize length);

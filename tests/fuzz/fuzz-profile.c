@@ -98,18 +98,20 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     gsize half = (gsize)((char *)memchr(text + size / 2, '\n', size + 1 - size / 2) + 1 - text);
 
     g_autoptr(QuernBuilder) builder = quern_builder_new(NULL);
-    g_autoptr(QuernParser) parser = quern_parser_new(builder, "fuzz.out");
-    if (!quern_parser_feed(parser, text, half, NULL, NULL))
-        return 0;
-    if (builder->nodes->len > 0 && size % 3 == 0) {
+    const QuernImporter *importer = &quern_callgrind_importer;
+    gpointer parser = importer->start(builder, "fuzz.out", 0);
+    gboolean is_read = importer->feed(parser, text, half, NULL, NULL);
+    if (is_read && builder->nodes->len > 0 && size % 3 == 0) {
         g_autoptr(QuernProfile) snapshot = quern_builder_snapshot(builder);
         explore(snapshot, size);
     }
-    g_auto(QuernDigest) digest;
-    quern_digest_init(&digest);
-    quern_digest_make(&digest, text + half, size + 1 - half, quern_parser_get_layout(parser));
-    if (quern_parser_feed(parser, text + half, size + 1 - half, &digest, NULL) &&
-        quern_parser_finish(parser, NULL, NULL)) {
+    gpointer parsed =
+        importer->parse_ahead(NULL, text + half, size + 1 - half, importer->get_hint(parser));
+    is_read = is_read && importer->feed(parser, text + half, size + 1 - half, parsed, NULL) &&
+              importer->finish(parser, NULL, NULL);
+    importer->free_parsed(parsed);
+    importer->free(parser);
+    if (is_read) {
         g_autoptr(QuernProfile) profile = quern_builder_finish(builder);
         g_assert_cmpuint(profile->n_parts, >, 0);
         explore(profile, size);

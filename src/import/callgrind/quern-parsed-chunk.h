@@ -1,13 +1,13 @@
 /* Parsing ahead of the parser, on any thread.
  *
  * Most of a large profile is stretches of lines that define no name and have only small numbers.
- * A digest holds those of one piece of text, read, summed and packed. It knows nothing of the text
+ * A parsed chunk holds those of one chunk, read, summed and packed. It knows nothing of the text
  * before, so the parser takes a stretch only if it fits its state, and else reads its lines. */
 #pragma once
 
 #include "profile/quern-sites.h"
 
-/* What a digest must know of a part. It is 0 if there is nothing to digest. */
+/* What parsing ahead must know of a part. It is 0 if that is of no use. */
 typedef guint QuernLayout;
 
 enum {
@@ -18,16 +18,16 @@ enum {
 };
 
 enum {
-    QUERN_DIGEST_CALL_WIDTH = 2, /* time and memory */
+    QUERN_PARSED_CALL_WIDTH = 2, /* time and memory */
 };
 
 typedef struct {
     guint32 start; /* in the text */
     guint32 end;
     guint32 n_lines;
-    guint32 first; /* in the digest's items: packed bytes, or QuernDigestRecord */
+    guint32 first; /* in the chunk's items: packed bytes, or QuernParsedRecord */
     guint32 n_items;
-    guint32 first_sum; /* in the digest's sums or sites */
+    guint32 first_sum; /* in the chunk's sums or sites */
     guint32 n_sums;
 
     /* Of costs. The position before it is a guess, which must hold for the columns in @anchors. */
@@ -39,7 +39,7 @@ typedef struct {
 } QuernStretch;
 
 /* The head of a block, and not a call. */
-#define QUERN_DIGEST_BLOCK (QUERN_NONE - 1)
+#define QUERN_PARSED_BLOCK (QUERN_NONE - 1)
 
 /* Where a part has a block per call: the sum of one head or call line over a stretch. */
 typedef struct {
@@ -48,13 +48,13 @@ typedef struct {
     guint32 function_id;
     guint32 line;
     gint64 count;
-    gint64 costs[QUERN_DIGEST_CALL_WIDTH];
-} QuernDigestSite;
+    gint64 costs[QUERN_PARSED_CALL_WIDTH];
+} QuernParsedSite;
 
 typedef struct {
     guint32 site;
-    gint32 costs[QUERN_DIGEST_CALL_WIDTH];
-} QuernDigestRecord;
+    gint32 costs[QUERN_PARSED_CALL_WIDTH];
+} QuernParsedRecord;
 
 typedef struct {
     QuernLayout layout;
@@ -62,20 +62,10 @@ typedef struct {
     GByteArray *items;
     GArray *sums; /* gint64 */
     GArray *sites;
-} QuernDigest;
+} QuernParsedChunk;
 
-void quern_digest_init(QuernDigest *self);
-void quern_digest_clear(QuernDigest *self);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QuernDigest, quern_digest_clear)
+/* Returns a QuernParsedChunk, in the memory of @old unless that is NULL. @text is whole lines. */
+gpointer quern_parsed_chunk_make(gpointer old, const char *text, gsize length, QuernLayout layout);
+void quern_parsed_chunk_free(gpointer parsed);
 
-/* Replaces what @self holds. @text is whole lines. */
-void quern_digest_make(QuernDigest *self, const char *text, gsize length, QuernLayout layout);
-
-/* The two kinds. Each starts no line from @stop on, and may read a margin beyond that. */
-void quern_digest_costs(QuernDigest *self, const char *text, const char *stop);
-void quern_digest_calls(QuernDigest *self, const char *text, const char *stop);
-
-/* No stretch reaches further than this from the start of one of its lines. */
-enum {
-    QUERN_DIGEST_MARGIN = 512
-};
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernParsedChunk, quern_parsed_chunk_free)

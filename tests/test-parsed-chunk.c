@@ -1,4 +1,5 @@
-/* Reading ahead, on any number of threads, must give just what reading line by line does. */
+/* Parsing ahead, on any number of threads, must give just what reading line by line does. */
+#include "import/callgrind/quern-parsed-chunk.h"
 #include "import/callgrind/quern-parser.h"
 #include "support.h"
 
@@ -116,30 +117,30 @@ static char *read_line_by_line(const GString *text)
     return profile ? describe(profile) : g_strdup(error->message);
 }
 
-/* Adds to @n_digested the bytes that were in stretches. */
-static char *read_in_pieces(const GString *text, GRand *random, gsize *n_digested)
+/* Adds to @n_ahead the bytes that were in stretches. */
+static char *read_in_chunks(const GString *text, GRand *random, gsize *n_ahead)
 {
     g_autoptr(QuernBuilder) builder = quern_builder_new(NULL);
-    g_autoptr(QuernParser) parser = quern_parser_new(builder, "test.out");
+    const QuernImporter *importer = &quern_callgrind_importer;
+    gpointer parser = importer->start(builder, "test.out", 0);
     g_autoptr(GError) error = NULL;
-    g_auto(QuernDigest) digest;
-    quern_digest_init(&digest);
+    g_autoptr(QuernParsedChunk) parsed = NULL;
     for (gsize start = 0, length; start < text->len && !error; start += length) {
         gsize wanted = (gsize)g_rand_int_range(random, 0, start == 0 ? 400 : 20000);
         length =
             (gsize)(strchr(text->str + MIN(start + wanted, text->len - 1), '\n') + 1 - text->str) -
             start;
         /* A copy, so that a sanitizer sees any read beyond it. */
-        g_autofree char *piece = g_memdup2(text->str + start, length);
-        quern_digest_make(&digest, piece, length, quern_parser_get_layout(parser));
-        for (guint i = 0; i < digest.stretches->len; i++)
-            *n_digested += g_array_index(digest.stretches, QuernStretch, i).end -
-                           g_array_index(digest.stretches, QuernStretch, i).start;
-        quern_parser_feed(parser, piece, length, &digest, &error);
+        g_autofree char *chunk = g_memdup2(text->str + start, length);
+        parsed = importer->parse_ahead(parsed, chunk, length, importer->get_hint(parser));
+        for (guint i = 0; i < parsed->stretches->len; i++)
+            *n_ahead += g_array_index(parsed->stretches, QuernStretch, i).end -
+                        g_array_index(parsed->stretches, QuernStretch, i).start;
+        importer->feed(parser, chunk, length, parsed, &error);
     }
-    return !error && quern_parser_finish(parser, NULL, &error)
-               ? describe(quern_builder_finish(builder))
-               : g_strdup(error->message);
+    gboolean is_read = !error && importer->finish(parser, NULL, &error);
+    importer->free(parser);
+    return is_read ? describe(quern_builder_finish(builder)) : g_strdup(error->message);
 }
 
 static void damage(GString *text, GRand *random)
@@ -176,22 +177,22 @@ static void damage(GString *text, GRand *random)
         g_string_insert(text, (gssize)at, words[g_rand_int_range(random, 0, G_N_ELEMENTS(words))]);
 }
 
-static void test_a_digest_changes_nothing(void)
+static void test_parsing_ahead_changes_nothing(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(9);
     for (gsize i = 0; i < G_N_ELEMENTS(samples); i++) {
-        gsize n_digested = 0;
+        gsize n_ahead = 0;
         gsize n_bytes = 0;
         for (guint round = 0; round < 60; round++) {
             g_autoptr(GString) text = read_sample(samples[i]);
             for (gsize n = round % 2 == 0 ? round / 20 : round * text->len / 100000; n > 0; n--)
                 damage(text, random);
             g_autofree char *expected = read_line_by_line(text);
-            assert_text(read_in_pieces(text, random, &n_digested), expected);
+            assert_text(read_in_chunks(text, random, &n_ahead), expected);
             n_bytes += text->len;
         }
         if (i < 2)
-            g_assert_cmpuint(n_digested, >, n_bytes / 3);
+            g_assert_cmpuint(n_ahead, >, n_bytes / 3);
     }
 }
 
@@ -217,10 +218,10 @@ static void test_calls_that_look_alike_are_kept_apart(void)
                                        : "cfl=(%u)\ncfn=(%u)\ncalls=1 0 0\n%u %u %u\n",
                                    file, function, line, i, i % 3 * 40);
         }
-        gsize n_digested = 0;
+        gsize n_ahead = 0;
         g_autofree char *expected = read_line_by_line(text);
-        assert_text(read_in_pieces(text, random, &n_digested), expected);
-        g_assert_cmpuint(n_digested, >, text->len / 2);
+        assert_text(read_in_chunks(text, random, &n_ahead), expected);
+        g_assert_cmpuint(n_ahead, >, text->len / 2);
     }
 }
 
@@ -263,11 +264,12 @@ static void test_many_callees_and_visits_are_summed_once(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_func("/digest/a-digest-changes-nothing", test_a_digest_changes_nothing);
-    g_test_add_func("/digest/calls-that-look-alike-are-kept-apart",
+    g_test_add_func("/parsed-chunk/parsing-ahead-changes-nothing",
+                    test_parsing_ahead_changes_nothing);
+    g_test_add_func("/parsed-chunk/calls-that-look-alike-are-kept-apart",
                     test_calls_that_look_alike_are_kept_apart);
-    g_test_add_func("/digest/threads-change-nothing", test_threads_change_nothing);
-    g_test_add_func("/digest/many-callees-and-visits-are-summed-once",
+    g_test_add_func("/parsed-chunk/threads-change-nothing", test_threads_change_nothing);
+    g_test_add_func("/parsed-chunk/many-callees-and-visits-are-summed-once",
                     test_many_callees_and_visits_are_summed_once);
     return g_test_run();
 }

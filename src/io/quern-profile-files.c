@@ -1,7 +1,7 @@
-#include "io/quern-sources.h"
+#include "io/quern-profile-files.h"
 
-#include "import/quern-input.h"
 #include "io/quern-load-error.h"
+#include "io/quern-location.h"
 
 #define ATTRIBUTES                                                                                 \
     G_FILE_ATTRIBUTE_STANDARD_NAME "," G_FILE_ATTRIBUTE_STANDARD_TYPE                              \
@@ -9,18 +9,18 @@
                                    "," G_FILE_ATTRIBUTE_ETAG_VALUE
 
 typedef struct {
-    GArray *sources;
+    GArray *files;
     GHashTable *seen;     /* the identities of the files that are named or already found */
     GHashTable *listings; /* by folder: 500 named files need one listing, not 500 */
     GCancellable *cancellable;
 } Search;
 
-static void clear_source(gpointer source)
+static void clear_file(gpointer found)
 {
-    g_free(((QuernSource *)source)->location);
+    g_free(((QuernProfileFile *)found)->location);
 }
 
-char *quern_sources_identify(const char *location)
+char *quern_profile_files_identify(const char *location)
 {
     g_autoptr(GFile) file = quern_location_to_file(location);
     return g_file_get_uri(file);
@@ -48,15 +48,15 @@ static guint64 strip_number(const char *name, gsize *length, char mark, gsize mi
     return g_ascii_strtoull(name + start, NULL, 10);
 }
 
-static gboolean is_dump_of(const char *name, const char *base, QuernSource *source)
+static gboolean is_dump_of(const char *name, const char *base, QuernProfileFile *found)
 {
     gsize base_length = measure_stem(base);
     if (strncmp(name, base, base_length) != 0)
         return FALSE;
     gsize length = measure_stem(name);
-    source->thread = strip_number(name, &length, '-', 2);
+    found->thread = strip_number(name, &length, '-', 2);
     if (length > base_length)
-        source->dump = strip_number(name, &length, '.', 1);
+        found->dump = strip_number(name, &length, '.', 1);
     return length == base_length && measure_stem(name) > base_length;
 }
 
@@ -89,31 +89,31 @@ static GPtrArray *list_folder(Search *self, GFile *folder, GError **error)
     return readable ? entries : NULL;
 }
 
-static void note_version(QuernSource *source, GFileInfo *info)
+static void note_version(QuernProfileFile *found, GFileInfo *info)
 {
     const char *tag = g_file_info_get_attribute_string(info, G_FILE_ATTRIBUTE_ETAG_VALUE);
-    source->size = (guint64)g_file_info_get_size(info);
-    source->version = tag ? g_str_hash(tag) : 0;
+    found->size = (guint64)g_file_info_get_size(info);
+    found->version = tag ? g_str_hash(tag) : 0;
 }
 
 /* @folder is spelled as the user did, with its closing slash, or is empty. */
-static void add_entry(Search *self, const char *folder, GFileInfo *info, QuernSource source)
+static void add_entry(Search *self, const char *folder, GFileInfo *info, QuernProfileFile found)
 {
     const char *name = g_file_info_get_name(info);
     g_autofree char *escaped = strstr(folder, "://") ? g_uri_escape_string(name, NULL, TRUE) : NULL;
-    source.location = g_strconcat(folder, escaped ? escaped : name, NULL);
+    found.location = g_strconcat(folder, escaped ? escaped : name, NULL);
     /* A listing over ssh has names alone. */
-    g_autoptr(GFile) file = quern_location_to_file(source.location);
+    g_autoptr(GFile) file = quern_location_to_file(found.location);
     g_autoptr(GFileInfo) details =
         g_file_info_has_attribute(info, G_FILE_ATTRIBUTE_STANDARD_SIZE)
             ? g_object_ref(info)
             : g_file_query_info(file, ATTRIBUTES, 0, self->cancellable, NULL);
     if (details)
-        note_version(&source, details);
-    if (g_hash_table_add(self->seen, quern_sources_identify(source.location)))
-        g_array_append_val(self->sources, source);
+        note_version(&found, details);
+    if (g_hash_table_add(self->seen, quern_profile_files_identify(found.location)))
+        g_array_append_val(self->files, found);
     else
-        g_free(source.location);
+        g_free(found.location);
 }
 
 /* Benchmark runners keep the run before as NAME.old, and a named one as NAME.base@LABEL. */
@@ -134,12 +134,12 @@ static gboolean add_folder(Search *self, GFile *file, const char *location, guin
                         ? ""
                         : "/",
                     NULL);
-    for (QuernSourceRole role = QUERN_SOURCE_IN_FOLDER; role <= QUERN_SOURCE_OLDER_COPY; role++) {
+    for (QuernFileRole role = QUERN_FILE_IN_FOLDER; role <= QUERN_FILE_OLDER_COPY; role++) {
         for (guint i = 0; entries && i < entries->len; i++) {
             const char *name = g_file_info_get_name(entries->pdata[i]);
-            if (name[0] != '.' && is_older_copy(name) == (role == QUERN_SOURCE_OLDER_COPY))
+            if (name[0] != '.' && is_older_copy(name) == (role == QUERN_FILE_OLDER_COPY))
                 add_entry(self, folder, entries->pdata[i],
-                          (QuernSource){.role = role, .origin = origin});
+                          (QuernProfileFile){.role = role, .origin = origin});
         }
     }
     return entries != NULL;
@@ -156,22 +156,22 @@ static gboolean add_dumps(Search *self, GFile *file, const char *location, guint
     g_autofree char *folder = g_strndup(location, slash ? (gsize)(slash + 1 - location) : 0);
     /* A folder that cannot be listed must not keep its file from opening. */
     GPtrArray *entries = parent ? list_folder(self, parent, NULL) : NULL;
-    gboolean found = FALSE;
+    gboolean has_dumps = FALSE;
     for (guint i = 0; entries && i < entries->len; i++) {
-        QuernSource source = {.role = QUERN_SOURCE_RUN_DUMP, .origin = origin};
-        if (!is_dump_of(g_file_info_get_name(entries->pdata[i]), base, &source))
+        QuernProfileFile found = {.role = QUERN_FILE_RUN_DUMP, .origin = origin};
+        if (!is_dump_of(g_file_info_get_name(entries->pdata[i]), base, &found))
             continue;
-        found = TRUE;
+        has_dumps = TRUE;
         if (!alone)
-            add_entry(self, folder, entries->pdata[i], source);
+            add_entry(self, folder, entries->pdata[i], found);
     }
-    return found;
+    return has_dumps;
 }
 
 static gboolean add_location(Search *self, const char *location, guint origin, gboolean alone,
                              GError **error)
 {
-    QuernSource source = {.role = QUERN_SOURCE_NAMED, .origin = origin, .is_pipe = TRUE};
+    QuernProfileFile found = {.role = QUERN_FILE_NAMED, .origin = origin, .is_pipe = TRUE};
     if (!quern_location_is_stdin(location)) {
         g_autoptr(GFile) file = quern_location_to_file(location);
         g_autoptr(GFileInfo) info =
@@ -181,30 +181,30 @@ static gboolean add_location(Search *self, const char *location, guint origin, g
         if (g_file_info_get_file_type(info) == G_FILE_TYPE_DIRECTORY)
             return add_folder(self, file, location, origin, error);
         if (g_file_info_get_file_type(info) == G_FILE_TYPE_REGULAR) {
-            note_version(&source, info);
-            source.is_pipe = !quern_location_is_lasting(location);
+            note_version(&found, info);
+            found.is_pipe = !quern_location_is_lasting(location);
             /* The base file is the run's last dump, so it follows the others. */
             if (add_dumps(self, file, location, origin, alone))
-                source.role = QUERN_SOURCE_RUN_BASE;
+                found.role = QUERN_FILE_RUN_BASE;
         }
     }
-    source.location = g_strdup(location);
-    g_array_append_val(self->sources, source);
+    found.location = g_strdup(location);
+    g_array_append_val(self->files, found);
     return TRUE;
 }
 
-GArray *quern_sources_find(const char *const *locations, gboolean alone, GCancellable *cancellable,
-                           GError **error)
+GArray *quern_profile_files_find(const char *const *locations, gboolean alone,
+                                 GCancellable *cancellable, GError **error)
 {
-    g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(QuernSource));
+    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(QuernProfileFile));
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) listings = g_hash_table_new_full(
         g_file_hash, (GEqualFunc)g_file_equal, g_object_unref, (GDestroyNotify)g_ptr_array_unref);
-    Search search = {sources, seen, listings, cancellable};
-    g_array_set_clear_func(sources, clear_source);
+    Search search = {files, seen, listings, cancellable};
+    g_array_set_clear_func(files, clear_file);
 
     for (guint i = 0; locations[i]; i++)
-        g_hash_table_add(seen, quern_sources_identify(locations[i]));
+        g_hash_table_add(seen, quern_profile_files_identify(locations[i]));
     for (guint i = 0; locations[i]; i++) {
         g_autoptr(GError) cause = NULL;
         if (!add_location(&search, locations[i], i, alone, &cause)) {
@@ -213,16 +213,16 @@ GArray *quern_sources_find(const char *const *locations, gboolean alone, GCancel
             return NULL;
         }
     }
-    return g_steal_pointer(&sources);
+    return g_steal_pointer(&files);
 }
 
-guint64 quern_sources_stamp(const GArray *sources)
+guint64 quern_profile_files_stamp(const GArray *files)
 {
     guint64 stamp = 1;
-    for (guint i = 0; i < sources->len; i++) {
-        const QuernSource *source = &g_array_index(sources, QuernSource, i);
-        stamp = ((stamp * 31 + g_str_hash(source->location)) * 31 + source->size) * 31 +
-                source->version;
+    for (guint i = 0; i < files->len; i++) {
+        const QuernProfileFile *found = &g_array_index(files, QuernProfileFile, i);
+        stamp =
+            ((stamp * 31 + g_str_hash(found->location)) * 31 + found->size) * 31 + found->version;
     }
     return stamp | 1ULL << 63;
 }
@@ -237,7 +237,7 @@ static char *name_if_present(const char *location, gsize length, GCancellable *c
                : NULL;
 }
 
-char *quern_sources_find_run(const char *location, guint64 pid, GCancellable *cancellable)
+char *quern_profile_files_find_run(const char *location, guint64 pid, GCancellable *cancellable)
 {
     gsize length = measure_stem(location);
     gboolean is_thread = strip_number(location, &length, '-', 2) > 0;

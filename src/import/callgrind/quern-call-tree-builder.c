@@ -1,4 +1,4 @@
-#include "import/callgrind/quern-ledger.h"
+#include "import/callgrind/quern-call-tree-builder.h"
 
 #include "base/quern-spill-stack.h"
 
@@ -33,11 +33,12 @@ typedef struct {
     GArray *touched; /* the indices of the sums in use */
 } SumSet;
 
-struct QuernLedger {
+struct QuernCallTreeBuilder {
     QuernCallSums *calls;
     QuernCallLog *log;
     guint width;
     gboolean sound;
+    gboolean has_ended;
     QuernSpillStack stack;
     GArray *blocks;
     SumSet block_sums;
@@ -52,41 +53,44 @@ struct QuernLedger {
     gint64 open_call_costs[QUERN_MAX_EVENTS]; /* as its lines state them */
 };
 
-static gsize sum_size(const QuernLedger *self)
+static gsize sum_size(const QuernCallTreeBuilder *self)
 {
     return sizeof(Sum) + self->width * sizeof(gint64);
 }
 
-static void init_sums(const QuernLedger *self, SumSet *set)
+static void init_sums(const QuernCallTreeBuilder *self, SumSet *set)
 {
     set->sums = g_array_new(FALSE, TRUE, (guint)sum_size(self));
     set->touched = g_array_new(FALSE, FALSE, sizeof(guint32));
 }
 
-static Sum *get_sum(const QuernLedger *self, const SumSet *set, guint32 index)
+static Sum *get_sum(const QuernCallTreeBuilder *self, const SumSet *set, guint32 index)
 {
     return (gpointer)(set->sums->data + index * sum_size(self));
 }
 
-QuernLedger *quern_ledger_new(QuernCallSums *calls, QuernCallLog *log, gboolean traces_growth)
+QuernCallTreeBuilder *quern_call_tree_builder_new(QuernPartBuilder *part, gboolean logs_calls)
 {
-    QuernLedger *self = g_new0(QuernLedger, 1);
-    self->calls = calls;
-    self->log = log;
-    self->width = calls->width;
+    g_return_val_if_fail(part->block_nodes->len == 0, NULL);
+    QuernCallTreeBuilder *self = g_new0(QuernCallTreeBuilder, 1);
+    self->calls = &part->calls;
+    self->width = part->header.width;
+    self->log = logs_calls ? quern_call_log_new(part->writer->arena, self->width) : NULL;
     self->sound = TRUE;
     self->open_block = QUERN_NONE;
     self->blocks = g_array_new(FALSE, FALSE, sizeof(Block));
     quern_spill_stack_init(&self->stack, sizeof(Entry) + self->width * sizeof(gint64));
     quern_spill_stack_init(&self->open_sites, sizeof(guint32));
-    self->site_growth = traces_growth ? g_array_new(FALSE, TRUE, sizeof(gint64)) : NULL;
+    self->site_growth =
+        part->header.kept_event != QUERN_NONE ? g_array_new(FALSE, TRUE, sizeof(gint64)) : NULL;
     init_sums(self, &self->block_sums);
     init_sums(self, &self->call_sums);
     return self;
 }
 
-void quern_ledger_free(QuernLedger *self)
+void quern_call_tree_builder_free(QuernCallTreeBuilder *self)
 {
+    g_clear_pointer(&self->log, quern_call_log_free);
     quern_spill_stack_clear(&self->stack);
     quern_spill_stack_clear(&self->open_sites);
     g_clear_pointer(&self->site_growth, g_array_unref);
@@ -104,8 +108,8 @@ QUERN_HOT_INLINE void add_costs(gint64 *sums, const gint64 *costs, guint n_costs
         sums[i] = quern_add_saturated(sums[i], costs[i]);
 }
 
-QUERN_HOT_INLINE void count_outermost(QuernLedger *self, SumSet *set, guint32 index,
-                                      const Entry *entry, guint64 place, guint width)
+QUERN_HOT_INLINE void count_outermost(QuernCallTreeBuilder *self, SumSet *set, guint32 index,
+                                      const Entry *entry, guint64 item, guint width)
 {
     if (index == QUERN_NONE)
         return;
@@ -117,13 +121,14 @@ QUERN_HOT_INLINE void count_outermost(QuernLedger *self, SumSet *set, guint32 in
         sum->covered_from = G_MAXUINT64;
     }
     /* With no branch, since recursion makes this a toss-up. */
-    guint64 counts = 0 - (guint64)(place + 1 < sum->covered_from);
-    sum->covered_from ^= (sum->covered_from ^ (place - entry->n_below + 1)) & counts;
+    guint64 counts = 0 - (guint64)(item + 1 < sum->covered_from);
+    sum->covered_from ^= (sum->covered_from ^ (item - entry->n_below + 1)) & counts;
     for (guint i = 0; i < width; i++)
         sum->costs[i] = quern_add_saturated(sum->costs[i], entry->costs[i] & (gint64)counts);
 }
 
-QUERN_HOT_INLINE guint32 find_call(QuernLedger *self, guint32 caller_block, guint32 callee_block)
+QUERN_HOT_INLINE guint32 find_call(QuernCallTreeBuilder *self, guint32 caller_block,
+                                   guint32 callee_block)
 {
     const Block *blocks = (gpointer)self->blocks->data;
     return quern_call_sums_ensure(self->calls, blocks[caller_block].node,
@@ -131,23 +136,25 @@ QUERN_HOT_INLINE guint32 find_call(QuernLedger *self, guint32 caller_block, guin
 }
 
 /* Sums the trees from @start up. Their roots count as called by @caller, unless that is NONE. */
-QUERN_HOT_INLINE void sum_trees(QuernLedger *self, guint64 start, guint32 caller, guint width)
+QUERN_HOT_INLINE void sum_trees(QuernCallTreeBuilder *self, guint64 start, guint32 caller,
+                                guint width)
 {
     guint64 tree_start = self->stack.n_items;
-    for (guint64 place = self->stack.n_items; place-- > start;) {
-        const Entry *entry = quern_spill_stack_get(&self->stack, place);
+    for (guint64 item = self->stack.n_items; item-- > start;) {
+        const Entry *entry = quern_spill_stack_get(&self->stack, item);
         guint32 call = entry->call;
-        if (place < tree_start) {
-            tree_start = place - entry->n_below;
+        if (item < tree_start) {
+            tree_start = item - entry->n_below;
             if (caller != QUERN_NONE)
                 call = find_call(self, caller, entry->block);
         }
-        count_outermost(self, &self->block_sums, entry->block, entry, place, width);
-        count_outermost(self, &self->call_sums, call, entry, place, width);
+        count_outermost(self, &self->block_sums, entry->block, entry, item, width);
+        count_outermost(self, &self->call_sums, call, entry, item, width);
     }
 }
 
-QUERN_HOT_INLINE void push(QuernLedger *self, const Entry *head, const gint64 *costs, guint width)
+QUERN_HOT_INLINE void push(QuernCallTreeBuilder *self, const Entry *head, const gint64 *costs,
+                           guint width)
 {
     Entry *entry = quern_spill_stack_push(&self->stack);
     *entry = *head;
@@ -156,7 +163,7 @@ QUERN_HOT_INLINE void push(QuernLedger *self, const Entry *head, const gint64 *c
 }
 
 /* Empties @set into @vectors, or onto the stack if that is NULL. */
-static void drain(QuernLedger *self, SumSet *set, gint64 *vectors)
+static void drain(QuernCallTreeBuilder *self, SumSet *set, gint64 *vectors)
 {
     gboolean of_calls = set == &self->call_sums;
     for (guint i = 0; i < set->touched->len; i++) {
@@ -174,7 +181,7 @@ static void drain(QuernLedger *self, SumSet *set, gint64 *vectors)
     g_array_set_size(set->touched, 0);
 }
 
-QUERN_HOT_INLINE void fold(QuernLedger *self, guint64 start, guint width)
+QUERN_HOT_INLINE void fold(QuernCallTreeBuilder *self, guint64 start, guint width)
 {
     sum_trees(self, start, self->open_block, width);
     quern_spill_stack_truncate(&self->stack, start);
@@ -182,7 +189,7 @@ QUERN_HOT_INLINE void fold(QuernLedger *self, guint64 start, guint width)
     drain(self, &self->call_sums, NULL);
 }
 
-QUERN_HOT_INLINE void adopt_roots(QuernLedger *self, guint64 start)
+QUERN_HOT_INLINE void adopt_roots(QuernCallTreeBuilder *self, guint64 start)
 {
     for (guint64 end = self->stack.n_items; end > start;) {
         Entry *root = quern_spill_stack_get(&self->stack, end - 1);
@@ -198,7 +205,7 @@ static guint64 checksum_of(guint32 name)
 }
 
 /* The calls of a block stand in the order of the blocks that they claim. */
-static void trace_growth(QuernLedger *self)
+static void trace_growth(QuernCallTreeBuilder *self)
 {
     guint64 end = self->stack.n_items;
     for (guint64 call = self->n_callees; call-- > 0;) {
@@ -213,7 +220,7 @@ static void trace_growth(QuernLedger *self)
 }
 
 /* Returns FALSE, and changes nothing, if the waiting blocks are not the open block's callees. */
-QUERN_HOT_INLINE gboolean close_block(QuernLedger *self, guint width)
+QUERN_HOT_INLINE gboolean close_block(QuernCallTreeBuilder *self, guint width)
 {
     gint64 total[QUERN_MAX_EVENTS];
     for (guint i = 0; i < width; i++)
@@ -239,7 +246,7 @@ QUERN_HOT_INLINE gboolean close_block(QuernLedger *self, guint width)
     if (width > QUERN_GROWTH_COLUMN && self->site_growth &&
         total[QUERN_GROWTH_COLUMN] != self->open_costs[QUERN_GROWTH_COLUMN])
         trace_growth(self);
-    /* A root that has gone to disk cannot be told its caller in place. */
+    /* A root that has gone to disk cannot be told its caller where it lies. */
     if (lowest_root < self->stack.n_spilled ||
         self->stack.n_items - start > 2 * (guint64)n_folded + FOLD_SLACK) {
         fold(self, start, width);
@@ -256,8 +263,8 @@ QUERN_HOT_INLINE gboolean close_block(QuernLedger *self, guint width)
     return TRUE;
 }
 
-QUERN_HOT_INLINE void begin_block(QuernLedger *self, guint32 block, guint32 node, guint32 name,
-                                  guint width)
+QUERN_HOT_INLINE void begin_block(QuernCallTreeBuilder *self, guint32 block, guint32 node,
+                                  guint32 name, guint width)
 {
     if (self->sound && self->open_block != QUERN_NONE)
         self->sound = close_block(self, width);
@@ -271,25 +278,27 @@ QUERN_HOT_INLINE void begin_block(QuernLedger *self, guint32 block, guint32 node
         self->open_costs[i] = self->open_call_costs[i] = 0;
 }
 
-void quern_ledger_begin_block(QuernLedger *self, guint32 block, guint32 node, guint32 name)
+void quern_call_tree_builder_begin_block(QuernCallTreeBuilder *self, guint32 block, guint32 node,
+                                         guint32 name)
 {
     begin_block(self, block, node, name, self->width);
 }
 
-void quern_ledger_add_self(QuernLedger *self, const gint64 *costs, guint n_costs)
+void quern_call_tree_builder_add_self(QuernCallTreeBuilder *self, const gint64 *costs,
+                                      guint n_costs)
 {
     add_costs(self->open_costs, costs, n_costs);
 }
 
-QUERN_HOT_INLINE void add_callee(QuernLedger *self, guint32 name, guint32 site)
+QUERN_HOT_INLINE void add_callee(QuernCallTreeBuilder *self, guint32 name, guint32 site)
 {
     self->n_callees++;
     self->callee_checksum += checksum_of(name);
     *(guint32 *)quern_spill_stack_push(&self->open_sites) = site;
 }
 
-void quern_ledger_add_call(QuernLedger *self, guint32 callee_name, guint32 site, gint64 count,
-                           const gint64 *costs, guint n_costs)
+void quern_call_tree_builder_add_call(QuernCallTreeBuilder *self, guint32 callee_name, guint32 site,
+                                      gint64 count, const gint64 *costs, guint n_costs)
 {
     add_costs(self->open_call_costs, costs, n_costs);
     if (count != 1)
@@ -297,17 +306,17 @@ void quern_ledger_add_call(QuernLedger *self, guint32 callee_name, guint32 site,
     add_callee(self, callee_name, site);
 }
 
-QUERN_HOT_INLINE void add_records(QuernLedger *self, const QuernDigestRecord *records,
-                                  guint n_records, const QuernLedgerTarget *targets, guint width)
+QUERN_HOT_INLINE void add_records(QuernCallTreeBuilder *self, const QuernParsedRecord *records,
+                                  guint n_records, const QuernResolvedSite *resolved, guint width)
 {
-    for (const QuernDigestRecord *record = records; record < records + n_records; record++) {
-        const QuernLedgerTarget *target = &targets[record->site];
+    for (const QuernParsedRecord *record = records; record < records + n_records; record++) {
+        const QuernResolvedSite *site = &resolved[record->site];
         const gint64 costs[] = {record->costs[0], record->costs[1]};
-        if (target->block == QUERN_NONE) {
+        if (site->block == QUERN_NONE) {
             add_costs(self->open_call_costs, costs, width);
-            add_callee(self, target->name, target->site);
+            add_callee(self, site->name, site->site);
         } else {
-            begin_block(self, target->block, target->node, target->name, width);
+            begin_block(self, site->block, site->node, site->name, width);
             for (guint i = 0; i < width; i++)
                 self->open_costs[i] = costs[i];
         }
@@ -315,27 +324,29 @@ QUERN_HOT_INLINE void add_records(QuernLedger *self, const QuernDigestRecord *re
 }
 
 /* A constant width unrolls every loop over costs. */
-void quern_ledger_add_records(QuernLedger *self, const QuernDigestRecord *records, guint n_records,
-                              const QuernLedgerTarget *targets)
+void quern_call_tree_builder_add_records(QuernCallTreeBuilder *self,
+                                         const QuernParsedRecord *records, guint n_records,
+                                         const QuernResolvedSite *resolved)
 {
-    if (self->width == QUERN_DIGEST_CALL_WIDTH)
-        add_records(self, records, n_records, targets, QUERN_DIGEST_CALL_WIDTH);
+    if (self->width == QUERN_PARSED_CALL_WIDTH)
+        add_records(self, records, n_records, resolved, QUERN_PARSED_CALL_WIDTH);
     else
-        add_records(self, records, n_records, targets, 1);
+        add_records(self, records, n_records, resolved, 1);
 }
 
-gboolean quern_ledger_can_finish(QuernLedger *self)
+gboolean quern_call_tree_builder_can_finish(QuernCallTreeBuilder *self)
 {
     return !self->sound || self->open_block == QUERN_NONE || close_block(self, self->width);
 }
 
-void quern_ledger_finish(QuernLedger *self, gboolean was_cut)
+void quern_call_tree_builder_finish(QuernCallTreeBuilder *self, gboolean was_cut)
 {
-    if (!quern_ledger_can_finish(self) && !was_cut)
+    if (!quern_call_tree_builder_can_finish(self) && !was_cut)
         self->sound = FALSE;
+    self->has_ended = TRUE;
 }
 
-void quern_ledger_report(QuernLedger *self, QuernPart *part)
+void quern_call_tree_builder_report(QuernCallTreeBuilder *self, QuernPart *part)
 {
     if (!self->sound)
         return;
@@ -360,9 +371,13 @@ void quern_ledger_report(QuernLedger *self, QuernPart *part)
     }
     drain(self, &self->block_sums, part->inclusive_costs);
     drain(self, &self->call_sums, part->call_costs);
+    if (self->has_ended && self->log) {
+        quern_call_log_close(self->log);
+        part->call_log = g_steal_pointer(&self->log);
+    }
 }
 
-const GArray *quern_ledger_get_site_growth(const QuernLedger *self)
+const GArray *quern_call_tree_builder_get_site_growth(const QuernCallTreeBuilder *self)
 {
     return self->sound ? self->site_growth : NULL;
 }

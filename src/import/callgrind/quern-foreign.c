@@ -1,4 +1,4 @@
-#include "import/quern-foreign.h"
+#include "import/callgrind/quern-foreign.h"
 
 enum {
     ANYWHERE = -1
