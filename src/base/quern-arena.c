@@ -5,15 +5,15 @@
 #include <unistd.h>
 
 enum {
-    SMALL_BLOCK = 256 * 1024,
-    N_SMALL_BLOCKS = 16,
+    SMALL_SLAB = 256 * 1024,
+    N_SMALL_SLABS = 16,
     HUGE_PAGE = 2 * 1024 * 1024,
     COLD_IN_MEMORY = 2 * 1024 * 1024,
 };
 
 struct QuernArena {
     QuernArena *parent;
-    GPtrArray *blocks;
+    GPtrArray *slabs;
     char *free_space;
     gsize n_free;
     gint64 n_cold;
@@ -24,7 +24,7 @@ QuernArena *quern_arena_new(QuernArena *parent)
 {
     QuernArena *self = g_atomic_rc_box_new0(QuernArena);
     self->parent = parent ? quern_arena_ref(parent) : NULL;
-    self->blocks = g_ptr_array_new_with_free_func(g_aligned_free);
+    self->slabs = g_ptr_array_new_with_free_func(g_aligned_free);
     self->cold_fd = -1;
     return self;
 }
@@ -37,7 +37,7 @@ QuernArena *quern_arena_ref(QuernArena *self)
 static void clear_arena(gpointer data)
 {
     QuernArena *self = data;
-    g_ptr_array_unref(self->blocks);
+    g_ptr_array_unref(self->slabs);
     if (self->cold_fd >= 0)
         close(self->cold_fd);
     g_clear_pointer(&self->parent, quern_arena_unref);
@@ -48,23 +48,23 @@ void quern_arena_unref(QuernArena *self)
     g_atomic_rc_box_release_full(self, clear_arena);
 }
 
-static gpointer add_block(QuernArena *self, gsize size)
+static gpointer add_slab(QuernArena *self, gsize size)
 {
-    gpointer block = g_aligned_alloc(1, size, size == HUGE_PAGE ? HUGE_PAGE : sizeof(gpointer));
+    gpointer slab = g_aligned_alloc(1, size, size == HUGE_PAGE ? HUGE_PAGE : sizeof(gpointer));
     /* Faulting a large profile in page by page takes a tenth of its load time. */
     if (size == HUGE_PAGE)
-        madvise(block, size, MADV_HUGEPAGE);
-    g_ptr_array_add(self->blocks, block);
-    return block;
+        madvise(slab, size, MADV_HUGEPAGE);
+    g_ptr_array_add(self->slabs, slab);
+    return slab;
 }
 
 gpointer quern_arena_alloc(QuernArena *self, gsize size)
 {
-    if (size > SMALL_BLOCK / 4)
-        return add_block(self, size);
+    if (size > SMALL_SLAB / 4)
+        return add_slab(self, size);
     if (size > self->n_free) {
-        self->n_free = self->blocks->len < N_SMALL_BLOCKS ? SMALL_BLOCK : HUGE_PAGE;
-        self->free_space = add_block(self, self->n_free);
+        self->n_free = self->slabs->len < N_SMALL_SLABS ? SMALL_SLAB : HUGE_PAGE;
+        self->free_space = add_slab(self, self->n_free);
     }
     self->free_space += size;
     self->n_free -= size;

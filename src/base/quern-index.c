@@ -14,7 +14,7 @@ void quern_index_clear(QuernIndex *self)
     g_clear_pointer(&self->slots, g_free);
 }
 
-static void place(QuernIndex *self, QuernSlot slot)
+static void insert(QuernIndex *self, QuernSlot slot)
 {
     guint32 at = slot.hash & self->mask;
     while (self->slots[at].item_plus_one != 0)
@@ -31,9 +31,9 @@ void quern_index_add(QuernIndex *self, guint32 hash, guint32 item)
         self->slots = g_new0(QuernSlot, old_size * 2);
         for (gsize i = 0; i < old_size; i++)
             if (old[i].item_plus_one != 0)
-                place(self, old[i]);
+                insert(self, old[i]);
     }
-    place(self, (QuernSlot){hash, item + 1});
+    insert(self, (QuernSlot){hash, item + 1});
 }
 
 /* Eight bytes a step: names with caller contexts run to kilobytes. */

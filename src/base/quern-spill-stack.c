@@ -12,6 +12,7 @@ enum {
 
 void quern_spill_stack_init(QuernSpillStack *self, gsize item_size)
 {
+    g_return_if_fail(item_size > 0);
     *self = (QuernSpillStack){.item_size = item_size,
                               .top = g_malloc_n(FIRST_CAPACITY, item_size),
                               .capacity = FIRST_CAPACITY,

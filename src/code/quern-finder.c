@@ -1,5 +1,6 @@
 #include "code/quern-finder.h"
 
+#include "base/quern-object.h"
 #include "base/quern-text.h"
 #include "code/quern-local-file.h"
 #include "code/quern-path.h"
@@ -20,15 +21,13 @@ struct _QuernFinder {
     QuernProfile *profile;
     char *profile_folder;
     GFile *remote_folder; /* of a remote profile, whose local folder is the current one */
-    QuernSearchPaths
-        places; /* expanded and absolute; the folders end with the two that are implied */
+    /* Expanded and absolute; the folders end with the two that are implied. */
+    QuernSearchPaths search_paths;
     guint n_user_folders;
     GHashTable *recorded; /* file name to the profile's tidy paths that have it */
     gsize is_indexed;
     GPtrArray *indexes; /* per folder, the same for what lies under it; made on first need */
 };
-
-G_DEFINE_FINAL_TYPE(QuernFinder, quern_finder, G_TYPE_OBJECT)
 
 void quern_finding_clear(QuernFinding *self)
 {
@@ -37,22 +36,17 @@ void quern_finding_clear(QuernFinding *self)
     g_clear_pointer(&self->tried, g_ptr_array_unref);
 }
 
-static void quern_finder_finalize(GObject *object)
+static void clear_finder(QuernFinder *self)
 {
-    QuernFinder *self = QUERN_FINDER(object);
     g_object_unref(self->profile);
     g_free(self->profile_folder);
     g_clear_object(&self->remote_folder);
-    quern_search_paths_clear(&self->places);
+    quern_search_paths_clear(&self->search_paths);
     g_hash_table_unref(self->recorded);
     g_ptr_array_unref(self->indexes);
-    G_OBJECT_CLASS(quern_finder_parent_class)->finalize(object);
 }
 
-static void quern_finder_class_init(QuernFinderClass *klass)
-{
-    G_OBJECT_CLASS(klass)->finalize = quern_finder_finalize;
-}
+QUERN_DEFINE_PLAIN_TYPE(QuernFinder, quern_finder, clear_finder)
 
 static GHashTable *new_index(void)
 {
@@ -70,13 +64,6 @@ static void add_to_index(GHashTable *index, char *path)
     g_ptr_array_add(paths, path);
 }
 
-static void quern_finder_init(QuernFinder *self)
-{
-    quern_search_paths_init(&self->places);
-    self->recorded = new_index();
-    self->indexes = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
-}
-
 /* NULL for a field that was left empty. */
 static char *resolve(const char *typed, const char *base)
 {
@@ -84,30 +71,36 @@ static char *resolve(const char *typed, const char *base)
     return expanded ? g_canonicalize_filename(expanded, base) : NULL;
 }
 
-QuernFinder *quern_finder_new(QuernProfile *profile, const QuernSearchPaths *places)
+QuernFinder *quern_finder_new(QuernProfile *profile, const QuernSearchPaths *search_paths)
 {
+    g_return_val_if_fail(QUERN_IS_PROFILE(profile) && search_paths->substitutions->len % 2 == 0,
+                         NULL);
     QuernFinder *self = g_object_new(QUERN_TYPE_FINDER, NULL);
-    const char *source = profile->n_parts > 0 ? profile->parts[0]->header.source : ".";
-    g_autofree char *folder = g_path_get_dirname(profile->is_remote ? "." : source);
-    g_autoptr(GFile) file = profile->is_remote ? quern_location_to_file(source) : NULL;
+    quern_search_paths_init(&self->search_paths);
+    self->recorded = new_index();
+    self->indexes = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
+    const char *location = profile->n_parts > 0 ? profile->parts[0]->header.source : ".";
+    g_autofree char *folder = g_path_get_dirname(profile->is_remote ? "." : location);
+    g_autoptr(GFile) file = profile->is_remote ? quern_location_to_file(location) : NULL;
     self->remote_folder = file ? g_file_get_parent(file) : NULL;
     self->profile = g_object_ref(profile);
     self->profile_folder = g_canonicalize_filename(folder, NULL);
-    for (guint i = 0; i < places->substitutions->len; i += 2) {
-        g_autofree char *from = quern_path_expand(places->substitutions->pdata[i]);
-        g_ptr_array_add(self->places.substitutions, *from ? quern_path_tidy(from) : NULL);
-        g_ptr_array_add(self->places.substitutions,
-                        resolve(places->substitutions->pdata[i + 1], self->profile_folder));
+    for (guint i = 0; i < search_paths->substitutions->len; i += 2) {
+        g_autofree char *from = quern_path_expand(search_paths->substitutions->pdata[i]);
+        g_ptr_array_add(self->search_paths.substitutions, *from ? quern_path_tidy(from) : NULL);
+        g_ptr_array_add(self->search_paths.substitutions,
+                        resolve(search_paths->substitutions->pdata[i + 1], self->profile_folder));
     }
-    for (guint i = 0; i < places->folders->len; i++)
-        g_ptr_array_add(self->places.folders, resolve(places->folders->pdata[i], NULL));
-    self->n_user_folders = places->folders->len;
+    for (guint i = 0; i < search_paths->folders->len; i++)
+        g_ptr_array_add(self->search_paths.folders, resolve(search_paths->folders->pdata[i], NULL));
+    self->n_user_folders = search_paths->folders->len;
     g_autofree char *current = g_get_current_dir();
-    quern_search_paths_add_folder(&self->places, self->profile_folder);
+    quern_search_paths_add_folder(&self->search_paths, self->profile_folder);
     if (!g_str_equal(current, self->profile_folder))
-        quern_search_paths_add_folder(&self->places, current);
-    for (guint i = 0; i < places->sysroots->len; i++)
-        g_ptr_array_add(self->places.sysroots, resolve(places->sysroots->pdata[i], NULL));
+        quern_search_paths_add_folder(&self->search_paths, current);
+    for (guint i = 0; i < search_paths->sysroots->len; i++)
+        g_ptr_array_add(self->search_paths.sysroots,
+                        resolve(search_paths->sysroots->pdata[i], NULL));
     for (guint32 i = 0; i < profile->n_paths; i++)
         add_to_index(self->recorded, quern_path_tidy(profile->strings[profile->paths[i]]));
     return self;
@@ -145,9 +138,9 @@ static GHashTable *index_folder(const QuernFinder *self, const char *root, guint
 static GHashTable *get_index(QuernFinder *self, guint folder)
 {
     if (g_once_init_enter(&self->is_indexed)) {
-        for (guint i = 0; i < self->places.folders->len; i++)
+        for (guint i = 0; i < self->search_paths.folders->len; i++)
             g_ptr_array_add(self->indexes,
-                            index_folder(self, self->places.folders->pdata[i],
+                            index_folder(self, self->search_paths.folders->pdata[i],
                                          i < self->n_user_folders ? MAX_ENTRIES_OF_SOURCE_FOLDER
                                                                   : MAX_ENTRIES_OF_OTHER_FOLDER));
         g_once_init_leave(&self->is_indexed, 1);
@@ -169,7 +162,7 @@ static gboolean try_path(QuernFinding *finding, char *path)
 static gboolean try_substitutions(const QuernFinder *self, const char *wanted,
                                   QuernFinding *finding)
 {
-    const GPtrArray *pairs = self->places.substitutions;
+    const GPtrArray *pairs = self->search_paths.substitutions;
     for (guint i = 0; i < pairs->len; i += 2) {
         const char *rest = pairs->pdata[i] && pairs->pdata[i + 1]
                                ? quern_path_skip_prefix(wanted, pairs->pdata[i])
@@ -223,8 +216,8 @@ static void search_folders(QuernFinder *self, const char *wanted, QuernFinding *
     /* No file can be opened by a longer path. */
     gsize length = strlen(wanted);
     const char *longest = length < PATH_MAX ? wanted : strchr(wanted + length - PATH_MAX, '/');
-    for (guint folder = 0; folder < self->places.folders->len; folder++) {
-        const char *root = self->places.folders->pdata[folder];
+    for (guint folder = 0; folder < self->search_paths.folders->len; folder++) {
+        const char *root = self->search_paths.folders->pdata[folder];
         if (!root)
             continue;
         /* These need no index, so its limit and the links that it passes over cannot hide them. */
@@ -236,12 +229,12 @@ static void search_folders(QuernFinder *self, const char *wanted, QuernFinding *
             g_hash_table_lookup(get_index(self, folder), quern_path_get_name(wanted));
         for (guint i = 0; namesakes && i < namesakes->len; i++)
             consider(self, &best, namesakes->pdata[i], folder);
-        g_autofree char *place = quern_text_printable(root);
+        g_autofree char *printable = quern_text_printable(root);
         g_ptr_array_add(finding->tried,
                         g_strdup_printf(best.is_tied && best.folder == folder
                                             ? _("under %s, where several files fit equally well")
                                             : _("under %s"),
-                                        place));
+                                        printable));
     }
     if (best.is_tied)
         g_clear_pointer(&best.path, g_free);
@@ -292,8 +285,8 @@ static void find(QuernFinder *self, const char *recorded, gboolean may_fetch, Qu
         return;
     /* Sysroots come first: this machine has a libc.so.6 too, but not that one. */
     gboolean is_rooted = *wanted == '/' && !quern_path_is_foreign(recorded);
-    for (guint i = 0; is_rooted && i < self->places.sysroots->len; i++) {
-        const char *sysroot = self->places.sysroots->pdata[i];
+    for (guint i = 0; is_rooted && i < self->search_paths.sysroots->len; i++) {
+        const char *sysroot = self->search_paths.sysroots->pdata[i];
         if (sysroot && try_path(finding, g_build_filename(sysroot, wanted, NULL)))
             return;
     }
@@ -303,12 +296,14 @@ static void find(QuernFinder *self, const char *recorded, gboolean may_fetch, Qu
 
 void quern_finder_find(QuernFinder *self, const char *recorded, QuernFinding *finding)
 {
+    g_return_if_fail(QUERN_IS_FINDER(self));
     find(self, recorded, TRUE, finding);
 }
 
 GArray *quern_finder_count(QuernFinder *self)
 {
-    guint n_substitutions = self->places.substitutions->len / 2;
+    g_return_val_if_fail(QUERN_IS_FINDER(self), NULL);
+    guint n_substitutions = self->search_paths.substitutions->len / 2;
     GArray *counts = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(guint)),
                                       n_substitutions + self->n_user_folders);
     for (guint32 i = 0; counts->len > 0 && i < self->profile->n_paths; i++) {

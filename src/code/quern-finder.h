@@ -9,7 +9,7 @@
 G_DECLARE_FINAL_TYPE(QuernFinder, quern_finder, QUERN, FINDER, GObject)
 
 /* Touches no file. */
-QuernFinder *quern_finder_new(QuernProfile *profile, const QuernSearchPaths *places);
+QuernFinder *quern_finder_new(QuernProfile *profile, const QuernSearchPaths *search_paths);
 QuernProfile *quern_finder_get_profile(QuernFinder *self);
 
 typedef struct {

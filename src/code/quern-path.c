@@ -109,13 +109,13 @@ char *quern_build_program_path(const char *name)
 char *quern_find_companion(const char *built, const char *installed, const char *configured)
 {
     /* The tests lie one folder down in the build. */
-    const char *const places[][3] = {
+    const char *const candidates[][3] = {
         {".", "build.ninja", built}, {"..", "build.ninja", built}, {"..", installed, installed}};
-    for (gsize i = 0; i < G_N_ELEMENTS(places); i++) {
-        g_autofree char *folder = quern_build_program_path(places[i][0]);
-        g_autofree char *sign = g_build_filename(folder, places[i][1], NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(candidates); i++) {
+        g_autofree char *folder = quern_build_program_path(candidates[i][0]);
+        g_autofree char *sign = g_build_filename(folder, candidates[i][1], NULL);
         if (g_file_test(sign, G_FILE_TEST_EXISTS))
-            return g_canonicalize_filename(places[i][2], folder);
+            return g_canonicalize_filename(candidates[i][2], folder);
     }
     return g_strdup(configured);
 }

@@ -61,14 +61,14 @@ static gboolean download(Fetch *self, goffset size, const char *path)
     g_autoptr(GFile) local = g_vfs_get_file_for_path(g_vfs_get_local(), path);
     g_autoptr(GFileOutputStream) output =
         g_file_create(local, G_FILE_CREATE_PRIVATE, NULL, &self->error);
-    g_autoptr(GFileInputStream) input =
+    g_autoptr(GFileInputStream) remote =
         output && size > 0 ? g_file_read(self->file, self->cancellable, &self->error) : NULL;
     g_chmod(path, 0400);
     return (output && size == 0) ||
-           (input && g_output_stream_splice(G_OUTPUT_STREAM(output), G_INPUT_STREAM(input),
-                                            G_OUTPUT_STREAM_SPLICE_CLOSE_SOURCE |
-                                                G_OUTPUT_STREAM_SPLICE_CLOSE_TARGET,
-                                            self->cancellable, &self->error) >= 0);
+           (remote && g_output_stream_splice(G_OUTPUT_STREAM(output), G_INPUT_STREAM(remote),
+                                             G_OUTPUT_STREAM_SPLICE_CLOSE_SOURCE |
+                                                 G_OUTPUT_STREAM_SPLICE_CLOSE_TARGET,
+                                             self->cancellable, &self->error) >= 0);
 }
 
 static Copy look_up(const char *uri)
@@ -208,6 +208,7 @@ static void wake_waiters(GCancellable *cancellable, gpointer data)
 
 char *quern_remote_copy(GFile *file, GCancellable *cancellable, GError **error)
 {
+    g_return_val_if_fail(G_IS_FILE(file), NULL);
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
         return NULL;
     gulong handler =

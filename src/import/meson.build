@@ -1,7 +1,6 @@
 core_sources += files(
   'callgrind/quern-call-tree-builder.c',
   'callgrind/quern-foreign.c',
-  'callgrind/quern-id-table.c',
   'callgrind/quern-kept-memory.c',
   'callgrind/quern-known-producers.c',
   'callgrind/quern-parsed-chunk.c',

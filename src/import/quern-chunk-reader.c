@@ -90,7 +90,8 @@ static QuernChunkKind fill(QuernChunkReader *self, GString *text)
     for (gsize seen = 0;; seen = text->len, read_more(self, text)) {
         if (!self->importer->refuse_long_line && text->len > 0)
             return QUERN_CHUNK_BYTES;
-        const char *first_break = memchr(text->str + seen, '\n', text->len - seen);
+        const char *first_break =
+            text->len > seen ? memchr(text->str + seen, '\n', text->len - seen) : NULL;
         if ((first_break ? (gsize)(first_break - text->str) : text->len) > QUERN_MAX_LINE_MIB << 20)
             return QUERN_CHUNK_LINE_TOO_LONG;
         if (first_break) {

@@ -282,6 +282,7 @@ void quern_identity_split_names(const GArray *nodes, QuernStrings *strings, GArr
 
 void quern_identity_assign(QuernProfile *profile, const QuernStrings *strings, const GArray *splits)
 {
+    g_return_if_fail(splits->len == profile->n_nodes);
     g_autofree guint32 *same_as = g_new(guint32, profile->n_nodes + 1);
     g_autofree guint8 *is_base = g_new0(guint8, strings->texts->len + 1);
     Identity self = {.profile = profile,

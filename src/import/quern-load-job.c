@@ -120,6 +120,7 @@ static gpointer load_in_thread(gpointer data)
 
 QuernLoadJob *quern_load_job_start(const QuernLoadRequest *request, QuernLoadDoneFunc on_done)
 {
+    g_return_val_if_fail(request->locations[0], NULL);
     QuernLoadJob *self = g_atomic_rc_box_new0(QuernLoadJob);
     self->request = *request;
     self->request.locations = (const char *const *)g_strdupv((char **)request->locations);

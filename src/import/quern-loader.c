@@ -104,7 +104,6 @@ static guint count_helpers(const QuernLoadRequest *request)
                                   : MIN(g_get_num_processors() - 1, MAX_HELPERS);
 }
 
-/* For the last chunk. */
 static gboolean end_file(Loader *self, const QuernProfileFile *file, gpointer parser,
                          const QuernChunk *chunk, GError **error)
 {

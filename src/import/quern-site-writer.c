@@ -1,7 +1,7 @@
 #include "import/quern-site-writer.h"
 
 enum {
-    BLOCK_SIZE = 32 * 1024
+    SLAB_SIZE = 32 * 1024
 };
 
 void quern_site_writer_init(QuernSiteWriter *self, QuernArena *arena)
@@ -31,8 +31,8 @@ void quern_site_writer_prepare(QuernSiteWriter *self, guint32 file)
 {
     if (self->cursor >= self->limit) {
         quern_site_writer_begin_run(self, self->node);
-        self->cursor = self->run_start = quern_arena_alloc(self->arena, BLOCK_SIZE);
-        self->limit = self->cursor + BLOCK_SIZE - QUERN_SITE_MAX_BYTES;
+        self->cursor = self->run_start = quern_arena_alloc(self->arena, SLAB_SIZE);
+        self->limit = self->cursor + SLAB_SIZE - QUERN_SITE_MAX_BYTES;
     }
     if (file != self->at.file) {
         *self->cursor++ = QUERN_SITE_FILE | 1 << QUERN_SITE_COUNT_SHIFT;

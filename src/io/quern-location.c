@@ -90,9 +90,9 @@ static void ask_question(GMountOperation *operation, const char *message, char *
     g_signal_stop_emission_by_name(operation, "ask-question");
 }
 
-static void keep_result(GObject *file, GAsyncResult *result, gpointer place)
+static void keep_result(GObject *file, GAsyncResult *result, gpointer kept)
 {
-    *(GAsyncResult **)place = g_object_ref(result);
+    *(GAsyncResult **)kept = g_object_ref(result);
 }
 
 static gboolean mount(GFile *file, GCancellable *cancellable, GError **error)

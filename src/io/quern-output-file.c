@@ -74,6 +74,7 @@ static gboolean replace_regular_file(const char *path, const char *data, gsize s
 gboolean quern_output_file_replace(GFile *target, const char *data, gsize size, int mode,
                                    GError **error)
 {
+    g_return_val_if_fail(G_IS_FILE(target), FALSE);
     if (!g_file_is_native(target))
         return write_stream(g_file_replace(target, NULL, FALSE, G_FILE_CREATE_NONE, NULL, error),
                             data, size, error);

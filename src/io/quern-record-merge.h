@@ -12,5 +12,5 @@ gboolean quern_merge_is_requested(const char *path);
 /* @root is the process that was started, and @running holds those, as pid_t, that have not ended.
  * Adds a sentence to @notes for each way in which the profile falls short. Fails with
  * G_IO_ERROR_NOT_FOUND if there is nothing to write. */
-gboolean quern_merge_write(const QuernDumps *dumps, guint64 root, const GArray *running,
+gboolean quern_merge_write(const QuernDumps *folder, guint64 root, const GArray *running,
                            GOutputStream *out, GPtrArray *notes, GError **error);

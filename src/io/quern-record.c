@@ -1,8 +1,10 @@
 #include "io/quern-record.h"
 
-#include "io/quern-record-file.h"
 #include "io/quern-record-merge.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
@@ -36,13 +38,196 @@ struct _QuernRecording {
     GPtrArray *notes;
 };
 
+/* A program can change its name, but under Valgrind it has only a copy of the arguments. */
+static gboolean has_in_arguments(guint64 pid, const char *word)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%" G_GUINT64_FORMAT "/cmdline", pid);
+    g_autofree char *arguments = NULL;
+    gsize length;
+    return g_file_get_contents(path, &arguments, &length, NULL) &&
+           memmem(arguments, length, word, strlen(word));
+}
+
+/* The processes, as pid_t, that have @word in an argument. */
+static GArray *find_processes(const char *word)
+{
+    GArray *pids = g_array_new(FALSE, FALSE, sizeof(pid_t));
+    g_autoptr(GDir) all = g_dir_open("/proc", 0, NULL);
+    for (const char *name; all && (name = g_dir_read_name(all));) {
+        pid_t pid = (pid_t)g_ascii_strtoull(name, NULL, 10);
+        if (pid > 0 && has_in_arguments((guint64)pid, word))
+            g_array_append_val(pids, pid);
+    }
+    return pids;
+}
+
+/* The processor time that they have used, in seconds. */
+static double measure_processes(const GArray *pids)
+{
+    double seconds = 0;
+    for (guint i = 0; i < pids->len; i++) {
+        clockid_t clock;
+        struct timespec used;
+        if (clock_getcpuclockid(g_array_index(pids, pid_t, i), &clock) == 0 &&
+            clock_gettime(clock, &used) == 0)
+            seconds += (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+    }
+    return seconds;
+}
+
+guint64 quern_record_guess_writer(const char *location)
+{
+    guint64 pid = 0;
+    const char *dot = strrchr(location, '.');
+    if (!dot || !g_ascii_string_to_unsigned(dot + 1, 10, 2, G_MAXINT, &pid, NULL))
+        return 0;
+    return has_in_arguments(pid, "--tool=callgrind") ? pid : 0;
+}
+
+static void refuse_dump(GTask *task)
+{
+    g_task_return_new_error(task, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, "%s",
+                            _("The program is no longer running under Callgrind on this machine."));
+}
+
+/* callgrind_control exits with 0 whatever happens. */
+static void read_answer(GObject *process, GAsyncResult *result, gpointer data)
+{
+    g_autoptr(GTask) task = data;
+    g_autoptr(GBytes) output = NULL;
+    g_subprocess_communicate_finish(G_SUBPROCESS(process), result, &output, NULL, NULL);
+    if (output && g_bytes_get_size(output) > 0 &&
+        memmem(g_bytes_get_data(output, NULL), g_bytes_get_size(output), "OK.", 3))
+        g_task_return_boolean(task, TRUE);
+    else
+        refuse_dump(task);
+}
+
+void quern_record_dump_async(guint64 pid, GObject *source, GAsyncReadyCallback callback)
+{
+    g_autoptr(GTask) task = g_task_new(source, NULL, callback, NULL);
+    g_autofree char *number = g_strdup_printf("%" G_GUINT64_FORMAT, pid);
+    GError *error = NULL;
+    g_autoptr(GSubprocess) process =
+        g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE, &error,
+                         "callgrind_control", "--dump", number, NULL);
+    if (process)
+        g_subprocess_communicate_async(process, NULL, NULL, read_answer, g_steal_pointer(&task));
+    else
+        g_task_return_error(task, error);
+}
+
+gboolean quern_record_dump_finish(GAsyncResult *result, GError **error)
+{
+    return g_task_propagate_boolean(G_TASK(result), error);
+}
+
+static gboolean check_program(const char *name, const char *folder, GError **error)
+{
+    g_autofree char *path =
+        strchr(name, '/') ? g_canonicalize_filename(name, folder) : g_strdup(name);
+    g_autofree char *found = g_find_program_in_path(path);
+    if (!found)
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _("There is no program called %s."),
+                    name);
+    return found != NULL;
+}
+
+gboolean quern_record_check_valgrind_options(char **words, GError **error)
+{
+    for (; words && *words; words++) {
+        const char *refusal = NULL;
+        if (**words != '-' || strspn(*words, "-") == strlen(*words))
+            refusal = _("“%s” is not an option of Valgrind, such as --separate-threads=yes.");
+        else if (g_str_has_prefix(*words, "--callgrind-out-file") ||
+                 (g_str_has_prefix(*words, "--tool") && !g_str_equal(*words, "--tool=callgrind")))
+            refusal = _("“%s” cannot be passed on: Quern runs Callgrind, and gathers its files.");
+        if (refusal) {
+            g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, refusal, *words);
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+static gboolean separates_threads(const QuernRecordOptions *options)
+{
+    static const char option[] = "--separate-threads=yes";
+    const char *inherited = g_getenv("VALGRIND_OPTS");
+    return (inherited && strstr(inherited, option)) ||
+           (options->valgrind_options &&
+            g_strv_contains((const char *const *)options->valgrind_options, option));
+}
+
+static GSubprocess *launch(const QuernRecordOptions *options, const QuernDumps *dumps,
+                           GSubprocessLauncher *launcher, GError **error)
+{
+    if (!quern_record_check_valgrind_options(options->valgrind_options, error) ||
+        !check_program("valgrind", NULL, error) ||
+        !check_program(options->command[0], options->folder, error))
+        return NULL;
+    g_autofree char *output = quern_dumps_dup_option(dumps);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(
+        builder, "valgrind", "-q", "--tool=callgrind", "--dump-instr=yes", "--collect-jumps=yes",
+        "--trace-children=yes", options->simulates_cache ? "--cache-sim=yes" : "--cache-sim=no",
+        options->simulates_branches ? "--branch-sim=yes" : "--branch-sim=no", NULL);
+    /* Of two options, the later one holds. */
+    if (options->valgrind_options)
+        g_strv_builder_addv(builder, (const char **)options->valgrind_options);
+    quern_merge_add_options(builder, separates_threads(options));
+    g_strv_builder_add_many(builder, output, "--combine-dumps=no", "--", NULL);
+    g_strv_builder_addv(builder, (const char **)options->command);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    g_subprocess_launcher_set_cwd(launcher, options->folder);
+    return g_subprocess_launcher_spawnv(launcher, (const char *const *)words, error);
+}
+
+static gboolean refuse(const char *path, const char *cause, GError **error)
+{
+    g_autofree char *name = g_filename_display_name(path);
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_FAILED, _("Cannot write %s: %s."), name, cause);
+    return FALSE;
+}
+
+static gboolean write_profile(GOutputStream *out, QuernRecording *self, GError **error)
+{
+    g_ptr_array_set_size(self->notes, 0);
+    return quern_merge_write(self->dumps, self->pid, self->running, out, self->notes, error);
+}
+
+/* @path is only ever replaced by a whole profile; g_file_replace() would write in place through a
+ * link, and to a name that is new. Without @self, this only finds out whether it could. */
+static gboolean replace_profile(QuernRecording *self, const char *path, GError **error)
+{
+    struct stat old;
+    g_autofree char *real = realpath(path, NULL);
+    if (real ? stat(real, &old) != 0 || access(real, W_OK) != 0 : errno != ENOENT || !*path)
+        return refuse(path, g_strerror(errno), error);
+    if (real && !S_ISREG(old.st_mode))
+        return refuse(path, _("it is not a regular file"), error);
+    g_autofree char *folder = g_path_get_dirname(real ? real : path);
+    g_autofree char *draft = g_build_filename(folder, ".quern-XXXXXX", NULL);
+    int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0600);
+    if (descriptor < 0)
+        return refuse(path, g_strerror(errno), error);
+    if (real)
+        fchmod(descriptor, old.st_mode & ACCESSPERMS);
+    g_autoptr(GOutputStream) out = g_unix_output_stream_new(descriptor, TRUE);
+    if (self && write_profile(out, self, error) && g_output_stream_close(out, NULL, error) &&
+        (g_rename(draft, real ? real : path) == 0 || refuse(path, g_strerror(errno), error)))
+        return TRUE;
+    g_unlink(draft);
+    return !self;
+}
+
 G_DEFINE_FINAL_TYPE(QuernRecording, quern_recording, G_TYPE_OBJECT)
 
 static void quern_recording_finalize(GObject *object)
 {
     QuernRecording *self = QUERN_RECORDING(object);
     for (GTask *task; (task = g_async_queue_try_pop(self->dump_tasks)); g_object_unref(task))
-        quern_record_refuse_dump(task);
+        refuse_dump(task);
     g_async_queue_unref(self->dump_tasks);
     g_clear_object(&self->process);
     g_free(self->profile);
@@ -76,22 +261,15 @@ static guint find_running(QuernRecording *self)
 {
     g_autofree char *option = quern_dumps_dup_option(self->dumps);
     g_array_unref(self->running);
-    self->running = quern_record_find_processes(option);
+    self->running = find_processes(option);
     return self->running->len;
-}
-
-static gboolean write_profile(GOutputStream *out, gpointer data, GError **error)
-{
-    QuernRecording *self = data;
-    g_ptr_array_set_size(self->notes, 0);
-    return quern_merge_write(self->dumps, self->pid, self->running, out, self->notes, error);
 }
 
 static gboolean save(QuernRecording *self, GError **error)
 {
     find_running(self);
     quern_dumps_gather(self->dumps, 0);
-    return quern_record_file_replace(self->profile, write_profile, self, error);
+    return replace_profile(self, self->profile, error);
 }
 
 /* callgrind_control does this through vgdb too, but for none of them if one has just ended. */
@@ -166,7 +344,7 @@ static void wait_for_lingerers(QuernRecording *self)
     g_atomic_int_set(&self->stops_waiting, FALSE);
     for (guint n_empty = 0; (n_empty = find_running(self) ? 0 : n_empty + 1) < N_EMPTY_SEARCHES;) {
         gint64 now = g_get_monotonic_time();
-        double now_used = quern_record_measure_processes(self->running);
+        double now_used = measure_processes(self->running);
         if (ABS(now_used - used) > WORK_SECONDS) {
             used = now_used;
             last_work = now;
@@ -236,14 +414,15 @@ QuernRecording *quern_recording_start(const QuernRecordOptions *options,
                                       GSubprocessLauncher *launcher, GAsyncReadyCallback callback,
                                       gpointer data, GError **error)
 {
+    g_return_val_if_fail(options->command[0], NULL);
     g_autoptr(QuernRecording) self = g_object_new(QUERN_TYPE_RECORDING, NULL);
     g_autofree char *trial = locate_profile(options, "PID");
-    if (!quern_record_file_replace(trial, NULL, NULL, error))
+    if (!replace_profile(NULL, trial, error))
         return NULL;
     self->dumps = quern_dumps_new(error);
     if (!self->dumps)
         return NULL;
-    self->process = quern_record_launch(options, self->dumps, launcher, error);
+    self->process = launch(options, self->dumps, launcher, error);
     if (!self->process) {
         quern_dumps_remove_folder(self->dumps);
         return NULL;
@@ -260,6 +439,7 @@ QuernRecording *quern_recording_start(const QuernRecordOptions *options,
 
 gboolean quern_recording_finish(GAsyncResult *result, GError **error)
 {
+    g_return_val_if_fail(G_IS_TASK(result), FALSE);
     return g_task_propagate_boolean(G_TASK(result), error);
 }
 

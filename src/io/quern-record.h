@@ -5,8 +5,19 @@
  * waited for while they work. */
 #pragma once
 
-#include "io/quern-record-control.h"
-#include "io/quern-record-launch.h"
+#include <gio/gio.h>
+
+typedef struct {
+    char **command;     /* not empty */
+    const char *folder; /* to run it in; NULL for the current one */
+    const char *output; /* NULL for callgrind.out.PID */
+    gboolean simulates_cache;
+    gboolean simulates_branches;
+    char **valgrind_options; /* may be NULL */
+} QuernRecordOptions;
+
+/* Refuses those of Valgrind's options that a recording cannot take. */
+gboolean quern_record_check_valgrind_options(char **words, GError **error);
 
 #define QUERN_TYPE_RECORDING (quern_recording_get_type())
 G_DECLARE_FINAL_TYPE(QuernRecording, quern_recording, QUERN, RECORDING, GObject)
@@ -31,3 +42,10 @@ void quern_recording_stop_waiting(QuernRecording *self);
 /* Writes the profile so far, for a recording that has no output of the user's choice. */
 void quern_recording_dump_async(QuernRecording *self, GObject *source,
                                 GAsyncReadyCallback callback);
+
+/* The process that may still be writing a local file called callgrind.out.PID, or 0. */
+guint64 quern_record_guess_writer(const char *location);
+
+void quern_record_dump_async(guint64 pid, GObject *source, GAsyncReadyCallback callback);
+/* Also ends quern_recording_dump_async(). */
+gboolean quern_record_dump_finish(GAsyncResult *result, GError **error);

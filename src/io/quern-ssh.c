@@ -37,6 +37,7 @@ QuernSsh *quern_ssh_get(const char *host, int port)
 {
     static GMutex mutex;
     static GSList *all;
+    g_return_val_if_fail(port >= 0, NULL);
     g_mutex_lock(&mutex);
     QuernSsh *self = NULL;
     for (GSList *link = all; link; link = link->next)

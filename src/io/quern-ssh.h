@@ -21,7 +21,7 @@ gboolean quern_ssh_connect(QuernSsh *self, gboolean may_ask, GCancellable *cance
  * G_IO_ERROR_CONNECTION_CLOSED, here and in the calls below. */
 gboolean quern_ssh_begin(QuernSsh *self, const char *command, GCancellable *cancellable,
                          GError **error);
-/* The next piece of the reply, valid until the next call; 0 at its end. */
+/* The next bytes of the reply, valid until the next call; 0 at its end. */
 gssize quern_ssh_read(QuernSsh *self, const void **bytes, GCancellable *cancellable,
                       GError **error);
 /* Returns the exit status, or -1. A reply that has not been read to its end, as after a cancelled

@@ -6,6 +6,7 @@ enum {
 
 QuernCallLog *quern_call_log_new(QuernArena *arena, guint width)
 {
+    g_return_val_if_fail(width <= QUERN_MAX_EVENTS, NULL);
     QuernCallLog *self = g_new(QuernCallLog, 1);
     guint8 *pending = g_malloc(BUFFER_SIZE);
     *self = (QuernCallLog){arena, width, g_array_new(FALSE, FALSE, sizeof(QuernColdBytes)), pending,
@@ -30,6 +31,7 @@ void quern_call_log_flush(QuernCallLog *self)
 
 void quern_call_log_close(QuernCallLog *self)
 {
+    g_return_if_fail(self->pending);
     if (self->cursor > self->pending)
         quern_call_log_flush(self);
     g_clear_pointer(&self->pending, g_free);
@@ -46,6 +48,7 @@ static const guint8 *find_record_before(const guint8 *start, const guint8 *end, 
 
 void quern_call_log_replay(const QuernCallLog *self, QuernLoggedCallFunc func, gpointer user_data)
 {
+    g_return_if_fail(!self->pending);
     g_autofree guint8 *bytes = g_malloc0(BUFFER_SIZE);
     QuernLoggedCall call = {0};
     for (guint index = self->chunks->len; index-- > 0;) {

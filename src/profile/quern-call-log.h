@@ -40,6 +40,6 @@ QUERN_HOT_INLINE void quern_call_log_add(QuernCallLog *self, guint32 block, guin
 }
 
 typedef void (*QuernLoggedCallFunc)(const QuernLoggedCall *call, gpointer user_data);
-/* From the last return to the first, so that each call comes before those it made. Stops at a
- * chunk that cannot be read back. */
+/* The log must be closed. From the last return to the first, so that each call comes before those
+ * it made. Stops at a chunk that cannot be read back. */
 void quern_call_log_replay(const QuernCallLog *self, QuernLoggedCallFunc func, gpointer user_data);

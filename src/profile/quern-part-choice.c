@@ -16,12 +16,14 @@ static gboolean has_own_numbers(const QuernProfile *profile)
 
 guint64 quern_part_get_number(const QuernProfile *profile, guint part)
 {
+    g_return_val_if_fail(part < profile->n_parts, 0);
     guint64 number = profile->parts[part]->header.number;
     return number > 0 && has_own_numbers(profile) ? number : part + 1;
 }
 
 guint64 quern_part_get_thread(const QuernProfile *profile, guint part)
 {
+    g_return_val_if_fail(part < profile->n_parts, 0);
     return MAX(profile->parts[part]->header.thread, 1);
 }
 
@@ -59,6 +61,7 @@ static gboolean parse_ranges(const char *option, char **lists, GArray **ranges, 
 gboolean quern_part_choice_parse(QuernPartChoice *self, char **parts, char **threads,
                                  GError **error)
 {
+    g_return_val_if_fail(!self->parts && !self->threads, FALSE);
     return parse_ranges("part", parts, &self->parts, error) &&
            parse_ranges("thread", threads, &self->threads, error);
 }

@@ -1,4 +1,4 @@
-/* Picking parts by number and by thread, as --part and --thread do. */
+/* Picking parts by number and by thread, as --part and --thread do. A @part is below n_parts. */
 #pragma once
 
 #include "profile/quern-profile.h"
@@ -14,7 +14,7 @@ typedef struct {
     GArray *threads;
 } QuernPartChoice;
 
-/* Each argument is NULL or holds lists such as "1,3-5". */
+/* @self must be zeroed. Each argument is NULL or holds lists such as "1,3-5". */
 gboolean quern_part_choice_parse(QuernPartChoice *self, char **parts, char **threads,
                                  GError **error);
 void quern_part_choice_clear(QuernPartChoice *self);

@@ -2,6 +2,7 @@
 
 QuernPart *quern_part_new(const QuernPartHeader *header)
 {
+    g_return_val_if_fail(header->width <= QUERN_MAX_EVENTS, NULL);
     QuernPart *self = g_atomic_rc_box_new0(QuernPart);
     self->header = *header;
     self->unfinished_node = QUERN_NONE;

@@ -1,10 +1,9 @@
 #include "profile/quern-profile.h"
 
-G_DEFINE_FINAL_TYPE(QuernProfile, quern_profile, G_TYPE_OBJECT)
+#include "base/quern-object.h"
 
-static void quern_profile_finalize(GObject *object)
+static void clear_profile(QuernProfile *self)
 {
-    QuernProfile *self = QUERN_PROFILE(object);
     for (guint i = 0; i < self->n_parts; i++)
         quern_part_unref(self->parts[i]);
     g_free(self->parts);
@@ -19,20 +18,13 @@ static void quern_profile_finalize(GObject *object)
     g_strfreev(self->sources);
     g_free(self->run_of_dump);
     g_clear_pointer(&self->arena, quern_arena_unref);
-    G_OBJECT_CLASS(quern_profile_parent_class)->finalize(object);
 }
 
-static void quern_profile_class_init(QuernProfileClass *klass)
-{
-    G_OBJECT_CLASS(klass)->finalize = quern_profile_finalize;
-}
-
-static void quern_profile_init(QuernProfile *self)
-{
-}
+QUERN_DEFINE_PLAIN_TYPE(QuernProfile, quern_profile, clear_profile)
 
 QuernQuirks quern_profile_get_quirks(const QuernProfile *self)
 {
+    g_return_val_if_fail(QUERN_IS_PROFILE((gpointer)self), 0);
     QuernQuirks quirks = self->n_parts > 0 ? self->parts[0]->header.producer->quirks : 0;
     for (guint i = 1; i < self->n_parts; i++)
         quirks &= self->parts[i]->header.producer->quirks;

@@ -5,15 +5,15 @@
 
 static gboolean take_option(const char *option, const char *value, gpointer data, GError **error)
 {
-    QuernSearchPaths *places = data;
+    QuernSearchPaths *search_paths = data;
     const char *equals = strchr(value, '=');
     if (g_str_equal(option, "--sysroot")) {
-        g_ptr_array_add(places->sysroots, g_strdup(value));
+        g_ptr_array_add(search_paths->sysroots, g_strdup(value));
     } else if (g_str_equal(option, "--source-dir")) {
-        quern_search_paths_add_folder(places, value);
+        quern_search_paths_add_folder(search_paths, value);
     } else if (equals && equals > value && equals[1] != '\0') {
         g_autofree char *from = g_strndup(value, (gsize)(equals - value));
-        quern_search_paths_add_substitution(places, from, equals + 1);
+        quern_search_paths_add_substitution(search_paths, from, equals + 1);
     } else {
         g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
                     _("--source-map takes FROM=TO, not “%s”"), value);
@@ -25,6 +25,7 @@ static gboolean take_option(const char *option, const char *value, gpointer data
 gboolean quern_choices_parse(QuernChoices *self, GOptionContext *context,
                              const GOptionEntry *entries, char **argv, GError **error)
 {
+    g_return_val_if_fail(!self->places.folders, FALSE);
     g_auto(GStrv) events = NULL;
     g_auto(GStrv) parts = NULL;
     g_auto(GStrv) threads = NULL;

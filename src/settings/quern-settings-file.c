@@ -3,10 +3,120 @@
 #include "base/quern-text.h"
 #include "io/quern-location.h"
 #include "io/quern-output-file.h"
-#include "settings/quern-settings-text.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
+
+#define GROUP "Quern"
+
+static void free_value(gpointer value)
+{
+    if (value)
+        g_variant_unref(value);
+}
+
+/* An empty table from names of keys to GVariants, in which NULL stands for the default. */
+static GHashTable *new_values(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_value);
+}
+
+/* A string may go without its quotes. */
+static GVariant *parse_value(const GVariantType *type, const char *text)
+{
+    GVariant *value = g_variant_parse(type, text, NULL, NULL, NULL);
+    if (value || !g_variant_type_equal(type, G_VARIANT_TYPE_STRING) || *text == '"')
+        return value;
+    g_autoptr(GString) quoted = g_string_new(text);
+    g_string_replace(quoted, "\"", "\\\"", 0);
+    g_string_append_c(g_string_prepend_c(quoted, '"'), '"');
+    return g_variant_parse(type, quoted->str, NULL, NULL, NULL);
+}
+
+/* These two return the cause if they fail, and else NULL. */
+static char *take_value(GHashTable *values, GSettingsSchema *schema, const char *name,
+                        const char *text)
+{
+    if (!g_utf8_validate(text, -1, NULL))
+        return g_strdup_printf(_("the value of “%s” is not UTF-8"), name);
+    g_autoptr(GSettingsSchemaKey) key = g_settings_schema_get_key(schema, name);
+    g_autoptr(GVariant) value = parse_value(g_settings_schema_key_get_value_type(key), text);
+    if (!value)
+        return g_strdup_printf(_("the value of “%s” is malformed"), name);
+    if (!g_settings_schema_key_range_check(key, value))
+        return g_strdup_printf(_("the value of “%s” is out of range"), name);
+    g_hash_table_insert(values, g_strdup(name), g_steal_pointer(&value));
+    return NULL;
+}
+
+/* GKeyFile stops at a bad line and does not say where, so it gets each as a file of its own. */
+static char *take_line(GHashTable *values, GSettingsSchema *schema, char **group, const char *line,
+                       gsize length)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    if (*group)
+        g_string_printf(text, "[%s]\n", *group);
+    g_string_append_len(text, line, (gssize)length);
+    if (memchr(line, '\0', length) ||
+        !g_key_file_load_from_data(file, text->str, text->len, G_KEY_FILE_NONE, NULL))
+        return g_strdup(*group ? _("this line is not KEY=VALUE, a group or a comment")
+                               : _("the file must begin with [Quern]"));
+    gsize n_groups;
+    g_auto(GStrv) groups = g_key_file_get_groups(file, &n_groups);
+    if (n_groups > 0) {
+        g_free(*group);
+        *group = g_strdup(groups[n_groups - 1]);
+    }
+    g_auto(GStrv) names = g_key_file_get_keys(file, GROUP, NULL, NULL);
+    if (!names || !*names || !g_settings_schema_has_key(schema, *names))
+        return NULL;
+    g_autofree char *value = g_key_file_get_value(file, GROUP, *names, NULL);
+    return take_value(values, schema, *names, value);
+}
+
+/* The values of all the lines that can be read. The first that cannot gives @bad_line and @error.
+ * Keys and groups that @schema lacks are no error: they may be those of a later release. */
+static GHashTable *parse_text(GBytes *text, GSettingsSchema *schema, guint *bad_line,
+                              GError **error)
+{
+    GHashTable *values = new_values();
+    g_autofree char *group = NULL;
+    gsize size;
+    const char *data = g_bytes_get_data(text, &size);
+    *bad_line = 0;
+    for (gsize start = 0, number = 1; start < size; number++) {
+        const char *newline = memchr(data + start, '\n', size - start);
+        gsize end = newline ? (gsize)(newline + 1 - data) : size;
+        g_autofree char *cause = take_line(values, schema, &group, data + start, end - start);
+        if (cause && *bad_line == 0) {
+            *bad_line = (guint)number;
+            g_set_error_literal(error, G_KEY_FILE_ERROR, G_KEY_FILE_ERROR_PARSE, cause);
+        }
+        start = end;
+    }
+    return values;
+}
+
+/* @text with @changes made in it, and all else kept. */
+static char *change_text(GBytes *text, GHashTable *changes, GError **error)
+{
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    if (g_bytes_get_size(text) > 0 &&
+        !g_key_file_load_from_bytes(file, text,
+                                    G_KEY_FILE_KEEP_COMMENTS | G_KEY_FILE_KEEP_TRANSLATIONS, error))
+        return NULL;
+    GHashTableIter iter;
+    g_hash_table_iter_init(&iter, changes);
+    for (gpointer name, value; g_hash_table_iter_next(&iter, &name, &value);) {
+        g_autofree char *printed = value ? g_variant_print(value, FALSE) : NULL;
+        if (printed)
+            g_key_file_set_value(file, GROUP, name, printed);
+        else
+            g_key_file_remove_key(file, GROUP, name, NULL);
+    }
+    return g_key_file_to_data(file, NULL, NULL);
+}
 
 struct _QuernSettingsFile {
     GSettingsBackend parent_instance;
@@ -24,12 +134,12 @@ G_DEFINE_FINAL_TYPE(QuernSettingsFile, quern_settings_file, G_TYPE_SETTINGS_BACK
 
 static guint problem_changed_signal;
 
-/* @format takes the place and the cause, and is NULL if all is well. @line may be 0. */
+/* @format takes the location and the cause, and is NULL if all is well. @line may be 0. */
 static void set_problem(QuernSettingsFile *self, const char *format, guint line, const char *cause)
 {
-    g_autofree char *place =
+    g_autofree char *where =
         g_strdup_printf(line ? "%s:%u" : "%s", g_file_peek_path(self->file), line);
-    g_autofree char *raw = format ? g_strdup_printf(format, place, cause) : NULL;
+    g_autofree char *raw = format ? g_strdup_printf(format, where, cause) : NULL;
     g_autofree char *old = self->problem;
     self->problem = raw ? quern_text_printable(raw) : NULL;
     if (g_strcmp0(old, self->problem) != 0)
@@ -84,8 +194,8 @@ void quern_settings_file_refresh(QuernSettingsFile *self)
     g_autoptr(GHashTable) old_unsaved = self->unsaved;
     guint line;
     self->text = g_steal_pointer(&text);
-    self->stored = quern_settings_text_parse(self->text, self->schema, &line, &error);
-    self->unsaved = quern_settings_values_new();
+    self->stored = parse_text(self->text, self->schema, &line, &error);
+    self->unsaved = new_values();
     self->is_damaged = error != NULL;
     set_problem(self,
                 error ? _("The preferences are damaged, so no change is saved. %s: %s") : NULL,
@@ -104,7 +214,7 @@ static gboolean save(QuernSettingsFile *self)
     if (self->is_damaged)
         return FALSE;
     g_autoptr(GError) error = NULL;
-    g_autofree char *text = quern_settings_text_change(self->text, self->unsaved, &error);
+    g_autofree char *text = change_text(self->text, self->unsaved, &error);
     make_folder(self);
     if (!text || !quern_output_file_replace(self->file, text, strlen(text), 0600, &error)) {
         set_problem(self, _("The preferences could not be saved. %s: %s"), 0, error->message);
@@ -192,8 +302,8 @@ static void quern_settings_file_class_init(QuernSettingsFileClass *klass)
 
 static void quern_settings_file_init(QuernSettingsFile *self)
 {
-    self->stored = quern_settings_values_new();
-    self->unsaved = quern_settings_values_new();
+    self->stored = new_values();
+    self->unsaved = new_values();
 }
 
 QuernSettingsFile *quern_settings_file_new(const char *path, GSettingsSchema *schema)

@@ -1,6 +1,6 @@
-/* Keeps GSettings in a key file, and follows changes to it. GLib's own backend for that hides every
- * failure, and writes back only what it understood. This one writes nothing while the file is
- * damaged, and has the signal "problem-changed". For one thread. */
+/* Keeps GSettings in a key file whose values are GVariants, and follows changes to it. GLib's own
+ * backend for that hides every failure, and writes back only what it understood. This one writes
+ * nothing while the file is damaged, and has the signal "problem-changed". For one thread. */
 #pragma once
 
 #define G_SETTINGS_ENABLE_BACKEND

@@ -87,6 +87,7 @@ const char *quern_settings_get_problem(GSettings *settings)
 
 void quern_settings_print_problem(GSettings *settings)
 {
+    g_return_if_fail(quern_settings_get_problem(settings));
     g_autofree char *warning =
         g_strdup_printf(_("warning: %s"), quern_settings_get_problem(settings));
     g_printerr("%s: %s\n", g_get_prgname(), warning);
@@ -94,6 +95,7 @@ void quern_settings_print_problem(GSettings *settings)
 
 void quern_settings_watch_problem(GSettings *settings, GCallback on_change, gpointer object)
 {
+    g_return_if_fail(G_IS_SETTINGS(settings) && G_IS_OBJECT(object));
     g_signal_connect_object(get_file(settings), "problem-changed", on_change, object,
                             G_CONNECT_SWAPPED);
 }
@@ -103,7 +105,7 @@ GVariant *quern_settings_dup_formulas(GSettings *settings)
     return settings ? g_settings_get_value(settings, "formulas") : NULL;
 }
 
-static void add_stored_places(QuernSearchPaths *places, GSettings *settings)
+static void add_stored_search_paths(QuernSearchPaths *search_paths, GSettings *settings)
 {
     g_autoptr(GVariant) substitutions = g_settings_get_value(settings, "source-map");
     g_auto(GStrv) folders = g_settings_get_strv(settings, "source-folders");
@@ -111,34 +113,35 @@ static void add_stored_places(QuernSearchPaths *places, GSettings *settings)
         const char *from;
         const char *to;
         g_variant_get_child(substitutions, i, "(&s&s)", &from, &to);
-        quern_search_paths_add_substitution(places, from, to);
+        quern_search_paths_add_substitution(search_paths, from, to);
     }
     for (char **folder = folders; *folder; folder++)
-        quern_search_paths_add_folder(places, *folder);
-    g_ptr_array_add(places->sysroots, g_settings_get_string(settings, "sysroot"));
+        quern_search_paths_add_folder(search_paths, *folder);
+    g_ptr_array_add(search_paths->sysroots, g_settings_get_string(settings, "sysroot"));
 }
 
 QuernFinder *quern_settings_make_finder(GSettings *settings, const QuernSearchPaths *first,
                                         QuernProfile *profile)
 {
-    g_auto(QuernSearchPaths) places = {0};
-    quern_search_paths_init(&places);
+    g_auto(QuernSearchPaths) search_paths = {0};
+    quern_search_paths_init(&search_paths);
     if (first) {
         for (guint i = 0; i < first->substitutions->len; i += 2)
-            quern_search_paths_add_substitution(&places, first->substitutions->pdata[i],
+            quern_search_paths_add_substitution(&search_paths, first->substitutions->pdata[i],
                                                 first->substitutions->pdata[i + 1]);
         for (guint i = 0; i < first->folders->len; i++)
-            quern_search_paths_add_folder(&places, first->folders->pdata[i]);
+            quern_search_paths_add_folder(&search_paths, first->folders->pdata[i]);
         for (guint i = 0; i < first->sysroots->len; i++)
-            g_ptr_array_add(places.sysroots, g_strdup(first->sysroots->pdata[i]));
+            g_ptr_array_add(search_paths.sysroots, g_strdup(first->sysroots->pdata[i]));
     }
     if (settings)
-        add_stored_places(&places, settings);
-    return quern_finder_new(profile, &places);
+        add_stored_search_paths(&search_paths, settings);
+    return quern_finder_new(profile, &search_paths);
 }
 
 gboolean quern_settings_learn_place(GSettings *settings, const char *recorded, const char *local)
 {
+    g_return_val_if_fail(G_IS_SETTINGS(settings), FALSE);
     quern_settings_file_refresh(get_file(settings));
     g_autofree char *raw_from = NULL;
     g_autofree char *raw_to = NULL;

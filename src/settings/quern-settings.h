@@ -27,7 +27,7 @@ void quern_settings_watch_problem(GSettings *settings, GCallback on_change, gpoi
 /* The user's derived events, as a(ss); or NULL if @settings is. */
 GVariant *quern_settings_dup_formulas(GSettings *settings);
 
-/* A finder that tries @first, and then the places in @settings. Either may be NULL. */
+/* A finder that tries @first, and then the search paths in @settings. Either may be NULL. */
 QuernFinder *quern_settings_make_finder(GSettings *settings, const QuernSearchPaths *first,
                                         QuernProfile *profile);
 

@@ -7,12 +7,12 @@
 
 #include "import/callgrind/quern-call-tree-builder.h"
 #include "import/callgrind/quern-foreign.h"
-#include "import/callgrind/quern-id-table.h"
 #include "import/callgrind/quern-kept-memory.h"
 #include "import/callgrind/quern-known-producers.h"
 #include "import/callgrind/quern-scan.h"
 
 enum {
+    MAX_DENSE = 1 << 22, /* of ids */
     MAX_QUOTE = 48,
     MAX_STRAY_LINES = 200,
     MAX_DECLARED_EVENTS = 256,
@@ -21,6 +21,47 @@ enum {
     LOOKAHEAD = 3,
     CACHE_LINE = 64,
 };
+
+#define MAX_ID (G_MAXUINT32 - 1)
+
+/* What a `(n)` of name compression stands for. */
+typedef struct {
+    guint32 string; /* QUERN_NONE for an unknown file or object */
+    guint32 node;   /* the one this id named last, or QUERN_NONE */
+} IdEntry;
+
+/* The node of an entry that is not defined. */
+#define VACANT (QUERN_NONE - 1)
+
+typedef struct {
+    /* Small ids have an array; a stray huge one must not. */
+    IdEntry *dense;
+    guint32 n_dense;
+    GHashTable *sparse;
+} IdTable;
+
+QUERN_HOT_INLINE IdEntry *find_id(const IdTable *self, guint32 id)
+{
+    if (G_UNLIKELY(id >= self->n_dense))
+        return g_hash_table_lookup(self->sparse, GUINT_TO_POINTER(id));
+    return self->dense[id].node == VACANT ? NULL : &self->dense[id];
+}
+
+/* Entries stay valid until the next definition. */
+static IdEntry *define_id(IdTable *self, guint32 id, guint32 string)
+{
+    if (id >= self->n_dense && id < MAX_DENSE) {
+        guint32 size = MIN(id + id / 4 + 64, MAX_DENSE);
+        self->dense = g_renew(IdEntry, self->dense, size);
+        while (self->n_dense < size)
+            self->dense[self->n_dense++].node = VACANT;
+    }
+    IdEntry *entry = id < MAX_DENSE ? &self->dense[id] : g_new(IdEntry, 1);
+    if (id >= MAX_DENSE)
+        g_hash_table_insert(self->sparse, GUINT_TO_POINTER(id), entry);
+    *entry = (IdEntry){string, QUERN_NONE};
+    return entry;
+}
 
 /* Each is reported once for a file, with a count. */
 typedef enum {
@@ -101,7 +142,7 @@ typedef struct {
     guint64 line;
     GError *error;
     BodyState body;
-    QuernIdTable ids[N_NAME_TABLES];
+    IdTable ids[N_NAME_TABLES];
     gsize n_expanded_bytes;
 
     QuernPartHeader header;
@@ -202,13 +243,6 @@ static const char *skip_unknown_line(Parser *self, const char *line)
                      _("left out a line that is not of the callgrind format"));
 }
 
-static void report_stray_lines(Parser *self)
-{
-    for (; self->n_stray_lines > 0; self->n_stray_lines--)
-        warn(self, PROBLEM_BAD_LINE, self->first_stray_line, "%s",
-             _("left out a line that is not of the callgrind format"));
-}
-
 static const char *fail_overflow(Parser *self)
 {
     return fail(self, QUERN_LOAD_ERROR_LIMIT, "%s",
@@ -257,10 +291,8 @@ static GString *expand_references(Parser *self, const char *text, const char *en
     for (const char *at = text; at < end;) {
         guint64 id = 0;
         const char *after = scan_id(at, &id);
-        const QuernIdEntry *entry =
-            after && id <= QUERN_MAX_ID
-                ? quern_id_table_find(&self->ids[NAMES_FUNCTION], (guint32)id)
-                : NULL;
+        const IdEntry *entry =
+            after && id <= MAX_ID ? find_id(&self->ids[NAMES_FUNCTION], (guint32)id) : NULL;
         if (entry) {
             const char *piece = quern_strings_get(&self->builder->strings, entry->string);
             self->n_expanded_bytes += strlen(piece);
@@ -327,20 +359,19 @@ static const char *read_any_name(Parser *self, NameTable table, const char *valu
         *name = (Name){intern_name(self, table, text, end), QUERN_NONE};
         return self->error ? NULL : line_end;
     }
-    if (id > QUERN_MAX_ID)
-        return fail(self, QUERN_LOAD_ERROR_LIMIT, _("this id is above the limit of %u"),
-                    QUERN_MAX_ID);
+    if (id > MAX_ID)
+        return fail(self, QUERN_LOAD_ERROR_LIMIT, _("this id is above the limit of %u"), MAX_ID);
 
-    QuernIdTable *ids = &self->ids[table];
+    IdTable *ids = &self->ids[table];
     /* A definition misses the cache twice, so let it wait for both at once. */
     if (id < ids->n_dense)
         __builtin_prefetch(&ids->dense[id], 1);
     text = quern_skip_blanks(after_id);
-    const QuernIdEntry *entry = text < end ? NULL : quern_id_table_find(ids, (guint32)id);
+    const IdEntry *entry = text < end ? NULL : find_id(ids, (guint32)id);
     if (text < end)
-        entry = quern_id_table_define(ids, (guint32)id, intern_name(self, table, text, end));
+        entry = define_id(ids, (guint32)id, intern_name(self, table, text, end));
     else if (!entry)
-        entry = quern_id_table_define(ids, (guint32)id, make_placeholder(self, (guint32)id));
+        entry = define_id(ids, (guint32)id, make_placeholder(self, (guint32)id));
     *name = (Name){entry->string, (guint32)id};
     return self->error ? NULL : line_end;
 }
@@ -348,8 +379,7 @@ static const char *read_any_name(Parser *self, NameTable table, const char *valu
 static guint32 ensure_node(Parser *self, QuernNode key)
 {
     key.id_part = self->builder->parts->len;
-    QuernIdEntry *entry =
-        key.id == QUERN_NONE ? NULL : quern_id_table_find(&self->ids[NAMES_FUNCTION], key.id);
+    IdEntry *entry = key.id == QUERN_NONE ? NULL : find_id(&self->ids[NAMES_FUNCTION], key.id);
     if (entry && entry->node != QUERN_NONE) {
         QuernNode *node = quern_builder_get_node(self->builder, entry->node);
         if (node->name == key.name && node->file == key.file && node->object == key.object &&
@@ -690,7 +720,9 @@ static void read_events(Parser *self, Span value)
     }
     self->header.width = self->clues.n_events = width;
     self->clues.first_event = self->event_names[0];
-    report_stray_lines(self);
+    for (; self->n_stray_lines > 0; self->n_stray_lines--)
+        warn(self, PROBLEM_BAD_LINE, self->first_stray_line, "%s",
+             _("left out a line that is not of the callgrind format"));
 }
 
 /* NAME [= FORMULA] [: LONG NAME] */
@@ -867,8 +899,8 @@ QUERN_HOT_INLINE const char *read_name(Parser *self, NameTable table, const char
 {
     guint64 id = 0;
     const char *end = value[0] == '(' ? quern_scan_short_decimal(value + 1, &id) : NULL;
-    if (end && end[0] == ')' && end[1] == '\n' && id <= QUERN_MAX_ID) {
-        const QuernIdEntry *entry = quern_id_table_find(&self->ids[table], (guint32)id);
+    if (end && end[0] == ')' && end[1] == '\n' && id <= MAX_ID) {
+        const IdEntry *entry = find_id(&self->ids[table], (guint32)id);
         if (G_LIKELY(entry)) {
             *name = (Name){entry->string, (guint32)id};
             return end + 1;
@@ -1299,9 +1331,8 @@ static gboolean take_costs(Parser *self, const QuernParsedChunk *parsed,
 /* Returns FALSE if one of its ids is not defined. */
 static gboolean name_site(Parser *self, const QuernParsedSite *site, QuernNode *node)
 {
-    const QuernIdEntry *file = quern_id_table_find(&self->ids[NAMES_FILE], site->file_id);
-    const QuernIdEntry *function =
-        quern_id_table_find(&self->ids[NAMES_FUNCTION], site->function_id);
+    const IdEntry *file = find_id(&self->ids[NAMES_FILE], site->file_id);
+    const IdEntry *function = find_id(&self->ids[NAMES_FUNCTION], site->function_id);
     if (file && function)
         *node = (QuernNode){.name = function->string,
                             .file = file->string,
@@ -1421,7 +1452,7 @@ static gpointer start_parser(QuernBuilder *builder, const char *file, guint64 du
     self->head = g_string_new(NULL);
     memset(self->warnings, 0xff, sizeof self->warnings);
     for (guint i = 0; i < N_NAME_TABLES; i++)
-        quern_id_table_init(&self->ids[i]);
+        self->ids[i].sparse = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     reset_body(self);
     return self;
 }
@@ -1430,8 +1461,10 @@ static void free_parser(gpointer parser)
 {
     Parser *self = parser;
     g_clear_pointer(&self->call_tree, quern_call_tree_builder_free);
-    for (guint i = 0; i < N_NAME_TABLES; i++)
-        quern_id_table_clear(&self->ids[i]);
+    for (guint i = 0; i < N_NAME_TABLES; i++) {
+        g_free(self->ids[i].dense);
+        g_hash_table_unref(self->ids[i].sparse);
+    }
     g_array_unref(self->declared_events);
     g_string_free(self->head, TRUE);
     if (self->open_command)
