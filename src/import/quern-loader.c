@@ -287,13 +287,13 @@ static gboolean load_location(Loader *self, guint origin, GHashTable *base_files
         (base_error && self->request->locations[1]))
         return TRUE;
     if (was_open)
-        return quern_load_error_set(error, QUERN_LOAD_ERROR_INVALID, location, 0, "%s",
+        return quern_load_error_set(error, QUERN_LOAD_ERROR_INVALID, location, 0,
                                     _("it is already part of the profile"));
     if (base_error)
         return quern_load_error_set(
-            error, QUERN_LOAD_ERROR_EMPTY, location, 0, "%s",
+            error, QUERN_LOAD_ERROR_EMPTY, location, 0,
             _("the file is empty; the costs of its run are in the numbered files beside it"));
-    return quern_load_error_set(error, QUERN_LOAD_ERROR_EMPTY, location, 0, "%s",
+    return quern_load_error_set(error, QUERN_LOAD_ERROR_EMPTY, location, 0,
                                 _("there is no profile in this folder"));
 }
 
@@ -324,7 +324,7 @@ gboolean quern_load_connect(const char *const *locations, GCancellable *cancella
     for (; *locations; locations++) {
         g_autoptr(GError) cause = NULL;
         if (!quern_location_connect(*locations, cancellable, &cause))
-            return quern_load_error_set(error, QUERN_LOAD_ERROR_UNREADABLE, *locations, 0, "%s",
+            return quern_load_error_set(error, QUERN_LOAD_ERROR_UNREADABLE, *locations, 0,
                                         quern_location_describe_error(cause));
     }
     return TRUE;
@@ -359,7 +359,7 @@ QuernProfile *quern_load(const QuernLoadRequest *request, GCancellable *cancella
         if (!load_location(&self, i, base_files, error))
             return NULL;
     if (builder->parts->len == 0) {
-        quern_load_error_set(error, QUERN_LOAD_ERROR_EMPTY, request->locations[0], 0, "%s",
+        quern_load_error_set(error, QUERN_LOAD_ERROR_EMPTY, request->locations[0], 0,
                              _("the file is empty"));
         return NULL;
     }

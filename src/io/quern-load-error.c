@@ -3,12 +3,8 @@
 G_DEFINE_QUARK(quern - load - error, quern_load_error)
 
 gboolean quern_load_error_set(GError **error, QuernLoadError code, const char *file, guint64 line,
-                              const char *format, ...)
+                              const char *cause)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *cause = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
     if (line > 0)
         g_set_error(error, QUERN_LOAD_ERROR, (int)code, "%s:%" G_GUINT64_FORMAT ": %s", file, line,
                     cause);

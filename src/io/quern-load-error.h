@@ -16,4 +16,4 @@ typedef enum {
 
 /* Sets @error to "FILE:LINE: CAUSE", without the line if it is 0. Returns FALSE. */
 gboolean quern_load_error_set(GError **error, QuernLoadError code, const char *file, guint64 line,
-                              const char *format, ...) G_GNUC_PRINTF(5, 6);
+                              const char *cause);

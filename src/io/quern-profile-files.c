@@ -208,7 +208,7 @@ GArray *quern_profile_files_find(const char *const *locations, gboolean alone,
     for (guint i = 0; locations[i]; i++) {
         g_autoptr(GError) cause = NULL;
         if (!add_location(&search, locations[i], i, alone, &cause)) {
-            quern_load_error_set(error, QUERN_LOAD_ERROR_UNREADABLE, locations[i], 0, "%s",
+            quern_load_error_set(error, QUERN_LOAD_ERROR_UNREADABLE, locations[i], 0,
                                  quern_location_describe_error(cause));
             return NULL;
         }

@@ -204,7 +204,7 @@ static const char *fail(Parser *self, QuernLoadError code, const char *format, .
     va_start(arguments, format);
     g_autofree char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    quern_load_error_set(&self->error, code, self->header.source, self->line, "%s", cause);
+    quern_load_error_set(&self->error, code, self->header.source, self->line, cause);
     return NULL;
 }
 
@@ -216,7 +216,7 @@ static const char *fail_foreign(Parser *self, const char *cause)
         return fail(self, QUERN_LOAD_ERROR_NOT_A_PROFILE, "%s", cause);
     quern_load_error_set(
         &self->error, QUERN_LOAD_ERROR_NOT_A_PROFILE, self->header.source,
-        kind ? 0 : self->first_stray_line, "%s",
+        kind ? 0 : self->first_stray_line,
         kind ? kind : _("this is not a callgrind or cachegrind profile: it has no “events:” line"));
     return NULL;
 }
@@ -1536,9 +1536,9 @@ static gboolean finish(gpointer parser, const char *interruption, GError **error
     if (self->header.width == 0) {
         if (interruption)
             return quern_load_error_set(error, QUERN_LOAD_ERROR_UNREADABLE, self->header.source, 0,
-                                        "%s", interruption);
+                                        interruption);
         if (self->line == 0)
-            return quern_load_error_set(error, QUERN_LOAD_ERROR_EMPTY, self->header.source, 0, "%s",
+            return quern_load_error_set(error, QUERN_LOAD_ERROR_EMPTY, self->header.source, 0,
                                         _("the file is empty. The profiled program may still be "
                                           "running, or was killed before it wrote its profile"));
         fail_foreign(self, NULL);
