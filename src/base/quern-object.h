@@ -4,6 +4,7 @@
 
 #include <glib-object.h>
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a type cannot have them. */
 #define QUERN_DEFINE_PLAIN_TYPE(TypeName, type_name, clear_func)                                   \
     G_DEFINE_FINAL_TYPE(TypeName, type_name, G_TYPE_OBJECT)                                        \
     static void type_name##_finalize(GObject *object)                                              \
@@ -18,3 +19,4 @@
     static void type_name##_init(TypeName *self)                                                   \
     {                                                                                              \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */

@@ -219,8 +219,9 @@ static QuernProfile *make_profile(QuernBuilder *self, gboolean partial)
         profile->paths[i] = GPOINTER_TO_UINT(paths[i]);
 
     profile->parts = g_new(QuernPart *, self->parts->len + 1);
-    for (guint i = 0; i < self->parts->len; i++)
-        profile->parts[profile->n_parts++] = quern_part_ref(g_ptr_array_index(self->parts, i));
+    profile->n_parts = self->parts->len;
+    for (guint i = 0; i < profile->n_parts; i++)
+        profile->parts[i] = quern_part_ref(g_ptr_array_index(self->parts, i));
     if (self->open_part)
         profile->parts[profile->n_parts++] = quern_part_builder_snapshot(self->open_part);
 

@@ -130,6 +130,7 @@ static gboolean feed_file(Loader *self, const QuernProfileFile *file, gpointer *
         if (!chunk)
             continue;
         if (!*parser) {
+            g_assert(chunk->importer);
             self->hint = chunk->importer == self->importer ? self->hint : 0;
             self->importer = chunk->importer;
             *parser = self->importer->start(self->builder, quern_location_get_label(file->location),

@@ -216,7 +216,9 @@ static gboolean save(QuernSettingsFile *self)
     g_autoptr(GError) error = NULL;
     g_autofree char *text = change_text(self->text, self->unsaved, &error);
     make_folder(self);
-    if (!text || !quern_output_file_replace(self->file, text, strlen(text), 0600, &error)) {
+    if (text)
+        quern_output_file_replace(self->file, text, strlen(text), 0600, &error);
+    if (error) {
         set_problem(self, _("The preferences could not be saved. %s: %s"), 0, error->message);
         return FALSE;
     }
