@@ -163,8 +163,8 @@ static void test_parts(void)
     const gint64 expected[] = {21, 2, 10};
     g_assert_cmpuint(profile->n_warnings, ==, 0);
     g_assert_cmpuint(profile->n_parts, ==, 3);
-    g_assert_true(
-        memcmp(quern_costs_get_self(costs, function_of(costs, "f")), expected, sizeof expected) == 0);
+    g_assert_true(memcmp(quern_costs_get_self(costs, function_of(costs, "f")), expected,
+                         sizeof expected) == 0);
     g_assert_cmpuint(profile->parts[2]->header.pid, ==, 7);
     g_assert_cmpuint(profile->parts[2]->header.thread, ==, 2);
     g_assert_cmpstr(profile->parts[2]->header.trigger, ==, "by hand");

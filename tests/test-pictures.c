@@ -228,7 +228,7 @@ static guint count_colors(QuernPicture *picture, guint shape, gboolean is_dark,
     g_autoptr(QuernPainter) painter = quern_painter_new("Sans", 13, is_dark);
     g_autoptr(GHashTable) colors = g_hash_table_new(NULL, NULL);
     painter->cr = cairo_create(image);
-    painter->filter = filter;
+    painter->matcher = filter;
     cairo_translate(painter->cr, -round(box.x + box.width - 50), -box.y - 1);
     quern_picture_paint(picture, painter);
     cairo_destroy(painter->cr);

@@ -245,18 +245,20 @@ static void write_run(Run *run, guint n_calls)
 static QuernProfile *read_back(Run *run)
 {
     g_autoptr(QuernBuilder) builder = quern_builder_new(NULL);
-    g_autoptr(QuernParser) parser = quern_parser_new(builder, "random.out");
+    const QuernImporter *importer = &quern_callgrind_importer;
+    gpointer parser = importer->start(builder, "random.out", 0);
     const char *end = run->text->str + run->text->len;
     for (const char *text = run->text->str; text < end;) {
         const char *stop = strchr(text + pick(run, (guint)(end - text)), '\n') + 1;
-        g_auto(QuernDigest) digest;
-        quern_digest_init(&digest);
-        quern_digest_make(&digest, text, (gsize)(stop - text), quern_parser_get_layout(parser));
-        g_assert_true(quern_parser_feed(parser, text, (gsize)(stop - text), &digest, NULL));
+        gsize length = (gsize)(stop - text);
+        gpointer parsed = importer->parse_ahead(NULL, text, length, importer->get_hint(parser));
+        g_assert_true(importer->feed(parser, text, length, parsed, NULL));
+        importer->free_parsed(parsed);
         g_object_unref(quern_builder_snapshot(builder));
         text = stop;
     }
-    g_assert_true(quern_parser_finish(parser, NULL, NULL));
+    g_assert_true(importer->finish(parser, NULL, NULL));
+    importer->free(parser);
     return quern_builder_finish(builder);
 }
 

@@ -95,7 +95,7 @@ static void test_damage_is_named_and_left_alone(void)
         g_autoptr(GSettings) settings = quern_settings_new();
         assert_problem(settings, cases[i][1]);
         g_assert_cmpstr(print_value(settings, "sysroot"), ==, "'/below'");
-        g_assert_false(quern_settings_learn_place(settings, "/old/a.c", "/new/a.c"));
+        g_assert_false(quern_settings_learn_substitution(settings, "/old/a.c", "/new/a.c"));
         g_assert_cmpstr(print_value(settings, "source-map"), ==, "[('/old', '/new')]");
         g_settings_reset(settings, "sysroot");
         g_assert_cmpstr(load(get_path()), ==, text);
@@ -110,11 +110,11 @@ static void test_damage_that_comes_and_goes(void)
     g_assert_true(g_settings_set_int(settings, "window-width", 900));
     store(damaged);
     g_assert_false(g_settings_set_int(settings, "window-width", 800));
-    g_assert_false(quern_settings_learn_place(settings, "/lost/a.c", "/found/a.c"));
+    g_assert_false(quern_settings_learn_substitution(settings, "/lost/a.c", "/found/a.c"));
     g_assert_cmpstr(load(get_path()), ==, damaged);
 
     store("[Quern]\nsource-map=[('/a', '/b')]\n");
-    g_assert_true(quern_settings_learn_place(settings, "/old/a.c", "/new/a.c"));
+    g_assert_true(quern_settings_learn_substitution(settings, "/old/a.c", "/new/a.c"));
     g_assert_null(quern_settings_get_problem(settings));
     g_assert_cmpstr(load(get_path()), ==, "[Quern]\nsource-map=[('/old', '/new'), ('/a', '/b')]\n");
 }

@@ -30,9 +30,9 @@ static QuernExit choose_functions(const QuernOptions *options, QuernViewContext 
 
 static void write_file_heading(const QuernListing *listing)
 {
-    g_autofree char *path = listing->finding.path
-                                ? quern_text_printable(quern_finding_get_place(&listing->finding))
-                                : NULL;
+    g_autofree char *path =
+        listing->finding.path ? quern_text_printable(quern_finding_get_location(&listing->finding))
+                              : NULL;
     g_autofree char *share =
         listing->files->len > 0 ? quern_listing_describe_file(listing, listing->file_index) : NULL;
     if (share || path)
@@ -105,8 +105,8 @@ QuernExit quern_run_annotate(const QuernOptions *options, QuernViewContext *cont
         return status;
 
     g_autoptr(GSettings) settings = quern_settings_new_if_stored();
-    g_autoptr(QuernFinder) finder =
-        quern_settings_make_finder(settings, &options->choices.places, context->costs->profile);
+    g_autoptr(QuernFinder) finder = quern_settings_make_finder(
+        settings, &options->choices.search_paths, context->costs->profile);
     gboolean is_for_scripts = quern_options_are_for_scripts(options);
     QuernListingOptions listing_options = options->listing;
     listing_options.without_remarks = is_for_scripts;

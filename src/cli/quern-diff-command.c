@@ -149,7 +149,7 @@ static char *describe_cut(const QuernCosts *costs)
     while (!costs->strands[i].part->incomplete)
         i++;
     return g_strdup_printf(_("%s is cut or damaged, as the warning above says"),
-                           costs->strands[i].part->header.source);
+                           costs->strands[i].part->header.file);
 }
 
 static gboolean refuse_cut_sides(const QuernCosts *costs)

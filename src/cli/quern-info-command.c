@@ -23,7 +23,7 @@ static json_t *make_part(guint index, gpointer data)
                      (json_int_t)quern_part_get_number(context->costs->profile, chosen->index),
                      "thread", number_or_null(header->thread), "pid", number_or_null(header->pid),
                      "trigger", quern_json_text(header->trigger), "command",
-                     quern_json_text(header->command), "file", quern_json_text(header->source),
+                     quern_json_text(header->command), "file", quern_json_text(header->file),
                      "complete", !chosen->part->incomplete, "totals",
                      quern_json_costs(context, totals));
 }

@@ -121,7 +121,7 @@ json_t *quern_json_call(const QuernViewContext *context, const QuernCall *call)
 static json_t *make_warning(guint index, gpointer warnings)
 {
     const QuernWarning *warning = &g_array_index((GArray *)warnings, QuernWarning, index);
-    return json_pack("{so so so sI}", "file", quern_json_text(warning->source), "line",
+    return json_pack("{so so so sI}", "file", quern_json_text(warning->file), "line",
                      warning->line > 0 ? json_integer((json_int_t)warning->line) : json_null(),
                      "message", quern_json_text(warning->message), "count",
                      (json_int_t)warning->count);

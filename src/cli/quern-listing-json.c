@@ -96,7 +96,7 @@ void quern_listings_json_add(QuernListingsJson *self, const QuernListing *listin
             "{so so so so}", "function",
             quern_json_text(quern_costs_get_spelling(listing->context.costs, listing->function)),
             "file", quern_json_text(listing->recorded ? listing->recorded : listing->placeholder),
-            "found_at", quern_json_text(quern_finding_get_place(&listing->finding)), "notice",
+            "found_at", quern_json_text(quern_finding_get_location(&listing->finding)), "notice",
             quern_json_text(listing->notice)),
         listing->is_assembly ? "" : ", \"lines\": [");
     for (guint i = 0, n_added = 0; i < listing->rows->len; i++) {

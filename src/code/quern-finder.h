@@ -9,7 +9,7 @@
 G_DECLARE_FINAL_TYPE(QuernFinder, quern_finder, QUERN, FINDER, GObject)
 
 /* Touches no file. */
-QuernFinder *quern_finder_new(QuernProfile *profile, const QuernSearchPaths *places);
+QuernFinder *quern_finder_new(QuernProfile *profile, const QuernSearchPaths *search_paths);
 QuernProfile *quern_finder_get_profile(QuernFinder *self);
 
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
 } QuernFinding;
 
 /* Where a user would say that it was found, or NULL. */
-static inline const char *quern_finding_get_place(const QuernFinding *self)
+static inline const char *quern_finding_get_location(const QuernFinding *self)
 {
     return self->path && self->original ? self->original : self->path;
 }

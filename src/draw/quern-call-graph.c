@@ -311,8 +311,8 @@ static void paint_node(QuernPainter *painter, const QuernViewContext *context,
                        const QuernNeighbour *member, QuernBox box, char **lines)
 {
     const QuernPalette *palette = &painter->palette;
-    gboolean is_match = painter->filter && quern_name_matcher_matches_function(
-                                               painter->filter, context->costs, member->function);
+    gboolean is_match = painter->matcher && quern_name_matcher_matches_function(
+                                                painter->matcher, context->costs, member->function);
     guint32 fill = is_match ? palette->match : pick_fill(palette, context, member);
     quern_painter_fill(painter, box, NODE_RADIUS, fill);
     quern_painter_outline(painter, box, NODE_RADIUS, 1, quern_mix_colors(fill, palette->ink, 0.22));

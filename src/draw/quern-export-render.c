@@ -54,7 +54,7 @@ static void paint_heading(const Page *page)
     const QuernProfile *profile = context->costs->profile;
     const char *command = quern_profile_get_command(profile);
     g_autofree char *title = quern_text_printable(
-        command && *command ? command : quern_path_get_name(profile->parts[0]->header.source));
+        command && *command ? command : quern_path_get_name(profile->parts[0]->header.file));
     g_autofree char *base = quern_describe_base(context);
     QuernBox line = {0, 0, page->width, page->painter->line_height};
     quern_painter_set_color(page->painter, page->painter->palette.ink, 1);

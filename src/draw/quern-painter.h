@@ -47,7 +47,7 @@ typedef enum {
 typedef struct {
     cairo_t *cr; /* borrowed; NULL while it only measures */
     QuernPalette palette;
-    const QuernNameMatcher *filter; /* borrowed: the names to light up, or NULL */
+    const QuernNameMatcher *matcher; /* borrowed: the names to light up, or NULL */
     PangoContext *context;
     PangoFontDescription *font;
     double font_size;

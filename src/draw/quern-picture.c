@@ -94,7 +94,7 @@ void quern_picture_paint_marks(QuernPicture *self, QuernPainter *painter, QuernM
         klass->paint_over(self, painter, hovered ? hovered : focused);
 }
 
-QuernLegend *quern_picture_make_legend(QuernPicture *self, const QuernNameMatcher *filter)
+QuernLegend *quern_picture_make_legend(QuernPicture *self, const QuernNameMatcher *matcher)
 {
     const QuernScene *scene = quern_picture_get_scene(self);
     QuernLegend *legend = quern_legend_new();
@@ -102,7 +102,7 @@ QuernLegend *quern_picture_make_legend(QuernPicture *self, const QuernNameMatche
         return legend;
     QUERN_PICTURE_GET_CLASS(self)->fill_legend(self, legend);
     if (scene->tree)
-        quern_tree_fill_legend(scene, filter, legend);
+        quern_tree_fill_legend(scene, matcher, legend);
     return legend;
 }
 

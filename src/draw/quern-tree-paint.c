@@ -29,7 +29,7 @@ guint32 quern_tree_pick_fill(const QuernTree *tree, const QuernShape *shape,
 {
     const QuernPalette *palette = &painter->palette;
     guint32 node = shape->item;
-    if (quern_tree_is_match(tree, node, painter->filter))
+    if (quern_tree_is_match(tree, node, painter->matcher))
         return palette->match;
     /* The frame around a tile's pieces stays pale, so that they stand out. */
     if (tree->old_nodes)
@@ -42,14 +42,15 @@ guint32 quern_tree_pick_fill(const QuernTree *tree, const QuernShape *shape,
     /* Neighbours mostly share a colour, so each name has a shade of its own. */
     const char *name = quern_tree_get_names(tree, node).label;
     strength *= name ? 0.8 + 0.4 * (g_str_hash(name) % 9) / 8 : 0.7;
-    strength *= (palette->is_dark ? 0.82 : 1) * (painter->filter ? 0.45 : 1);
+    strength *= (palette->is_dark ? 0.82 : 1) * (painter->matcher ? 0.45 : 1);
     return quern_palette_tint(palette, quern_tree_get_color(tree, node), strength);
 }
 
 void quern_tree_set_ink(const QuernTree *tree, guint32 node, QuernPainter *painter, double opacity)
 {
     quern_painter_set_color(
-        painter, quern_tree_is_match(tree, node, painter->filter) ? 0xffffff : painter->palette.ink,
+        painter,
+        quern_tree_is_match(tree, node, painter->matcher) ? 0xffffff : painter->palette.ink,
         quern_tree_get_node(tree, node)->kind == QUERN_TREE_REST ? opacity * 0.7 : opacity);
 }
 
@@ -80,7 +81,7 @@ void quern_tree_write_line(const QuernTree *tree, guint32 node, QuernPainter *pa
                         QUERN_TEXT_SMALL);
 }
 
-void quern_tree_fill_legend(const QuernScene *scene, const QuernNameMatcher *filter,
+void quern_tree_fill_legend(const QuernScene *scene, const QuernNameMatcher *matcher,
                             QuernLegend *legend)
 {
     const QuernTree *tree = scene->tree;
@@ -90,7 +91,7 @@ void quern_tree_fill_legend(const QuernScene *scene, const QuernNameMatcher *fil
         quern_legend_add(legend, QUERN_SWATCH_STRIPED, GREY, _("Estimated (≈)"));
     else
         quern_legend_add(legend, QUERN_SWATCH_NONE, 0, _("All measured"));
-    g_autofree char *matches = filter ? quern_tree_describe_matches(tree, filter) : NULL;
+    g_autofree char *matches = matcher ? quern_tree_describe_matches(tree, matcher) : NULL;
     if (matches)
         quern_legend_add(legend, QUERN_SWATCH_MATCH, 0, matches);
     if (quern_flow_get_caveat(tree->flow))

@@ -74,6 +74,7 @@ static gboolean replace_regular_file(const char *path, const char *data, gsize s
 gboolean quern_output_file_replace(GFile *target, const char *data, gsize size, int mode,
                                    GError **error)
 {
+    g_return_val_if_fail(G_IS_FILE(target), FALSE);
     if (!g_file_is_native(target))
         return write_stream(g_file_replace(target, NULL, FALSE, G_FILE_CREATE_NONE, NULL, error),
                             data, size, error);
@@ -97,9 +98,9 @@ gboolean quern_output_file_write(const QuernProfile *profile, GFile *target, GBy
                                  GError **error)
 {
     g_autofree char *target_id = dup_file_id(target);
-    for (char **source = profile->sources; *source; source++) {
+    for (char **name = profile->files; *name; name++) {
         g_autoptr(GFile) file =
-            quern_location_to_file(quern_location_is_stdin(*source) ? "/dev/stdin" : *source);
+            quern_location_to_file(quern_location_is_stdin(*name) ? "/dev/stdin" : *name);
         g_autofree char *id = dup_file_id(file);
         if (g_str_equal(id, target_id)) {
             g_set_error_literal(

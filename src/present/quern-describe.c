@@ -430,12 +430,11 @@ const char *quern_profile_get_command(const QuernProfile *profile)
 
 char *quern_describe_added_dumps(const QuernProfile *profile)
 {
-    if (profile->n_run_sources == 0)
+    if (profile->n_run_files == 0)
         return NULL;
     return g_strdup_printf(ngettext("Also opened %u other file of this run",
-                                    "Also opened %u other files of this run",
-                                    profile->n_run_sources),
-                           profile->n_run_sources);
+                                    "Also opened %u other files of this run", profile->n_run_files),
+                           profile->n_run_files);
 }
 
 char *quern_describe_interruption(const QuernProfile *profile)
@@ -447,7 +446,7 @@ char *quern_describe_interruption(const QuernProfile *profile)
 
 char *quern_describe_warning(const QuernWarning *warning)
 {
-    g_autoptr(GString) text = g_string_new(warning->source);
+    g_autoptr(GString) text = g_string_new(warning->file);
     if (warning->line > 0)
         g_string_append_printf(text, ":%" G_GUINT64_FORMAT, warning->line);
     g_string_append_printf(text, ": %s", warning->message);

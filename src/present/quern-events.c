@@ -265,8 +265,8 @@ char *quern_measures_explain_refusal(const QuernMeasures *self)
     g_autofree char *old_names = quern_measures_list_names(old, FALSE);
     g_autofree char *new_names = quern_measures_list_names(self, FALSE);
     return g_strdup_printf(_("the profiles have no event in common: %s has %s, and %s has %s"),
-                           old->costs->profile->sources[0], old_names,
-                           self->costs->profile->sources[0], new_names);
+                           old->costs->profile->files[0], old_names, self->costs->profile->files[0],
+                           new_names);
 }
 
 static gboolean is_taken(QuernMeasures *self, GVariant *user_formulas, const char *name)

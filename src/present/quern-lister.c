@@ -58,7 +58,7 @@ static CodeFile *find_file(const QuernLister *self, const char *recorded)
     QuernFinding *finding = &file->finding;
     quern_finder_find(self->finder, recorded, finding);
     g_autofree char *name =
-        quern_text_printable(finding->path ? quern_finding_get_place(finding) : recorded);
+        quern_text_printable(finding->path ? quern_finding_get_location(finding) : recorded);
     if (!finding->path) {
         g_ptr_array_add(finding->tried, NULL);
         g_autofree char *places = g_strjoinv("; ", (char **)finding->tried->pdata);
@@ -84,7 +84,7 @@ static const CodeFile *load_file(QuernLister *self, GHashTable *files, const cha
     else if (file->finding.path)
         file->source = quern_source_text_read(file->finding.path, &error);
     if (error) {
-        g_autofree char *name = quern_text_printable(quern_finding_get_place(&file->finding));
+        g_autofree char *name = quern_text_printable(quern_finding_get_location(&file->finding));
         file->notice = g_strdup_printf(_("Cannot show %s: %s."), name, error->message);
         g_clear_pointer(&file->finding.path, g_free);
     }

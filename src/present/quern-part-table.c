@@ -57,7 +57,7 @@ static void fill_cell(QuernTable *self, const QuernTableRow *row, const QuernCol
         set_share(cell, column->measure, total + self->context.costs->n_slots, total);
         break;
     case FIELD_FILE:
-        quern_cell_set_text(cell, QUERN_CELL_LOCATION, header->source);
+        quern_cell_set_text(cell, QUERN_CELL_LOCATION, header->file);
         break;
     default:
         quern_cell_set_text(cell, QUERN_CELL_TEXT,
@@ -90,7 +90,7 @@ static void add_columns(QuernTable *self, gboolean of_function)
         has_triggers |= header->trigger != NULL;
         has_processes |= header->pid != first->pid;
         has_commands |= g_strcmp0(header->command, first->command) != 0;
-        has_files |= g_strcmp0(header->source, first->source) != 0;
+        has_files |= g_strcmp0(header->file, first->file) != 0;
     }
     /* Where one file holds several processes, its name tells no part from another. */
     gboolean goes_by_command = !has_files && (has_commands || has_processes);

@@ -12,7 +12,7 @@ static void fill_cell(QuernTable *self, const QuernTableRow *row, const QuernCol
 {
     const QuernWarning *warning = &self->context.costs->profile->warnings[row->item];
     if (column->field == FIELD_FILE)
-        quern_cell_set_text(cell, QUERN_CELL_LOCATION, warning->source);
+        quern_cell_set_text(cell, QUERN_CELL_LOCATION, warning->file);
     else if (column->field == FIELD_LINE)
         quern_cell_set_number(cell, warning->line > 0 ? QUERN_CELL_NUMBER : QUERN_CELL_EMPTY,
                               (gint64)warning->line);

@@ -16,7 +16,7 @@ typedef struct {
     const char *long_name; /* may be NULL */
     const char *formula;   /* NULL for a recorded event */
     const QuernProducer *producer;
-    const char *source; /* where a formula was declared */
+    const char *file; /* where a formula was declared */
     guint64 line;
     gboolean is_inferred; /* by Quern, from another one; the files have no column for it */
 } QuernEvent;
@@ -56,7 +56,7 @@ typedef struct {
 } QuernNode;
 
 typedef struct {
-    const char *source;
+    const char *file;
     guint64 line; /* of the first case; 0 if it is about the whole file */
     const char *message;
     guint64 count;
@@ -89,8 +89,8 @@ struct _QuernProfile {
     guint n_warnings;
     QuernWarning *warnings;
 
-    GStrv sources;            /* the files that were read */
-    guint n_run_sources;      /* how many of them were added as other dumps of a run */
+    GStrv files;              /* the files that were read */
+    guint n_run_files;        /* how many of them were added as other dumps of a run */
     char *run_of_dump;        /* if this is one dump of a run: the file that opens all of it */
     const char *interruption; /* why reading stopped early, such as a lost connection; or NULL */
     const char *missing_file; /* one that should hold some of the costs, but gave none; or NULL */

@@ -137,7 +137,7 @@ gboolean quern_listing_model_locate(QuernListingModel *self, const QuernListing 
     GSettings *settings = quern_session_get_settings(self->session);
     g_return_val_if_fail(listing->recorded && settings, FALSE);
 
-    gboolean is_saved = quern_settings_learn_place(settings, listing->recorded, path);
+    gboolean is_saved = quern_settings_learn_substitution(settings, listing->recorded, path);
     quern_view_model_renew(QUERN_VIEW_MODEL(self));
     return is_saved;
 }

@@ -1,6 +1,6 @@
 #include "session/quern-watcher.h"
 
-#include "io/quern-sources.h"
+#include "io/quern-profile-files.h"
 
 enum {
     MIN_PAUSE_US = 1000 * 1000,
@@ -41,8 +41,8 @@ static gpointer watch(gpointer data)
          !g_async_queue_timeout_pop(self->ending, (guint64)pause);) {
         gint64 start = g_get_monotonic_time();
         g_autoptr(GArray) sources =
-            quern_sources_find((const char *const *)self->locations, self->alone, NULL, NULL);
-        guint64 stamp = sources ? quern_sources_stamp(sources) : 0;
+            quern_profile_files_find((const char *const *)self->locations, self->alone, NULL, NULL);
+        guint64 stamp = sources ? quern_profile_files_stamp(sources) : 0;
         self->stamp = self->stamp ? self->stamp : stamp;
         if (stamp != 0 && stamp != self->stamp && stamp == last) {
             g_idle_add_once(announce, self);

@@ -5,15 +5,15 @@
 
 static gboolean take_option(const char *option, const char *value, gpointer data, GError **error)
 {
-    QuernSearchPaths *places = data;
+    QuernSearchPaths *search_paths = data;
     const char *equals = strchr(value, '=');
     if (g_str_equal(option, "--sysroot")) {
-        g_ptr_array_add(places->sysroots, g_strdup(value));
+        g_ptr_array_add(search_paths->sysroots, g_strdup(value));
     } else if (g_str_equal(option, "--source-dir")) {
-        quern_search_paths_add_folder(places, value);
+        quern_search_paths_add_folder(search_paths, value);
     } else if (equals && equals > value && equals[1] != '\0') {
         g_autofree char *from = g_strndup(value, (gsize)(equals - value));
-        quern_search_paths_add_substitution(places, from, equals + 1);
+        quern_search_paths_add_substitution(search_paths, from, equals + 1);
     } else {
         g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
                     _("--source-map takes FROM=TO, not “%s”"), value);
@@ -25,6 +25,7 @@ static gboolean take_option(const char *option, const char *value, gpointer data
 gboolean quern_choices_parse(QuernChoices *self, GOptionContext *context,
                              const GOptionEntry *entries, char **argv, GError **error)
 {
+    g_return_val_if_fail(!self->search_paths.folders, FALSE);
     g_auto(GStrv) events = NULL;
     g_auto(GStrv) parts = NULL;
     g_auto(GStrv) threads = NULL;
@@ -49,8 +50,8 @@ gboolean quern_choices_parse(QuernChoices *self, GOptionContext *context,
          N_("A copy of the profiled machine’s root folder"), N_("DIR")},
         {0},
     };
-    quern_search_paths_init(&self->places);
-    GOptionGroup *group = g_option_group_new(NULL, NULL, NULL, &self->places, NULL);
+    quern_search_paths_init(&self->search_paths);
+    GOptionGroup *group = g_option_group_new(NULL, NULL, NULL, &self->search_paths, NULL);
     g_option_group_set_translation_domain(group, GETTEXT_PACKAGE);
     g_option_group_add_entries(group, shared);
     g_option_group_add_entries(group, entries);
@@ -68,5 +69,5 @@ void quern_choices_clear(QuernChoices *self)
     g_strfreev(self->events);
     g_strfreev(self->baseline);
     quern_part_choice_clear(&self->parts);
-    quern_search_paths_clear(&self->places);
+    quern_search_paths_clear(&self->search_paths);
 }

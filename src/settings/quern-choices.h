@@ -10,7 +10,7 @@ typedef struct {
     QuernPartChoice parts;
     gboolean split;
     gboolean alone;
-    QuernSearchPaths places;
+    QuernSearchPaths search_paths;
 } QuernChoices;
 
 /* Reads them from @argv, along with a program's own @entries. @self must be zeroed. */

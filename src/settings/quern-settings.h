@@ -27,13 +27,14 @@ void quern_settings_watch_problem(GSettings *settings, GCallback on_change, gpoi
 /* The user's derived events, as a(ss); or NULL if @settings is. */
 GVariant *quern_settings_dup_formulas(GSettings *settings);
 
-/* A finder that tries @first, and then the places in @settings. Either may be NULL. */
+/* A finder that tries @first, and then the search paths in @settings. Either may be NULL. */
 QuernFinder *quern_settings_make_finder(GSettings *settings, const QuernSearchPaths *first,
                                         QuernProfile *profile);
 
 /* Stores, ahead of the others, the substitution that finds @recorded at @local. Returns FALSE if it
  * could not be saved. */
-gboolean quern_settings_learn_place(GSettings *settings, const char *recorded, const char *local);
+gboolean quern_settings_learn_substitution(GSettings *settings, const char *recorded,
+                                           const char *local);
 
 /* For a view that scrolls. @settings may be NULL. */
 QuernListingOptions quern_settings_get_listing_options(GSettings *settings);

@@ -46,7 +46,7 @@ static void draw_notices(const QuernListing *listing, QuernRect *rect)
 static void draw_heading(const QuernListing *listing, QuernRect line, Widths widths)
 {
     const char *raw_path =
-        listing->finding.path ? quern_finding_get_place(&listing->finding) : listing->recorded;
+        listing->finding.path ? quern_finding_get_location(&listing->finding) : listing->recorded;
     g_autofree char *path = quern_text_printable(raw_path ? raw_path : "");
     quern_screen_write(quern_rect_take_columns(&line, HEAT_WIDTH), "", A_UNDERLINE, QUERN_FIT_LEFT);
     for (guint i = 0; i < quern_listing_get_n_columns(listing); i++) {

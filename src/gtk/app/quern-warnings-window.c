@@ -41,7 +41,7 @@ static void quern_warnings_window_class_init(QuernWarningsWindowClass *klass)
 static GtkWidget *make_row(const QuernWarning *warning)
 {
     g_autofree char *cause = quern_text_printable(warning->message);
-    g_autofree char *file = quern_text_printable(warning->source);
+    g_autofree char *file = quern_text_printable(warning->file);
     g_autofree char *line = quern_format_integer((gint64)warning->line);
     cause[0] = g_ascii_toupper(cause[0]);
     g_autofree char *title = g_markup_escape_text(cause, -1);

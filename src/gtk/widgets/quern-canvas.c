@@ -273,7 +273,7 @@ static void quern_canvas_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
         return;
     if (!self->painter)
         self->painter = quern_painter_new_for_widget(widget);
-    self->painter->filter = self->matcher;
+    self->painter->matcher = self->matcher;
     if (!self->base)
         self->base = render_base(self);
     gtk_snapshot_append_texture(snapshot, self->base, &bounds);
