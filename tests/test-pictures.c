@@ -1,4 +1,5 @@
 /* The geometry of the pictures, as properties over real profiles. */
+#include "draw/quern-picture-kinds.h"
 #include "draw/quern-picture.h"
 #include "draw/quern-squarify.h"
 #include "support.h"

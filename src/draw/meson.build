@@ -11,6 +11,7 @@ picture_sources += files(
   'quern-flame.c',
   'quern-legend.c',
   'quern-painter.c',
+  'quern-picture-kinds.c',
   'quern-picture.c',
   'quern-squarify.c',
   'quern-tree-paint.c',

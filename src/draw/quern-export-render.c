@@ -3,6 +3,7 @@
 
 #include "base/quern-text.h"
 #include "draw/quern-call-graph.h"
+#include "draw/quern-picture-kinds.h"
 #include "present/quern-describe.h"
 
 #include <cairo-pdf.h>

@@ -1,12 +1,12 @@
 #include "draw/quern-picture.h"
 
-#include "draw/quern-call-graph.h"
-#include "draw/quern-flame.h"
-#include "draw/quern-tree-paint.h"
-#include "draw/quern-treemap.h"
 #include "present/quern-tree-words.h"
 
 #include <math.h>
+
+enum {
+    GREY = 0x9a9996
+};
 
 typedef QuernScene QuernPicturePrivate;
 
@@ -31,13 +31,11 @@ static void quern_picture_init(QuernPicture *self)
 {
 }
 
-QuernPicture *quern_picture_new(const QuernPictureQuery *query, GCancellable *cancellable)
+QuernPicture *quern_picture_lay_out(GType type, const QuernPictureQuery *query,
+                                    GCancellable *cancellable)
 {
-    QuernPicture *self =
-        g_object_new(query->kind == QUERN_PICTURE_FLAME     ? QUERN_TYPE_FLAME
-                     : query->kind == QUERN_PICTURE_TREEMAP ? QUERN_TYPE_TREEMAP
-                                                            : QUERN_TYPE_CALL_GRAPH,
-                     NULL);
+    g_return_val_if_fail(g_type_is_a(type, QUERN_TYPE_PICTURE), NULL);
+    QuernPicture *self = g_object_new(type, NULL);
     QuernScene *scene = quern_picture_get_instance_private(self);
     scene->query = quern_picture_query_copy(query, &query->context);
     scene->shapes = g_array_new(FALSE, FALSE, sizeof(QuernShape));
@@ -94,6 +92,23 @@ void quern_picture_paint_marks(QuernPicture *self, QuernPainter *painter, QuernM
         klass->paint_over(self, painter, hovered ? hovered : focused);
 }
 
+static void add_tree_legend(const QuernScene *scene, const QuernNameMatcher *matcher,
+                            QuernLegend *legend)
+{
+    const QuernTree *tree = scene->tree;
+    if (tree->old_nodes)
+        quern_legend_add_changes(legend);
+    if (quern_tree_has_estimates(tree))
+        quern_legend_add(legend, QUERN_SWATCH_STRIPED, GREY, _("Estimated (≈)"));
+    else
+        quern_legend_add(legend, QUERN_SWATCH_NONE, 0, _("All measured"));
+    g_autofree char *matches = matcher ? quern_tree_describe_matches(tree, matcher) : NULL;
+    if (matches)
+        quern_legend_add(legend, QUERN_SWATCH_MATCH, 0, matches);
+    if (quern_flow_get_caveat(tree->flow))
+        quern_legend_add(legend, QUERN_SWATCH_NONE, 0, quern_flow_get_caveat(tree->flow));
+}
+
 QuernLegend *quern_picture_make_legend(QuernPicture *self, const QuernNameMatcher *matcher)
 {
     const QuernScene *scene = quern_picture_get_scene(self);
@@ -102,7 +117,7 @@ QuernLegend *quern_picture_make_legend(QuernPicture *self, const QuernNameMatche
         return legend;
     QUERN_PICTURE_GET_CLASS(self)->fill_legend(self, legend);
     if (scene->tree)
-        quern_tree_fill_legend(scene, matcher, legend);
+        add_tree_legend(scene, matcher, legend);
     return legend;
 }
 

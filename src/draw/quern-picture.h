@@ -49,8 +49,9 @@ struct _QuernPictureClass {
     double corner_radius;
 };
 
-/* May take a while, and start a process. */
-QuernPicture *quern_picture_new(const QuernPictureQuery *query, GCancellable *cancellable);
+/* For quern_picture_new(), which knows the type of each kind. */
+QuernPicture *quern_picture_lay_out(GType type, const QuernPictureQuery *query,
+                                    GCancellable *cancellable);
 const QuernScene *quern_picture_get_scene(QuernPicture *self);
 /* NULL past the end. */
 const QuernShape *quern_picture_get_shape(QuernPicture *self, guint shape);

@@ -2,10 +2,6 @@
 
 #include "present/quern-tree-words.h"
 
-enum {
-    GREY = 0x9a9996
-};
-
 gboolean quern_scene_grow_tree(QuernScene *scene, double min_share)
 {
     QuernTreeQuery query = scene->query->tree;
@@ -79,21 +75,4 @@ void quern_tree_write_line(const QuernTree *tree, guint32 node, QuernPainter *pa
     quern_painter_write(painter, share,
                         (QuernBox){box.x + taken, box.y, box.width - taken, box.height},
                         QUERN_TEXT_SMALL);
-}
-
-void quern_tree_fill_legend(const QuernScene *scene, const QuernNameMatcher *matcher,
-                            QuernLegend *legend)
-{
-    const QuernTree *tree = scene->tree;
-    if (tree->old_nodes)
-        quern_legend_add_changes(legend);
-    if (quern_tree_has_estimates(tree))
-        quern_legend_add(legend, QUERN_SWATCH_STRIPED, GREY, _("Estimated (≈)"));
-    else
-        quern_legend_add(legend, QUERN_SWATCH_NONE, 0, _("All measured"));
-    g_autofree char *matches = matcher ? quern_tree_describe_matches(tree, matcher) : NULL;
-    if (matches)
-        quern_legend_add(legend, QUERN_SWATCH_MATCH, 0, matches);
-    if (quern_flow_get_caveat(tree->flow))
-        quern_legend_add(legend, QUERN_SWATCH_NONE, 0, quern_flow_get_caveat(tree->flow));
 }

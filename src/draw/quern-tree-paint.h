@@ -23,5 +23,3 @@ char *quern_tree_fit_label(const QuernTree *tree, guint32 node, QuernPainter *pa
 /* The node's name and, if there is room for both, its share. */
 void quern_tree_write_line(const QuernTree *tree, guint32 node, QuernPainter *painter, QuernBox box,
                            QuernTextStyle style);
-void quern_tree_fill_legend(const QuernScene *scene, const QuernNameMatcher *matcher,
-                            QuernLegend *legend);

@@ -1,4 +1,4 @@
-/* The rows of a graph gathered by object, file, class or cycle, with each group's figures. */
+/* Functions gathered by object, file, class or cycle, with each group's figures. */
 #pragma once
 
 #include "model/quern-costs.h"

@@ -4,12 +4,12 @@
 #include "model/quern-flow.h"
 
 typedef struct {
-    guint32 distance; /* in calls; QUERN_NONE if the row is not reached, and 0 for the start */
+    guint32 distance; /* in calls; QUERN_NONE if the function is not reached, and 0 for the start */
     gboolean is_estimated;
     gboolean is_own_estimated;
     double cost; /* while both functions were on the stack, counted once */
     double own;
 } QuernIndirectCost;
 
-/* One for each row of the flow's graph. */
+/* One for each function of the flow's costs. */
 QuernIndirectCost *quern_indirect_costs_measure(const QuernFlow *flow, guint32 start);

@@ -5,7 +5,7 @@
 /* A call or jump of a line. One line can have very many. */
 typedef struct {
     const QuernLineCost *line;
-    guint64 target; /* a row, an address or a line */
+    guint64 target; /* a function, an address or a line */
     guint32 file;
     enum {
         CALL,

@@ -1,9 +1,9 @@
-/* Finding rows: by what a user types, and again after the graph has changed. */
+/* Finding functions: by what a user types, and again after the costs have changed. */
 #pragma once
 
 #include "model/quern-costs.h"
 
-/* Names a row in a way that outlives its graph, and even its profile. */
+/* Names a function in a way that outlives its costs, and even their profile. */
 typedef struct {
     char *name;        /* as the file spells it */
     char *merged_name; /* the name without level and callers */
@@ -18,14 +18,14 @@ void quern_function_ref_free(QuernFunctionRef *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernFunctionRef, quern_function_ref_free)
 
-/* The row itself, else the costliest row of its function, else QUERN_NONE. */
+/* The function itself, else its costliest variant, or what that is merged into, else QUERN_NONE. */
 guint32 quern_function_ref_find(const QuernFunctionRef *self, const QuernCosts *costs);
 
-/* An array of guint32: the rows called @name exactly, or else those with @name in their name.
+/* An array of guint32: the functions called @name exactly, or else those with @name in their name.
  * "FILE:NAME" or "OBJECT:NAME" picks among functions of one name. */
 GArray *quern_lookup_name(const QuernCosts *costs, const char *name);
 
-/* The program's `main` or its like, else the costliest row, else QUERN_NONE. */
+/* The program's `main` or its like, else the costliest function, else QUERN_NONE. */
 guint32 quern_lookup_entry_point(QuernCosts *costs);
 
 typedef struct QuernNameMatcher QuernNameMatcher;

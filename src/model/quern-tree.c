@@ -200,7 +200,7 @@ static Stretch *ensure_child(Growth *self, const QuernShare *arrival)
     return &g_array_index(self->children, Stretch, self->child_of_function[function]);
 }
 
-/* Gathers the arrivals by row, and so uses them up. Returns their sum. */
+/* Gathers the arrivals by function, and so uses them up. Returns their sum. */
 static double gather_children(Growth *self)
 {
     const QuernShare *arrivals = (gconstpointer)self->arrivals->data;

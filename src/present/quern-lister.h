@@ -1,4 +1,4 @@
-/* Makes listings of one scope. What they have in common is looked for, read and worked out once,
+/* Makes listings of one context. What they have in common is looked for, read and worked out once,
  * so listing all functions takes no longer than their sum. For one thread. */
 #pragma once
 
@@ -18,7 +18,7 @@ typedef struct {
     GHashTable *binaries;
 } QuernLister;
 
-/* Borrows @scope and @finder. */
+/* Borrows @context and @finder. */
 QuernLister *quern_lister_new(const QuernViewContext *context, QuernFinder *finder,
                               const QuernListingOptions *options);
 void quern_lister_free(QuernLister *self);

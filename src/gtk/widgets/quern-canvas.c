@@ -1,5 +1,6 @@
 #include "gtk/widgets/quern-canvas.h"
 
+#include "draw/quern-picture-kinds.h"
 #include "gtk/widgets/quern-dialogs.h"
 #include "gtk/widgets/quern-menus.h"
 #include "gtk/widgets/quern-widget.h"
