@@ -163,8 +163,8 @@ static void test_parts(void)
     const gint64 expected[] = {21, 2, 10};
     g_assert_cmpuint(profile->n_warnings, ==, 0);
     g_assert_cmpuint(profile->n_parts, ==, 3);
-    g_assert_true(memcmp(quern_costs_get_self(costs, function_of(costs, "f")), expected,
-                         sizeof expected) == 0);
+    g_assert_true(memcmp(quern_costs_get_self(costs, function_of(costs, "f")) + QUERN_SLOT_EVENTS,
+                         expected, sizeof expected) == 0);
     g_assert_cmpuint(profile->parts[2]->header.pid, ==, 7);
     g_assert_cmpuint(profile->parts[2]->header.thread, ==, 2);
     g_assert_cmpstr(profile->parts[2]->header.trigger, ==, "by hand");
@@ -243,7 +243,7 @@ static void test_warnings(void)
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(QuernCosts) costs = costs_of(parse(cases[i].text));
         g_test_message("case %zu", i);
-        g_assert_cmpint(costs->totals[0], ==, cases[i].total);
+        g_assert_cmpint(costs->totals[QUERN_SLOT_EVENTS], ==, cases[i].total);
         g_assert_cmpuint(costs->profile->n_warnings, ==, 1);
         g_assert_cmpuint(costs->profile->warnings[0].line, ==, cases[i].line);
         g_assert_cmpuint(costs->profile->warnings[0].count, ==, cases[i].count);

@@ -49,10 +49,12 @@ static json_t *make_costs(const QuernViewContext *context, const gint64 *vector,
     json_t *object = json_object();
     for (guint i = 0; i < measures->len; i++) {
         const QuernMeasure *measure = measures->pdata[i];
-        quern_json_set_by_event(
-            object, measure->name,
-            make_number(measure,
-                        quern_figure_get_side(quern_measure_apply(measure, vector), side)));
+        QuernFigure figure = quern_figure_get_side(quern_measure_apply(measure, vector), side);
+        /* A ratio that the file records is given as the file has it. */
+        gboolean is_raw = measure->is_recorded && measure->is_ratio;
+        quern_json_set_by_event(object, measure->name,
+                                is_raw ? json_integer(vector[QUERN_SLOT_EVENTS + i])
+                                       : make_number(measure, figure));
     }
     return object;
 }

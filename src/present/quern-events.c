@@ -122,6 +122,7 @@ static void add_known(QuernMeasures *self, QuernProfile *profile, const QuernKno
     if (place < profile->n_events && measure->is_ratio) {
         quern_measure_free(self->items->pdata[place]);
         self->items->pdata[place] = measure;
+        measure->is_recorded = TRUE;
     } else {
         quern_measure_free(measure);
     }
