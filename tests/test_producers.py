@@ -15,6 +15,13 @@ class Units(CliTest):
         details = self.json("info", self.write("a", header + "\nob=a\nfn=f\n1 5\n"))["event_details"]
         return details[0]["unit"], details[0]["scale"]
 
+    def test_a_recorded_ratio_stays_an_event(self):
+        path = self.write("a", "creator: pprofile\nevents: hits microseconds usphit\n"
+                               "fl=a.py\nfn=f\n1 2 5 2\n")
+        result = self.json("top", path)
+        self.assertEqual(result["events"], ["hits", "microseconds", "usphit"])
+        self.assertEqual(result["totals"], {"hits": 2, "microseconds": 5, "usphit": 2})
+
     def test_units_that_a_file_states(self):
         for header, unit in [
             ("events: T\nevent: T : Wait time in microseconds (scheduled out)", ("ns", 1000)),
