@@ -52,7 +52,7 @@ static void make_frames(QuernCosts *self)
 {
     const QuernProfile *profile = self->profile;
     g_autofree guint32 *identities = quern_new_indices(profile->n_variants);
-    self->frames = g_new(QuernFrame, profile->n_nodes + 1);
+    self->frames = g_new0(QuernFrame, profile->n_nodes + 1);
     for (guint32 node = 0; node < profile->n_nodes; node++) {
         guint32 index = profile->nodes[node].variant;
         const QuernVariant *variant = &profile->variants[index];
@@ -367,7 +367,7 @@ static guint32 count_items(const QuernStrand *strand, guint kind)
 static const QuernStrandIndex *ensure_index(QuernCosts *self, guint kind)
 {
     g_return_val_if_fail(self->flags && !quern_costs_is_comparison(self), NULL);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
     QuernStrandIndex *index = &self->indices[kind];
     if (index->starts)
         return index;
@@ -399,7 +399,7 @@ const QuernStrandIndex *quern_costs_index_sites(QuernCosts *self)
 const QuernStrand *quern_costs_get_stacks(QuernCosts *self)
 {
     g_return_val_if_fail(self->flags && !quern_costs_is_comparison(self), NULL);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->stacks_lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->stacks_lock);
     if (!self->stacks)
         self->stacks = quern_strand_new_stacks(self->strands, self->n_strands, self->n_functions,
                                                QUERN_MAX_STACKS);

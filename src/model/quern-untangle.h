@@ -16,5 +16,5 @@ typedef struct {
 
 /* Gives a function a second vertex wherever @pairs prove that some of its calls cannot lie under
  * some of its callers. They are among the vertices from @first on, and may be changed. */
-void quern_flow_untangle(QuernFlow *self, guint32 first, GArray *pairs, double total,
+void quern_flow_untangle(QuernFlow *flow, guint32 first, GArray *pairs, double total,
                          gboolean is_whole_run);

@@ -222,9 +222,9 @@ static void add_old_side(QuernMeasure *measure, const QuernMeasure *old, const Q
         if (!convert(&sides[side], finer->unit))
             return;
     }
-    g_autofree char *name = measure->name;
     sides[QUERN_NEW].name = g_strdup(finer->name);
     sides[QUERN_NEW].old = g_memdup2(&sides[QUERN_OLD], sizeof *old);
+    g_free(measure->name);
     *measure = sides[QUERN_NEW];
 }
 
