@@ -107,7 +107,8 @@ class DiffTest(CliTest):
             ("#<Class:0x000055d0c0a1>#call", "#<Class:0x00007f3e22b8>#call"),
             ("int score<int>(Record, int)", "long score<int>(Record const&, int) const"),
         ]
-        cases += [(("app", "a.cpp", "all(Records)"), ("app", "stl_vector.h", "all(Records const&)"))]
+        cases += [(("app", "a.cpp", "all(Records)"),
+                   ("app", "stl_vector.h", "all(Records const&)"))]
         cases += [(("app", "x.c", old), ("app", "x.c", new)) for old, new in names]
         for old, new in cases:
             with self.subTest(old=old):

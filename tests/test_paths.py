@@ -95,7 +95,8 @@ class TreeTest(CliTest):
 
     def test_folded_stacks_say_when_they_are_estimates(self):
         options = ["--view", "flame", "-o", "a.folded"]
-        self.assertIn("80.0% of the cost is on estimated", self.cli("export", SHOP, *options).stderr)
+        self.assertIn("80.0% of the cost is on estimated",
+                      self.cli("export", SHOP, *options).stderr)
         self.assertEqual(self.cli("export", PROFILES / "xdebug32-plain.out", *options).stderr, "")
 
     def test_callers_that_add_up_to_more_are_marked(self):

@@ -12,7 +12,8 @@ CPP = "_ZN6ledger4Book4postEi"
 
 class Units(CliTest):
     def unit(self, header):
-        details = self.json("info", self.write("a", header + "\nob=a\nfn=f\n1 5\n"))["event_details"]
+        path = self.write("a", header + "\nob=a\nfn=f\n1 5\n")
+        details = self.json("info", path)["event_details"]
         return details[0]["unit"], details[0]["scale"]
 
     def test_a_recorded_ratio_stays_an_event(self):
