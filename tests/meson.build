@@ -29,7 +29,8 @@ test('settings', executable('test-settings', 'test-settings.c', dependencies: co
 )
 
 test('importer', executable('test-importer', 'test-importer.c', dependencies: core),
-  env: test_environment,
+  # GLib has no frame pointers, and its leak is suppressed by its stack.
+  env: test_environment + {'ASAN_OPTIONS': 'exitcode=99:fast_unwind_on_malloc=0'},
   protocol: 'tap',
 )
 

@@ -307,6 +307,28 @@ static void test_budget(void)
     check_sums(tree);
 }
 
+/* The stacks are shared, so a cancelled job must not leave half of them behind. */
+static void test_cancelled_work_spoils_nothing(void)
+{
+    g_auto(QuernViewContext) context = context_of(load_sample("xdebug32-plain.out"));
+    g_autoptr(GCancellable) cancellable = g_cancellable_new();
+    g_cancellable_cancel(cancellable);
+    g_cancellable_push_current(cancellable);
+    g_assert_null(quern_costs_get_stacks(context.costs));
+    g_autoptr(QuernTree) stopped = grow(&context, NULL, QUERN_FLOW_CALLEES);
+    g_autoptr(QuernCosts) unfinished = quern_transforms_apply(NULL, context.costs->profile);
+    g_cancellable_pop_current(cancellable);
+    g_assert_cmpint(unfinished->totals[QUERN_SLOT_EVENTS], ==, 0);
+
+    g_autoptr(QuernTree) tree = grow(&context, NULL, QUERN_FLOW_CALLEES);
+    g_assert_cmpuint(stopped->nodes->len, <, tree->nodes->len);
+    g_assert_true(tree->flow->has_true_tree);
+    g_assert_false(quern_tree_has_estimates(tree));
+    const QuernStrand *stacks = quern_costs_get_stacks(context.costs);
+    g_autoptr(QuernTree) inverted = grow(&context, NULL, QUERN_FLOW_CALLERS);
+    g_assert_true(quern_costs_get_stacks(context.costs) == stacks);
+}
+
 static void test_children_fit_parents(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(5);
@@ -338,6 +360,7 @@ int main(int argc, char **argv)
     g_test_add_func("/paths/indirect-costs", test_indirect_costs);
     g_test_add_func("/paths/true-tree", test_true_tree);
     g_test_add_func("/paths/budget", test_budget);
+    g_test_add_func("/paths/cancelled-work-spoils-nothing", test_cancelled_work_spoils_nothing);
     g_test_add_func("/paths/children-fit-parents", test_children_fit_parents);
     return g_test_run();
 }

@@ -108,6 +108,7 @@ QuernFinder *quern_finder_new(QuernProfile *profile, const QuernSearchPaths *sea
 
 QuernProfile *quern_finder_get_profile(QuernFinder *self)
 {
+    g_return_val_if_fail(QUERN_IS_FINDER(self), NULL);
     return self->profile;
 }
 

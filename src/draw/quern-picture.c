@@ -52,23 +52,27 @@ QuernPicture *quern_picture_lay_out(GType type, const QuernPictureQuery *query,
 
 const QuernScene *quern_picture_get_scene(QuernPicture *self)
 {
+    g_return_val_if_fail(QUERN_IS_PICTURE(self), NULL);
     return quern_picture_get_instance_private(self);
 }
 
 const QuernShape *quern_picture_get_shape(QuernPicture *self, guint shape)
 {
+    g_return_val_if_fail(QUERN_IS_PICTURE(self), NULL);
     const GArray *shapes = quern_picture_get_scene(self)->shapes;
     return shape < shapes->len ? &g_array_index(shapes, QuernShape, shape) : NULL;
 }
 
 void quern_picture_paint(QuernPicture *self, QuernPainter *painter)
 {
+    g_return_if_fail(QUERN_IS_PICTURE(self));
     if (!quern_picture_get_scene(self)->notice)
         QUERN_PICTURE_GET_CLASS(self)->paint(self, painter);
 }
 
 void quern_picture_paint_marks(QuernPicture *self, QuernPainter *painter, QuernMarks marks)
 {
+    g_return_if_fail(QUERN_IS_PICTURE(self));
     QuernPictureClass *klass = QUERN_PICTURE_GET_CLASS(self);
     const QuernShape *hovered = quern_picture_get_shape(self, marks.hovered);
     const QuernShape *focused = quern_picture_get_shape(self, marks.focused);
@@ -111,6 +115,7 @@ static void add_tree_legend(const QuernScene *scene, const QuernNameMatcher *mat
 
 QuernLegend *quern_picture_make_legend(QuernPicture *self, const QuernNameMatcher *matcher)
 {
+    g_return_val_if_fail(QUERN_IS_PICTURE(self), NULL);
     const QuernScene *scene = quern_picture_get_scene(self);
     QuernLegend *legend = quern_legend_new();
     if (scene->notice)
@@ -123,6 +128,7 @@ QuernLegend *quern_picture_make_legend(QuernPicture *self, const QuernNameMatche
 
 guint quern_picture_find(QuernPicture *self, double x, double y)
 {
+    g_return_val_if_fail(QUERN_IS_PICTURE(self), 0);
     for (guint i = quern_picture_get_scene(self)->shapes->len; i-- > 0;)
         if (quern_box_contains(quern_picture_get_shape(self, i)->box, x, y))
             return i;
@@ -170,12 +176,14 @@ static guint step_to_nearest(QuernPicture *self, guint from, int dx, int dy)
 
 guint quern_picture_step(QuernPicture *self, guint shape, int dx, int dy)
 {
+    g_return_val_if_fail(QUERN_IS_PICTURE(self), 0);
     return (quern_picture_get_scene(self)->tree ? step_in_tree : step_to_nearest)(self, shape, dx,
                                                                                   dy);
 }
 
 char *quern_picture_describe(QuernPicture *self, guint shape)
 {
+    g_return_val_if_fail(QUERN_IS_PICTURE(self), NULL);
     const QuernTree *tree = quern_picture_get_scene(self)->tree;
     const QuernShape *found = quern_picture_get_shape(self, shape);
     return tree ? quern_tree_describe_node(tree, found->item)

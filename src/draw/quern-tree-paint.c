@@ -44,6 +44,7 @@ guint32 quern_tree_pick_fill(const QuernTree *tree, const QuernShape *shape,
 
 void quern_tree_set_ink(const QuernTree *tree, guint32 node, QuernPainter *painter, double opacity)
 {
+    g_return_if_fail(node < tree->nodes->len);
     quern_painter_set_color(
         painter,
         quern_tree_is_match(tree, node, painter->matcher) ? 0xffffff : painter->palette.ink,
@@ -53,6 +54,7 @@ void quern_tree_set_ink(const QuernTree *tree, guint32 node, QuernPainter *paint
 char *quern_tree_fit_label(const QuernTree *tree, guint32 node, QuernPainter *painter, double width,
                            QuernTextStyle style)
 {
+    g_return_val_if_fail(node < tree->nodes->len, NULL);
     g_autofree char *label = quern_tree_dup_label(tree, node);
     return quern_tree_get_function(tree, node) == QUERN_NONE
                ? g_steal_pointer(&label)
@@ -62,6 +64,7 @@ char *quern_tree_fit_label(const QuernTree *tree, guint32 node, QuernPainter *pa
 void quern_tree_write_line(const QuernTree *tree, guint32 node, QuernPainter *painter, QuernBox box,
                            QuernTextStyle style)
 {
+    g_return_if_fail(node < tree->nodes->len);
     g_autofree char *label = quern_tree_fit_label(tree, node, painter, box.width, style);
     quern_tree_set_ink(tree, node, painter, 1);
     quern_painter_write(painter, label, box, style);

@@ -445,11 +445,13 @@ gboolean quern_recording_finish(GAsyncResult *result, GError **error)
 
 const char *quern_recording_get_profile(QuernRecording *self)
 {
+    g_return_val_if_fail(QUERN_IS_RECORDING(self), NULL);
     return self->profile;
 }
 
 GSubprocess *quern_recording_get_process(QuernRecording *self)
 {
+    g_return_val_if_fail(QUERN_IS_RECORDING(self), NULL);
     return self->process;
 }
 
@@ -460,11 +462,13 @@ const char *const *quern_recording_get_notes(QuernRecording *self)
 
 void quern_recording_send_signal(QuernRecording *self, int number)
 {
+    g_return_if_fail(QUERN_IS_RECORDING(self));
     g_atomic_int_set(&self->signal_to_send, number);
 }
 
 void quern_recording_stop_waiting(QuernRecording *self)
 {
+    g_return_if_fail(QUERN_IS_RECORDING(self));
     g_atomic_int_set(&self->stops_waiting, TRUE);
 }
 

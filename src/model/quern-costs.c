@@ -388,11 +388,13 @@ static const QuernStrandIndex *ensure_index(QuernCosts *self, guint kind)
 
 const QuernStrandIndex *quern_costs_index_pairs(QuernCosts *self, QuernDirection direction)
 {
+    g_return_val_if_fail(QUERN_IS_COSTS(self), NULL);
     return ensure_index(self, direction);
 }
 
 const QuernStrandIndex *quern_costs_index_sites(QuernCosts *self)
 {
+    g_return_val_if_fail(QUERN_IS_COSTS(self), NULL);
     return ensure_index(self, INDEX_OF_SITES);
 }
 

@@ -43,7 +43,8 @@ static double *measure_hollowness(const QuernFlow *self, const GArray *entries)
 {
     g_autoptr(GArray) order = quern_flow_order_vertices(self, entries);
     double *fractions = g_new0(double, self->vertices->len + 1);
-    for (guint round = 0; round < (self->costs->n_cycles > 0 ? N_ROUNDS : 1); round++) {
+    for (guint round = 0;
+         round < (self->costs->n_cycles > 0 ? N_ROUNDS : 1) && !quern_is_cancelled(); round++) {
         for (guint i = 0; i < order->len; i++) {
             guint32 index = g_array_index(order, guint32, i);
             const QuernVertex *vertex = quern_flow_get_vertex(self, index);

@@ -31,6 +31,7 @@ QuernFlow *quern_flow_new_empty(void)
 
 guint32 quern_flow_add_vertex(QuernFlow *self, guint32 function, guint32 outer)
 {
+    g_return_val_if_fail(QUERN_IS_FLOW(self), QUERN_NONE);
     g_array_append_vals(
         self->vertices,
         &(QuernVertex){.function = function, .outer = outer, .first_edge = QUERN_NONE}, 1);
@@ -46,6 +47,7 @@ static double make_positive(QuernFlow *self, double cost)
 /* A call to itself is left out, which folds the recursion into one step. */
 void quern_flow_add_call(QuernFlow *self, guint32 caller, QuernEdge call)
 {
+    g_return_if_fail(QUERN_IS_FLOW(self));
     guint32 callee = call.to;
     if (caller == callee)
         return;
@@ -63,6 +65,7 @@ void quern_flow_add_call(QuernFlow *self, guint32 caller, QuernEdge call)
 
 void quern_flow_end_lane(QuernFlow *self, double stated_total)
 {
+    g_return_if_fail(QUERN_IS_FLOW(self));
     QuernLane lane = {
         self->lanes->len > 0 ? g_array_index(self->lanes, QuernLane, self->lanes->len - 1).end : 0,
         self->vertices->len, stated_total};

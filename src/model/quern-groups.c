@@ -62,7 +62,8 @@ static void group_by_name(QuernGroups *self, const QuernCosts *costs)
     for (guint32 function = 0; function < costs->n_functions; function++) {
         if (!(costs->flags[function] & QUERN_FUNCTION_PRESENT))
             continue;
-        g_autofree char *name = dup_group_name(costs, function, self->grouping);
+        g_autofree char *name =
+            quern_is_cancelled() ? NULL : dup_group_name(costs, function, self->grouping);
         guint number = GPOINTER_TO_UINT(g_hash_table_lookup(by_name, name ? name : ""));
         if (number == 0) {
             QuernGroup group = {.name = g_steal_pointer(&name)};

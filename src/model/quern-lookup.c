@@ -157,6 +157,7 @@ static guint32 find_nameless_main(QuernCosts *costs)
 
 guint32 quern_lookup_entry_point(QuernCosts *costs)
 {
+    g_return_val_if_fail(QUERN_IS_COSTS(costs), QUERN_NONE);
     static const char *const entry_names[] = {"main",   "{main}", "main.main",
                                               "MAIN__", "<main>", NULL};
     costs = quern_costs_get_side(costs, QUERN_NEW);

@@ -53,6 +53,7 @@ QuernFunction quern_tree_get_names(const QuernTree *self, guint32 node)
 
 GArray *quern_tree_dup_path(const QuernTree *self, guint32 node)
 {
+    g_return_val_if_fail(node < self->nodes->len, NULL);
     GArray *path = g_array_new(FALSE, FALSE, sizeof(guint64));
     for (; node != 0; node = quern_tree_get_node(self, node)->parent)
         g_array_prepend_vals(path, &quern_tree_get_node(self, node)->id, 1);
@@ -584,6 +585,7 @@ QuernFigure quern_tree_get_figure(const QuernTree *self, guint32 node, QuernQuan
 
 double quern_tree_weigh_change(const QuernTree *self, guint32 node, QuernQuantity quantity)
 {
+    g_return_val_if_fail(node < self->nodes->len, 0);
     QuernFigure figure = quern_tree_get_figure(self, node, quantity);
     return figure.is_compared
                ? CLAMP((double)quern_figure_get_change(figure).value / self->full_change, -1, 1)

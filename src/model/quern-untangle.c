@@ -216,12 +216,14 @@ static void place_single_calls(Tangle *self, guint32 vertex)
 void quern_flow_untangle(QuernFlow *flow, guint32 first, GArray *pairs, double total,
                          gboolean is_whole_run)
 {
+    g_return_if_fail(QUERN_IS_FLOW(flow));
     g_autoptr(GArray) chains = g_array_sized_new(FALSE, FALSE, sizeof(Chain), pairs->len);
     g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(Links));
     Tangle self = {flow, first, pairs, chains, links, total};
     gboolean is_signed = (flow->measure.events & flow->costs->signed_events) != 0;
     link_new_pairs(&self, TRUE);
-    for (guint32 vertex = first, end = flow->vertices->len; vertex < end; vertex++) {
+    for (guint32 vertex = first, end = flow->vertices->len; vertex < end && !quern_is_cancelled();
+         vertex++) {
         const QuernVertex *item = quern_flow_get_vertex(flow, vertex);
         gboolean can_nest = item->outer != QUERN_NONE ||
                             flow->costs->cycle_of_function[item->function] != QUERN_NONE;

@@ -24,6 +24,7 @@ void quern_measure_free(QuernMeasure *self)
 
 QuernMeasures *quern_measures_new_empty(QuernCosts *costs)
 {
+    g_return_val_if_fail(QUERN_IS_COSTS(costs), NULL);
     QuernMeasures *self = g_object_new(QUERN_TYPE_MEASURES, NULL);
     self->costs = g_object_ref(costs);
     self->items = g_ptr_array_new_with_free_func((GDestroyNotify)quern_measure_free);

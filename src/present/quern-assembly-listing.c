@@ -255,6 +255,7 @@ QuernListing *quern_lister_list_assembly(QuernLister *lister, guint32 function)
 QuernListing *quern_listing_of_assembly(const QuernViewContext *context, guint32 function,
                                         QuernFinder *finder, const QuernListingOptions *options)
 {
+    g_return_val_if_fail(function < context->costs->n_functions, NULL);
     g_autoptr(QuernLister) lister = quern_lister_new(context, finder, options);
     return quern_lister_list_assembly(lister, function);
 }

@@ -55,6 +55,7 @@ void quern_csv_append_rows(GString *csv, QuernTable *table, guint max_rows)
 
 GBytes *quern_csv_from_table(QuernTable *table)
 {
+    g_return_val_if_fail(QUERN_IS_TABLE(table), NULL);
     GString *csv = g_string_new(NULL);
     quern_csv_append_header(csv, table);
     quern_csv_append_rows(csv, table, G_MAXUINT);

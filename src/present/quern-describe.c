@@ -151,6 +151,7 @@ static char *describe_quantity(const QuernViewContext *context, guint32 function
 
 char *quern_describe_costs(const QuernViewContext *context, guint32 function)
 {
+    g_return_val_if_fail(function < context->costs->n_functions, NULL);
     g_autofree char *inclusive = describe_quantity(context, function, QUERN_QUANTITY_INCLUSIVE);
     g_autofree char *self = describe_quantity(context, function, QUERN_QUANTITY_SELF);
     return g_strjoin(context->shown[0]->old ? "\n" : " · ", inclusive, self, NULL);
@@ -158,6 +159,7 @@ char *quern_describe_costs(const QuernViewContext *context, guint32 function)
 
 char *quern_describe_calls(const QuernViewContext *context, guint32 function)
 {
+    g_return_val_if_fail(function < context->costs->n_functions, NULL);
     QuernFigure count = quern_view_context_get_figure(context, function, QUERN_QUANTITY_CALLS);
     if (!context->costs->profile->has_call_counts)
         return g_strdup(_("This profile does not count calls"));
@@ -197,6 +199,7 @@ const char *quern_name_status(const QuernCosts *costs, guint32 function)
 
 const char *quern_describe_one_sidedness(const QuernViewContext *context, guint32 function)
 {
+    g_return_val_if_fail(function < context->costs->n_functions, NULL);
     if (context->costs->flags[function] & QUERN_FUNCTION_HAS_VANISHED)
         return _(
             "Only the old profile has this function. Swap the sides to see its code and paths.");
@@ -295,6 +298,7 @@ const char *quern_tree_explain_absence(const QuernViewContext *context, QuernFlo
 
 char *quern_describe_function(const QuernViewContext *context, guint32 function)
 {
+    g_return_val_if_fail(function < context->costs->n_functions, NULL);
     const QuernCosts *costs = context->costs;
     g_autofree char *name = quern_text_for_tooltip(quern_costs_get_name(costs, function));
     g_autofree char *location =

@@ -23,6 +23,7 @@ QUERN_DEFINE_PLAIN_TYPE(QuernListing, quern_listing, clear)
 QuernListing *quern_listing_new(const QuernViewContext *context, guint32 function,
                                 gboolean is_assembly, GPtrArray *line_costs)
 {
+    g_return_val_if_fail(function < context->costs->n_functions, NULL);
     QuernListing *self = g_object_new(QUERN_TYPE_LISTING, NULL);
     quern_view_context_copy(&self->context, context);
     self->function = function;
@@ -38,6 +39,7 @@ QuernListing *quern_listing_new(const QuernViewContext *context, guint32 functio
 
 const char *quern_listing_keep(QuernListing *self, const char *format, ...)
 {
+    g_return_val_if_fail(QUERN_IS_LISTING(self), NULL);
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
@@ -47,6 +49,7 @@ const char *quern_listing_keep(QuernListing *self, const char *format, ...)
 
 void quern_listing_set_placeholder(QuernListing *self, const char *placeholder)
 {
+    g_return_if_fail(QUERN_IS_LISTING(self));
     g_autofree char *name = quern_text_printable(placeholder);
     self->placeholder = placeholder;
     self->notice = quern_listing_keep(
@@ -55,6 +58,7 @@ void quern_listing_set_placeholder(QuernListing *self, const char *placeholder)
 
 void quern_listing_add_row(QuernListing *self, QuernListingRow row)
 {
+    g_return_if_fail(row < self->rows->len);
     row.target = QUERN_NONE;
     g_array_append_val(self->rows, row);
 }
@@ -106,6 +110,7 @@ static const char *describe_jump(QuernListing *self, const QuernLineCost *line_c
 
 void quern_listing_add_remarks(QuernListing *self, const QuernLineCost *line_cost)
 {
+    g_return_if_fail(QUERN_IS_LISTING(self));
     for (guint i = 0; i < line_cost->calls->len; i++)
         quern_listing_add_row(
             self, (QuernListingRow){.kind = QUERN_LISTING_CALL,
@@ -211,6 +216,7 @@ static gint64 weigh_row(const QuernListing *self, const QuernListingRow *row)
 
 void quern_listing_finish(QuernListing *self)
 {
+    g_return_if_fail(QUERN_IS_LISTING(self));
     for (guint i = 0; i < self->rows->len; i++)
         self->hottest_cost =
             MAX(self->hottest_cost, weigh_row(self, quern_listing_get_row(self, i)));
@@ -262,18 +268,21 @@ void quern_listing_get_cost(const QuernListing *self, guint row, guint column, Q
 
 double quern_listing_get_heat(const QuernListing *self, guint row)
 {
+    g_return_val_if_fail(row < self->rows->len, 0);
     gint64 cost = weigh_row(self, quern_listing_get_row(self, row));
     return cost > 0 ? (double)cost / (double)self->hottest_cost : 0;
 }
 
 gboolean quern_listing_has_shrunk(const QuernListing *self, guint row)
 {
+    g_return_val_if_fail(row < self->rows->len, FALSE);
     return self->has_changes &&
            quern_figure_get_change(get_figure(self, quern_listing_get_row(self, row))).value < 0;
 }
 
 char *quern_listing_dup_place(const QuernListing *self, guint row)
 {
+    g_return_val_if_fail(row < self->rows->len, NULL);
     const QuernListingRow *item = quern_listing_get_row(self, row);
     if (item->kind != QUERN_LISTING_CODE || (!self->is_assembly && item->at.line == 0))
         return g_strdup("");
@@ -344,6 +353,7 @@ enum {
 
 char *quern_listing_dup_arrows(const QuernListing *self, guint row)
 {
+    g_return_val_if_fail(row < self->rows->len, NULL);
     GString *line = g_string_new(NULL);
     const QuernListingRow *item = quern_listing_get_row(self, row);
     gboolean has_turned = FALSE;
@@ -362,6 +372,7 @@ char *quern_listing_dup_arrows(const QuernListing *self, guint row)
 
 char *quern_listing_dup_code(const QuernListing *self, guint row)
 {
+    g_return_val_if_fail(row < self->rows->len, NULL);
     const QuernListingRow *item = quern_listing_get_row(self, row);
     GString *line = g_string_new(item->kind == QUERN_LISTING_CALL || item->jump          ? "    "
                                  : self->is_assembly && item->kind == QUERN_LISTING_CODE ? "  "

@@ -219,6 +219,7 @@ void quern_lister_list_sources(QuernLister *self, guint32 function, QuernListing
 QuernListing *quern_listing_of_source(const QuernViewContext *context, guint32 function,
                                       QuernFinder *finder, const QuernListingOptions *options)
 {
+    g_return_val_if_fail(function < context->costs->n_functions, NULL);
     g_autoptr(QuernLister) lister = quern_lister_new(context, finder, options);
     g_autoptr(GArray) files = share_out_files(lister, function);
     return list_file(lister, function, files, choose_file(context, files, options->file));

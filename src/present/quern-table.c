@@ -116,6 +116,7 @@ static const char *keep(QuernTable *self, const char *text)
 
 void quern_table_add_column(QuernTable *self, QuernColumn column)
 {
+    g_return_if_fail(QUERN_IS_TABLE(self));
     column.id = g_intern_string(column.id);
     column.title = keep(self, column.title);
     column.tooltip = keep(self, column.tooltip);
@@ -125,6 +126,7 @@ void quern_table_add_column(QuernTable *self, QuernColumn column)
 
 void quern_table_add_field(QuernTable *self, const char *csv_name, int field)
 {
+    g_return_if_fail(QUERN_IS_TABLE(self));
     quern_table_add_column(self, (QuernColumn){.csv_name = csv_name, .field = field});
 }
 
@@ -158,6 +160,7 @@ static void add_changes(QuernTable *self, QuernColumn column, const char *event,
 
 void quern_table_add_figures(QuernTable *self, QuernColumn column, gboolean shows_sides)
 {
+    g_return_if_fail(QUERN_IS_TABLE(self));
     column.csv_name = column.id;
     if (is_comparing(self))
         add_changes(self, column, NULL, shows_sides);
@@ -190,6 +193,7 @@ void quern_table_add_costs(QuernTable *self, QuernColumn column, guint index, gb
 
 void quern_table_add_identity(QuernTable *self)
 {
+    g_return_if_fail(QUERN_IS_TABLE(self));
     quern_table_add_field(self, "name", QUERN_FIELD_NAME);
     quern_table_add_field(self, "file", QUERN_FIELD_FILE);
     quern_table_add_field(self, "object", QUERN_FIELD_OBJECT);
@@ -197,12 +201,14 @@ void quern_table_add_identity(QuernTable *self)
 
 void quern_table_add_name(QuernTable *self, const char *title, const char *tooltip)
 {
+    g_return_if_fail(QUERN_IS_TABLE(self));
     quern_table_add_column(self, (QuernColumn){"name", title, tooltip, .style = QUERN_COLUMN_NAME,
                                                .field = QUERN_FIELD_NAME});
 }
 
 void quern_table_add_location(QuernTable *self, gboolean always)
 {
+    g_return_if_fail(QUERN_IS_TABLE(self));
     if (always || !is_comparing(self))
         quern_table_add_column(
             self, (QuernColumn){"location", _("Location"),
@@ -212,6 +218,7 @@ void quern_table_add_location(QuernTable *self, gboolean always)
 
 void quern_table_add_rows(QuernTable *self, const QuernTableRow *rows, guint n_rows)
 {
+    g_return_if_fail(QUERN_IS_TABLE(self));
     g_array_append_vals(self->rows, rows, n_rows);
     for (guint i = 0; i < n_rows; i++) {
         self->is_outline |= rows[i].depth > 0 || rows[i].flags & QUERN_TABLE_ROW_EXPANDABLE;
@@ -222,6 +229,7 @@ void quern_table_add_rows(QuernTable *self, const QuernTableRow *rows, guint n_r
 /* The bar of a change is drawn against the largest in its column. */
 QuernTable *quern_table_finish(QuernTable *self)
 {
+    g_return_val_if_fail(QUERN_IS_TABLE(self), NULL);
     for (guint i = 0; i < self->columns->len; i++) {
         QuernColumn *column = &g_array_index(self->columns, QuernColumn, i);
         for (guint row = 0; column->style == QUERN_COLUMN_CHANGE && row < self->rows->len; row++) {
@@ -296,6 +304,7 @@ QuernSort quern_sort_choose(QuernSort sort, const QuernColumn *column)
 
 void quern_table_sort_rows(QuernTable *self, QuernTableRow *rows, guint n_rows, QuernSort sort)
 {
+    g_return_if_fail(QUERN_IS_TABLE(self));
     const QuernColumn *column = NULL;
     for (guint i = 0; sort.column && i < quern_table_get_n_columns(self); i++)
         if (g_strcmp0(quern_table_get_column(self, i)->id, sort.column) == 0)
@@ -318,6 +327,7 @@ void quern_table_sort_rows(QuernTable *self, QuernTableRow *rows, guint n_rows, 
 QuernTable *quern_table_fill(QuernTable *self, guint n_items, const guint32 *functions,
                              QuernSort sort)
 {
+    g_return_val_if_fail(QUERN_IS_TABLE(self), NULL);
     g_autofree QuernTableRow *rows = g_new(QuernTableRow, n_items + 1);
     for (guint i = 0; i < n_items; i++)
         rows[i] = (QuernTableRow){.item = i, .function = functions ? functions[i] : QUERN_NONE};

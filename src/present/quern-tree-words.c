@@ -19,6 +19,7 @@ static char *dup_rest_label(const QuernTreeNode *node)
 
 char *quern_tree_dup_label(const QuernTree *self, guint32 node)
 {
+    g_return_val_if_fail(node < self->nodes->len, NULL);
     const char *name = quern_tree_get_names(self, node).label;
     switch (quern_tree_get_node(self, node)->kind) {
     case QUERN_TREE_FUNCTION:
@@ -40,6 +41,7 @@ char *quern_tree_dup_share(const QuernTree *self, double cost, gboolean is_estim
 
 char *quern_tree_dup_figure(const QuernTree *self, guint32 index, gboolean of_own)
 {
+    g_return_val_if_fail(index < self->nodes->len, NULL);
     QuernFigure figure =
         quern_tree_get_figure(self, index, of_own ? QUERN_QUANTITY_SELF : QUERN_QUANTITY_INCLUSIVE);
     gboolean is_blank =
@@ -54,6 +56,7 @@ const char *quern_tree_get_own_label(const QuernTree *self)
 
 gboolean quern_tree_counts_calls(const QuernTree *self, guint32 node)
 {
+    g_return_val_if_fail(node < self->nodes->len, FALSE);
     const QuernTreeNode *found = quern_tree_get_node(self, node);
     return self->flow->kind == QUERN_FLOW_CALLEES && found->kind == QUERN_TREE_FUNCTION &&
            !found->is_estimated && self->context.costs->profile->has_call_counts;
@@ -61,12 +64,14 @@ gboolean quern_tree_counts_calls(const QuernTree *self, guint32 node)
 
 guint32 quern_tree_get_color(const QuernTree *self, guint32 node)
 {
+    g_return_val_if_fail(node < self->nodes->len, QUERN_NONE);
     QuernFunction names = quern_tree_get_names(self, node);
     return quern_color_of_function(&names);
 }
 
 gboolean quern_tree_is_match(const QuernTree *self, guint32 node, const QuernNameMatcher *matcher)
 {
+    g_return_val_if_fail(node < self->nodes->len, FALSE);
     return matcher && quern_tree_get_function(self, node) != QUERN_NONE &&
            quern_name_matcher_matches_function(matcher, self->context.costs,
                                                quern_tree_get_function(self, node));
@@ -112,6 +117,7 @@ const char *quern_flow_explain_estimates(const QuernFlow *flow)
 
 const char *quern_tree_explain_estimate(const QuernTree *self, guint32 node)
 {
+    g_return_val_if_fail(node < self->nodes->len, NULL);
     guint32 function = quern_tree_get_function(self, node);
     if (node > 0 || function == QUERN_NONE || !quern_tree_get_node(self, 0)->is_estimated)
         return quern_flow_explain_estimates(self->flow);
@@ -163,6 +169,7 @@ static void append_figures(const QuernTree *self, guint32 index, GString *text)
 
 char *quern_tree_describe_node(const QuernTree *self, guint32 index)
 {
+    g_return_val_if_fail(index < self->nodes->len, NULL);
     const QuernTreeNode *node = quern_tree_get_node(self, index);
     QuernFunction names = quern_tree_get_names(self, index);
     g_autofree char *title =

@@ -304,6 +304,7 @@ const char *quern_grouping_get_title(QuernGrouping grouping)
 
 void quern_functions_model_enter(QuernFunctionsModel *self)
 {
+    g_return_if_fail(QUERN_IS_FUNCTIONS_MODEL(self));
     QuernTableModel *model = QUERN_TABLE_MODEL(self);
     self->must_enter = quern_view_model_is_busy(QUERN_VIEW_MODEL(self));
     if (self->must_enter || (!quern_session_get_matcher(self->session) &&
@@ -320,5 +321,6 @@ void quern_functions_model_enter(QuernFunctionsModel *self)
 
 char *quern_functions_model_dup_count(QuernFunctionsModel *self)
 {
+    g_return_val_if_fail(QUERN_IS_FUNCTIONS_MODEL(self), NULL);
     return get_table(self) ? quern_function_table_describe_count(get_table(self)) : g_strdup("");
 }

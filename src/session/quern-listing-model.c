@@ -81,6 +81,7 @@ static void quern_listing_model_class_init(QuernListingModelClass *klass)
 
 QuernListing *quern_listing_model_get_listing(QuernListingModel *self)
 {
+    g_return_val_if_fail(QUERN_IS_LISTING_MODEL(self), NULL);
     return quern_view_model_get_content(QUERN_VIEW_MODEL(self));
 }
 

@@ -51,6 +51,7 @@ static void quern_opener_class_init(QuernOpenerClass *klass)
 
 QuernOpener *quern_opener_new(QuernSession *session)
 {
+    g_return_val_if_fail(QUERN_IS_SESSION(session), NULL);
     QuernOpener *self = g_object_new(QUERN_TYPE_OPENER, NULL);
     self->session = g_object_ref(session);
     return self;
@@ -58,6 +59,7 @@ QuernOpener *quern_opener_new(QuernSession *session)
 
 QuernSession *quern_opener_get_session(QuernOpener *self)
 {
+    g_return_val_if_fail(QUERN_IS_OPENER(self), NULL);
     return self->session;
 }
 
@@ -186,6 +188,7 @@ static void finish_load(QuernProfile *profile, const GError *error, gpointer dat
 
 void quern_opener_cancel(QuernOpener *self)
 {
+    g_return_if_fail(QUERN_IS_OPENER(self));
     if (self->job)
         end_load(self, FALSE);
 }
@@ -220,6 +223,7 @@ void quern_opener_open(QuernOpener *self, const char *const *locations, QuernOpe
 void quern_opener_start(QuernOpener *self, const char *const *locations,
                         const QuernChoices *choices)
 {
+    g_return_if_fail(QUERN_IS_OPENER(self));
     self->choices = choices;
     g_object_set(self->session, "split", choices->split, NULL);
     quern_session_set_first_search_paths(self->session, &choices->search_paths);
@@ -231,12 +235,14 @@ void quern_opener_start(QuernOpener *self, const char *const *locations,
 
 gboolean quern_opener_can_reload(QuernOpener *self)
 {
+    g_return_val_if_fail(QUERN_IS_OPENER(self), FALSE);
     const QuernProfile *profile = quern_session_get_profile(self->session);
     return !self->job && profile && !profile->has_pipe;
 }
 
 void quern_opener_reload(QuernOpener *self)
 {
+    g_return_if_fail(QUERN_IS_OPENER(self));
     if (quern_opener_can_reload(self))
         quern_opener_open(self, (const char *const *)self->open_locations,
                           QUERN_OPEN_AGAIN | (self->was_alone ? QUERN_OPEN_ALONE : 0));
@@ -244,16 +250,19 @@ void quern_opener_reload(QuernOpener *self)
 
 gboolean quern_opener_is_alone(QuernOpener *self)
 {
+    g_return_val_if_fail(QUERN_IS_OPENER(self), FALSE);
     return self->was_alone;
 }
 
 const QuernProgress *quern_opener_get_progress(QuernOpener *self)
 {
+    g_return_val_if_fail(QUERN_IS_OPENER(self), NULL);
     return self->job ? &self->progress : NULL;
 }
 
 gboolean quern_opener_is_showing(QuernOpener *self)
 {
+    g_return_val_if_fail(QUERN_IS_OPENER(self), FALSE);
     return self->is_showing;
 }
 
@@ -264,18 +273,21 @@ const char *const *quern_opener_get_locations(QuernOpener *self)
 
 char *quern_opener_dup_name(QuernOpener *self)
 {
+    g_return_val_if_fail(QUERN_IS_OPENER(self), NULL);
     const char *const *locations = quern_opener_get_locations(self);
     return locations ? name_locations(locations, FALSE) : NULL;
 }
 
 gboolean quern_opener_has_previous(QuernOpener *self)
 {
+    g_return_val_if_fail(QUERN_IS_OPENER(self), FALSE);
     return !self->job && self->previous &&
            self->previous != quern_session_get_baseline(self->session);
 }
 
 void quern_opener_compare_with_previous(QuernOpener *self)
 {
+    g_return_if_fail(QUERN_IS_OPENER(self));
     if (!quern_opener_has_previous(self))
         return;
     g_clear_pointer(&self->baseline_locations, g_strfreev);

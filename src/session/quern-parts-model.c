@@ -60,6 +60,7 @@ void quern_parts_model_pick(QuernPartsModel *self, QuernPartPick pick)
 
 gboolean quern_parts_model_has_threads(QuernPartsModel *self)
 {
+    g_return_val_if_fail(QUERN_IS_PARTS_MODEL(self), FALSE);
     const QuernProfile *profile =
         quern_session_get_shown_profile(quern_view_model_get_session(QUERN_VIEW_MODEL(self)));
     for (guint i = 0; profile && i < profile->n_parts; i++)

@@ -111,11 +111,13 @@ void quern_picture_model_set_medium(QuernPictureModel *self, const QuernMedium *
 
 const QuernPictureQuery *quern_picture_model_get_query(QuernPictureModel *self)
 {
+    g_return_val_if_fail(QUERN_IS_PICTURE_MODEL(self), NULL);
     return &self->query;
 }
 
 void quern_picture_model_set_room(QuernPictureModel *self, const QuernPictureQuery *room)
 {
+    g_return_if_fail(QUERN_IS_PICTURE_MODEL(self));
     QuernPictureQuery *query = &self->query;
     if (query->width == room->width && query->height == room->height &&
         query->font_family == room->font_family && query->font_size == room->font_size)
@@ -151,6 +153,7 @@ void quern_picture_model_set_detail(QuernPictureModel *self, guint caller_depth,
 
 QuernTree *quern_picture_model_get_tree(QuernPictureModel *self)
 {
+    g_return_val_if_fail(QUERN_IS_PICTURE_MODEL(self), NULL);
     gpointer picture = quern_view_model_get_content(QUERN_VIEW_MODEL(self));
     return picture ? self->medium->get_tree(picture) : NULL;
 }
@@ -180,6 +183,7 @@ void quern_picture_model_zoom_to(QuernPictureModel *self, guint32 node)
 
 void quern_picture_model_zoom_out(QuernPictureModel *self)
 {
+    g_return_if_fail(QUERN_IS_PICTURE_MODEL(self));
     const QuernTree *tree = quern_picture_model_get_tree(self);
     if (tree)
         quern_picture_model_zoom_to(self, quern_tree_get_node(tree, tree->focus)->parent);
@@ -195,6 +199,7 @@ void quern_picture_model_show_group(QuernPictureModel *self, guint64 id)
 
 void quern_picture_model_select(QuernPictureModel *self, const QuernCosts *costs, guint32 function)
 {
+    g_return_if_fail(QUERN_IS_PICTURE_MODEL(self));
     QuernViewModel *view = QUERN_VIEW_MODEL(self);
     quern_view_model_select_within(view, quern_view_model_get_root(view), costs, function);
 }

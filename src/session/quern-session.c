@@ -139,12 +139,14 @@ static void restore_selection(QuernSession *self)
 /* One that has vanished is not there while the context is of the new side alone. */
 guint32 quern_session_get_selected(QuernSession *self)
 {
+    g_return_val_if_fail(QUERN_IS_SESSION(self), QUERN_NONE);
     return self->context.costs && self->selected < self->context.costs->n_functions ? self->selected
                                                                                     : QUERN_NONE;
 }
 
 guint quern_session_find_in_table(QuernSession *self, const QuernTable *table, guint row)
 {
+    g_return_val_if_fail(QUERN_IS_SESSION(self), 0);
     guint32 function = quern_session_find_selected(self, table->context.costs);
     if (function == QUERN_NONE)
         return QUERN_NONE;
@@ -156,6 +158,7 @@ guint quern_session_find_in_table(QuernSession *self, const QuernTable *table, g
 
 guint32 quern_session_find_selected(QuernSession *self, const QuernCosts *costs)
 {
+    g_return_val_if_fail(QUERN_IS_SESSION(self), QUERN_NONE);
     const QuernFunctionRef *ref = peek(self, 0);
     return costs == self->context.costs ? quern_session_get_selected(self)
            : ref                        ? quern_function_ref_find(ref, costs)
@@ -181,6 +184,7 @@ static void go_to(QuernSession *self, guint32 function)
 
 gboolean quern_session_select_ref(QuernSession *self, const QuernFunctionRef *ref)
 {
+    g_return_val_if_fail(QUERN_IS_SESSION(self), FALSE);
     guint32 function =
         self->measures ? quern_function_ref_find(ref, self->measures->costs) : QUERN_NONE;
     if (function != QUERN_NONE)
@@ -208,6 +212,7 @@ gboolean quern_session_can_go(QuernSession *self, int direction)
 
 void quern_session_go(QuernSession *self, int direction)
 {
+    g_return_if_fail(QUERN_IS_SESSION(self));
     if (!quern_session_can_go(self, direction))
         return;
     self->visit.current += direction;
@@ -222,6 +227,7 @@ QuernMarkedLine quern_session_get_marked_line(QuernSession *self)
 
 void quern_session_mark_line(QuernSession *self, QuernMarkedLine line)
 {
+    g_return_if_fail(QUERN_IS_SESSION(self));
     self->visit.marked_line = line;
     g_signal_emit_by_name(self, "marked");
 }
@@ -399,6 +405,7 @@ QuernSession *quern_session_new(GSettings *settings)
 
 void quern_session_close(QuernSession *self)
 {
+    g_return_if_fail(QUERN_IS_SESSION(self));
     drop_costs(self);
     g_clear_object(&self->visit.profile);
     g_clear_object(&self->visit.baseline);
@@ -408,16 +415,19 @@ void quern_session_close(QuernSession *self)
 
 const QuernViewContext *quern_session_get_context(QuernSession *self)
 {
+    g_return_val_if_fail(QUERN_IS_SESSION(self), NULL);
     return self->context.costs ? &self->context : NULL;
 }
 
 QuernProfile *quern_session_get_profile(QuernSession *self)
 {
+    g_return_val_if_fail(QUERN_IS_SESSION(self), NULL);
     return self->visit.profile;
 }
 
 QuernProfile *quern_session_get_shown_profile(QuernSession *self)
 {
+    g_return_val_if_fail(QUERN_IS_SESSION(self), NULL);
     return self->visit.is_swapped ? self->visit.baseline : self->visit.profile;
 }
 
@@ -453,17 +463,20 @@ void quern_session_set_baseline(QuernSession *self, QuernProfile *baseline)
 
 QuernProfile *quern_session_get_baseline(QuernSession *self)
 {
+    g_return_val_if_fail(QUERN_IS_SESSION(self), NULL);
     return self->visit.baseline;
 }
 
 void quern_session_swap_sides(QuernSession *self)
 {
+    g_return_if_fail(QUERN_IS_SESSION(self));
     set_swapped(self, self->visit.baseline && !self->visit.is_swapped);
     request_costs(self);
 }
 
 const QuernCosts *quern_session_get_comparison(QuernSession *self)
 {
+    g_return_val_if_fail(QUERN_IS_SESSION(self), NULL);
     return self->measures && quern_costs_is_comparison(self->measures->costs)
                ? self->measures->costs
                : NULL;
@@ -501,6 +514,7 @@ void quern_session_update_profile(QuernSession *self, QuernProfile *profile)
 
 void quern_session_end_trial(QuernSession *self, gboolean keep)
 {
+    g_return_if_fail(QUERN_IS_SESSION(self));
     gboolean is_split = find_step(self->visit.steps, QUERN_TRANSFORM_SPLIT) != NULL;
     clear_visit(keep ? &self->set_aside : &self->visit);
     if (keep)
@@ -513,6 +527,7 @@ void quern_session_end_trial(QuernSession *self, gboolean keep)
 
 GSettings *quern_session_ensure_settings(QuernSession *self)
 {
+    g_return_val_if_fail(QUERN_IS_SESSION(self), NULL);
     g_autoptr(GSettings) settings = self->settings ? NULL : quern_settings_new();
     if (settings)
         set_settings(self, settings);
@@ -521,11 +536,13 @@ GSettings *quern_session_ensure_settings(QuernSession *self)
 
 GSettings *quern_session_get_settings(QuernSession *self)
 {
+    g_return_val_if_fail(QUERN_IS_SESSION(self), NULL);
     return self->settings;
 }
 
 void quern_session_set_first_search_paths(QuernSession *self, const QuernSearchPaths *paths)
 {
+    g_return_if_fail(QUERN_IS_SESSION(self));
     self->first_search_paths = paths;
 }
 
@@ -541,6 +558,7 @@ QuernFinder *quern_session_get_finder(QuernSession *self)
 
 void quern_session_set_events(QuernSession *self, const char *const *names)
 {
+    g_return_if_fail(QUERN_IS_SESSION(self));
     GStrv copy = g_strdupv((char **)names);
     g_strfreev(self->events);
     self->events = copy;
@@ -562,18 +580,21 @@ static void rearrange_events(QuernSession *self, const char *first, const char *
 
 void quern_session_choose_event(QuernSession *self, const char *name)
 {
+    g_return_if_fail(QUERN_IS_SESSION(self));
     if (self->context.costs)
         rearrange_events(self, name, NULL, NULL);
 }
 
 void quern_session_show_event_column(QuernSession *self, const char *name, gboolean shown)
 {
+    g_return_if_fail(QUERN_IS_SESSION(self));
     if (self->context.costs)
         rearrange_events(self, NULL, name, shown ? name : NULL);
 }
 
 gboolean quern_session_is_part_chosen(QuernSession *self, guint part)
 {
+    g_return_val_if_fail(QUERN_IS_SESSION(self), FALSE);
     const QuernTransform *step = find_step(self->visit.steps, QUERN_TRANSFORM_PARTS);
     return !step || part >= step->parts->len || g_array_index(step->parts, gboolean, part);
 }
@@ -610,11 +631,13 @@ gboolean quern_session_pick_part(QuernSession *self, guint part, QuernPartPick p
 
 QuernNameMatcher *quern_session_get_matcher(QuernSession *self)
 {
+    g_return_val_if_fail(QUERN_IS_SESSION(self), NULL);
     return self->matcher;
 }
 
 void quern_session_take_matcher(QuernSession *self, QuernNameMatcher *matcher)
 {
+    g_return_if_fail(QUERN_IS_SESSION(self));
     g_clear_pointer(&self->matcher, quern_name_matcher_unref);
     self->matcher = matcher;
     g_signal_emit_by_name(self, "searched");

@@ -79,6 +79,7 @@ static void quern_table_model_init(QuernTableModel *self)
 
 QuernTable *quern_table_model_get_table(QuernTableModel *self)
 {
+    g_return_val_if_fail(QUERN_IS_TABLE_MODEL(self), NULL);
     return quern_view_model_get_content(QUERN_VIEW_MODEL(self));
 }
 
@@ -91,6 +92,7 @@ QuernCosts *quern_table_model_get_costs(QuernTableModel *self)
 
 const QuernTableRow *quern_table_model_get_row(QuernTableModel *self, guint row)
 {
+    g_return_val_if_fail(QUERN_IS_TABLE_MODEL(self), NULL);
     QuernTable *table = quern_table_model_get_table(self);
     return table && row < quern_table_get_n_rows(table) ? quern_table_get_row(table, row) : NULL;
 }
@@ -102,6 +104,7 @@ QuernSort quern_table_model_get_sort(QuernTableModel *self)
 
 void quern_table_model_set_sort(QuernTableModel *self, QuernSort sort)
 {
+    g_return_if_fail(QUERN_IS_TABLE_MODEL(self));
     PRIVATE(self)->sort = (QuernSort){g_intern_string(sort.column), sort.ascending};
     if (!PRIVATE(self)->keeps_cursor)
         quern_table_model_reveal(self, 0);
@@ -112,6 +115,7 @@ void quern_table_model_set_sort(QuernTableModel *self, QuernSort sort)
 
 void quern_table_model_sort_by(QuernTableModel *self, const char *column_id)
 {
+    g_return_if_fail(QUERN_IS_TABLE_MODEL(self));
     QuernTable *table = quern_table_model_get_table(self);
     for (guint i = 0; table && i < quern_table_get_n_columns(table); i++) {
         const QuernColumn *column = quern_table_get_column(table, i);
@@ -124,22 +128,26 @@ void quern_table_model_sort_by(QuernTableModel *self, const char *column_id)
 
 void quern_table_model_keep_cursor(QuernTableModel *self)
 {
+    g_return_if_fail(QUERN_IS_TABLE_MODEL(self));
     PRIVATE(self)->keeps_cursor = TRUE;
     PRIVATE(self)->cursor = 0;
 }
 
 gboolean quern_table_model_keeps_cursor(QuernTableModel *self)
 {
+    g_return_val_if_fail(QUERN_IS_TABLE_MODEL(self), FALSE);
     return PRIVATE(self)->keeps_cursor;
 }
 
 guint quern_table_model_get_cursor(QuernTableModel *self)
 {
+    g_return_val_if_fail(QUERN_IS_TABLE_MODEL(self), 0);
     return PRIVATE(self)->cursor;
 }
 
 void quern_table_model_put_cursor(QuernTableModel *self, guint row)
 {
+    g_return_if_fail(QUERN_IS_TABLE_MODEL(self));
     QuernTableModelPrivate *priv = PRIVATE(self);
     QuernTable *table = quern_table_model_get_table(self);
     guint n_rows = table ? quern_table_get_n_rows(table) : 0;
@@ -152,6 +160,7 @@ void quern_table_model_put_cursor(QuernTableModel *self, guint row)
 
 void quern_table_model_reveal(QuernTableModel *self, guint row)
 {
+    g_return_if_fail(QUERN_IS_TABLE_MODEL(self));
     if (quern_table_model_get_row(self, row))
         g_signal_emit_by_name(self, "revealed", row);
 }
@@ -178,22 +187,26 @@ static void act(QuernTableModel *self, void (*func)(QuernTableModel *, const Que
 
 void quern_table_model_move_cursor(QuernTableModel *self, guint row)
 {
+    g_return_if_fail(QUERN_IS_TABLE_MODEL(self));
     quern_table_model_put_cursor(self, row);
     act(self, QUERN_TABLE_MODEL_GET_CLASS(self)->select_row, row);
 }
 
 void quern_table_model_activate_row(QuernTableModel *self, guint row)
 {
+    g_return_if_fail(QUERN_IS_TABLE_MODEL(self));
     act(self, QUERN_TABLE_MODEL_GET_CLASS(self)->activate_row, row);
 }
 
 void quern_table_model_toggle_row(QuernTableModel *self, guint row)
 {
+    g_return_if_fail(QUERN_IS_TABLE_MODEL(self));
     act(self, QUERN_TABLE_MODEL_GET_CLASS(self)->toggle_row, row);
 }
 
 void quern_table_model_check_row(QuernTableModel *self, guint row)
 {
+    g_return_if_fail(QUERN_IS_TABLE_MODEL(self));
     quern_table_model_put_cursor(self, row);
     act(self, QUERN_TABLE_MODEL_GET_CLASS(self)->check_row, row);
 }

@@ -175,11 +175,13 @@ void quern_tree_model_set_mode(QuernTreeModel *self, QuernTreeMode mode)
 
 QuernTree *quern_tree_model_get_tree(QuernTreeModel *self)
 {
+    g_return_val_if_fail(QUERN_IS_TREE_MODEL(self), NULL);
     return get_tree(quern_table_model_get_table(QUERN_TABLE_MODEL(self)));
 }
 
 void quern_tree_model_open_hot_path(QuernTreeModel *self)
 {
+    g_return_if_fail(QUERN_IS_TREE_MODEL(self));
     if (!quern_tree_model_get_tree(self))
         return;
     self->query.opens_hot_path = TRUE;

@@ -112,12 +112,14 @@ void quern_view_model_invalidate(QuernViewModel *self)
 
 void quern_view_model_renew(QuernViewModel *self)
 {
+    g_return_if_fail(QUERN_IS_VIEW_MODEL(self));
     PRIVATE(self)->is_new = TRUE;
     quern_view_model_invalidate(self);
 }
 
 void quern_view_model_start_over(QuernViewModel *self)
 {
+    g_return_if_fail(QUERN_IS_VIEW_MODEL(self));
     if (QUERN_VIEW_MODEL_GET_CLASS(self)->start_over)
         QUERN_VIEW_MODEL_GET_CLASS(self)->start_over(self);
     quern_view_model_renew(self);
@@ -187,6 +189,7 @@ QuernViewModel *quern_view_model_new(GType type, guint variant, QuernSession *se
 
 QuernSession *quern_view_model_get_session(QuernViewModel *self)
 {
+    g_return_val_if_fail(QUERN_IS_VIEW_MODEL(self), NULL);
     return PRIVATE(self)->session;
 }
 
@@ -204,21 +207,25 @@ void quern_view_model_set_shown(QuernViewModel *self, gboolean is_shown)
 
 gpointer quern_view_model_get_content(QuernViewModel *self)
 {
+    g_return_val_if_fail(QUERN_IS_VIEW_MODEL(self), NULL);
     return PRIVATE(self)->content;
 }
 
 const char *quern_view_model_get_emptiness(QuernViewModel *self)
 {
+    g_return_val_if_fail(QUERN_IS_VIEW_MODEL(self), NULL);
     return PRIVATE(self)->emptiness;
 }
 
 gboolean quern_view_model_is_busy(QuernViewModel *self)
 {
+    g_return_val_if_fail(QUERN_IS_VIEW_MODEL(self), FALSE);
     return PRIVATE(self)->request_source != 0 || quern_worker_is_busy(PRIVATE(self)->worker);
 }
 
 guint32 quern_view_model_get_root(QuernViewModel *self)
 {
+    g_return_val_if_fail(QUERN_IS_VIEW_MODEL(self), QUERN_NONE);
     const QuernViewModelPrivate *priv = PRIVATE(self);
     const QuernViewContext *context = quern_session_get_context(priv->session);
     if (!context || QUERN_VIEW_MODEL_GET_CLASS(self)->ignores_selection ||
@@ -230,6 +237,7 @@ guint32 quern_view_model_get_root(QuernViewModel *self)
 
 void quern_view_model_set_whole(QuernViewModel *self, gboolean is_whole)
 {
+    g_return_if_fail(QUERN_IS_VIEW_MODEL(self));
     g_clear_pointer(&PRIVATE(self)->anchor, quern_function_ref_free);
     PRIVATE(self)->is_anchored = is_whole;
     quern_view_model_start_over(self);
@@ -237,12 +245,14 @@ void quern_view_model_set_whole(QuernViewModel *self, gboolean is_whole)
 
 gboolean quern_view_model_is_whole(QuernViewModel *self)
 {
+    g_return_val_if_fail(QUERN_IS_VIEW_MODEL(self), FALSE);
     return PRIVATE(self)->is_anchored && !PRIVATE(self)->anchor;
 }
 
 void quern_view_model_select_within(QuernViewModel *self, guint32 root, const QuernCosts *costs,
                                     guint32 function)
 {
+    g_return_if_fail(QUERN_IS_VIEW_MODEL(self));
     QuernViewModelPrivate *priv = PRIVATE(self);
     const QuernViewContext *context = quern_session_get_context(priv->session);
     if (!context || function == QUERN_NONE)

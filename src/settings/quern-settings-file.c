@@ -179,6 +179,7 @@ static void announce_changes(QuernSettingsFile *self, GHashTable *unsaved, GHash
 /* Unsaved changes go when the file changes: they were made without knowing what it holds. */
 void quern_settings_file_refresh(QuernSettingsFile *self)
 {
+    g_return_if_fail(QUERN_IS_SETTINGS_FILE(self));
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) text = read_text(self->file, &error);
     if (text && self->text && g_bytes_equal(text, self->text))
@@ -328,5 +329,6 @@ QuernSettingsFile *quern_settings_file_new(const char *path, GSettingsSchema *sc
 
 const char *quern_settings_file_get_problem(QuernSettingsFile *self)
 {
+    g_return_val_if_fail(QUERN_IS_SETTINGS_FILE(self), NULL);
     return self->problem;
 }

@@ -82,6 +82,7 @@ QuernApplication *quern_application_new(void)
 
 gboolean quern_application_parse(QuernApplication *self, char **argv, int *status)
 {
+    g_return_val_if_fail(QUERN_IS_APPLICATION(self), FALSE);
     gboolean version = FALSE;
     const GOptionEntry entries[] = {
         {"version", 0, 0, G_OPTION_ARG_NONE, &version, N_("Show the version"), NULL},

@@ -98,5 +98,6 @@ void quern_event_chooser_set_session(QuernEventChooser *self, QuernSession *sess
 
 void quern_event_chooser_pop_up(QuernEventChooser *self)
 {
+    g_return_if_fail(QUERN_IS_EVENT_CHOOSER(self));
     gtk_menu_button_popup(self->button);
 }

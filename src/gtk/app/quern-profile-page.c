@@ -181,11 +181,13 @@ void quern_profile_page_set_session(QuernProfilePage *self, QuernSession *sessio
 
 QuernFunctionList *quern_profile_page_get_function_list(QuernProfilePage *self)
 {
+    g_return_val_if_fail(QUERN_IS_PROFILE_PAGE(self), NULL);
     return self->function_list;
 }
 
 void quern_profile_page_show_view(QuernProfilePage *self, const char *id)
 {
+    g_return_if_fail(QUERN_IS_PROFILE_PAGE(self));
     GtkWidget *view = gtk_stack_get_child_by_name(self->views, id);
     if (!view || !gtk_stack_page_get_visible(gtk_stack_get_page(self->views, view)))
         return;
@@ -195,6 +197,7 @@ void quern_profile_page_show_view(QuernProfilePage *self, const char *id)
 
 void quern_profile_page_search(QuernProfilePage *self)
 {
+    g_return_if_fail(QUERN_IS_PROFILE_PAGE(self));
     GtkWidget *view = gtk_stack_get_visible_child(self->views);
     if (QUERN_IS_CODE_VIEW(view) && gtk_widget_get_focus_child(view)) {
         gtk_widget_activate_action(view, "code.find", NULL);
@@ -207,11 +210,13 @@ void quern_profile_page_search(QuernProfilePage *self)
 
 void quern_profile_page_act_on_code(QuernProfilePage *self, const char *action)
 {
+    g_return_if_fail(QUERN_IS_PROFILE_PAGE(self));
     gtk_widget_activate_action(gtk_stack_get_visible_child(self->views), action, NULL);
 }
 
 void quern_profile_page_set_enlarged(QuernProfilePage *self, gboolean is_enlarged)
 {
+    g_return_if_fail(QUERN_IS_PROFILE_PAGE(self));
     gtk_widget_set_visible(GTK_WIDGET(self->function_list), !is_enlarged);
     gtk_widget_set_visible(GTK_WIDGET(self->lower_paned), !is_enlarged);
     if (is_enlarged)

@@ -142,6 +142,7 @@ gboolean quern_record_bar_start(QuernRecordBar *self, const QuernRecordOptions *
 
 const char *quern_record_bar_get_profile(QuernRecordBar *self)
 {
+    g_return_val_if_fail(QUERN_IS_RECORD_BAR(self), NULL);
     return self->recording ? quern_recording_get_profile(self->recording) : NULL;
 }
 

@@ -87,6 +87,7 @@ static void quern_record_window_class_init(QuernRecordWindowClass *klass)
 
 GtkWindow *quern_record_window_new(QuernRecordBar *bar, GSettings *settings)
 {
+    g_return_val_if_fail(QUERN_IS_RECORD_BAR(bar), NULL);
     QuernRecordWindow *self = g_object_new(QUERN_TYPE_RECORD_WINDOW, "transient-for",
                                            gtk_widget_get_root(GTK_WIDGET(bar)), NULL);
     g_autofree char *command = NULL;

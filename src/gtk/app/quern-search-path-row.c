@@ -55,6 +55,7 @@ GtkWidget *quern_search_path_row_new(GVariant *value)
 
 GVariant *quern_search_path_row_make_value(QuernSearchPathRow *self)
 {
+    g_return_val_if_fail(QUERN_IS_SEARCH_PATH_ROW(self), NULL);
     const char *to = gtk_editable_get_text(self->to_entry);
     return self->is_substitution
                ? g_variant_new("(ss)", gtk_editable_get_text(self->from_entry), to)
@@ -63,6 +64,7 @@ GVariant *quern_search_path_row_make_value(QuernSearchPathRow *self)
 
 void quern_search_path_row_set_count(QuernSearchPathRow *self, guint count)
 {
+    g_return_if_fail(QUERN_IS_SEARCH_PATH_ROW(self));
     g_autofree char *text = g_strdup_printf(ngettext("%u file", "%u files", count), count);
     gtk_label_set_text(self->count_label, text);
 }

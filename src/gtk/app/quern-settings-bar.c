@@ -34,6 +34,7 @@ static void quern_settings_bar_init(QuernSettingsBar *self)
 
 void quern_settings_bar_set_settings(QuernSettingsBar *self, GSettings *settings)
 {
+    g_return_if_fail(QUERN_IS_SETTINGS_BAR(self));
     self->settings = quern_keep(self, settings);
     quern_settings_watch_problem(settings, G_CALLBACK(update), self);
     update(self);

@@ -628,10 +628,12 @@ QuernWindow *quern_window_new(GtkApplication *application, QuernOpener *opener)
 
 QuernSession *quern_window_get_session(QuernWindow *self)
 {
+    g_return_val_if_fail(QUERN_IS_WINDOW(self), NULL);
     return self->session;
 }
 
 QuernOpener *quern_window_get_opener(QuernWindow *self)
 {
+    g_return_val_if_fail(QUERN_IS_WINDOW(self), NULL);
     return self->opener;
 }

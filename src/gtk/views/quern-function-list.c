@@ -107,6 +107,7 @@ static void quern_function_list_class_init(QuernFunctionListClass *klass)
 
 void quern_function_list_focus_search(QuernFunctionList *self)
 {
+    g_return_if_fail(QUERN_IS_FUNCTION_LIST(self));
     gtk_widget_grab_focus(GTK_WIDGET(self->search_entry));
     gtk_editable_select_region(GTK_EDITABLE(self->search_entry), 0, -1);
 }

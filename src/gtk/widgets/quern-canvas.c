@@ -630,6 +630,7 @@ void quern_canvas_set_model(QuernCanvas *self, QuernPictureModel *model)
 
 QuernPicture *quern_canvas_get_picture(QuernCanvas *self)
 {
+    g_return_val_if_fail(QUERN_IS_CANVAS(self), NULL);
     return self->picture;
 }
 

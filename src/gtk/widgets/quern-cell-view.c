@@ -34,6 +34,7 @@ static QuernColumnStyle get_style(QuernCellView *self)
 
 char *quern_cell_view_dup_text(QuernCellView *self)
 {
+    g_return_val_if_fail(QUERN_IS_CELL_VIEW(self), NULL);
     g_auto(QuernCell) cell = {0};
     fetch(self, &cell);
     if (cell.is_change)
@@ -98,6 +99,7 @@ static void quern_cell_view_init(QuernCellView *self)
 
 GtkWidget *quern_cell_view_new(QuernRowModel *model, guint column)
 {
+    g_return_val_if_fail(QUERN_IS_ROW_MODEL(model), NULL);
     QuernCellView *self = g_object_new(QUERN_TYPE_CELL_VIEW, NULL);
     self->model = quern_keep(self, model);
     self->column = column;
@@ -107,17 +109,20 @@ GtkWidget *quern_cell_view_new(QuernRowModel *model, guint column)
 
 void quern_cell_view_set_position(QuernCellView *self, guint position)
 {
+    g_return_if_fail(QUERN_IS_CELL_VIEW(self));
     self->position = position;
     refresh(self);
 }
 
 guint quern_cell_view_get_position(QuernCellView *self)
 {
+    g_return_val_if_fail(QUERN_IS_CELL_VIEW(self), 0);
     return self->position;
 }
 
 gboolean quern_cell_view_has_expander_at(QuernCellView *self, double x)
 {
+    g_return_val_if_fail(QUERN_IS_CELL_VIEW(self), FALSE);
     g_auto(QuernCell) cell = {0};
     const QuernTableRow *row = fetch(self, &cell);
     return row && get_style(self) == QUERN_COLUMN_NAME && quern_cell_has_arrow_at(row, x);

@@ -190,6 +190,7 @@ static int measure_places(const QuernListing *listing)
 
 void quern_code_gutter_set_listing(QuernCodeGutter *self, QuernListing *listing)
 {
+    g_return_if_fail(QUERN_IS_CODE_GUTTER(self));
     g_set_object(&self->listing, listing);
     if (listing) {
         g_autoptr(PangoLayout) digit = gtk_widget_create_pango_layout(GTK_WIDGET(self), "0");

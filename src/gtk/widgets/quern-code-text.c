@@ -39,6 +39,7 @@ static const QuernListingRow *get_row(QuernCodeText *self, guint row)
 
 guint quern_code_text_get_row(QuernCodeText *self)
 {
+    g_return_val_if_fail(QUERN_IS_CODE_TEXT(self), 0);
     GtkTextIter cursor;
     gtk_text_buffer_get_iter_at_mark(get_buffer(self), &cursor,
                                      gtk_text_buffer_get_insert(get_buffer(self)));
@@ -73,6 +74,7 @@ static gboolean scroll_after_layout(GtkWidget *widget, GdkFrameClock *clock, gpo
 
 void quern_code_text_go_to_row(QuernCodeText *self, guint row)
 {
+    g_return_if_fail(QUERN_IS_CODE_TEXT(self));
     GtkTextIter start;
     gtk_text_buffer_get_iter_at_line(get_buffer(self), &start, (int)row);
     gtk_text_buffer_place_cursor(get_buffer(self), &start);
@@ -91,6 +93,7 @@ static void tag_row(QuernCodeText *self, guint row, Tag tag)
 
 void quern_code_text_highlight_line(QuernCodeText *self, const char *file, guint64 line)
 {
+    g_return_if_fail(QUERN_IS_CODE_TEXT(self));
     GtkTextIter start;
     GtkTextIter end;
     gtk_text_buffer_get_bounds(get_buffer(self), &start, &end);
@@ -264,6 +267,7 @@ static void tag_rows(QuernCodeText *self)
 
 gboolean quern_code_text_set_listing(QuernCodeText *self, QuernListing *listing)
 {
+    g_return_val_if_fail(QUERN_IS_CODE_TEXT(self), FALSE);
     g_autoptr(GString) text = g_string_new(NULL);
     g_set_object(&self->listing, listing);
     for (guint i = 0; get_row(self, i); i++) {

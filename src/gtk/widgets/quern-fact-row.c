@@ -103,6 +103,7 @@ static gboolean fits_card(const char *text, gpointer unused)
 
 GtkWidget *quern_fact_row_new(QuernSession *session, QuernOverview *overview, const QuernFact *fact)
 {
+    g_return_val_if_fail(QUERN_IS_SESSION(session), NULL);
     QuernFactRow *self = g_object_new(QUERN_TYPE_FACT_ROW, NULL);
     gboolean is_option = fact->link == QUERN_LINK_OPTION;
     gboolean has_two_lines = is_option || (fact->event && fact->function != QUERN_NONE);
@@ -138,5 +139,6 @@ GtkWidget *quern_fact_row_new(QuernSession *session, QuernOverview *overview, co
 
 const QuernFact *quern_fact_row_get_fact(QuernFactRow *self)
 {
+    g_return_val_if_fail(QUERN_IS_FACT_ROW(self), NULL);
     return self->fact;
 }

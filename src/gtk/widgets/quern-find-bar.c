@@ -73,6 +73,7 @@ static void quern_find_bar_class_init(QuernFindBarClass *klass)
 
 void quern_find_bar_open(QuernFindBar *self, GtkSourceView *view)
 {
+    g_return_if_fail(QUERN_IS_FIND_BAR(self));
     self->view = GTK_TEXT_VIEW(view);
     if (!self->search) {
         self->search = gtk_source_search_context_new(

@@ -77,6 +77,7 @@ static void quern_heat_strip_init(QuernHeatStrip *self)
 
 void quern_heat_strip_set_listing(QuernHeatStrip *self, QuernListing *listing)
 {
+    g_return_if_fail(QUERN_IS_HEAT_STRIP(self));
     g_set_object(&self->listing, listing);
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }

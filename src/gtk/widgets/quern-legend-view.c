@@ -63,11 +63,13 @@ static void quern_legend_view_init(QuernLegendView *self)
 
 char *quern_legend_view_dup_text(QuernLegendView *self)
 {
+    g_return_val_if_fail(QUERN_IS_LEGEND_VIEW(self), NULL);
     return quern_legend_dup_text(self->legend);
 }
 
 void quern_legend_view_set_legend(QuernLegendView *self, QuernLegend *legend)
 {
+    g_return_if_fail(QUERN_IS_LEGEND_VIEW(self));
     quern_legend_free(self->legend);
     self->legend = legend;
     g_autofree char *text = quern_legend_view_dup_text(self);

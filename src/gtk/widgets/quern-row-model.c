@@ -86,6 +86,7 @@ static gboolean grow(gpointer data)
 
 void quern_row_model_set_table(QuernRowModel *self, QuernTable *table)
 {
+    g_return_if_fail(QUERN_IS_ROW_MODEL(self));
     g_set_object(&self->table, table);
     g_signal_emit_by_name(self, "replaced");
     resize(self, MAX(self->n_items, FIRST_ROWS));
@@ -100,16 +101,19 @@ void quern_row_model_set_table(QuernRowModel *self, QuernTable *table)
 
 void quern_row_model_reach(QuernRowModel *self, guint position)
 {
+    g_return_if_fail(QUERN_IS_ROW_MODEL(self));
     if (position >= self->n_items && position < count_rows(self))
         resize(self, position + ROWS_PER_STEP);
 }
 
 QuernTable *quern_row_model_get_table(QuernRowModel *self)
 {
+    g_return_val_if_fail(QUERN_IS_ROW_MODEL(self), NULL);
     return self->table;
 }
 
 const QuernTableRow *quern_row_model_get_row(QuernRowModel *self, guint position)
 {
+    g_return_val_if_fail(QUERN_IS_ROW_MODEL(self), NULL);
     return position < count_rows(self) ? quern_table_get_row(self->table, position) : NULL;
 }

@@ -574,11 +574,13 @@ static void quern_table_view_init(QuernTableView *self)
 
 QuernTable *quern_table_view_get_table(QuernTableView *self)
 {
+    g_return_val_if_fail(QUERN_IS_TABLE_VIEW(self), NULL);
     return quern_row_model_get_table(self->rows);
 }
 
 guint quern_table_view_get_selected(QuernTableView *self)
 {
+    g_return_val_if_fail(QUERN_IS_TABLE_VIEW(self), 0);
     G_STATIC_ASSERT(GTK_INVALID_LIST_POSITION == QUERN_NONE);
     return gtk_single_selection_get_selected(self->selection);
 }
