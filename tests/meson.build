@@ -24,13 +24,13 @@ endforeach
 
 test('settings', executable('test-settings', 'test-settings.c', dependencies: core),
   depends: schemas,
-  env: test_environment,
+  # GLib has no frame pointers, and its leak is suppressed by its stack.
+  env: test_environment + {'ASAN_OPTIONS': 'exitcode=99:fast_unwind_on_malloc=0'},
   protocol: 'tap',
 )
 
 test('importer', executable('test-importer', 'test-importer.c', dependencies: core),
-  # GLib has no frame pointers, and its leak is suppressed by its stack.
-  env: test_environment + {'ASAN_OPTIONS': 'exitcode=99:fast_unwind_on_malloc=0'},
+  env: test_environment,
   protocol: 'tap',
 )
 
