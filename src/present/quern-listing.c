@@ -58,7 +58,7 @@ void quern_listing_set_placeholder(QuernListing *self, const char *placeholder)
 
 void quern_listing_add_row(QuernListing *self, QuernListingRow row)
 {
-    g_return_if_fail(row < self->rows->len);
+    g_return_if_fail(QUERN_IS_LISTING(self));
     row.target = QUERN_NONE;
     g_array_append_val(self->rows, row);
 }
