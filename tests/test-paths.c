@@ -326,6 +326,7 @@ static void test_cancelled_work_spoils_nothing(void)
     g_assert_false(quern_tree_has_estimates(tree));
     const QuernStrand *stacks = quern_costs_get_stacks(context.costs);
     g_autoptr(QuernTree) inverted = grow(&context, NULL, QUERN_FLOW_CALLERS);
+    g_assert_true(inverted->flow->has_true_tree);
     g_assert_true(quern_costs_get_stacks(context.costs) == stacks);
 }
 
