@@ -38,21 +38,3 @@ const char *quern_picture_query_explain_absence(const QuernPictureQuery *self)
 {
     return quern_tree_explain_absence(&self->context, self->tree.kind);
 }
-
-static gboolean are_same_ids(const GArray *a, const GArray *b)
-{
-    guint length = a ? a->len : 0;
-    return length == (b ? b->len : 0) &&
-           (length == 0 || memcmp(a->data, b->data, length * sizeof(guint64)) == 0);
-}
-
-gboolean quern_picture_query_equal(const QuernPictureQuery *self, const QuernPictureQuery *other)
-{
-    return self->kind == other->kind && quern_view_context_equal(&self->context, &other->context) &&
-           self->tree.kind == other->tree.kind && self->tree.root == other->tree.root &&
-           are_same_ids(self->tree.zoom, other->tree.zoom) &&
-           memcmp(self->depths, other->depths, sizeof self->depths) == 0 &&
-           self->min_share == other->min_share && self->is_sideways == other->is_sideways &&
-           self->width == other->width && self->height == other->height &&
-           self->font_family == other->font_family && self->font_size == other->font_size;
-}

@@ -34,7 +34,5 @@ QuernPictureQuery *quern_picture_query_copy(const QuernPictureQuery *self,
 void quern_picture_query_free(QuernPictureQuery *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernPictureQuery, quern_picture_query_free)
 
-gboolean quern_picture_query_equal(const QuernPictureQuery *self, const QuernPictureQuery *other);
-
 /* Why there is no such picture; or NULL. */
 const char *quern_picture_query_explain_absence(const QuernPictureQuery *self);
