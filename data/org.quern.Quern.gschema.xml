@@ -21,6 +21,11 @@
       <summary>Sysroot</summary>
       <description>A copy of the root folder of the machine that was profiled.</description>
     </key>
+    <key name="own-code" type="a(ssb)">
+      <default>[]</default>
+      <summary>Corrections to My Code</summary>
+      <description>A project, a pattern as for --hide, and whether that code is your own. Later ones win.</description>
+    </key>
     <key name="editor" type="s">
       <default>''</default>
       <summary>Editor command</summary>

@@ -12,6 +12,7 @@ core_dependencies = [
   dependency('libarchive', include_type: 'system'),
   dependency('capstone', include_type: 'system'),
   dependency('libelf', include_type: 'system'),
+  dependency('libdw', include_type: 'system'),
   cc.find_library('iberty', has_headers: 'libiberty/demangle.h'),
   cc.find_library('m'),
 ]

@@ -13,7 +13,7 @@ test_environment = {
 }
 
 foreach name : ['parser', 'costs', 'tables', 'text', 'random-runs', 'paths', 'overview', 'changes',
-  'parsed-chunk', 'views']
+  'parsed-chunk', 'views', 'prunes']
   test(name,
     executable('test-' + name, 'test-' + name + '.c', 'support.c', dependencies: core),
     env: test_environment,

@@ -33,9 +33,9 @@ static const QuernCommand commands[] = {
 static QuernExit run(const QuernCommand *command, const QuernOptions *options)
 {
     g_auto(QuernViewContext) context = {0};
-    g_autoptr(QuernReading) reading =
-        quern_reading_new(options->profiles, options->choices.alone,
-                          command->operands == QUERN_OPERANDS_PROFILE_WITH_PATHS);
+    g_autoptr(QuernReading) reading = quern_reading_new(
+        options->profiles, options->choices.alone,
+        command->operands == QUERN_OPERANDS_PROFILE_WITH_PATHS || quern_options_prune(options));
     QuernExit status = quern_cli_open(reading, options, &context);
     return status == QUERN_EXIT_DONE ? command->run(options, &context) : status;
 }

@@ -77,12 +77,22 @@ static inline gboolean quern_options_are_for_scripts(const QuernOptions *self)
     return self->format == QUERN_FORMAT_JSON || self->format == QUERN_FORMAT_CSV;
 }
 
+/* Then the log of calls is worth keeping, since it makes that exact. */
+static inline gboolean quern_options_prune(const QuernOptions *self)
+{
+    return self->choices.mine == QUERN_MINE_ON || self->choices.prunes->len > 0;
+}
+
 /* Finishes @reading, and adds to @steps what the options ask for. Reports warnings, and any
  * failure. */
 QuernExit quern_cli_read(QuernReading *reading, const QuernOptions *options, QuernProfile **profile,
                          GArray *steps);
-QuernMeasures *quern_cli_measure(QuernProfile *profile, const GArray *steps);
-/* Both, for one profile. */
+/* @leading_steps are NULL, or those of the new side that @profile is the old one for. */
+void quern_cli_add_names(const QuernOptions *options, QuernProfile *profile, GArray *steps,
+                         const GArray *leading_steps);
+/* Reports a pattern that matches nothing. */
+QuernExit quern_cli_measure(QuernProfile *profile, const GArray *steps, QuernMeasures **measures);
+/* All three, for one profile. */
 QuernExit quern_cli_open(QuernReading *reading, const QuernOptions *options,
                          QuernViewContext *context);
 

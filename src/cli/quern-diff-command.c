@@ -184,8 +184,9 @@ static void report(Diff *self)
 static QuernExit compare(const QuernOptions *options, QuernMeasures **measures)
 {
     gboolean alone = options->choices.alone;
-    g_autoptr(QuernReading) of_old = quern_reading_new(options->choices.baseline, alone, FALSE);
-    g_autoptr(QuernReading) of_new = quern_reading_new(options->profiles, alone, FALSE);
+    gboolean prunes = quern_options_prune(options);
+    g_autoptr(QuernReading) of_old = quern_reading_new(options->choices.baseline, alone, prunes);
+    g_autoptr(QuernReading) of_new = quern_reading_new(options->profiles, alone, prunes);
     g_autoptr(GArray) old_steps = quern_transforms_new();
     g_autoptr(GArray) steps = quern_transforms_new();
     QuernProfile *old = NULL;
@@ -196,9 +197,13 @@ static QuernExit compare(const QuernOptions *options, QuernMeasures **measures)
         status = quern_cli_read(of_new, options, &new, steps);
     if (status != QUERN_EXIT_DONE)
         return status;
+    quern_cli_add_names(options, new, steps, NULL);
+    quern_cli_add_names(options, old, old_steps, steps);
     quern_transforms_add(steps, (QuernTransform){QUERN_TRANSFORM_COMPARE, .baseline = old,
                                                  .baseline_steps = old_steps});
-    *measures = quern_cli_measure(new, steps);
+    status = quern_cli_measure(new, steps, measures);
+    if (status != QUERN_EXIT_DONE)
+        return status;
     g_autofree char *refusal = quern_measures_explain_refusal(*measures);
     if (refusal)
         quern_complain("%s", refusal);

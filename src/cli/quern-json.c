@@ -88,16 +88,39 @@ json_t *quern_json_with_figures(json_t *object, const QuernViewContext *context,
     json_object_set_new(object, "inclusive", quern_json_costs(context, inclusive));
     json_object_set_new(object, "approximate",
                         json_boolean(quern_view_context_is_approximate(context, inclusive)));
-    if (calls.is_compared)
-        json_object_set_new(object, "self_approximate",
-                            json_boolean(quern_view_context_is_approximate(context, self)));
+    json_object_set_new(object, "self_approximate",
+                        json_boolean(quern_view_context_is_approximate(context, self)));
+    json_object_set_new(object, "calls_approximate",
+                        json_boolean(calls.approximate || calls.is_old_approximate));
     return object;
+}
+
+json_t *quern_json_hidden_costs(const QuernViewContext *context, GPtrArray *hidden)
+{
+    json_t *list = json_array();
+    quern_hidden_costs_sort(hidden, context->shown[0]);
+    for (guint i = 0; i < hidden->len; i++) {
+        const QuernHiddenCost *cost = hidden->pdata[i];
+        json_array_append_new(
+            list, json_pack("{so so so sb}", "name", quern_json_text(cost->callee->name), "label",
+                            quern_json_text(cost->callee->label), "cost",
+                            quern_json_costs(context, cost->vector), "approximate",
+                            quern_view_context_is_approximate(context, cost->vector)));
+    }
+    return list;
 }
 
 json_t *quern_json_function(const QuernViewContext *context, guint32 function)
 {
     const QuernCosts *costs = context->costs;
     json_t *object = quern_json_identity(costs, function);
+    const QuernFunction *names = quern_costs_get_function(costs, function);
+    json_object_set_new(object, "defined_in", quern_json_text(quern_function_get_source(names)));
+    json_object_set_new(object, "own", json_boolean(names->is_own));
+    if (quern_costs_get_unpruned(costs) && !quern_costs_is_comparison(costs)) {
+        g_autoptr(GPtrArray) hidden = quern_hidden_costs_list(context->costs, function);
+        json_object_set_new(object, "hidden", quern_json_hidden_costs(context, hidden));
+    }
     if (quern_costs_is_comparison(costs)) {
         guint32 old = quern_costs_find_on_side(costs, QUERN_OLD, function);
         json_object_set_new(object, "status", json_string(quern_name_status(costs, function)));
@@ -149,6 +172,11 @@ void quern_json_begin(const QuernViewContext *context, const GArray *more_warnin
     printf("{\"events\": ");
     write_value(events);
     quern_json_add("totals", quern_json_costs(context, context->costs->totals));
+    if (quern_costs_get_unpruned(context->costs)) {
+        quern_json_add("run_totals", quern_json_costs(context, context->costs->run_totals));
+        quern_json_add("totals_approximate", json_boolean(quern_view_context_is_approximate(
+                                                 context, context->costs->totals)));
+    }
     quern_json_add_list("warnings", warnings->len, make_warning, warnings);
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/quern-calls.h"
+#include "model/quern-hidden-costs.h"
 #include "model/quern-view-context.h"
 
 #include <jansson.h>
@@ -30,5 +31,7 @@ json_t *quern_json_identity(const QuernCosts *costs, guint32 function);
 /* Adds calls, self, inclusive and approximate to @object, and returns it. */
 json_t *quern_json_with_figures(json_t *object, const QuernViewContext *context, const gint64 *self,
                                 const gint64 *inclusive);
+/* An array of QuernHiddenCost, which it sorts. */
+json_t *quern_json_hidden_costs(const QuernViewContext *context, GPtrArray *hidden);
 json_t *quern_json_function(const QuernViewContext *context, guint32 function);
 json_t *quern_json_call(const QuernViewContext *context, const QuernCall *call);

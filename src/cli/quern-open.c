@@ -47,15 +47,54 @@ QuernExit quern_cli_read(QuernReading *reading, const QuernOptions *options, Que
                                 .parts = g_array_append_vals(parts, chosen, (*profile)->n_parts)});
     if (options->choices.split)
         quern_transforms_add(steps, (QuernTransform){.kind = QUERN_TRANSFORM_SPLIT});
+    quern_transforms_add(
+        steps, (QuernTransform){QUERN_TRANSFORM_PRUNE, .prunes = options->choices.prunes,
+                                .mine = options->choices.mine == QUERN_MINE_ON ? QUERN_MINE_ON
+                                                                               : QUERN_MINE_OFF});
     return QUERN_EXIT_DONE;
 }
 
-QuernMeasures *quern_cli_measure(QuernProfile *profile, const GArray *steps)
+void quern_cli_add_names(const QuernOptions *options, QuernProfile *profile, GArray *steps,
+                         const GArray *leading_steps)
+{
+    const QuernTransform *leader = quern_transforms_find(leading_steps, QUERN_TRANSFORM_NAME);
+    g_autoptr(GSettings) settings = quern_settings_new_if_stored();
+    g_autoptr(QuernFinder) finder =
+        quern_settings_make_finder(settings, &options->choices.search_paths, profile);
+    g_autoptr(QuernNames) names =
+        quern_settings_make_names(settings, finder, leader ? leader->names : NULL);
+    quern_transforms_add(steps, (QuernTransform){QUERN_TRANSFORM_NAME, .names = names});
+}
+
+static gboolean check_prune(const QuernPrune *prune, const QuernCosts *costs)
+{
+    for (QuernSide side = 0; side < QUERN_N_SIDES; side++)
+        if (quern_costs_get_side(costs, side) &&
+            quern_prune_has_match(prune, quern_costs_get_side(costs, side)->names))
+            return TRUE;
+    g_auto(GStrv) near =
+        quern_pattern_suggest(prune->pattern, costs->names->functions, costs->profile->n_functions);
+    quern_complain(*near ? _("--%s “%s” matches nothing; did you mean one of these?")
+                         : _("--%s “%s” matches nothing"),
+                   quern_prune_names[prune->kind], prune->pattern);
+    for (char **pattern = near; *pattern; pattern++) {
+        g_autofree char *text = quern_text_for_tooltip(*pattern);
+        quern_print_note("  %s\n", text);
+    }
+    return FALSE;
+}
+
+QuernExit quern_cli_measure(QuernProfile *profile, const GArray *steps, QuernMeasures **measures)
 {
     g_autoptr(GSettings) settings = quern_settings_new_if_stored();
     g_autoptr(GVariant) formulas = quern_settings_dup_formulas(settings);
     g_autoptr(QuernCosts) costs = quern_transforms_apply(steps, profile);
-    return quern_measures_new(costs, formulas);
+    const GArray *prunes = quern_transforms_find(steps, QUERN_TRANSFORM_PRUNE)->prunes;
+    for (guint i = 0; i < prunes->len; i++)
+        if (!check_prune(&g_array_index(prunes, QuernPrune, i), costs))
+            return QUERN_EXIT_USAGE;
+    *measures = quern_measures_new(costs, formulas);
+    return QUERN_EXIT_DONE;
 }
 
 QuernExit quern_cli_open(QuernReading *reading, const QuernOptions *options,
@@ -63,10 +102,14 @@ QuernExit quern_cli_open(QuernReading *reading, const QuernOptions *options,
 {
     QuernProfile *profile = NULL;
     g_autoptr(GArray) steps = quern_transforms_new();
+    g_autoptr(QuernMeasures) measures = NULL;
     QuernExit status = quern_cli_read(reading, options, &profile, steps);
     if (status != QUERN_EXIT_DONE)
         return status;
-    g_autoptr(QuernMeasures) measures = quern_cli_measure(profile, steps);
+    quern_cli_add_names(options, profile, steps, NULL);
+    status = quern_cli_measure(profile, steps, &measures);
+    if (status != QUERN_EXIT_DONE)
+        return status;
     const char *unknown =
         quern_view_context_init(context, measures, (const char *const *)options->choices.events);
     if (!unknown)
@@ -83,7 +126,11 @@ QuernExit quern_cli_find_function(const QuernCosts *costs, const char *name, gui
         *function = g_array_index(functions, guint32, 0);
         return QUERN_EXIT_DONE;
     }
-    if (functions->len == 0)
+    const QuernCosts *unpruned = quern_costs_get_unpruned(costs);
+    g_autoptr(GArray) pruned = unpruned ? quern_lookup_name(unpruned, name) : NULL;
+    if (functions->len == 0 && pruned && pruned->len > 0)
+        quern_complain(_("“%s” is not in the code that is shown"), name);
+    else if (functions->len == 0)
         quern_complain(_("no function has “%s” in its name"), name);
     else
         quern_complain(

@@ -86,7 +86,7 @@ static GOptionEntry *list_entries(Arguments *typed, QuernOptions *self)
         {"regex", 0, 0, G_OPTION_ARG_NONE, &typed->regex,
          N_("top, diff: the filter is a regular expression"), NULL},
         {"group", 0, 0, G_OPTION_ARG_FILENAME, &typed->group,
-         N_("top, diff: add up by object, file, class or cycle"), N_("KIND")},
+         N_("top, diff: add up by object, file, source, class or cycle"), N_("KIND")},
         {"function", 'f', 0, G_OPTION_ARG_FILENAME_ARRAY, &self->functions,
          N_("A name, a unique piece of one, or FILE:NAME; diff takes several"), N_("NAME")},
         {"relative", 0, 0, G_OPTION_ARG_NONE, &self->relative,
@@ -255,7 +255,8 @@ static gboolean read_values(const QuernCommand *command, const Arguments *typed,
 {
     static const char *const formats[] = {"text", "json", "csv", "markdown", NULL};
     static const char *const sorts[] = {"self", "inclusive", "calls", "name", NULL};
-    static const char *const groups[] = {"none", "object", "file", "class", "cycle", NULL};
+    static const char *const groups[] = {"none",  "object", "file", "class",
+                                         "cycle", "source", NULL};
     guint format = QUERN_FORMAT_TEXT;
     guint sort = 0;
     guint group = 0;
@@ -272,7 +273,10 @@ static gboolean read_values(const QuernCommand *command, const Arguments *typed,
     self->has_growth_limit = typed->fail_above != NULL;
     self->format = format;
     self->sort = sorts[sort];
-    self->grouping = quern_grouping_from_name(groups[group]);
+    self->grouping = g_str_equal(groups[group], "source") ? QUERN_GROUP_FILE
+                                                          : quern_grouping_from_name(groups[group]);
+    if (g_str_equal(groups[group], "file") && !quern_options_prune(self))
+        self->grouping = QUERN_GROUP_RECORDED_FILE;
     self->limit = limit == 0 ? G_MAXUINT : limit;
     if (typed->filter)
         self->filter = quern_name_matcher_new(typed->filter, typed->regex, error);

@@ -1,27 +1,16 @@
 #include "code/quern-binary.h"
 
-#include "code/quern-local-file.h"
+#include "code/quern-elf.h"
 
 /* With these, capstone 6 keeps the names that the two architectures have in 4 and 5. */
 #define CAPSTONE_AARCH64_COMPAT_HEADER
 #define CAPSTONE_SYSTEMZ_COMPAT_HEADER
 #include <capstone.h>
-#include <gelf.h>
 #include <unistd.h>
 
-typedef struct {
-    guint64 start;
-    guint64 size;
-    const char *name;
-    gboolean is_thumb;
-} Symbol;
-
 struct QuernBinary {
-    int fd;
-    Elf *elf;
-    GElf_Ehdr header;
+    QuernElf *file;
     GArray *segments; /* GElf_Phdr, those with code */
-    GArray *symbols;  /* functions, by address */
     csh decoder;
     csh thumb_decoder;
 };
@@ -33,31 +22,28 @@ void quern_binary_free(QuernBinary *self)
     if (self->thumb_decoder)
         cs_close(&self->thumb_decoder);
     g_array_unref(self->segments);
-    g_array_unref(self->symbols);
-    elf_end(self->elf);
-    if (self->fd >= 0)
-        close(self->fd);
+    g_clear_pointer(&self->file, quern_elf_free);
     g_free(self);
 }
 
 static gboolean is_x86(const QuernBinary *self)
 {
-    return self->header.e_machine == EM_X86_64 || self->header.e_machine == EM_386;
+    return self->file->header.e_machine == EM_X86_64 || self->file->header.e_machine == EM_386;
 }
 
 guint64 quern_binary_get_start(const QuernBinary *self, guint64 address)
 {
-    return self->header.e_machine == EM_ARM ? address & ~(guint64)1 : address;
+    return quern_elf_get_start(self->file, address);
 }
 
 guint quern_binary_get_alignment(const QuernBinary *self)
 {
-    return is_x86(self) ? 1 : self->header.e_machine == EM_S390 ? 2 : 4;
+    return is_x86(self) ? 1 : self->file->header.e_machine == EM_S390 ? 2 : 4;
 }
 
 gboolean quern_binary_is_movable(const QuernBinary *self)
 {
-    return self->header.e_type == ET_DYN;
+    return self->file->header.e_type == ET_DYN;
 }
 
 static gboolean open_decoder(cs_arch architecture, guint mode, csh *decoder)
@@ -70,16 +56,16 @@ static gboolean open_decoder(cs_arch architecture, guint mode, csh *decoder)
 
 static gboolean open_decoders(QuernBinary *self)
 {
-    guint order = self->header.e_ident[EI_DATA] == ELFDATA2MSB ? (guint)CS_MODE_BIG_ENDIAN
-                                                               : CS_MODE_LITTLE_ENDIAN;
-    gboolean is_wide = self->header.e_ident[EI_CLASS] == ELFCLASS64;
-    switch (self->header.e_machine) {
+    guint order = self->file->header.e_ident[EI_DATA] == ELFDATA2MSB ? (guint)CS_MODE_BIG_ENDIAN
+                                                                     : CS_MODE_LITTLE_ENDIAN;
+    gboolean is_wide = self->file->header.e_ident[EI_CLASS] == ELFCLASS64;
+    switch (self->file->header.e_machine) {
     case EM_386:
         return open_decoder(CS_ARCH_X86, CS_MODE_32, &self->decoder);
     case EM_X86_64:
         return open_decoder(CS_ARCH_X86, CS_MODE_64, &self->decoder);
     case EM_ARM:
-        order = self->header.e_flags & EF_ARM_BE8 ? CS_MODE_LITTLE_ENDIAN : order;
+        order = self->file->header.e_flags & EF_ARM_BE8 ? CS_MODE_LITTLE_ENDIAN : order;
         return open_decoder(CS_ARCH_ARM, order, &self->decoder) &&
                open_decoder(CS_ARCH_ARM, order | CS_MODE_THUMB, &self->thumb_decoder);
     case EM_AARCH64:
@@ -98,84 +84,43 @@ static gboolean open_decoders(QuernBinary *self)
     }
 }
 
-static int compare_symbols(gconstpointer a, gconstpointer b)
-{
-    return QUERN_COMPARE(((const Symbol *)a)->start, ((const Symbol *)b)->start);
-}
-
-static void read_tables(QuernBinary *self)
+static void read_segments(QuernBinary *self)
 {
     GElf_Phdr segment;
-    for (int i = 0; gelf_getphdr(self->elf, i, &segment); i++)
+    for (int i = 0; gelf_getphdr(self->file->elf, i, &segment); i++)
         if (segment.p_type == PT_LOAD && segment.p_flags & PF_X)
             g_array_append_val(self->segments, segment);
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(self->elf, section));) {
-        GElf_Shdr header;
-        GElf_Sym entry;
-        if (!gelf_getshdr(section, &header) ||
-            (header.sh_type != SHT_SYMTAB && header.sh_type != SHT_DYNSYM))
-            continue;
-        Elf_Data *data = elf_getdata(section, NULL);
-        for (int i = 0; data && gelf_getsym(data, i, &entry); i++) {
-            Symbol symbol = {quern_binary_get_start(self, entry.st_value), entry.st_size,
-                             elf_strptr(self->elf, header.sh_link, entry.st_name),
-                             (entry.st_value & 1) != 0};
-            if (GELF_ST_TYPE(entry.st_info) == STT_FUNC && entry.st_shndx != SHN_UNDEF &&
-                entry.st_size > 0)
-                g_array_append_val(self->symbols, symbol);
-        }
-    }
-    g_array_sort(self->symbols, compare_symbols);
 }
 
 QuernBinary *quern_binary_open(const char *path, gboolean att_syntax, GError **error)
 {
-    gsize size;
     g_autoptr(QuernBinary) self = g_new0(QuernBinary, 1);
     self->segments = g_array_new(FALSE, FALSE, sizeof(GElf_Phdr));
-    self->symbols = g_array_new(FALSE, FALSE, sizeof(Symbol));
-    self->fd = quern_open_regular_file(path, &size, error);
-    if (self->fd < 0)
+    self->file = quern_elf_open(path, error);
+    if (!self->file)
         return NULL;
-    /* Read, not mapped: a mapped file that is rebuilt meanwhile raises SIGBUS. */
-    elf_version(EV_CURRENT);
-    self->elf = elf_begin(self->fd, ELF_C_READ, NULL);
-    if (!self->elf || !gelf_getehdr(self->elf, &self->header)) {
-        g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
-                            _("it is not an ELF binary"));
-        return NULL;
-    }
     if (!open_decoders(self)) {
         g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
                     _("Quern cannot disassemble its architecture (ELF machine %u)"),
-                    self->header.e_machine);
+                    self->file->header.e_machine);
         return NULL;
     }
     if (att_syntax && is_x86(self))
         cs_option(self->decoder, CS_OPT_SYNTAX, CS_OPT_SYNTAX_ATT);
-    read_tables(self);
+    read_segments(self);
     return g_steal_pointer(&self);
 }
 
-static const Symbol *find_symbol(const QuernBinary *self, guint64 address)
+static const QuernSymbol *find_symbol(const QuernBinary *self, guint64 address)
 {
-    const Symbol *symbols = (gconstpointer)self->symbols->data;
-    guint low = 0;
-    for (guint high = self->symbols->len; low < high;) {
-        guint middle = low + (high - low) / 2;
-        if (symbols[middle].start <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low > 0 && address - symbols[low - 1].start < symbols[low - 1].size ? &symbols[low - 1]
-                                                                               : NULL;
+    const QuernSymbol *symbol = quern_elf_find_symbol(self->file, address);
+    return symbol && symbol->size > 0 ? symbol : NULL;
 }
 
 gboolean quern_binary_find_function(const QuernBinary *self, guint64 address, guint64 *start,
                                     guint64 *end)
 {
-    const Symbol *symbol = find_symbol(self, address);
+    const QuernSymbol *symbol = find_symbol(self, address);
     if (symbol) {
         *start = symbol->start;
         *end = symbol->start + symbol->size;
@@ -191,9 +136,9 @@ static guint read_code(const QuernBinary *self, guint64 address, guint8 *bytes)
         guint64 offset = address - segment->p_vaddr;
         if (address < segment->p_vaddr || offset >= segment->p_filesz)
             continue;
-        gssize length =
-            pread(self->fd, bytes, MIN(QUERN_MAX_INSTRUCTION_BYTES, segment->p_filesz - offset),
-                  (off_t)(segment->p_offset + offset));
+        gssize length = pread(self->file->fd, bytes,
+                              MIN(QUERN_MAX_INSTRUCTION_BYTES, segment->p_filesz - offset),
+                              (off_t)(segment->p_offset + offset));
         return (guint)MAX(length, 0);
     }
     return 0;
@@ -216,14 +161,14 @@ static const char *name_target(const QuernBinary *self, csh decoder, const cs_in
           cs_insn_group(decoder, decoded, CS_GRP_JUMP)))
         return NULL;
     guint64 target = g_ascii_strtoull(number, NULL, 16);
-    const Symbol *symbol = find_symbol(self, target);
+    const QuernSymbol *symbol = find_symbol(self, target);
     return symbol && symbol->start == target ? symbol->name : NULL;
 }
 
 void quern_binary_decode(QuernBinary *self, guint64 address, gboolean is_thumb,
                          QuernInstruction *instruction)
 {
-    const Symbol *symbol = find_symbol(self, address);
+    const QuernSymbol *symbol = find_symbol(self, address);
     csh decoder = self->thumb_decoder && (symbol ? symbol->is_thumb : is_thumb)
                       ? self->thumb_decoder
                       : self->decoder;

@@ -4,180 +4,287 @@
 
 enum {
     SHORT_NAME = 40,
+    SHORT_ARGUMENTS = 12,
     MAX_SHORTENED = 400, /* no cell is wider, and Pango is slow on megabytes */
+    MAX_TIDIED = 16 * 1024,
+    MAX_CLUES = 3,
+    MAX_RIVALS = 100, /* on each side of a name, in their order */
 };
 
-static gboolean is_word_character(char c)
-{
-    return g_ascii_isalnum(c) || c == '_' || (guint8)c >= 0x80;
-}
+/* The places in a name that tell it from its rivals, in their order. */
+typedef struct {
+    const char *at[MAX_CLUES];
+    guint n_clues;
+} Clues;
 
-/* The length of the token at @at if its brackets are no brackets: an operator or an arrow. */
-static gsize measure_symbol(const char *name, const char *at)
-{
-    static const char *const operators[] = {
-        "<=>", "<<=", ">>=", "->*", "<<", ">>", "<=", ">=", "->", "()", "[]", "<", ">"};
-    if (at[0] == '-' && at[1] == '>')
-        return 2;
-    if (at[0] != 'o' || strncmp(at, "operator", 8) != 0 || (at > name && is_word_character(at[-1])))
-        return 0;
-    for (gsize i = 0; i < G_N_ELEMENTS(operators); i++)
-        if (strncmp(at + 8, operators[i], strlen(operators[i])) == 0)
-            return 8 + strlen(operators[i]);
-    return is_word_character(at[8]) ? 0 : 8;
-}
+static const Clues no_clues;
 
-/* The bracket that closes the one at @open, or NULL. */
-static const char *find_closing(const char *name, const char *open)
+/* What the standard libraries spell out, and nobody writes. */
+static char *tidy(const char *name)
 {
-    guint brackets = 0;
-    guint angles = 0;
-    for (const char *at = open; *at; at++) {
-        gsize symbol = measure_symbol(name, at);
-        if (symbol > 0)
-            at += symbol - 1;
-        else if (strchr("([{", *at))
-            brackets++;
-        else if (strchr(")]}", *at) && brackets-- == 0)
-            return NULL;
-        else if (brackets == 0 && (*at == '<' || *at == '>'))
-            angles += *at == '<' ? 1 : -1U;
-        if (brackets == 0 && angles == 0)
-            return at;
-    }
-    return NULL;
-}
-
-/* Rust's `<T as Trait>::f` and Python's `<lambda>` follow no name, and are the name. */
-static gboolean opens_arguments(const char *name, const char *at)
-{
-    return *at == '<' && at > name &&
-           (is_word_character(at[-1]) || at[-1] == ':' || at[-1] == ']' ||
-            (at[-1] == ' ' && at - name > 1 && strchr("<>", at[-2])));
-}
-
-/* "(anonymous namespace)", "(below main)" and Go's "(*T)" are no parameters. */
-static gboolean opens_parameters(const char *name, const char *at)
-{
-    return *at == '(' && at > name && !strchr(" :.'", at[-1]);
-}
-
-static char *collapse(const char *name, gboolean (*opens)(const char *name, const char *at))
-{
-    GString *text = g_string_new(NULL);
-    const char *at = name;
-    while (*at && text->len < MAX_SHORTENED * 4) {
-        gsize symbol = measure_symbol(name, at);
-        const char *end = symbol == 0 && opens(name, at) ? find_closing(name, at) : NULL;
-        if (end && end - at > 4) {
-            g_string_append_printf(text, "%c…%c", *at, *end);
-            at = end + 1;
-        } else {
-            g_string_append_len(text, at, (gssize)MAX(symbol, 1));
-            at += MAX(symbol, 1);
-        }
-    }
+    static const char *const spellings[][2] = {
+        {"[abi:cxx11]", ""},
+        {"std::__cxx11::", "std::"},
+        {"std::__1::", "std::"},
+        {"std::basic_string<char, std::char_traits<char>, std::allocator<char> >", "std::string"},
+        {"std::basic_string_view<char, std::char_traits<char> >", "std::string_view"},
+        {"(anonymous namespace)::", ""},
+    };
+    GString *text = g_string_new_len(name, (gssize)strnlen(name, MAX_TIDIED));
+    for (gsize i = 0; i < G_N_ELEMENTS(spellings); i++)
+        g_string_replace(text, spellings[i][0], spellings[i][1], 0);
+    const char *hash = g_strrstr(text->str, "::h");
+    if (hash && quern_name_is_rust_hash(hash))
+        g_string_truncate(text, (gsize)(hash - text->str));
+    g_string_erase(text, 0, quern_name_skip_return_type(text->str) - text->str);
     return g_string_free(text, FALSE);
 }
 
-char *quern_name_shorten(const char *name)
+/* Every path in it is cut down to its last word. */
+static void append_unqualified(GString *text, const char *start, const char *end)
 {
-    if (*name == '\0')
-        return g_strdup(_("(no name)"));
-    if (strlen(name) <= SHORT_NAME)
-        return quern_text_printable(name);
-    g_autofree char *plain = collapse(name, opens_arguments);
-    g_autofree char *bare = strlen(plain) > SHORT_NAME ? collapse(plain, opens_parameters) : NULL;
-    g_autofree char *text = quern_text_printable(bare ? bare : plain);
+    gsize word = text->len;
+    for (const char *at = start; at < end; at++) {
+        if (at[0] == ':' && at[1] == ':' && text->len > word) {
+            g_string_truncate(text, word);
+            at++;
+            continue;
+        }
+        g_string_append_c(text, *at);
+        word = quern_is_word_character(*at) ? word : text->len;
+    }
+}
+
+static void append_clue(GString *text, const char *open, const char *at, const char *close)
+{
+    const char *start = at;
+    while (start > open + 1 && quern_is_word_character(start[-1]))
+        start--;
+    if (start == at)
+        start = at = MIN(at + strspn(at, ", <"), close);
+    const char *end = at;
+    while (end < close && (quern_is_word_character(*end) || *end == ':'))
+        end++;
+    append_unqualified(text, start, end > start ? end : MIN(start + 1, close));
+}
+
+static void append_folded(GString *text, const char *open, const char *close, const Clues *clues)
+{
+    gsize inside = g_string_append_c(text, *open)->len;
+    append_unqualified(text, open + 1, close);
+    if (text->len - inside > (clues ? SHORT_ARGUMENTS : 3)) {
+        g_string_append(g_string_truncate(text, inside), "…");
+        for (guint i = 0; clues && i < clues->n_clues; i++) {
+            if (clues->at[i] <= open || clues->at[i] >= close)
+                continue;
+            append_clue(text, open, clues->at[i], close);
+            g_string_append(text, "…");
+        }
+    }
+    g_string_append_c(text, *close);
+}
+
+static void append_folding(GString *text, const char *name, const char *at, const char *end,
+                           QuernNameTest opens, const Clues *clues)
+{
+    while (at < end && text->len < MAX_SHORTENED * 4) {
+        gsize symbol = quern_name_measure_symbol(name, at);
+        const char *close =
+            symbol == 0 && opens(name, at) ? quern_name_find_closing(name, at) : NULL;
+        if (close)
+            append_folded(text, at, close, clues);
+        else
+            g_string_append_len(text, at, (gssize)MAX(symbol, 1));
+        at = close ? close + 1 : at + MAX(symbol, 1);
+    }
+}
+
+/* Without @clues, nothing is left in the brackets. */
+static char *fold(const char *name, QuernNameTest opens, const Clues *clues)
+{
+    GString *text = g_string_new(NULL);
+    append_folding(text, name, name, name + strlen(name), opens, clues);
+    return g_string_free(text, FALSE);
+}
+
+static gboolean opens_either(const char *name, const char *at)
+{
+    return quern_name_opens_arguments(name, at) || quern_name_opens_parameters(name, at);
+}
+
+static gboolean joins_trait(const char *name, const char *at)
+{
+    return *at == '>' || g_str_has_prefix(at, " as ") || g_str_has_prefix(at, " for ");
+}
+
+static gboolean opens_implementation(const char *name, const char *at)
+{
+    return *at == '<' && (at == name || g_str_has_prefix(at, "<impl "));
+}
+
+static void append_type(GString *text, const char *name, const char *start, const char *end,
+                        const Clues *clues)
+{
+    g_autoptr(GString) folded = g_string_new(NULL);
+    append_folding(folded, name, start, end, quern_name_opens_arguments, clues);
+    append_unqualified(text, folded->str, folded->str + folded->len);
+}
+
+/* Rust's "<a::Type as b::Trait>::f" and "a::<impl b::Trait for c::Type>::f" become "Type::f",
+ * unless the trait is a clue. Returns the rest of @name. */
+static const char *append_implementor(GString *text, const char *name, const Clues *clues)
+{
+    const char *open = quern_name_find_outer(name, opens_implementation);
+    const char *close = *open ? quern_name_find_closing(name, open) : NULL;
+    if (!close || !g_str_has_prefix(close, ">::"))
+        return name;
+    const char *first = open + (open == name ? strlen("<") : strlen("<impl "));
+    const char *joint = MIN(quern_name_find_outer(first, joins_trait), close);
+    gboolean is_for = g_str_has_prefix(joint, " for ");
+    const char *second = joint < close ? strchr(joint + 1, ' ') + 1 : close;
+    const char *trait = is_for ? first : second;
+    const char *trait_end = is_for ? joint : close;
+    gboolean keeps_trait = FALSE;
+    for (guint i = 0; i < clues->n_clues; i++)
+        keeps_trait |= clues->at[i] >= trait && clues->at[i] < trait_end;
+    g_string_append(text, keeps_trait ? "<" : "");
+    append_type(text, name, is_for ? second : first, is_for ? close : joint, clues);
+    if (keeps_trait) {
+        append_type(g_string_append(text, " as "), name, trait, trait_end, clues);
+        g_string_append_c(text, '>');
+    }
+    return close + 1;
+}
+
+static char *shorten_tidy(const char *name, const Clues *clues)
+{
+    static const QuernNameTest stages[] = {quern_name_opens_arguments, opens_either};
+    g_autoptr(GString) form = g_string_new(NULL);
+    for (gsize i = 0; i == 0 || (i < G_N_ELEMENTS(stages) && form->len > SHORT_NAME); i++) {
+        const char *rest = append_implementor(g_string_truncate(form, 0), name, clues);
+        append_folding(form, name, rest, rest + strlen(rest), stages[i], clues);
+    }
+    g_autofree char *text = quern_text_printable(form->str);
     if (g_utf8_strlen(text, -1) <= MAX_SHORTENED)
         return g_steal_pointer(&text);
     *g_utf8_offset_to_pointer(text, MAX_SHORTENED) = '\0';
     return g_strconcat(text, "…", NULL);
 }
 
-static gboolean is_compiler_suffix(const char *dot)
+static gboolean is_short(const char *name)
 {
-    static const char *const words[] = {"isra", "part",     "cold",       "constprop",
-                                        "llvm", "lto_priv", "localalias", "abi0"};
-    for (gsize i = 0; i < G_N_ELEMENTS(words); i++)
-        if (g_str_has_prefix(dot + 1, words[i]) && !is_word_character(dot[1 + strlen(words[i])]))
-            return TRUE;
-    return !g_ascii_isalpha(dot[1]) && !strchr("_(<", dot[1]);
+    return strnlen(name, SHORT_NAME + 1) <= SHORT_NAME && !strstr(name, " as ");
 }
 
-/* Rust's older mangling ends a path with "::h" and sixteen hexadecimal digits. */
-static gboolean is_rust_hash(const char *at)
+char *quern_name_shorten(const char *name)
 {
-    return g_str_has_prefix(at, "::h") && strspn(at + 3, "0123456789abcdef") == 16 &&
-           at[19] == '\0';
+    if (*name == '\0')
+        return g_strdup(_("(no name)"));
+    if (is_short(name))
+        return quern_text_printable(name);
+    g_autofree char *plain = tidy(name);
+    return shorten_tidy(plain, &no_clues);
 }
 
-const char *quern_name_find_scope(const char *name, gsize *length)
+typedef struct {
+    const char *name;
+    char *plain;
+    char *form;
+    gsize shared; /* how much of @plain it has in common with the rival before it */
+} Rival;
+
+static int compare_rivals(gconstpointer a_data, gconstpointer b_data)
 {
-    gboolean has_colons = strstr(name, "::") != NULL;
-    const char *start = name;
-    const char *end = NULL;
-    for (const char *at = name; *at && *at != '@' && !opens_parameters(name, at); at++) {
-        if ((*at == 'o' && measure_symbol(name, at) > 0) || is_rust_hash(at))
-            break;
-        if (strchr("<([{", *at)) {
-            if (!(at = find_closing(name, at)))
-                break;
-        } else if (g_str_has_prefix(at, "::") || g_str_has_prefix(at, "->")) {
-            end = at++;
-        } else if (*at == '#' || (*at == '.' && !has_colons && !is_compiler_suffix(at))) {
-            end = at;
-        } else if (*at == ' ' && at[1] != '<') {
-            /* A C++ return type ends here; in other names, a location starts. */
-            if (!has_colons || !strchr(at, '('))
-                break;
-            start = at + 1;
-            end = NULL;
-        }
+    const Rival *a = a_data;
+    const Rival *b = b_data;
+    int order = strcmp(a->form, b->form);
+    return order != 0 ? order : strcmp(a->plain, b->plain);
+}
+
+static void clear_rival(gpointer rival)
+{
+    g_free(((Rival *)rival)->plain);
+    g_free(((Rival *)rival)->form);
+}
+
+/* Keeps the first ones. */
+static void add_clue(Clues *self, const char *at)
+{
+    guint place = 0;
+    while (place < self->n_clues && self->at[place] < at)
+        place++;
+    if (!*at || place == MAX_CLUES || (place < self->n_clues && self->at[place] == at))
+        return;
+    self->n_clues = MIN(self->n_clues + 1, MAX_CLUES);
+    for (guint i = self->n_clues - 1; i > place; i--)
+        self->at[i] = self->at[i - 1];
+    self->at[place] = at;
+}
+
+/* Where a name parts from each of the others. */
+static Clues find_clues(const Rival *rivals, guint n_rivals, guint index)
+{
+    Clues clues = {0};
+    gsize shared = G_MAXSIZE;
+    for (guint i = index; i > 0 && index - i < MAX_RIVALS; i--)
+        add_clue(&clues, rivals[index].plain + (shared = MIN(shared, rivals[i].shared)));
+    shared = G_MAXSIZE;
+    for (guint i = index + 1; i < n_rivals && i - index < MAX_RIVALS; i++)
+        add_clue(&clues, rivals[index].plain + (shared = MIN(shared, rivals[i].shared)));
+    return clues;
+}
+
+static void tell_apart(Rival *rivals, guint n_rivals, GHashTable *forms)
+{
+    for (guint i = 1; i < n_rivals; i++) {
+        const char *plain = rivals[i].plain;
+        gsize shared = 0;
+        while (plain[shared] && plain[shared] == rivals[i - 1].plain[shared])
+            shared++;
+        /* From the start of the word, so that each one is a clue once. */
+        while (plain[shared] && shared > 0 && quern_is_word_character(plain[shared - 1]) &&
+               quern_is_word_character(plain[shared]))
+            shared--;
+        rivals[i].shared = shared;
     }
-    *length = end ? (gsize)(end - start) : 0;
-    return *length > 0 ? start : NULL;
-}
-
-/* The first place outside brackets for which @is_wanted holds, or the end. */
-static const char *find_outer(const char *name,
-                              gboolean (*is_wanted)(const char *name, const char *at))
-{
-    const char *at = name;
-    for (; *at && !is_wanted(name, at); at++) {
-        gsize symbol = measure_symbol(name, at);
-        const char *end = symbol == 0 && strchr("<([{", *at) ? find_closing(name, at) : NULL;
-        at = end ? end : at + MAX(symbol, 1) - 1;
+    for (guint i = 0; n_rivals > 1 && i < n_rivals; i++) {
+        Clues clues = find_clues(rivals, n_rivals, i);
+        g_hash_table_insert(forms, (gpointer)rivals[i].name, shorten_tidy(rivals[i].plain, &clues));
     }
-    return at;
 }
 
-static gboolean ends_word(const char *name, const char *at)
+GHashTable *quern_name_tell_apart(const GPtrArray *names)
 {
-    return (*at == ' ' && at[1] != '<') || opens_parameters(name, at) ||
-           (*at == 'o' && measure_symbol(name, at) > 0);
+    GHashTable *forms = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Rival));
+    g_array_set_clear_func(all, clear_rival);
+    for (guint i = 0; i < names->len; i++) {
+        char *plain = is_short(names->pdata[i]) ? NULL : tidy(names->pdata[i]);
+        if (plain)
+            g_array_append_vals(
+                all, &(Rival){names->pdata[i], plain, shorten_tidy(plain, &no_clues), 0}, 1);
+    }
+    g_array_sort(all, compare_rivals);
+    Rival *rivals = (gpointer)all->data;
+    for (guint first = 0, end = 0; first < all->len; first = end) {
+        while (end < all->len && g_str_equal(rivals[end].form, rivals[first].form))
+            end++;
+        tell_apart(rivals + first, end - first, forms);
+    }
+    return forms;
+}
+
+const char *quern_name_get_outside(void)
+{
+    return _("(outside the code shown)");
 }
 
 /* Each of these returns a shorter form, or NULL. */
 
 static char *drop_return_type(const char *name)
 {
-    const char *end = find_outer(name, ends_word);
-    return *end == ' ' && *find_outer(name, opens_parameters) ? g_strdup(end + 1) : NULL;
-}
-
-char *quern_name_drop_signature(const char *name)
-{
-    g_autofree char *untyped = drop_return_type(name);
-    GString *text = g_string_new(NULL);
-    for (const char *rest = untyped ? untyped : name; *rest;) {
-        const char *open = find_outer(rest, opens_parameters);
-        const char *close = *open ? find_closing(rest, open) : NULL;
-        g_string_append_len(text, rest, close ? open - rest : -1);
-        /* A lambda's name goes on after those of the function that holds it. */
-        rest = close ? close + strcspn(close, ":'") : "";
-    }
-    return g_string_free(text, FALSE);
+    const char *rest = quern_name_skip_return_type(name);
+    return rest > name ? g_strdup(rest) : NULL;
 }
 
 static char *drop_zeros(const char *name)
@@ -206,7 +313,7 @@ static char *drop_folders(const char *name)
 
 static char *fold_parameters(const char *name)
 {
-    char *folded = collapse(name, opens_parameters);
+    char *folded = fold(name, quern_name_opens_parameters, NULL);
     if (strlen(folded) >= strlen(name))
         g_clear_pointer(&folded, g_free);
     return folded;
@@ -214,13 +321,13 @@ static char *fold_parameters(const char *name)
 
 static gboolean starts_tail(const char *name, const char *at)
 {
-    return opens_parameters(name, at) || (*at == ' ' && strstr(at, "/") && at > name);
+    return quern_name_opens_parameters(name, at) || (*at == ' ' && strstr(at, "/") && at > name);
 }
 
 /* Parameters and what follows them, or the place that Python's profilers add. */
 static char *drop_tail(const char *name)
 {
-    const char *tail = find_outer(name, starts_tail);
+    const char *tail = quern_name_find_outer(name, starts_tail);
     return *tail ? g_strndup(name, (gsize)(tail - name)) : NULL;
 }
 
@@ -230,16 +337,26 @@ static gboolean ends_scope(const char *name, const char *at)
            (strchr("\\#./", *at) || g_str_has_prefix(at, "::") || g_str_has_prefix(at, "->"));
 }
 
+/* A closure is known only by the function that holds it. */
+static gboolean is_nameless(const char *rest)
+{
+    return *rest == '{' || g_str_has_prefix(rest, "operator()");
+}
+
 /* What is left when nothing fits needs no mark: it will be cut, and marked at its end. */
 static char *drop_scopes(const char *name, QuernFitsFunc fits, gpointer data)
 {
     gsize length;
     const char *scope = quern_name_find_scope(name, &length);
     for (const char *rest = name;;) {
-        const char *end = find_outer(rest, ends_scope);
+        const char *end = quern_name_find_outer(rest, ends_scope);
         if (!*end || (*end != '\\' && (!scope || end > scope + length)))
             return g_strdup(rest);
-        rest = end + (strchr(":-", *end) ? 2 : 1);
+        const char *next = end + (strchr(":-", *end) ? 2 : 1);
+        /* A method keeps its class: "String::cl…" says more than "…clone". */
+        if (is_nameless(next) || (*end == ':' && end == scope + length && g_ascii_isupper(*rest)))
+            return g_strdup(rest);
+        rest = next;
         g_autofree char *form = g_strconcat(g_str_has_prefix(rest, "…") ? "" : "…", rest, NULL);
         if (fits(form, data))
             return g_steal_pointer(&form);

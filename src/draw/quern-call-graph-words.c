@@ -22,7 +22,7 @@ static char *describe_cost(const QuernViewContext *context, const QuernCall *cal
 
 static char *dup_name(const QuernViewContext *context, guint32 function)
 {
-    return quern_name_shorten(quern_costs_get_name(context->costs, function));
+    return quern_costs_dup_short_name(context->costs, function);
 }
 
 static char *dup_figure(const QuernViewContext *context, guint32 function, QuernQuantity quantity)

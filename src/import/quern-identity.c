@@ -227,10 +227,10 @@ static gboolean is_function(gconstpointer functions, guint32 item, gconstpointer
 static guint32 ensure_function(Identity *self, const QuernNode *node, const QuernNameSplit *split)
 {
     QuernProfile *profile = self->profile;
-    QuernFunction key = {quern_strings_get(self->strings, split->base),
-                         quern_strings_get(self->strings, node->file),
-                         quern_strings_get(self->strings, node->object),
-                         quern_strings_get(self->strings, split->base_label)};
+    QuernFunction key = {.name = quern_strings_get(self->strings, split->base),
+                         .file = quern_strings_get(self->strings, node->file),
+                         .object = quern_strings_get(self->strings, node->object),
+                         .label = quern_strings_get(self->strings, split->base_label)};
     guint32 hash = quern_hash_pair((guint64)node->file << 32 | node->object, split->base);
     guint32 function =
         quern_index_find(&self->functions, hash, is_function, profile->functions, &key);

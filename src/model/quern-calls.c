@@ -20,7 +20,8 @@ void quern_call_add(QuernCall *self, const QuernCosts *side, const QuernStrand *
 {
     self->vector[QUERN_SLOT_CALLS] =
         quern_add_saturated(self->vector[QUERN_SLOT_CALLS], pair->count);
-    quern_vector_mark(self->vector, quern_costs_find_loose_events(side, strand, pair));
+    quern_vector_mark(self->vector, quern_costs_mark_pair(side, pair) |
+                                        quern_costs_find_loose_events(side, strand, pair));
     gboolean has_levels = strand->rule == QUERN_RULE_LEVELS && !side->origins;
     if (!has_levels)
         quern_strand_add(strand, pair->cost, self->vector);
@@ -42,7 +43,13 @@ void quern_call_settle(QuernCall *self, const QuernCosts *side, guint32 function
         gint64 limit = MIN(quern_costs_get_inclusive(side, function)[slot],
                            quern_costs_get_inclusive(side, self->function)[slot]);
         self->vector[slot] = side->signed_events >> event & 1 ? cost : MIN(cost, limit);
-        if (in_cycle || quern_numbers_disagree(cost, self->vector[slot]))
+        gboolean is_limit_estimated =
+            side->pruning && (quern_costs_get_inclusive(side, function)[QUERN_SLOT_MARKS] |
+                              quern_costs_get_inclusive(side, self->function)[QUERN_SLOT_MARKS]) >>
+                                     event &
+                                 1;
+        if (in_cycle || (is_limit_estimated && cost != self->vector[slot]) ||
+            quern_numbers_disagree(cost, self->vector[slot]))
             quern_vector_mark(self->vector, (guint64)1 << event);
     }
 }

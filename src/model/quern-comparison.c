@@ -2,15 +2,21 @@
 
 #include "model/quern-matching.h"
 
+static void join_vectors(const QuernCosts *self, gint64 *both, const gint64 *old, const gint64 *new)
+{
+    memcpy(mempcpy(both, new, self->sides[QUERN_NEW]->n_slots * sizeof *both), old,
+           self->sides[QUERN_OLD]->n_slots * sizeof *both);
+}
+
 static void take_facts(QuernCosts *self, const QuernCosts *old, const QuernCosts *new)
 {
     self->profile = g_object_ref(new->profile);
+    self->names = g_object_ref(new->names);
     self->n_events = new->n_events;
     self->n_slots = new->n_slots + old->n_slots;
-    memcpy(mempcpy(self->totals, new->totals, new->n_slots * sizeof(gint64)), old->totals,
-           old->n_slots * sizeof(gint64));
-    memcpy(mempcpy(self->bases, new->bases, new->n_slots * sizeof(gint64)), old->bases,
-           old->n_slots * sizeof(gint64));
+    join_vectors(self, self->totals, old->totals, new->totals);
+    join_vectors(self, self->run_totals, old->run_totals, new->run_totals);
+    join_vectors(self, self->bases, old->bases, new->bases);
     self->n_parts = new->n_parts;
     self->incomplete = new->incomplete;
     self->has_calls = new->has_calls;

@@ -4,18 +4,21 @@
 #include "model/quern-cycles.h"
 
 enum {
-    INDEX_OF_SITES = QUERN_CALLEES + 1
+    INDEX_OF_SITES = QUERN_CALLEES + 1,
+    INDEX_OF_PIECES,
 };
 
 static void clear(QuernCosts *self)
 {
+    for (guint i = 0; self->pruning && i < self->profile->n_parts; i++)
+        quern_pruning_clear_strand(&self->all_strands[i]);
     gpointer arrays[] = {self->origins,         self->strands,
                          self->flags,           self->self_costs,
                          self->inclusive_costs, self->cycle_of_function,
                          self->cycle_costs,     self->recursion_of_function,
                          self->old_functions,   self->functions_of_old,
                          self->own_functions,   self->frames,
-                         self->all_strands};
+                         self->all_strands,     self->caller_marks};
     for (gsize i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_free(arrays[i]);
     for (gsize i = 0; i < G_N_ELEMENTS(self->indices); i++) {
@@ -26,6 +29,10 @@ static void clear(QuernCosts *self)
     g_clear_pointer(&self->new_paths, g_hash_table_unref);
     g_clear_object(&self->sides[QUERN_OLD]);
     g_clear_object(&self->sides[QUERN_NEW]);
+    g_clear_pointer(&self->pruning, quern_pruning_free);
+    g_clear_pointer(&self->labels, g_string_chunk_free);
+    g_clear_object(&self->unpruned);
+    g_object_unref(self->names);
     g_object_unref(self->profile);
     g_mutex_clear(&self->lock);
     g_mutex_clear(&self->stacks_lock);
@@ -33,19 +40,34 @@ static void clear(QuernCosts *self)
 
 QUERN_DEFINE_PLAIN_TYPE(QuernCosts, quern_costs, clear)
 
+/* A function that was named from its binary passes that name on to its variants. */
+static const char *label_variant(QuernCosts *self, const QuernVariant *variant)
+{
+    const QuernFunction *merged = &self->names->functions[variant->function];
+    if (merged->label == self->profile->functions[variant->function].label)
+        return variant->label;
+    g_autofree char *label = g_strconcat(merged->label, variant->name + strlen(merged->name), NULL);
+    return g_string_chunk_insert(self->labels, label);
+}
+
 static void split_functions(QuernCosts *self)
 {
     const QuernProfile *profile = self->profile;
     self->n_functions = profile->n_variants;
     self->functions = self->own_functions = g_new(QuernFunction, self->n_functions + 1);
     self->origins = g_new(QuernOrigin, self->n_functions + 1);
+    self->labels = g_string_chunk_new(1024);
     for (guint32 i = 0; i < self->n_functions; i++) {
         const QuernVariant *variant = &profile->variants[i];
-        const QuernFunction *merged = &profile->functions[variant->function];
-        self->own_functions[i] =
-            (QuernFunction){variant->name, merged->file, merged->object, variant->label};
+        const QuernFunction *merged = &self->names->functions[variant->function];
+        self->own_functions[i] = *merged;
+        self->own_functions[i].name = variant->name;
+        self->own_functions[i].label = label_variant(self, variant);
         self->origins[i] = (QuernOrigin){merged, variant->level, variant->context};
     }
+    const QuernFunction *outside = &self->names->functions[profile->n_functions];
+    self->own_functions[self->n_functions] = *outside;
+    self->origins[self->n_functions] = (QuernOrigin){outside, 1, NULL};
 }
 
 static void make_frames(QuernCosts *self)
@@ -117,19 +139,48 @@ static void make_strands(QuernCosts *self, const gboolean *chosen)
     self->n_parts = self->n_strands;
 }
 
-QuernCosts *quern_costs_new(QuernProfile *profile, const gboolean *chosen, gboolean split)
+QuernCosts *quern_costs_new(QuernNames *names, const gboolean *chosen, gboolean split)
 {
-    g_return_val_if_fail(QUERN_IS_PROFILE(profile), NULL);
+    g_return_val_if_fail(QUERN_IS_NAMES(names), NULL);
     QuernCosts *self = g_object_new(QUERN_TYPE_COSTS, NULL);
-    self->profile = g_object_ref(profile);
-    self->n_events = profile->n_events;
-    self->n_slots = QUERN_SLOT_EVENTS + profile->n_events;
-    self->n_functions = profile->n_functions;
-    self->functions = profile->functions;
+    quern_names_work_out(names);
+    self->names = g_object_ref(names);
+    self->profile = g_object_ref(names->profile);
+    self->n_events = self->profile->n_events;
+    self->n_slots = QUERN_SLOT_EVENTS + self->n_events;
+    self->n_functions = self->profile->n_functions;
+    self->functions = names->functions;
     if (split)
         split_functions(self);
     make_frames(self);
     make_strands(self, chosen);
+    return self;
+}
+
+gboolean *quern_costs_list_chosen_parts(const QuernCosts *self)
+{
+    gboolean *chosen = g_new0(gboolean, self->profile->n_parts + 1);
+    for (guint i = 0; i < self->n_strands; i++)
+        chosen[self->strands[i].index] = TRUE;
+    return chosen;
+}
+
+QuernCosts *quern_costs_prune(QuernCosts *whole, GArray *prunes, gboolean is_mine)
+{
+    g_return_val_if_fail(!whole->unpruned && !quern_costs_is_comparison(whole), NULL);
+    g_autofree gboolean *chosen = quern_costs_list_chosen_parts(whole);
+    QuernCosts *self = quern_costs_new(whole->names, chosen, whole->origins != NULL);
+    guint32 outside = self->profile->n_nodes;
+    quern_costs_add_up(whole);
+    self->unpruned = g_object_ref(whole);
+    self->pruning = quern_pruning_new(prunes, is_mine, self->names);
+    self->caller_marks = g_new0(guint64, self->n_functions + 1);
+    self->frames[outside] = (QuernFrame){self->n_functions++, outside, 1, QUERN_NONE};
+    for (guint i = 0; i < self->profile->n_parts; i++)
+        self->all_strands[i].n_frames++;
+    quern_pruning_apply(self->pruning, self->all_strands, self->profile->n_parts);
+    for (guint i = 0; i < self->n_strands; i++)
+        self->strands[i] = self->all_strands[self->strands[i].index];
     return self;
 }
 
@@ -143,7 +194,9 @@ static void add_totals(QuernCosts *self, const QuernStrand *strand)
     quern_strand_add(strand, part->totals, self->totals);
     quern_strand_add(strand, bases, self->bases);
     self->incomplete |= part->incomplete;
-    self->has_calls |= strand->n_pairs > 0;
+    quern_vector_mark(self->totals, strand->pruned ? strand->pruned->total_marks : 0);
+    quern_vector_mark(self->bases, (guint64)self->totals[QUERN_SLOT_MARKS]);
+    self->has_calls |= quern_strand_get_whole(strand)->n_calls > 0;
     self->has_addresses |= part->header.has_addresses;
     self->peak_memory = MAX(self->peak_memory, part->peak_memory);
     self->signed_events |= quern_strand_find_signed_events(strand);
@@ -194,12 +247,6 @@ guint64 quern_costs_find_loose_events(const QuernCosts *self, const QuernStrand 
            << header->kept_event;
 }
 
-/* Under merged levels, deeper ones lie inside the calls of level 1. */
-static gboolean is_outermost(const QuernStrand *strand, const QuernFrame *frame)
-{
-    return strand->rule != QUERN_RULE_LEVELS || frame->outer == QUERN_NONE;
-}
-
 /* Inclusive cost has two figures: self cost with the calls out, and the calls in. Each vector is
  * NULL where it is not wanted. The calls slot of @incoming says that it is known. */
 static void add_block(const QuernStrand *strand, const QuernBlock *block, gint64 *own,
@@ -207,7 +254,7 @@ static void add_block(const QuernStrand *strand, const QuernBlock *block, gint64
 {
     if (block->inclusive)
         quern_strand_add(strand, block->inclusive, incoming);
-    if (is_outermost(strand, block->frame))
+    if (quern_strand_is_outermost(strand, block->frame))
         quern_strand_add(strand, block->inclusive ? block->inclusive : block->self, own);
 }
 
@@ -216,8 +263,8 @@ static void add_pair(const QuernCosts *self, const QuernStrand *strand, const Qu
 {
     guint32 caller = pair->caller->function;
     guint32 callee = pair->callee->function;
-    gboolean from_outermost = is_outermost(strand, pair->caller);
-    gboolean to_outermost = is_outermost(strand, pair->callee);
+    gboolean from_outermost = quern_strand_is_outermost(strand, pair->caller);
+    gboolean to_outermost = quern_strand_is_outermost(strand, pair->callee);
     if (own)
         quern_vector_mark(own, quern_costs_find_loose_events(self, strand, pair));
     if (strand->rule == QUERN_RULE_CALL_TREE ||
@@ -257,6 +304,7 @@ static void add_strand(QuernCosts *self, const QuernStrand *strand, gint64 *inco
         gsize start = block.frame->function * n_slots;
         has_frame[block.frame->identity] = TRUE;
         quern_strand_add(strand, block.self, self->self_costs + start);
+        quern_vector_mark(self->self_costs + start, block.marks);
         add_block(strand, &block, self->inclusive_costs + start, incoming + start);
     }
     for (guint32 i = 0; i < strand->n_pairs; i++) {
@@ -265,6 +313,8 @@ static void add_strand(QuernCosts *self, const QuernStrand *strand, gint64 *inco
         gint64 *calls = &self->inclusive_costs[callee * n_slots + QUERN_SLOT_CALLS];
         *calls = quern_add_saturated(*calls, pair.count);
         has_frame[pair.callee->identity] = TRUE;
+        if (self->caller_marks)
+            self->caller_marks[callee] |= pair.marks;
         if (pair.caller->function == callee)
             self->flags[callee] |= QUERN_FUNCTION_RECURSES;
         add_pair(self, strand, &pair, self->inclusive_costs + pair.caller->function * n_slots,
@@ -273,7 +323,7 @@ static void add_strand(QuernCosts *self, const QuernStrand *strand, gint64 *inco
     if (strand->part->unfinished_node != QUERN_NONE)
         quern_vector_mark(self->inclusive_costs +
                               strand->frames[strand->part->unfinished_node].function * n_slots,
-                          G_MAXUINT64);
+                          quern_mark_all_events(self->n_events));
 }
 
 static void note_frame(QuernCosts *self, guint32 node)
@@ -284,7 +334,8 @@ static void note_frame(QuernCosts *self, guint32 node)
     *flags |= QUERN_FUNCTION_PRESENT;
     if (frame->outer != QUERN_NONE)
         *flags |= QUERN_FUNCTION_HAS_VARIANTS | QUERN_FUNCTION_RECURSES;
-    else if (!self->origins && quern_profile_get_variant_of_node(self->profile, node)->context)
+    else if (!self->origins && node < self->profile->n_nodes &&
+             quern_profile_get_variant_of_node(self->profile, node)->context)
         *flags |= QUERN_FUNCTION_HAS_VARIANTS;
 }
 
@@ -300,6 +351,65 @@ static void add_up_cycles(QuernCosts *self)
         for (guint event = 0, slot = QUERN_SLOT_EVENTS; event < self->n_events; event++, slot++)
             sums[slot] = quern_costs_is_bounded(self, event) ? MIN(sums[slot], self->totals[slot])
                                                              : sums[slot];
+    }
+}
+
+/* It stays between the function's self cost and the total. */
+static void bound_pruned(const QuernCosts *self, gint64 *inclusive, const gint64 *own,
+                         const gint64 *totals)
+{
+    for (guint event = 0, slot = QUERN_SLOT_EVENTS; event < self->n_events; event++, slot++) {
+        gboolean is_estimate = (guint64)inclusive[QUERN_SLOT_MARKS] >> event & 1;
+        gint64 bounded =
+            MIN(is_estimate ? MAX(inclusive[slot], own[slot]) : inclusive[slot], totals[slot]);
+        if (!quern_costs_is_bounded(self, event) ||
+            (!is_estimate && (guint64)totals[QUERN_SLOT_MARKS] >> event & 1))
+            continue;
+        quern_vector_mark(inclusive, (guint64)quern_numbers_disagree(inclusive[slot], bounded)
+                                         << event);
+        inclusive[slot] = bounded;
+    }
+}
+
+static gboolean is_zero(const QuernCosts *self, const gint64 *vector)
+{
+    gint64 any = 0;
+    for (guint slot = QUERN_SLOT_CALLS; slot < self->n_slots; slot++)
+        any |= vector[slot];
+    return any == 0;
+}
+
+/* Pruning knows each frame's inclusive cost, also where the pieces of that are estimates. */
+static void settle_pruned(QuernCosts *self)
+{
+    gsize stride = (gsize)QUERN_N_SUMS * self->n_slots;
+    g_autofree gint64 *sums = g_new0(gint64, self->n_functions * stride);
+    for (const QuernStrand *strand = self->strands; strand < self->strands + self->n_strands;
+         strand++) {
+        for (guint32 i = 0; i < strand->pruned->n_changes; i++) {
+            guint32 function = strand->frames[strand->pruned->changes[i].frame].function;
+            quern_pruning_add_change(strand, i, sums + function * stride, self->n_slots);
+            self->caller_marks[function] |= strand->pruned->changes[i].call_marks;
+        }
+    }
+    for (guint32 function = 0; function < self->n_functions; function++) {
+        gint64 *inclusive = self->inclusive_costs + (gsize)function * self->n_slots;
+        const gint64 *own = quern_costs_get_self(self, function);
+        gboolean is_outside = function == self->unpruned->n_functions;
+        if (!(self->flags[function] & QUERN_FUNCTION_PRESENT))
+            continue;
+        if (is_outside)
+            memcpy(inclusive, own, self->n_slots * sizeof *own);
+        else
+            quern_pruning_settle(inclusive, quern_costs_get_inclusive(self->unpruned, function),
+                                 sums + function * stride, self->n_slots);
+        bound_pruned(self, inclusive, own, self->totals);
+        /* An estimate can leave a function with nothing at all. */
+        if ((is_outside || inclusive[QUERN_SLOT_MARKS] != 0) && is_zero(self, inclusive) &&
+            is_zero(self, own)) {
+            self->flags[function] = 0;
+            self->n_present--;
+        }
     }
 }
 
@@ -319,25 +429,24 @@ void quern_costs_add_up(QuernCosts *self)
         add_totals(self, &self->strands[i]);
         add_strand(self, &self->strands[i], incoming, has_frame);
     }
-    for (guint32 node = 0; node < self->profile->n_nodes; node++)
+    for (guint32 node = 0; node <= self->profile->n_nodes; node++)
         if (has_frame[node])
             note_frame(self, node);
+    memcpy(self->run_totals, (self->unpruned ? self->unpruned : self)->totals, sizeof self->totals);
     add_up_cycles(self);
-    for (gsize function = 0; function < self->n_functions; function++)
+    if (self->unpruned)
+        settle_pruned(self);
+    for (gsize function = 0; !self->unpruned && function < self->n_functions; function++)
         reconcile(self, (guint32)function, self->inclusive_costs + function * self->n_slots,
                   incoming + function * self->n_slots, self->totals);
 }
 
-void quern_costs_measure_part(const QuernCosts *self, guint part, guint32 function, gint64 *total,
+static void measure_in_strand(const QuernCosts *self, const QuernStrand *strand, guint32 function,
                               gint64 *inclusive)
 {
-    g_return_if_fail(part < self->profile->n_parts);
-    self = quern_costs_get_side(self, QUERN_NEW);
-    const QuernStrand *strand = &self->all_strands[part];
     gint64 incoming[QUERN_MAX_SLOTS] = {0};
+    gint64 total[QUERN_MAX_SLOTS] = {0};
     quern_strand_add(strand, strand->part->totals, total);
-    if (function >= self->n_functions)
-        return;
     for (guint32 i = 0; i < strand->n_blocks; i++) {
         QuernBlock block = quern_strand_get_block(strand, i);
         if (block.frame->function == function)
@@ -351,17 +460,45 @@ void quern_costs_measure_part(const QuernCosts *self, guint part, guint32 functi
     reconcile(self, function, inclusive, incoming, total);
 }
 
+void quern_costs_measure_part(const QuernCosts *self, guint part, guint32 function, gint64 *total,
+                              gint64 *inclusive)
+{
+    g_return_if_fail(part < self->profile->n_parts);
+    self = quern_costs_get_side(self, QUERN_NEW);
+    const QuernStrand *strand = &self->all_strands[part];
+    quern_strand_add(strand, strand->part->totals, total);
+    quern_vector_mark(total, strand->pruned ? strand->pruned->total_marks : 0);
+    if (function >= self->n_functions)
+        return;
+    if (!self->unpruned || function == self->unpruned->n_functions) {
+        measure_in_strand(self, strand, function, inclusive);
+        return;
+    }
+    gint64 unpruned[QUERN_MAX_SLOTS] = {0};
+    gint64 sums[QUERN_N_SUMS * QUERN_MAX_SLOTS] = {0};
+    measure_in_strand(self->unpruned, &self->unpruned->all_strands[part], function, unpruned);
+    for (guint32 i = 0; i < strand->pruned->n_changes; i++)
+        if (strand->frames[strand->pruned->changes[i].frame].function == function)
+            quern_pruning_add_change(strand, i, sums, self->n_slots);
+    quern_pruning_settle(inclusive, unpruned, sums, self->n_slots);
+    bound_pruned(self, inclusive, inclusive, total);
+}
+
 static guint32 get_owner(const QuernStrand *strand, guint kind, guint32 index)
 {
     if (kind == INDEX_OF_SITES)
-        return strand->frames[strand->part->runs[index].node].function;
+        return strand->frames[quern_strand_get_whole(strand)->runs[index].node].function;
+    if (kind == INDEX_OF_PIECES)
+        return strand->frames[quern_pieces_get(strand->pruned->pieces, index)->from].function;
     QuernPair pair = quern_strand_get_pair(strand, index);
     return (kind == QUERN_CALLERS ? pair.callee : pair.caller)->function;
 }
 
 static guint32 count_items(const QuernStrand *strand, guint kind)
 {
-    return kind == INDEX_OF_SITES ? strand->part->n_runs : strand->n_pairs;
+    if (kind == INDEX_OF_PIECES)
+        return strand->pruned ? strand->pruned->pieces->len : 0;
+    return kind == INDEX_OF_SITES ? quern_strand_get_whole(strand)->n_runs : strand->n_pairs;
 }
 
 static const QuernStrandIndex *ensure_index(QuernCosts *self, guint kind)
@@ -398,12 +535,29 @@ const QuernStrandIndex *quern_costs_index_sites(QuernCosts *self)
     return ensure_index(self, INDEX_OF_SITES);
 }
 
+const QuernStrandIndex *quern_costs_index_pieces(QuernCosts *self)
+{
+    g_return_val_if_fail(QUERN_IS_COSTS(self), NULL);
+    return ensure_index(self, INDEX_OF_PIECES);
+}
+
 const QuernStrand *quern_costs_get_stacks(QuernCosts *self)
 {
     g_return_val_if_fail(self->flags && !quern_costs_is_comparison(self), NULL);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->stacks_lock);
-    if (!self->stacks)
+    if (!self->stacks && self->pruning)
+        self->stacks = quern_pruning_make_stacks(self->pruning, self->strands, self->n_strands,
+                                                 self->n_functions, QUERN_MAX_STACKS);
+    else if (!self->stacks)
         self->stacks = quern_strand_new_stacks(self->strands, self->n_strands, self->n_functions,
                                                QUERN_MAX_STACKS);
     return self->stacks;
+}
+
+char *quern_costs_dup_short_name(const QuernCosts *self, guint32 function)
+{
+    g_return_val_if_fail(function < self->n_functions, NULL);
+    gboolean has_vanished = self->flags[function] & QUERN_FUNCTION_HAS_VANISHED;
+    return quern_names_shorten((has_vanished ? self->sides[QUERN_OLD] : self)->names,
+                               self->functions[function].label);
 }

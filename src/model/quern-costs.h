@@ -3,8 +3,7 @@
  * quern-transforms.h makes one. */
 #pragma once
 
-#include "model/quern-strand.h"
-#include "profile/quern-profile.h"
+#include "model/quern-pruning.h"
 
 #define QUERN_TYPE_COSTS (quern_costs_get_type())
 G_DECLARE_FINAL_TYPE(QuernCosts, quern_costs, QUERN, COSTS, GObject)
@@ -27,7 +26,7 @@ typedef struct {
     const char *callers; /* "g'h" for calls from g, called from h; or NULL */
 } QuernOrigin;
 
-/* Pairs or runs of sites, by function. */
+/* Pairs, pieces or runs of sites, by function. */
 typedef struct {
     gsize *starts;
     struct QuernStrandItem {
@@ -44,6 +43,7 @@ typedef enum {
 struct _QuernCosts {
     GObject parent_instance;
     QuernProfile *profile; /* for the facts of the run, and its strings; of the new side */
+    QuernNames *names;     /* the same */
     guint n_events;
     guint n_slots; /* of a vector */
 
@@ -53,14 +53,20 @@ struct _QuernCosts {
     guint n_strands;      /* a comparison has none of its own */
     QuernStrand *strands;
 
+    /* Costs that are pruned have the functions that they had before, and then the outside.
+     * Otherwise these are NULL. */
+    QuernCosts *unpruned;
+    QuernPruning *pruning;
+
     /* The figures, which are there once the costs are added up. */
     guint32 n_present;
     guint8 *flags;
     gint64 *self_costs; /* vectors */
     gint64 *inclusive_costs;
     gint64 totals[QUERN_MAX_SLOTS];
-    gint64 bases[QUERN_MAX_SLOTS]; /* of percentages: above the totals if a part is cut */
-    guint n_parts;                 /* that are chosen */
+    gint64 run_totals[QUERN_MAX_SLOTS]; /* before pruning */
+    gint64 bases[QUERN_MAX_SLOTS];      /* of percentages: above the totals if a part is cut */
+    guint n_parts;                      /* that are chosen */
     gboolean incomplete;
     gboolean has_calls;
     gboolean has_addresses;
@@ -84,24 +90,31 @@ struct _QuernCosts {
 
     /* Private. */
     QuernFunction *own_functions;
+    GStringChunk *labels;
+    guint64 *caller_marks; /* by function, if it is pruned: those of the calls into it */
     QuernFrame *frames;
     QuernStrand *all_strands; /* by the profile's parts, chosen or not */
     GMutex lock;              /* for the rest */
-    QuernStrandIndex indices[3];
+    QuernStrandIndex indices[4];
     GMutex stacks_lock;
     QuernStrand *stacks;
 };
 
-/* The parts of @profile that are @chosen, which has a gboolean for each or is NULL for all. They
+/* The parts of the profile that are @chosen, which has a gboolean for each or is NULL for all. They
  * are not added up yet. */
-QuernCosts *quern_costs_new(QuernProfile *profile, const gboolean *chosen, gboolean split);
+QuernCosts *quern_costs_new(QuernNames *names, const gboolean *chosen, gboolean split);
+/* @whole is neither pruned nor a comparison. The rest is as for quern_prunes_resolve(). */
+QuernCosts *quern_costs_prune(QuernCosts *whole, GArray *prunes, gboolean is_mine);
+/* A gboolean for each part. */
+gboolean *quern_costs_list_chosen_parts(const QuernCosts *self);
 /* Works the figures out, unless they are there. No other thread may have @self yet. */
 void quern_costs_add_up(QuernCosts *self);
 
-/* The rest is for costs that are added up, and these four not for a comparison. */
+/* The rest is for costs that are added up, and these five not for a comparison. */
 
 const QuernStrandIndex *quern_costs_index_pairs(QuernCosts *self, QuernDirection direction);
 const QuernStrandIndex *quern_costs_index_sites(QuernCosts *self);
+const QuernStrandIndex *quern_costs_index_pieces(QuernCosts *self);
 /* NULL if no strand has any, or the work was cancelled. */
 const QuernStrand *quern_costs_get_stacks(QuernCosts *self);
 /* The events in which the calls between two functions are not exact in a strand, since the file
@@ -114,6 +127,9 @@ guint64 quern_costs_find_loose_events(const QuernCosts *self, const QuernStrand 
 void quern_costs_measure_part(const QuernCosts *self, guint part, guint32 function, gint64 *total,
                               gint64 *inclusive);
 
+/* Printable, and different from the others where their labels are. */
+char *quern_costs_dup_short_name(const QuernCosts *self, guint32 function);
+
 static inline gboolean quern_costs_is_comparison(const QuernCosts *self)
 {
     return self->sides[QUERN_OLD] != NULL;
@@ -123,6 +139,12 @@ static inline gboolean quern_costs_is_comparison(const QuernCosts *self)
 static inline QuernCosts *quern_costs_get_side(const QuernCosts *self, QuernSide side)
 {
     return self->sides[side] || side == QUERN_OLD ? self->sides[side] : (QuernCosts *)self;
+}
+
+/* Of the new side: the costs before pruning, or NULL if they are not pruned. */
+static inline const QuernCosts *quern_costs_get_unpruned(const QuernCosts *self)
+{
+    return quern_costs_get_side(self, QUERN_NEW)->unpruned;
 }
 
 /* Where a side starts in a vector. */
@@ -163,6 +185,18 @@ static inline const gint64 *quern_costs_get_self(const QuernCosts *self, guint32
 static inline const gint64 *quern_costs_get_inclusive(const QuernCosts *self, guint32 function)
 {
     return self->inclusive_costs + (gsize)function * self->n_slots;
+}
+
+/* What pruning has left inexact of a call. One that is exact in itself may still lack some
+ * estimated cost that went to other calls. */
+static inline guint64 quern_costs_mark_pair(const QuernCosts *self, const QuernPair *pair)
+{
+    if (!self->caller_marks)
+        return 0;
+    guint64 theirs = self->caller_marks[pair->callee->function];
+    guint64 shared =
+        theirs & (guint64)quern_costs_get_self(self, pair->caller->function)[QUERN_SLOT_MARKS];
+    return pair->marks | shared | (shared ? theirs & QUERN_MARK_CALLS : 0);
 }
 
 static inline const QuernFunction *quern_costs_get_function(const QuernCosts *self,

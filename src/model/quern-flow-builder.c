@@ -41,20 +41,35 @@ static void add_strand(Lane *self, const QuernStrand *strand, gboolean needs_unt
         guint32 vertex = ensure_vertex(self, block.frame);
         quern_flow_get_vertex(flow, vertex)->self +=
             quern_strand_weigh(strand, block.self, weights);
+        quern_flow_get_vertex(flow, vertex)->is_self_estimated |=
+            (block.marks & flow->measure.events) != 0;
+    }
+    for (guint32 i = 0; strand->pruned && i < strand->pruned->n_changes; i++) {
+        const QuernFrameChange *change = &strand->pruned->changes[i];
+        if (change->marks & flow->measure.events || change->n_entries > 0) {
+            guint32 index = ensure_vertex(self, &strand->frames[change->frame]);
+            quern_flow_get_vertex(flow, index)->calls += (double)change->n_entries;
+            quern_flow_get_vertex(flow, index)->is_guess |=
+                (change->marks & flow->measure.events) != 0;
+        }
     }
     for (guint32 i = 0; i < strand->n_pairs; i++) {
         QuernPair pair = quern_strand_get_pair(strand, i);
-        QuernLooseEdge edge = {.caller = ensure_vertex(self, pair.caller),
-                               .is_in_cycle = quern_costs_share_cycle(
-                                   flow->costs, pair.caller->function, pair.callee->function),
-                               .cost = quern_strand_weigh(strand, pair.cost, weights),
-                               .calls = (double)pair.count};
+        QuernLooseEdge edge = {
+            .caller = ensure_vertex(self, pair.caller),
+            .is_in_cycle =
+                quern_costs_share_cycle(flow->costs, pair.caller->function, pair.callee->function),
+            .is_estimated = (quern_costs_mark_pair(flow->costs, &pair) & flow->measure.events) != 0,
+            .cost = quern_strand_weigh(strand, pair.cost, weights),
+            .calls = (double)pair.count};
         edge.callee = ensure_vertex(self, pair.callee);
         self->is_continued |= pair.count == 0;
         if (!needs_untangling)
-            quern_flow_add_call(
-                flow, edge.caller,
-                (QuernEdge){.to = edge.callee, .cost = edge.cost, .calls = edge.calls});
+            quern_flow_add_call(flow, edge.caller,
+                                (QuernEdge){.to = edge.callee,
+                                            .is_estimated = edge.is_estimated,
+                                            .cost = edge.cost,
+                                            .calls = edge.calls});
         else if (edge.caller != edge.callee)
             g_array_append_val(self->edges, edge);
     }
@@ -78,6 +93,7 @@ static void end_lane(Lane *self)
         quern_flow_add_call(flow, edge->caller,
                             (QuernEdge){.to = edge->callee,
                                         .is_guess = edge->is_guess,
+                                        .is_estimated = edge->is_estimated,
                                         .cost = edge->cost,
                                         .calls = edge->calls});
     }
@@ -158,7 +174,17 @@ static Group *new_group(guint32 vertex)
                      sizeof(Group));
 }
 
-static Group *enter_group(QuernFlow *self, Group *parent, QuernFunction names, double cost)
+static void add_member(QuernFlow *self, const Group *group, guint32 vertex, QuernFigure figure)
+{
+    quern_flow_get_vertex(self, vertex)->is_entry_estimated |= figure.approximate;
+    if (group->vertex != QUERN_NONE)
+        quern_flow_add_call(self, group->vertex,
+                            (QuernEdge){.to = vertex,
+                                        .is_estimated = figure.approximate,
+                                        .cost = (double)figure.value});
+}
+
+static Group *enter_group(QuernFlow *self, Group *parent, QuernFunction names, QuernFigure figure)
 {
     Group *group = g_hash_table_lookup(parent->members, names.name);
     if (!group) {
@@ -167,8 +193,14 @@ static Group *enter_group(QuernFlow *self, Group *parent, QuernFunction names, d
         g_array_append_val(self->groups, names);
         g_hash_table_insert(parent->members, (gpointer)names.name, group);
     }
-    if (parent->vertex != QUERN_NONE)
-        quern_flow_add_call(self, parent->vertex, (QuernEdge){.to = group->vertex, .cost = cost});
+    /* It has the colour of its leading family. */
+    guint32 *family = &g_array_index(self->groups, QuernFunction,
+                                     quern_flow_get_vertex(self, group->vertex)->function -
+                                         self->costs->n_functions)
+                           .family;
+    *family =
+        *family == 0 || (names.family != 0 && names.family < *family) ? names.family : *family;
+    add_member(self, parent, group->vertex, figure);
     return group;
 }
 
@@ -181,22 +213,27 @@ static void add_groups(QuernFlow *self)
 
     Group *top = new_group(QUERN_NONE);
     for (guint32 function = 0; function < costs->n_functions; function++) {
-        const char *file = quern_costs_get_new_path(costs, costs->functions[function].file);
-        const char *object = quern_costs_get_new_path(costs, costs->functions[function].object);
-        double cost =
-            (double)quern_measure_apply(&self->measure, quern_costs_get_self(costs, function))
-                .value;
+        const QuernFunction *names = &costs->functions[function];
+        const char *file = quern_costs_get_new_path(costs, quern_function_get_source(names));
+        const char *object = quern_costs_get_new_path(costs, names->object);
+        QuernFigure figure =
+            quern_measure_apply(&self->measure, quern_costs_get_self(costs, function));
+        double cost = (double)figure.value;
         self->has_negative_costs |= cost < 0;
         if (cost <= 0)
             continue;
         Group *group = top;
         if (has_objects)
-            group = enter_group(self, group, (QuernFunction){object, NULL, object, object}, cost);
+            group = enter_group(
+                self, group, (QuernFunction){object, NULL, object, object, .family = names->family},
+                figure);
         if (file || !has_objects)
-            group = enter_group(self, group, (QuernFunction){file, file, object, file}, cost);
+            group = enter_group(self, group,
+                                (QuernFunction){file, file, object, file, .family = names->family},
+                                figure);
         guint32 vertex = quern_flow_add_vertex(self, function, QUERN_NONE);
         quern_flow_get_vertex(self, vertex)->self = cost;
-        quern_flow_add_call(self, group->vertex, (QuernEdge){.to = vertex, .cost = cost});
+        add_member(self, group, vertex, figure);
     }
     free_group(top);
     quern_flow_end_lane(self, 0);

@@ -100,11 +100,11 @@ static guint list_roots(const QuernFlow *self, const QuernLane *lane, GArray *en
             const QuernVertex *vertex = quern_flow_get_vertex(self, i);
             gboolean is_in_cycle = vertex->function < self->costs->n_functions &&
                                    self->costs->cycle_of_function[vertex->function] != QUERN_NONE;
-            QuernShare root = {.vertex = i,
-                               .is_estimated = vertex->is_guess || is_in_cycle,
-                               .cost = vertex->self + vertex->outgoing - vertex->refund -
-                                       vertex->incoming,
-                               .calls = pass ? 0 : vertex->calls};
+            QuernShare root = {
+                .vertex = i,
+                .is_estimated = vertex->is_guess || vertex->is_entry_estimated || is_in_cycle,
+                .cost = vertex->self + vertex->outgoing - vertex->refund - vertex->incoming,
+                .calls = pass ? 0 : vertex->calls};
             /* Less than that is left over from rounding. */
             if (root.cost > 1e-3 && (vertex->incoming > 0) == (pass == 1))
                 g_array_append_val(entries, root);
@@ -149,8 +149,10 @@ static double add_all_entries(const QuernFlow *self, GArray *entries)
         cost += add_roots(self, &g_array_index(self->lanes, QuernLane, i), entries);
     for (guint32 i = 0; self->kind == QUERN_FLOW_CALLERS && i < self->vertices->len; i++) {
         const QuernVertex *vertex = quern_flow_get_vertex(self, i);
-        QuernShare share = {
-            .vertex = i, .is_misplaced = vertex->has_guessed_self, .cost = vertex->self};
+        QuernShare share = {.vertex = i,
+                            .is_estimated = vertex->is_self_estimated,
+                            .is_misplaced = vertex->has_guessed_self,
+                            .cost = vertex->self};
         cost += share.cost;
         if (share.cost > 0)
             g_array_append_val(entries, share);
@@ -209,10 +211,9 @@ GArray *quern_flow_list_entries(const QuernFlow *self, guint32 function, double 
     GArray *entries = g_array_sized_new(FALSE, FALSE, sizeof(QuernShare), 1);
     if (function == QUERN_NONE) {
         *cost = add_all_entries(self, entries);
-        *is_estimated =
-            costs->incomplete &&
-            !quern_costs_agree(*cost,
-                               (double)quern_measure_apply(&self->measure, costs->totals).value);
+        QuernFigure total = quern_measure_apply(&self->measure, costs->totals);
+        *is_estimated = total.approximate ||
+                        (costs->incomplete && !quern_costs_agree(*cost, (double)total.value));
         return entries;
     }
     gint64 figure =

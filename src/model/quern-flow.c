@@ -61,6 +61,7 @@ void quern_flow_add_call(QuernFlow *self, guint32 caller, QuernEdge call)
     quern_flow_get_vertex(self, caller)->outgoing += call.cost;
     quern_flow_get_vertex(self, callee)->incoming += call.cost;
     quern_flow_get_vertex(self, callee)->calls += call.calls;
+    quern_flow_get_vertex(self, callee)->is_entry_estimated |= call.is_estimated;
 }
 
 void quern_flow_end_lane(QuernFlow *self, double stated_total)
@@ -175,6 +176,8 @@ QuernDivision quern_flow_divide(const QuernFlow *self, const QuernShare *share)
     division.is_exact &= !share->is_estimated && !share->is_misplaced;
     division.is_own_exact = division.is_exact && (!vertex->has_guessed_self || share->is_start ||
                                                   self->kind == QUERN_FLOW_CALLERS);
+    division.is_own_exact &=
+        self->kind == QUERN_FLOW_CALLERS ? !vertex->is_entry_estimated : !vertex->is_self_estimated;
     return division;
 }
 
@@ -187,8 +190,8 @@ QuernShare quern_flow_follow(const QuernFlow *self, const QuernShare *share,
             ? division->cycle_fraction
             : division->fraction;
     return (QuernShare){.vertex = edge->to,
-                        .is_estimated =
-                            !division->is_exact || (edge->is_guess && !goes_up && !share->is_start),
+                        .is_estimated = !division->is_exact || edge->is_estimated ||
+                                        (edge->is_guess && !goes_up && !share->is_start),
                         .is_misplaced = edge->is_guess && goes_up,
                         .cost = edge->cost * fraction,
                         .calls = edge->calls * fraction};

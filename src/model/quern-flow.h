@@ -22,8 +22,10 @@ typedef struct {
     guint32 function; /* of the costs; past their functions, one of the flow's groups */
     guint32 outer;    /* the nearest caller that is the same function, or QUERN_NONE */
     guint32 first_edge;
-    bool is_guess;         /* its figures are not quite those of the profile */
-    bool has_guessed_self; /* like an edge that is a guess */
+    bool is_guess;           /* its figures are not quite those of the profile */
+    bool has_guessed_self;   /* like an edge that is a guess */
+    bool is_self_estimated;  /* by pruning */
+    bool is_entry_estimated; /* the same for the cost that starts here */
     double self;
     double refund;   /* its negative self cost, which makes no call smaller */
     double incoming; /* the sums of its calls, without those to itself */
@@ -35,8 +37,9 @@ typedef struct {
 typedef struct {
     guint32 to; /* in the flow's direction */
     guint32 next;
-    bool is_guess; /* one of the pieces into which a call is cut, where its caller has several
-                      vertices */
+    bool is_guess;     /* one of the pieces into which a call is cut, where its caller has several
+                          vertices */
+    bool is_estimated; /* by pruning */
     double cost;
     double calls;
 } QuernEdge;

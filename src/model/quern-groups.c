@@ -49,13 +49,15 @@ static char *dup_group_name(const QuernCosts *costs, guint32 function, QuernGrou
     const QuernFunction *names = quern_costs_get_merged(costs, function);
     if (grouping != QUERN_GROUP_CLASS)
         return g_strdup(quern_costs_get_new_path(
-            costs, grouping == QUERN_GROUP_OBJECT ? names->object : names->file));
+            costs, grouping == QUERN_GROUP_OBJECT ? names->object
+                   : grouping == QUERN_GROUP_FILE ? quern_function_get_source(names)
+                                                  : names->file));
     gsize length;
     const char *scope = quern_name_find_scope(names->label, &length);
     return scope ? g_strndup(scope, length) : NULL;
 }
 
-static void group_by_name(QuernGroups *self, const QuernCosts *costs)
+static void group_by_name(QuernGroups *self, const QuernCosts *costs, QuernGrouping grouping)
 {
     g_autoptr(GArray) groups = g_array_new(FALSE, TRUE, sizeof(QuernGroup));
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
@@ -63,7 +65,7 @@ static void group_by_name(QuernGroups *self, const QuernCosts *costs)
         if (!(costs->flags[function] & QUERN_FUNCTION_PRESENT))
             continue;
         g_autofree char *name =
-            quern_is_cancelled() ? NULL : dup_group_name(costs, function, self->grouping);
+            quern_is_cancelled() ? NULL : dup_group_name(costs, function, grouping);
         guint number = GPOINTER_TO_UINT(g_hash_table_lookup(by_name, name ? name : ""));
         if (number == 0) {
             QuernGroup group = {.name = g_steal_pointer(&name)};
@@ -94,7 +96,7 @@ static char *name_cycle(const QuernCosts *costs, const guint32 *best, guint32 n_
 {
     GString *name = g_string_new(NULL);
     for (guint i = 0; i < N_NAMING_MEMBERS && best[i] != QUERN_NONE; i++) {
-        g_autofree char *member = quern_name_shorten(quern_costs_get_name(costs, best[i]));
+        g_autofree char *member = quern_costs_dup_short_name(costs, best[i]);
         g_string_append_printf(name, i > 0 ? " ↔ %s" : "%s", member);
     }
     if (n_members > N_NAMING_MEMBERS)
@@ -168,6 +170,8 @@ static GArray *add_leaving_calls(const Side *self)
             gint64 *calls = &get_inclusive(self, arc.to)[QUERN_SLOT_CALLS];
             *calls = quern_add_saturated(*calls, pair.count);
             quern_strand_add(strand, pair.cost, get_inclusive(self, arc.from));
+            quern_vector_mark(get_inclusive(self, arc.from), pair.marks & ~QUERN_MARK_CALLS);
+            quern_vector_mark(get_inclusive(self, arc.to), pair.marks & QUERN_MARK_CALLS);
             g_array_append_val(arcs, arc);
         }
     }
@@ -226,17 +230,20 @@ static void add_up(QuernGroups *self, const QuernCosts *whole, QuernSide which)
     for (guint32 group = 0; group < self->n_groups; group++)
         if (cycles[group] != QUERN_NONE &&
             (self->grouping != QUERN_GROUP_CYCLE || !self->groups[group].name))
-            quern_vector_mark(get_inclusive(&side, group), G_MAXUINT64);
+            quern_vector_mark(get_inclusive(&side, group), quern_mark_all_events(costs->n_events));
 }
 
 QuernGroups *quern_groups_new(const QuernCosts *costs, QuernGrouping grouping)
 {
-    g_return_val_if_fail(grouping > QUERN_GROUP_NONE && grouping < QUERN_N_GROUPINGS, NULL);
+    g_return_val_if_fail(grouping > QUERN_GROUP_NONE && grouping != QUERN_N_GROUPINGS, NULL);
     QuernGroups *self = g_new0(QuernGroups, 1);
-    self->grouping = grouping;
+    self->grouping = grouping == QUERN_GROUP_RECORDED_FILE ? QUERN_GROUP_FILE : grouping;
     self->n_slots = costs->n_slots;
     self->group_of_function = quern_new_indices(costs->n_functions);
-    (grouping == QUERN_GROUP_CYCLE ? group_by_cycle : group_by_name)(self, costs);
+    if (grouping == QUERN_GROUP_CYCLE)
+        group_by_cycle(self, costs);
+    else
+        group_by_name(self, costs, grouping);
     for (guint32 function = 0; function < costs->n_functions; function++)
         if (self->group_of_function[function] != QUERN_NONE)
             self->groups[self->group_of_function[function]].n_members++;

@@ -10,6 +10,7 @@ typedef enum {
     QUERN_GROUP_CLASS,
     QUERN_GROUP_CYCLE,
     QUERN_N_GROUPINGS,
+    QUERN_GROUP_RECORDED_FILE, /* for scripts: by the file that the profile gives a function */
 } QuernGrouping;
 
 /* "none", "object" and so on, as in options and actions. */

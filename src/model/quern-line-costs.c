@@ -1,6 +1,7 @@
 #include "model/quern-line-costs.h"
 
 #include "base/quern-index.h"
+#include "model/quern-function-sites.h"
 
 /* A call or jump of a line. One line can have very many. */
 typedef struct {
@@ -18,8 +19,6 @@ typedef struct {
 typedef struct {
     const QuernCosts *costs;
     const QuernCosts *side;
-    const QuernStrand *strand;
-    const QuernFrame *frame;
     gboolean by_instruction;
     GHashTable *moves;
     GHashTable *by_position;
@@ -31,6 +30,7 @@ QuernLineCost *quern_line_cost_new(const QuernCosts *costs, QuernPosition at)
 {
     QuernLineCost *line = g_malloc0(sizeof(QuernLineCost) + costs->n_slots * sizeof(gint64));
     *line = (QuernLineCost){at, g_ptr_array_new_with_free_func(g_free),
+                            g_ptr_array_new_with_free_func(g_free),
                             g_array_new(FALSE, FALSE, sizeof(QuernJump))};
     return line;
 }
@@ -39,6 +39,7 @@ static void free_line(gpointer data)
 {
     QuernLineCost *line = data;
     g_ptr_array_unref(line->calls);
+    g_ptr_array_unref(line->hidden);
     g_array_unref(line->jumps);
     g_free(line);
 }
@@ -102,13 +103,19 @@ static QuernLineCost *ensure_line(Gathering *self, QuernPosition at)
     return line;
 }
 
-static void add_call(const Gathering *self, QuernLineCost *line, const QuernSite *site)
+static void add_call(const Gathering *self, QuernLineCost *line, const QuernFunctionSite *call)
 {
-    QuernPair pair = {self->frame, &self->strand->frames[site->callee], site->count, site->costs};
+    const QuernSite *site = &call->site;
+    QuernPair pair = {call->frame, &call->strand->frames[site->callee], site->count, site->costs,
+                      call->marks};
+    if (call->is_hidden) {
+        quern_hidden_costs_add(line->hidden, self->costs, call->strand, &pair);
+        return;
+    }
     guint i = find_exit(self, (Exit){line, pair.callee->function, 0, CALL, line->calls->len});
     if (i == line->calls->len)
         g_ptr_array_add(line->calls, quern_call_new(self->costs, pair.callee->function));
-    quern_call_add(line->calls->pdata[i], self->side, self->strand, &pair);
+    quern_call_add(line->calls->pdata[i], self->side, call->strand, &pair);
 }
 
 static void add_jump(const Gathering *self, QuernLineCost *line, const QuernSite *site)
@@ -127,15 +134,18 @@ static void add_jump(const Gathering *self, QuernLineCost *line, const QuernSite
     known->executed = quern_add_saturated(known->executed, jump.executed);
 }
 
-static void add_site(const QuernPart *part, const QuernSite *site, gpointer data)
+static void add_site(const QuernFunctionSite *found, gpointer data)
 {
     Gathering *self = data;
+    const QuernSite *site = &found->site;
     QuernLineCost *line = ensure_line(self, simplify(self, site->at));
-    if (site->kind == QUERN_SITE_COST)
-        quern_strand_add(self->strand, site->costs, line->vector);
-    else if (site->kind == QUERN_SITE_CALL)
-        add_call(self, line, site);
-    else
+    if (site->kind == QUERN_SITE_COST || found->is_hidden) {
+        quern_strand_add(found->strand, site->costs, line->vector);
+        quern_vector_mark(line->vector, found->marks & ~QUERN_MARK_CALLS);
+    }
+    if (site->kind == QUERN_SITE_CALL)
+        add_call(self, line, found);
+    else if (site->kind == QUERN_SITE_JUMP)
         add_jump(self, line, site);
 }
 
@@ -157,7 +167,8 @@ void quern_line_costs_sort(GPtrArray *lines)
  * are missing from the count. The instruction's own count has them. */
 static void complete_jumps(const QuernCosts *costs, QuernLineCost *line)
 {
-    if (line->jumps->len == 1 && g_str_equal(costs->profile->events[0].name, "Ir")) {
+    if (line->jumps->len == 1 && line->hidden->len == 0 &&
+        g_str_equal(costs->profile->events[0].name, "Ir")) {
         QuernJump *jump = &g_array_index(line->jumps, QuernJump, 0);
         jump->executed = jump->conditional ? MAX(jump->executed, line->vector[QUERN_SLOT_EVENTS])
                                            : jump->executed;
@@ -173,19 +184,12 @@ GPtrArray *quern_line_costs_gather(QuernCosts *costs, guint32 function, gboolean
     GPtrArray *lines = quern_line_costs_new();
     if (function >= side->n_functions)
         return lines;
-    const QuernStrandIndex *index = quern_costs_index_sites(side);
     g_autoptr(GHashTable) by_position = by_instruction
                                             ? g_hash_table_new(g_int64_hash, g_int64_equal)
                                             : g_hash_table_new(hash_line, is_same_line);
     g_autoptr(GHashTable) exits = g_hash_table_new_full(hash_exit, is_same_exit, g_free, NULL);
-    Gathering self = {costs, side, NULL, NULL, by_instruction, moves, by_position, exits, lines};
-    for (gsize i = index->starts[function];
-         i < index->starts[function + 1] && !quern_is_cancelled(); i++) {
-        self.strand = &side->strands[index->items[i].strand];
-        const QuernSiteRun *run = &self.strand->part->runs[index->items[i].index];
-        self.frame = &self.strand->frames[run->node];
-        quern_site_run_unpack(run, self.strand->part, add_site, &self);
-    }
+    Gathering self = {costs, side, by_instruction, moves, by_position, exits, lines};
+    quern_function_sites_visit(side, function, by_instruction, add_site, &self);
     for (guint i = 0; i < lines->len; i++) {
         QuernLineCost *line = lines->pdata[i];
         for (guint call = 0; call < line->calls->len; call++)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/quern-calls.h"
+#include "model/quern-hidden-costs.h"
 
 typedef struct {
     QuernPosition target;
@@ -12,10 +13,11 @@ typedef struct {
 } QuernJump;
 
 typedef struct {
-    QuernPosition at; /* by line, its address is 0; by instruction, its line is the first seen */
-    GPtrArray *calls; /* QuernCall */
-    GArray *jumps;    /* QuernJump */
-    gint64 vector[];  /* of self cost */
+    QuernPosition at;  /* by line, its address is 0; by instruction, its line is the first seen */
+    GPtrArray *calls;  /* QuernCall */
+    GPtrArray *hidden; /* QuernHiddenCost, which are part of its self cost */
+    GArray *jumps;     /* QuernJump */
+    gint64 vector[];   /* of self cost */
 } QuernLineCost;
 
 QuernLineCost *quern_line_cost_new(const QuernCosts *costs, QuernPosition at);

@@ -44,12 +44,17 @@ QuernFigure quern_measure_apply(const QuernMeasure *self, const gint64 *vector)
     return self->old ? quern_measure_join(self, apply_to_side(self->old, vector), figure) : figure;
 }
 
+static QuernFigure count_on_side(const gint64 *vector)
+{
+    return (QuernFigure){.value = vector[QUERN_SLOT_CALLS],
+                         .approximate =
+                             ((guint64)vector[QUERN_SLOT_MARKS] & QUERN_MARK_CALLS) != 0};
+}
+
 QuernFigure quern_measure_count_calls(const QuernMeasure *self, const gint64 *vector)
 {
-    return quern_measure_join(
-        self,
-        (QuernFigure){.value = vector[(self->old ? self->old->offset : 0) + QUERN_SLOT_CALLS]},
-        (QuernFigure){.value = vector[self->offset + QUERN_SLOT_CALLS]});
+    return quern_measure_join(self, count_on_side(vector + (self->old ? self->old->offset : 0)),
+                              count_on_side(vector + self->offset));
 }
 
 QuernFigure quern_figure_get_change(QuernFigure self)

@@ -28,7 +28,7 @@ static guint64 find_signed_events(const QuernPartHeader *header, const gint64 *c
 
 guint64 quern_strand_find_signed_events(const QuernStrand *self)
 {
-    const QuernPart *part = self->part;
+    const QuernPart *part = quern_strand_get_whole(self);
     return find_signed_events(&part->header, part->self_costs, part->n_blocks) |
            find_signed_events(&part->header, part->call_costs, part->n_calls);
 }
@@ -36,7 +36,7 @@ guint64 quern_strand_find_signed_events(const QuernStrand *self)
 gboolean quern_strand_has_stacks(const QuernStrand *self, guint64 events)
 {
     guint32 kept = self->part->header.kept_event;
-    return self->part->call_log && (kept == QUERN_NONE || !(events >> kept & 1));
+    return quern_strand_get_whole(self)->call_log && (kept == QUERN_NONE || !(events >> kept & 1));
 }
 
 /* A call whose callees are still to come. */
@@ -231,9 +231,15 @@ QuernStrand *quern_strand_new_stacks(const QuernStrand *strands, guint n_strands
     part->self_costs = g_array_steal(self_costs, NULL);
     part->calls = g_array_steal(pairs, NULL);
     part->call_costs = g_array_steal(pair_costs, NULL);
-    QuernStrand stacks = {
-        part,           QUERN_NONE,    part->n_blocks,       g_array_steal(frames, NULL),
-        part->n_blocks, part->n_calls, QUERN_RULE_CALL_TREE, 1};
+    QuernStrand stacks = {part,
+                          QUERN_NONE,
+                          part->n_blocks,
+                          g_array_steal(frames, NULL),
+                          part->n_blocks,
+                          part->n_calls,
+                          QUERN_RULE_CALL_TREE,
+                          1,
+                          NULL};
     return g_memdup2(&stacks, sizeof stacks);
 }
 

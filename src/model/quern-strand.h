@@ -5,6 +5,8 @@
 #include "model/quern-vector.h"
 #include "profile/quern-sites.h"
 
+#include <stdbool.h>
+
 /* Lies inside a call of the same function, but the profile does not say which. */
 #define QUERN_SOME_FRAME (QUERN_NONE - 1)
 
@@ -24,6 +26,40 @@ typedef enum {
     QUERN_RULE_CYCLES,
 } QuernRule;
 
+/* What has become of one call of the profile, or of one frame's own code, after pruning. A call can
+ * fall into several pieces. Frames are given by their identity. */
+typedef struct {
+    guint32 from;
+    guint32 origin;    /* the frame that it called in the profile; QUERN_NONE for its own code */
+    guint32 to;        /* QUERN_NONE if it is self cost */
+    bool is_whole;     /* all of the origin's cost */
+    bool is_misplaced; /* right only in sum with other pieces of the function */
+    guint64 marks;
+    gint64 count;
+    gint64 cost[]; /* by column */
+} QuernPiece;
+
+/* How the inclusive cost of a frame has changed. */
+typedef struct {
+    guint32 frame;
+    bool is_orphan;     /* a deeper level, which may have lost the levels around it */
+    guint64 marks;      /* also of its calls */
+    gint64 n_entries;   /* calls whose caller is not shown */
+    guint64 call_marks; /* of all calls into it, also those that are no pairs */
+} QuernFrameChange;
+
+/* What a strand that was pruned has beside its part. That has no sites, and no log. */
+typedef struct {
+    QuernPart *whole; /* the part of the profile */
+    GArray *pieces;
+    guint32 n_changes;
+    QuernFrameChange *changes;
+    gint64 *sizes;       /* two vectors a change: the inclusive cost before, and after */
+    guint64 *self_marks; /* by block */
+    guint64 *pair_marks;
+    guint64 total_marks;
+} QuernPruned;
+
 typedef struct {
     QuernPart *part; /* its nodes are indices of @frames */
     guint index;     /* among the profile's parts */
@@ -33,6 +69,7 @@ typedef struct {
     guint32 n_pairs;
     QuernRule rule;
     guint32 deepest_level; /* in its run; that level also stands for all deeper ones */
+    QuernPruned *pruned;   /* or NULL */
 } QuernStrand;
 
 /* Costs are by the strand's own columns. */
@@ -40,6 +77,7 @@ typedef struct {
     const QuernFrame *frame;
     const gint64 *self;
     const gint64 *inclusive; /* NULL but under QUERN_RULE_CALL_TREE */
+    guint64 marks;           /* of its self cost */
 } QuernBlock;
 
 typedef struct {
@@ -47,6 +85,7 @@ typedef struct {
     const QuernFrame *callee;
     gint64 count;
     const gint64 *cost;
+    guint64 marks;
 } QuernPair;
 
 static inline QuernBlock quern_strand_get_block(const QuernStrand *self, guint32 index)
@@ -54,14 +93,33 @@ static inline QuernBlock quern_strand_get_block(const QuernStrand *self, guint32
     const QuernPart *part = self->part;
     gsize start = (gsize)index * part->header.width;
     return (QuernBlock){&self->frames[part->block_nodes[index]], part->self_costs + start,
-                        part->inclusive_costs ? part->inclusive_costs + start : NULL};
+                        part->inclusive_costs ? part->inclusive_costs + start : NULL,
+                        self->pruned ? self->pruned->self_marks[index] : 0};
 }
 
 static inline QuernPair quern_strand_get_pair(const QuernStrand *self, guint32 index)
 {
     const QuernPartCall *call = &self->part->calls[index];
     return (QuernPair){&self->frames[call->caller], &self->frames[call->callee], call->count,
-                       self->part->call_costs + (gsize)index * self->part->header.width};
+                       self->part->call_costs + (gsize)index * self->part->header.width,
+                       self->pruned ? self->pruned->pair_marks[index] : 0};
+}
+
+/* Under merged levels, deeper ones lie inside the calls of level 1. */
+static inline gboolean quern_strand_is_outermost(const QuernStrand *self, const QuernFrame *frame)
+{
+    return self->rule != QUERN_RULE_LEVELS || frame->outer == QUERN_NONE;
+}
+
+/* The part that has its sites and its log of calls. */
+static inline QuernPart *quern_strand_get_whole(const QuernStrand *self)
+{
+    return self->pruned ? self->pruned->whole : self->part;
+}
+
+static inline QuernPiece *quern_pieces_get(const GArray *pieces, guint32 index)
+{
+    return (gpointer)(pieces->data + (gsize)index * g_array_get_element_size((GArray *)pieces));
 }
 
 static inline void quern_strand_add(const QuernStrand *self, const gint64 *columns, gint64 *vector)

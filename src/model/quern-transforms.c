@@ -2,50 +2,60 @@
 
 #include "model/quern-comparison.h"
 
-static gboolean *list_chosen_parts(const QuernCosts *costs, const GArray *wanted)
-{
-    gboolean *chosen = g_new0(gboolean, costs->profile->n_parts + 1);
-    for (guint i = 0; i < costs->n_strands; i++) {
-        guint part = costs->strands[i].index;
-        chosen[part] = !wanted || part >= wanted->len || g_array_index(wanted, gboolean, part);
-    }
-    return chosen;
-}
-
 static QuernCosts *choose_parts(QuernCosts *costs, const QuernTransform *step)
 {
-    g_autofree gboolean *chosen = list_chosen_parts(costs, step->parts);
-    for (guint i = 0; i < costs->n_strands; i++)
-        if (!chosen[costs->strands[i].index])
-            return quern_costs_new(costs->profile, chosen, costs->origins != NULL);
-    return g_object_ref(costs);
+    g_autofree gboolean *chosen = quern_costs_list_chosen_parts(costs);
+    gboolean has_all = TRUE;
+    for (guint i = 0; i < MIN(step->parts->len, costs->profile->n_parts); i++)
+        has_all &= (chosen[i] = g_array_index(step->parts, gboolean, i)) != FALSE;
+    return has_all ? g_object_ref(costs) : quern_costs_new(costs->names, chosen, FALSE);
 }
 
 static QuernCosts *split(QuernCosts *costs, const QuernTransform *step)
 {
-    g_autofree gboolean *chosen = list_chosen_parts(costs, NULL);
-    return quern_costs_new(costs->profile, chosen, TRUE);
+    g_autofree gboolean *chosen = quern_costs_list_chosen_parts(costs);
+    return quern_costs_new(costs->names, chosen, TRUE);
+}
+
+static QuernCosts *prune(QuernCosts *costs, const QuernTransform *step)
+{
+    gboolean is_mine = step->mine == QUERN_MINE_ON ||
+                       (step->mine == QUERN_MINE_IF_MIXED && quern_names_are_mixed(costs->names));
+    return is_mine || (step->prunes && step->prunes->len > 0)
+               ? quern_costs_prune(costs, step->prunes, is_mine)
+               : g_object_ref(costs);
 }
 
 static QuernCosts *compare(QuernCosts *costs, const QuernTransform *step)
 {
-    g_autoptr(QuernCosts) old = quern_transforms_apply(step->baseline_steps, step->baseline);
+    g_autoptr(GArray) old_steps =
+        quern_transforms_copy(step->baseline_steps, QUERN_TRANSFORM_PRUNE);
+    if (costs->pruning)
+        quern_transforms_add(
+            old_steps,
+            (QuernTransform){QUERN_TRANSFORM_PRUNE, .prunes = costs->pruning->prunes,
+                             .mine = costs->pruning->is_mine ? QUERN_MINE_ON : QUERN_MINE_OFF});
+    g_autoptr(QuernCosts) old = quern_transforms_apply(old_steps, step->baseline);
     quern_costs_add_up(costs);
     return quern_costs_compare(old, costs);
 }
 
-/* A step that needs figures adds its input up; so the others cost next to nothing. */
+/* A step that needs figures adds its input up; so the others cost next to nothing. The names are
+ * where the costs start from. */
 static QuernCosts *(*const steps[QUERN_N_TRANSFORMS])(QuernCosts *costs,
                                                       const QuernTransform *step) = {
     [QUERN_TRANSFORM_PARTS] = choose_parts,
     [QUERN_TRANSFORM_SPLIT] = split,
+    [QUERN_TRANSFORM_PRUNE] = prune,
     [QUERN_TRANSFORM_COMPARE] = compare,
 };
 
 static void clear_step(gpointer data)
 {
     QuernTransform *step = data;
+    g_clear_object(&step->names);
     g_clear_pointer(&step->parts, g_array_unref);
+    g_clear_pointer(&step->prunes, g_array_unref);
     g_clear_object(&step->baseline);
     g_clear_pointer(&step->baseline_steps, g_array_unref);
 }
@@ -60,19 +70,46 @@ GArray *quern_transforms_new(void)
 void quern_transforms_add(GArray *self, QuernTransform step)
 {
     g_return_if_fail(step.kind < QUERN_N_TRANSFORMS &&
-                     !step.baseline == (step.kind != QUERN_TRANSFORM_COMPARE));
-    g_return_if_fail(self->len == 0 || g_array_index(self, QuernTransform, self->len - 1).kind !=
-                                           QUERN_TRANSFORM_COMPARE);
+                     !step.baseline == (step.kind != QUERN_TRANSFORM_COMPARE) &&
+                     !step.names == (step.kind != QUERN_TRANSFORM_NAME));
+    step.names = step.names ? g_object_ref(step.names) : NULL;
     step.parts = step.parts ? g_array_ref(step.parts) : NULL;
+    step.prunes = step.prunes ? g_array_ref(step.prunes) : NULL;
     step.baseline = step.baseline ? g_object_ref(step.baseline) : NULL;
     step.baseline_steps = step.baseline_steps ? g_array_ref(step.baseline_steps) : NULL;
-    g_array_append_val(self, step);
+    guint place = 0;
+    while (place < self->len && g_array_index(self, QuernTransform, place).kind < step.kind)
+        place++;
+    if (quern_transforms_find(self, step.kind))
+        g_array_remove_index(self, place);
+    g_array_insert_val(self, place, step);
+}
+
+GArray *quern_transforms_copy(const GArray *self, QuernTransformKind left_out)
+{
+    GArray *copy = quern_transforms_new();
+    for (guint i = 0; self && i < self->len; i++)
+        if (g_array_index(self, QuernTransform, i).kind != left_out)
+            quern_transforms_add(copy, g_array_index(self, QuernTransform, i));
+    return copy;
+}
+
+const QuernTransform *quern_transforms_find(const GArray *self, QuernTransformKind kind)
+{
+    for (guint i = 0; self && i < self->len; i++)
+        if (g_array_index(self, QuernTransform, i).kind == kind)
+            return &g_array_index(self, QuernTransform, i);
+    return NULL;
 }
 
 QuernCosts *quern_transforms_apply(const GArray *self, QuernProfile *profile)
 {
-    QuernCosts *costs = quern_costs_new(profile, NULL, FALSE);
-    for (guint i = 0; self && i < self->len; i++) {
+    const QuernTransform *naming = quern_transforms_find(self, QUERN_TRANSFORM_NAME);
+    g_return_val_if_fail(!naming || naming->names->profile == profile, NULL);
+    g_autoptr(QuernNames) names =
+        naming ? g_object_ref(naming->names) : quern_names_new(profile, NULL, NULL, NULL);
+    QuernCosts *costs = quern_costs_new(names, NULL, FALSE);
+    for (guint i = naming ? 1 : 0; self && i < self->len; i++) {
         const QuernTransform *step = &g_array_index(self, QuernTransform, i);
         g_autoptr(QuernCosts) before = costs;
         costs = steps[step->kind](before, step);
@@ -84,7 +121,10 @@ QuernCosts *quern_transforms_apply(const GArray *self, QuernProfile *profile)
 QuernCosts *quern_costs_split(QuernCosts *self)
 {
     g_return_val_if_fail(!quern_costs_is_comparison(self), NULL);
-    QuernCosts *costs = split(self, NULL);
+    g_autoptr(QuernCosts) whole = split(self, NULL);
+    QuernCosts *costs =
+        self->pruning ? quern_costs_prune(whole, self->pruning->prunes, self->pruning->is_mine)
+                      : g_object_ref(whole);
     quern_costs_add_up(costs);
     return costs;
 }

@@ -69,6 +69,8 @@ static guint32 add_twin(Tangle *self, guint32 vertex, guint32 outer, double shar
     double moved = quern_flow_get_vertex(self->flow, vertex)->self * share;
     quern_flow_get_vertex(self->flow, vertex)->self -= moved;
     quern_flow_get_vertex(self->flow, twin)->self = moved;
+    quern_flow_get_vertex(self->flow, twin)->is_self_estimated =
+        quern_flow_get_vertex(self->flow, vertex)->is_self_estimated;
     return twin;
 }
 
@@ -82,8 +84,13 @@ static void move_share(Tangle *self, guint32 index, guint32 twin, double share, 
         return;
     }
     pair->is_guess |= is_guess;
-    QuernLooseEdge piece = {twin,           pair->callee,       pair->is_in_cycle,
-                            pair->is_guess, pair->cost * share, pair->calls * share};
+    QuernLooseEdge piece = {twin,
+                            pair->callee,
+                            pair->is_in_cycle,
+                            pair->is_guess,
+                            pair->is_estimated,
+                            pair->cost * share,
+                            pair->calls * share};
     pair->cost -= piece.cost;
     pair->calls -= piece.calls;
     g_array_append_val(self->pairs, piece);
@@ -185,7 +192,7 @@ static void place_single_calls(Tangle *self, guint32 vertex)
     g_autoptr(GArray) entrances = g_array_new(FALSE, FALSE, sizeof(Entrance));
     g_autoptr(GArray) singles = g_array_new(FALSE, FALSE, sizeof(guint32));
     FOR_EACH_IN (self, vertex, i) {
-        if (get_pair(self, i)->is_guess)
+        if (get_pair(self, i)->is_guess || get_pair(self, i)->is_estimated)
             return;
         g_array_append_vals(entrances, &(Entrance){i, get_pair(self, i)->cost, NULL}, 1);
     }

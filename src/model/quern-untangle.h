@@ -10,6 +10,7 @@ typedef struct {
     guint32 callee;
     bool is_in_cycle;
     bool is_guess;
+    bool is_estimated;
     double cost;
     double calls;
 } QuernLooseEdge;

@@ -11,6 +11,14 @@ enum {
     QUERN_MAX_SLOTS = 2 * (QUERN_SLOT_EVENTS + QUERN_MAX_EVENTS),
 };
 
+/* Beside the events, a set of marks has one for the number of calls. */
+#define QUERN_MARK_CALLS ((guint64)1 << 63)
+
+static inline guint64 quern_mark_all_events(guint n_events)
+{
+    return n_events < QUERN_MAX_EVENTS ? ((guint64)1 << n_events) - 1 : G_MAXUINT64;
+}
+
 typedef enum {
     QUERN_OLD,
     QUERN_NEW,
@@ -35,4 +43,13 @@ static inline gboolean quern_numbers_disagree(gint64 a, gint64 b)
 {
     return (guint64)MAX(a, b) - (guint64)MIN(a, b) >
            MAX(quern_magnitude(a), quern_magnitude(b)) / 100;
+}
+
+/* @value times @part over @whole, rounded; @whole is not 0. */
+static inline gint64 quern_number_scale(gint64 value, gint64 part, gint64 whole)
+{
+    if (part == whole || value == whole)
+        return part == whole ? value : part;
+    double scaled = (double)value * ((double)part / (double)whole);
+    return (gint64)CLAMP(scaled + (scaled < 0 ? -0.5 : 0.5), -0x1p62, 0x1p62);
 }

@@ -341,8 +341,7 @@ char *quern_describe_base(const QuernViewContext *context)
     if (measure->is_ratio)
         return g_strdup_printf(_("%s is %s overall"), measure->title, amount);
     if (context->relative_to != QUERN_NONE) {
-        g_autofree char *name =
-            quern_name_shorten(quern_costs_get_name(costs, context->relative_to));
+        g_autofree char *name = quern_costs_dup_short_name(costs, context->relative_to);
         return g_strdup_printf(_("percentages are of %s, %s"), name, amount);
     }
     if (base.value != quern_measure_apply(measure, costs->totals).value)

@@ -72,7 +72,7 @@ static gboolean has_vanished(const QuernListing *self, const QuernCall *call)
 static const char *describe_call(QuernListing *self, const QuernCall *call)
 {
     const QuernCosts *costs = self->context.costs;
-    g_autofree char *name = quern_name_shorten(quern_costs_get_name(costs, call->function));
+    g_autofree char *name = quern_costs_dup_short_name(costs, call->function);
     QuernFigure calls = quern_measure_count_calls(self->context.shown[0], call->vector);
     g_autofree char *count = quern_format_integer(calls.value);
     if (has_vanished(self, call))

@@ -76,7 +76,7 @@ static QuernFact make_fact(const QuernOverview *self, guint32 function, QuernFig
     if (!quern_view_context_get_share(context, context->shown[0], figure, &fact.share))
         fact.share = 0;
     if (function != QUERN_NONE) {
-        fact.label = quern_name_shorten(quern_costs_get_name(context->costs, function));
+        fact.label = quern_costs_dup_short_name(context->costs, function);
         fact.color = quern_color_of_function(quern_costs_get_function(context->costs, function));
         fact.tooltip = quern_describe_function(context, function);
     }
@@ -451,14 +451,14 @@ static void add_causes(QuernOverview *self, const QuernTable *table, gboolean of
         largest = MAX(largest, ABS(change));
         /* Below a thousandth of the largest, it is no cause. */
         if (change != 0 && (change > 0) == of_growth && ABS(change) >= largest / 1000)
-            add_fact(self, (QuernFact){.label = quern_name_shorten(
-                                           quern_costs_get_name(context->costs, function)),
-                                       .detail = explain_change(context, function, figure),
-                                       .figure = quern_cell_dup_label(&cell, FALSE),
-                                       .tooltip = quern_describe_function(context, function),
-                                       .share = ABS(change) / largest,
-                                       .color = quern_color_of_change(change),
-                                       .function = function});
+            add_fact(self,
+                     (QuernFact){.label = quern_costs_dup_short_name(context->costs, function),
+                                 .detail = explain_change(context, function, figure),
+                                 .figure = quern_cell_dup_label(&cell, FALSE),
+                                 .tooltip = quern_describe_function(context, function),
+                                 .share = ABS(change) / largest,
+                                 .color = quern_color_of_change(change),
+                                 .function = function});
     }
 }
 

@@ -31,3 +31,16 @@ void quern_part_unref(QuernPart *self)
 {
     g_atomic_rc_box_release_full(self, clear_part);
 }
+
+guint quern_part_hash_thread(gconstpointer part)
+{
+    const QuernPartHeader *header = &((const QuernPart *)part)->header;
+    return (guint)(header->pid * 31 + header->thread);
+}
+
+gboolean quern_part_is_same_thread(gconstpointer a, gconstpointer b)
+{
+    const QuernPartHeader *first = &((const QuernPart *)a)->header;
+    const QuernPartHeader *second = &((const QuernPart *)b)->header;
+    return first->pid == second->pid && first->thread == second->thread;
+}

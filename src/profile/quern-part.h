@@ -72,6 +72,9 @@ typedef struct {
 QuernPart *quern_part_new(const QuernPartHeader *header);
 QuernPart *quern_part_ref(QuernPart *self);
 void quern_part_unref(QuernPart *self);
+/* For a hash table of parts by their process and thread. */
+guint quern_part_hash_thread(gconstpointer part);
+gboolean quern_part_is_same_thread(gconstpointer a, gconstpointer b);
 
 /* Adds a vector of this part to @sums, which is indexed by the profile's events. */
 static inline void quern_part_add_costs(const QuernPart *self, const gint64 *vector, gint64 *sums)

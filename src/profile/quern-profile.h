@@ -27,7 +27,17 @@ typedef struct {
     const char *file;   /* NULL if unknown */
     const char *object; /* NULL if unknown */
     const char *label;  /* what a person is shown: the name, demangled */
+    /* The profile leaves the rest empty; see model/quern-names.h. */
+    const char *defined_in; /* if that is not @file, which is that of its first instruction */
+    guint32 family;         /* those of one colour, from 1; 0 for code that has none */
+    gboolean is_own;        /* the user's */
 } QuernFunction;
+
+/* The file in which a person would look for it, or NULL. */
+static inline const char *quern_function_get_source(const QuernFunction *self)
+{
+    return self->defined_in ? self->defined_in : self->file;
+}
 
 typedef struct {
     const char *name; /* as the file has it */
@@ -104,6 +114,11 @@ static inline const QuernVariant *quern_profile_get_variant_of_node(const QuernP
                                                                     guint32 node)
 {
     return &self->variants[self->nodes[node].variant];
+}
+
+static inline guint32 quern_profile_get_function_of_node(const QuernProfile *self, guint32 node)
+{
+    return quern_profile_get_variant_of_node(self, node)->function;
 }
 
 static inline const char *quern_profile_get_string(const QuernProfile *self, guint32 index)

@@ -111,7 +111,7 @@ static void apply_choices(QuernOpener *self, const QuernChoices *choices, QuernP
     g_autoptr(GVariant) formulas =
         quern_settings_dup_formulas(quern_session_get_settings(self->session));
     /* The events are known before anything is added up. */
-    g_autoptr(QuernCosts) costs = events ? quern_costs_new(profile, NULL, FALSE) : NULL;
+    g_autoptr(QuernCosts) costs = events ? quern_transforms_apply(NULL, profile) : NULL;
     g_autoptr(QuernMeasures) measures = costs ? quern_measures_new(costs, formulas) : NULL;
     for (guint i = 0; events && events[i]; i++) {
         if (quern_measures_find(measures, events[i]) == QUERN_NONE) {

@@ -310,7 +310,8 @@ static void request_costs(QuernSession *self)
                                           ? g_array_ref(visit->steps)
                                           : copy_without(visit->steps, QUERN_TRANSFORM_PARTS);
         quern_transforms_add(request.steps,
-                             (QuernTransform){QUERN_TRANSFORM_COMPARE, NULL, old, old_steps});
+                             (QuernTransform){QUERN_TRANSFORM_COMPARE, .baseline = old,
+                                              .baseline_steps = old_steps});
     }
     quern_worker_run(self->worker, make_costs, g_memdup2(&request, sizeof request), free_request);
 }

@@ -5,7 +5,7 @@
 
 static gboolean take_option(const char *option, const char *value, gpointer data, GError **error)
 {
-    QuernSearchPaths *search_paths = data;
+    QuernSearchPaths *search_paths = &((QuernChoices *)data)->search_paths;
     const char *equals = strchr(value, '=');
     if (g_str_equal(option, "--sysroot")) {
         g_ptr_array_add(search_paths->sysroots, g_strdup(value));
@@ -19,6 +19,25 @@ static gboolean take_option(const char *option, const char *value, gpointer data
                     _("--source-map takes FROM=TO, not “%s”"), value);
         return FALSE;
     }
+    return TRUE;
+}
+
+static gboolean take_prune(const char *option, const char *value, gpointer data, GError **error)
+{
+    QuernChoices *self = data;
+    if (self->prunes->len == QUERN_MAX_PRUNES) {
+        g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                    _("--hide, --collapse, --focus and --drop can be given %d times at most"),
+                    QUERN_MAX_PRUNES);
+        return FALSE;
+    }
+    quern_prunes_add(self->prunes, quern_prune_kind_from_name(option + strlen("--")), value);
+    return TRUE;
+}
+
+static gboolean take_mine(const char *option, const char *value, gpointer data, GError **error)
+{
+    ((QuernChoices *)data)->mine = g_str_equal(option, "--mine") ? QUERN_MINE_ON : QUERN_MINE_OFF;
     return TRUE;
 }
 
@@ -38,6 +57,18 @@ gboolean quern_choices_parse(QuernChoices *self, GOptionContext *context,
          N_("LIST")},
         {"split", 0, 0, G_OPTION_ARG_NONE, &self->split,
          N_("Keep recursion levels and caller contexts apart"), NULL},
+        {"mine", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, take_mine,
+         N_("Hide all but your own code"), NULL},
+        {"no-mine", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, take_mine,
+         N_("Start the window or the browser with all code shown"), NULL},
+        {"hide", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, take_prune,
+         N_("Give its cost to its callers. P is a name, a glob, file=GLOB or object=GLOB"), "P"},
+        {"collapse", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, take_prune,
+         N_("Give it the cost of all that it calls"), "P"},
+        {"focus", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, take_prune,
+         N_("Keep only what ran under it"), "P"},
+        {"drop", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, take_prune,
+         N_("Leave out what ran under it"), "P"},
         {"alone", 0, 0, G_OPTION_ARG_NONE, &self->alone,
          N_("Do not add the run’s other dumps and threads"), NULL},
         {"baseline", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->baseline,
@@ -51,7 +82,9 @@ gboolean quern_choices_parse(QuernChoices *self, GOptionContext *context,
         {0},
     };
     quern_search_paths_init(&self->search_paths);
-    GOptionGroup *group = g_option_group_new(NULL, NULL, NULL, &self->search_paths, NULL);
+    self->prunes = quern_prunes_new();
+    self->mine = QUERN_MINE_IF_MIXED;
+    GOptionGroup *group = g_option_group_new(NULL, NULL, NULL, self, NULL);
     g_option_group_set_translation_domain(group, GETTEXT_PACKAGE);
     g_option_group_add_entries(group, shared);
     g_option_group_add_entries(group, entries);
@@ -68,6 +101,22 @@ void quern_choices_clear(QuernChoices *self)
 {
     g_strfreev(self->events);
     g_strfreev(self->baseline);
+    g_clear_pointer(&self->prunes, g_array_unref);
     quern_part_choice_clear(&self->parts);
     quern_search_paths_clear(&self->search_paths);
+}
+
+char *quern_choices_format_prunes(const GArray *prunes, gboolean is_mine)
+{
+    GString *text = g_string_new(is_mine ? "--mine" : "--no-mine");
+    for (guint i = 0; i < prunes->len; i++) {
+        const QuernPrune *prune = &g_array_index(prunes, QuernPrune, i);
+        g_autofree char *valid = g_utf8_make_valid(prune->pattern, -1);
+        /* A glob's "?" stands in for what a terminal would take as a command. */
+        for (char *at = valid; *at; at++)
+            *at = g_ascii_iscntrl(*at) ? '?' : *at;
+        g_autofree char *quoted = g_shell_quote(valid);
+        g_string_append_printf(text, " --%s=%s", quern_prune_names[prune->kind], quoted);
+    }
+    return g_string_free(text, FALSE);
 }

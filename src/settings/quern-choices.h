@@ -2,6 +2,7 @@
 #pragma once
 
 #include "code/quern-finder.h"
+#include "model/quern-transforms.h"
 #include "profile/quern-part-choice.h"
 
 typedef struct {
@@ -10,6 +11,8 @@ typedef struct {
     QuernPartChoice parts;
     gboolean split;
     gboolean alone;
+    GArray *prunes; /* QuernPrune */
+    QuernMine mine; /* QUERN_MINE_IF_MIXED unless it was said */
     QuernSearchPaths search_paths;
 } QuernChoices;
 
@@ -17,3 +20,6 @@ typedef struct {
 gboolean quern_choices_parse(QuernChoices *self, GOptionContext *context,
                              const GOptionEntry *entries, char **argv, GError **error);
 void quern_choices_clear(QuernChoices *self);
+
+/* The options that give @prunes and @is_mine, quoted for a shell. */
+char *quern_choices_format_prunes(const GArray *prunes, gboolean is_mine);

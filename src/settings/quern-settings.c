@@ -161,6 +161,33 @@ gboolean quern_settings_learn_substitution(GSettings *settings, const char *reco
     return g_settings_set_value(settings, "source-map", g_variant_builder_end(&list));
 }
 
+QuernNames *quern_settings_make_names(GSettings *settings, QuernFinder *finder, QuernNames *leader)
+{
+    g_autoptr(GVariant) corrections = settings ? g_settings_get_value(settings, "own-code") : NULL;
+    return quern_names_new(quern_finder_get_profile(finder), finder, corrections, leader);
+}
+
+gboolean quern_settings_correct_own_code(GSettings *settings, const char *project,
+                                         const char *pattern, gboolean is_own)
+{
+    g_return_val_if_fail(G_IS_SETTINGS(settings), FALSE);
+    quern_settings_file_refresh(get_file(settings));
+    g_autofree char *valid = pattern ? g_utf8_make_valid(pattern, -1) : NULL;
+    g_autoptr(GVariant) stored = g_settings_get_value(settings, "own-code");
+    g_auto(GVariantBuilder) list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ssb)"));
+    for (gsize i = 0; i < g_variant_n_children(stored); i++) {
+        g_autoptr(GVariant) entry = g_variant_get_child_value(stored, i);
+        const char *its_project;
+        const char *its_pattern;
+        g_variant_get(entry, "(&s&sb)", &its_project, &its_pattern, NULL);
+        if (!g_str_equal(its_project, project) || (valid && !g_str_equal(its_pattern, valid)))
+            g_variant_builder_add_value(&list, entry);
+    }
+    if (valid)
+        g_variant_builder_add(&list, "(ssb)", project, valid, is_own);
+    return g_settings_set_value(settings, "own-code", g_variant_builder_end(&list));
+}
+
 QuernListingOptions quern_settings_get_listing_options(GSettings *settings)
 {
     /* Text takes long to lay out, so of a large file only what is near the function is listed. */

@@ -1,6 +1,7 @@
 /* What both programs set up first: the locale, and the user's preferences. */
 #pragma once
 
+#include "model/quern-names.h"
 #include "present/quern-listing.h"
 
 /* The allocator, the signals, the locale and the translations. */
@@ -35,6 +36,13 @@ QuernFinder *quern_settings_make_finder(GSettings *settings, const QuernSearchPa
  * could not be saved. */
 gboolean quern_settings_learn_substitution(GSettings *settings, const char *recorded,
                                            const char *local);
+
+/* With the stored corrections. @settings may be NULL; the rest is as for quern_names_new(). */
+QuernNames *quern_settings_make_names(GSettings *settings, QuernFinder *finder, QuernNames *leader);
+/* Stores whether the code of @pattern is the user's own in @project. Without a @pattern, forgets
+ * all that was stored for it. Returns FALSE if that could not be saved. */
+gboolean quern_settings_correct_own_code(GSettings *settings, const char *project,
+                                         const char *pattern, gboolean is_own);
 
 /* For a view that scrolls. @settings may be NULL. */
 QuernListingOptions quern_settings_get_listing_options(GSettings *settings);

@@ -529,7 +529,7 @@ static void draw_function(Browser *self, QuernRect *pane)
     if (function == QUERN_NONE)
         return;
     const QuernCosts *costs = context->costs;
-    g_autofree char *name = quern_name_shorten(quern_costs_get_name(costs, function));
+    g_autofree char *name = quern_costs_dup_short_name(costs, function);
     g_autofree char *location =
         quern_describe_location(quern_costs_get_function(costs, function), FALSE);
     g_autofree char *shares = quern_describe_costs(context, function);

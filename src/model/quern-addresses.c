@@ -1,0 +1,145 @@
+#include "model/quern-addresses.h"
+
+#include "base/quern-text.h"
+#include "code/quern-elf.h"
+#include "code/quern-local-file.h"
+#include "code/quern-name-syntax.h"
+#include "profile/quern-demangle.h"
+
+enum {
+    /* With the way to the loader, which the first call takes. */
+    MAX_STUB_INSTRUCTIONS = 8
+};
+
+typedef struct {
+    QuernElf *files[2]; /* the binary and its debug file; either may be NULL */
+} Symbols;
+
+static void free_symbols(gpointer data)
+{
+    Symbols *self = data;
+    for (gsize i = 0; i < G_N_ELEMENTS(self->files); i++)
+        g_clear_pointer(&self->files[i], quern_elf_free);
+    g_free(self);
+}
+
+/* A name is not worth the copy of a remote binary, and a rebuilt one would give wrong names. */
+static Symbols *open_symbols(const QuernProfile *profile, QuernFinder *finder, const char *object)
+{
+    Symbols *self = g_new0(Symbols, 1);
+    g_auto(QuernFinding) finding = {0};
+    if (finder && !profile->is_remote && !profile->partial)
+        quern_finder_find(finder, object, &finding);
+    if (finding.path && !quern_file_changed_since(finding.path, object, profile))
+        self->files[0] = quern_elf_open(finding.path, NULL);
+    if (self->files[0])
+        self->files[1] = quern_elf_open_debug_file(self->files[0]);
+    return self;
+}
+
+static char *name_address(Symbols *symbols, const char *object, guint64 address)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(symbols->files) && symbols->files[i]; i++) {
+        const QuernSymbol *symbol = quern_elf_find_symbol(symbols->files[i], address);
+        if (!symbol)
+            continue;
+        g_autofree char *demangled = quern_demangle(symbol->name);
+        const char *name = demangled ? demangled : symbol->name;
+        return symbol->start == address
+                   ? g_strdup(name)
+                   : g_strdup_printf("%s+0x%" G_GINT64_MODIFIER "x", name, address - symbol->start);
+    }
+    return g_strdup_printf("%s+0x%" G_GINT64_MODIFIER "x", quern_path_get_name(object), address);
+}
+
+/* The name that was called: without its version, and not that of the variant which the C library
+ * chose for this processor, as "__memset_avx2_unaligned_erms" is. */
+static char *name_stub(const char *target)
+{
+    static const char *const processors[] = {"_sse", "_ssse", "_avx",     "_evex",  "_erms",
+                                             "_fma", "_simd", "_generic", "_asimd", "_sve"};
+    gsize length = strcspn(target, "@");
+    gsize start = 0;
+    for (gsize i = 0; g_str_has_prefix(target, "__") && i < G_N_ELEMENTS(processors); i++) {
+        const char *ending = strstr(target + 2, processors[i]);
+        start = ending ? 2 : start;
+        length = ending ? MIN(length, (gsize)(ending - target)) : length;
+    }
+    return g_strdup_printf("%.*s@plt", (int)(length - start), target + start);
+}
+
+typedef struct {
+    guint32 target;
+    gboolean has_other_targets;
+    gint64 n_calls;
+    gint64 self_cost;
+} Stub;
+
+static void follow_stubs(const QuernProfile *profile, const QuernPart *part,
+                         const guint32 *stub_of_function, Stub *stubs)
+{
+    for (guint32 i = 0; i < part->n_blocks; i++) {
+        guint32 stub =
+            stub_of_function[quern_profile_get_function_of_node(profile, part->block_nodes[i])];
+        if (stub != QUERN_NONE)
+            stubs[stub].self_cost = quern_add_saturated(
+                stubs[stub].self_cost, part->self_costs[(gsize)i * part->header.width]);
+    }
+    for (const QuernPartCall *call = part->calls; call < part->calls + part->n_calls; call++) {
+        guint32 index = stub_of_function[quern_profile_get_function_of_node(profile, call->caller)];
+        guint32 callee = quern_profile_get_function_of_node(profile, call->callee);
+        if (index == QUERN_NONE ||
+            g_str_has_prefix(profile->functions[callee].name, "_dl_runtime_resolve"))
+            continue;
+        Stub *stub = &stubs[index];
+        stub->has_other_targets |= stub->n_calls > 0 && stub->target != callee;
+        stub->target = callee;
+        stub->n_calls = quern_add_saturated(stub->n_calls, call->count);
+    }
+}
+
+/* Valgrind gives a stub no object, nor an address that can be looked up. But it does nothing except
+ * lead to one function. @stub_of_function numbers the candidates, and becomes the result. */
+static void name_stubs(const QuernProfile *profile, QuernFunction *functions, GStringChunk *strings,
+                       guint32 *stub_of_function, guint32 n_stubs)
+{
+    g_autofree Stub *stubs = g_new0(Stub, n_stubs + 1);
+    for (guint i = 0; n_stubs > 0 && i < profile->n_parts; i++)
+        if (profile->parts[i]->header.producer->quirks & QUERN_QUIRK_NAME_SUFFIXES)
+            follow_stubs(profile, profile->parts[i], stub_of_function, stubs);
+    for (guint32 i = 0; i < profile->n_functions; i++) {
+        const Stub *stub = stub_of_function[i] == QUERN_NONE ? NULL : &stubs[stub_of_function[i]];
+        stub_of_function[i] = QUERN_NONE;
+        if (!stub || stub->has_other_targets || !functions[stub->target].object ||
+            stub->self_cost / MAX_STUB_INSTRUCTIONS >= stub->n_calls)
+            continue;
+        g_autofree char *label = name_stub(functions[stub->target].label);
+        functions[i].label = g_string_chunk_insert(strings, label);
+        stub_of_function[i] = stub->target;
+    }
+}
+
+guint32 *quern_addresses_name(const QuernProfile *profile, QuernFinder *finder,
+                              QuernFunction *functions, GStringChunk *strings)
+{
+    g_autoptr(GHashTable) by_object = g_hash_table_new_full(NULL, NULL, NULL, free_symbols);
+    guint32 *stubs = quern_new_indices(profile->n_functions);
+    guint32 n_stubs = 0;
+    for (guint32 i = 0; i < profile->n_functions; i++) {
+        const char *object = functions[i].object;
+        guint64 address;
+        if (!quern_name_read_address(functions[i].name, &address))
+            continue;
+        if (!object) {
+            stubs[i] = n_stubs++;
+            continue;
+        }
+        if (!g_hash_table_contains(by_object, object))
+            g_hash_table_insert(by_object, (gpointer)object, open_symbols(profile, finder, object));
+        g_autofree char *label =
+            name_address(g_hash_table_lookup(by_object, object), object, address);
+        functions[i].label = g_string_chunk_insert(strings, label);
+    }
+    name_stubs(profile, functions, strings, stubs, n_stubs);
+    return stubs;
+}

@@ -1,0 +1,8 @@
+/* Which vertices of a directed graph lie on every path to which. */
+#pragma once
+
+#include "model/quern-cycles.h"
+
+/* Vertex 0 is the start, and the numbers are in reverse postorder. @arcs is an array of QuernArc.
+ * Returns, per vertex, the nearest other that all paths to it pass; 0 if there is no path. */
+guint32 *quern_find_dominators(guint32 n_vertices, const GArray *arcs);

@@ -1,0 +1,177 @@
+#include "model/quern-function-sites.h"
+
+#include "base/quern-index.h"
+
+/* A call of the profile, or a frame's own code, with all its sites. */
+typedef struct {
+    const QuernStrand *strand;
+    guint32 from;
+    guint32 origin;
+    GSList *pieces;
+    guint n_sites;
+    QuernPosition at; /* of the first */
+    gboolean is_spread;
+    gint64 sums[]; /* of its sites, by column and then their count; and the same for those so far */
+} Origin;
+
+typedef struct {
+    QuernFunctionSite current;
+    gboolean by_instruction;
+    QuernFunctionSiteFunc func;
+    gpointer user_data;
+    GHashTable *origins;
+} Visit;
+
+static guint hash_origin(gconstpointer data)
+{
+    const Origin *origin = data;
+    return quern_hash_pair((guint64)origin->from << 32 | origin->origin, origin->strand->index);
+}
+
+static gboolean is_same_origin(gconstpointer a_data, gconstpointer b_data)
+{
+    const Origin *a = a_data;
+    const Origin *b = b_data;
+    return a->strand == b->strand && a->from == b->from && a->origin == b->origin;
+}
+
+static void free_origin(gpointer origin)
+{
+    g_slist_free(((Origin *)origin)->pieces);
+    g_free(origin);
+}
+
+static GHashTable *list_origins(QuernCosts *costs, guint32 function)
+{
+    GHashTable *origins = g_hash_table_new_full(hash_origin, is_same_origin, free_origin, NULL);
+    const QuernStrandIndex *index = quern_costs_index_pieces(costs);
+    for (gsize i = index->starts[function]; i < index->starts[function + 1]; i++) {
+        const QuernStrand *strand = &costs->strands[index->items[i].strand];
+        QuernPiece *piece = quern_pieces_get(strand->pruned->pieces, index->items[i].index);
+        Origin key = {strand, piece->from, .origin = piece->origin};
+        Origin *origin = g_hash_table_lookup(origins, &key);
+        if (!origin) {
+            origin = g_malloc0(sizeof key + (strand->part->header.width + 1) * sizeof(gint64[2]));
+            *origin = key;
+            g_hash_table_add(origins, origin);
+        }
+        origin->pieces = g_slist_prepend(origin->pieces, piece);
+    }
+    return origins;
+}
+
+/* NULL if nothing is left of it. A jump belongs to the frame's own code. */
+static Origin *find_origin(const Visit *self, const QuernSite *site)
+{
+    const QuernStrand *strand = self->current.strand;
+    return g_hash_table_lookup(self->origins,
+                               &(Origin){strand, self->current.frame->identity,
+                                         .origin = site->kind == QUERN_SITE_CALL
+                                                       ? strand->frames[site->callee].identity
+                                                       : QUERN_NONE});
+}
+
+static gint64 get_value(const QuernSite *site, guint column, guint width)
+{
+    return column < width ? site->costs[column] : site->count;
+}
+
+static void add_up_site(const QuernPart *part, const QuernSite *site, gpointer data)
+{
+    const Visit *self = data;
+    Origin *origin = site->kind == QUERN_SITE_JUMP ? NULL : find_origin(self, site);
+    if (!origin)
+        return;
+    origin->at = origin->n_sites++ == 0 ? site->at : origin->at;
+    origin->is_spread |= site->at.line != origin->at.line || site->at.file != origin->at.file ||
+                         (self->by_instruction && site->at.address != origin->at.address);
+    for (guint column = 0; column <= part->header.width; column++)
+        origin->sums[column] =
+            quern_add_saturated(origin->sums[column], get_value(site, column, part->header.width));
+}
+
+/* By what the sites so far have got, so that all of them add up to the piece. */
+static gint64 share_out(const Origin *origin, const QuernPiece *piece, const QuernSite *site,
+                        guint column, guint width)
+{
+    gint64 amount = column < width ? piece->cost[column] : piece->count;
+    gint64 whole = origin->sums[column];
+    gint64 before = origin->sums[width + 1 + column];
+    gint64 after = quern_add_saturated(before, get_value(site, column, width));
+    if (whole == 0)
+        return origin->n_sites == 1 ? amount : 0;
+    return quern_add_saturated(quern_number_scale(amount, after, whole),
+                               -MAX(quern_number_scale(amount, before, whole), -G_MAXINT64));
+}
+
+static void pass_piece(Visit *self, const Origin *origin, const QuernPiece *piece,
+                       const QuernSite *site)
+{
+    const QuernPartHeader *header = &origin->strand->part->header;
+    QuernFunctionSite *current = &self->current;
+    gint64 costs[QUERN_MAX_EVENTS];
+    current->site = *site;
+    current->site.callee = piece->to == QUERN_NONE ? piece->origin : piece->to;
+    current->is_hidden = piece->to == QUERN_NONE && piece->origin != QUERN_NONE;
+    current->marks = piece->marks;
+    gboolean is_estimate = piece->is_misplaced || (origin->is_spread && !piece->is_whole);
+    /* Under recursion, the sites of a call can add up to more than it cost. */
+    if (!piece->is_whole || piece->is_misplaced || current->is_hidden) {
+        for (guint column = 0; column < header->width; column++) {
+            costs[column] = share_out(origin, piece, site, column, header->width);
+            gboolean differs = piece->cost[column] != origin->sums[column];
+            if (site->costs[column] != 0 && (is_estimate || (origin->is_spread && differs)))
+                current->marks |= (guint64)1 << header->events[column];
+        }
+        current->site.costs = costs;
+        current->site.count = share_out(origin, piece, site, header->width, header->width);
+        if (is_estimate && piece->count != origin->sums[header->width])
+            current->marks |= QUERN_MARK_CALLS;
+    }
+    self->func(current, self->user_data);
+}
+
+static void pass_site(const QuernPart *part, const QuernSite *site, gpointer data)
+{
+    Visit *self = data;
+    Origin *origin = self->origins ? find_origin(self, site) : NULL;
+    /* No share of a jump can be told. */
+    if (!self->origins || (origin && site->kind == QUERN_SITE_JUMP &&
+                           ((const QuernPiece *)origin->pieces->data)->is_whole)) {
+        self->current =
+            (QuernFunctionSite){self->current.strand, self->current.frame, *site, 0, FALSE};
+        self->func(&self->current, self->user_data);
+    }
+    if (!origin || site->kind == QUERN_SITE_JUMP)
+        return;
+    guint width = part->header.width;
+    for (const GSList *item = origin->pieces; item; item = item->next)
+        pass_piece(self, origin, item->data, site);
+    for (guint column = 0; column <= width; column++)
+        origin->sums[width + 1 + column] =
+            quern_add_saturated(origin->sums[width + 1 + column], get_value(site, column, width));
+    origin->n_sites--;
+}
+
+static void unpack(Visit *self, QuernCosts *costs, guint32 function, QuernSiteFunc func)
+{
+    const QuernStrandIndex *index = quern_costs_index_sites(costs);
+    for (gsize i = index->starts[function];
+         i < index->starts[function + 1] && !quern_is_cancelled(); i++) {
+        const QuernStrand *strand = self->current.strand = &costs->strands[index->items[i].strand];
+        const QuernSiteRun *run = &quern_strand_get_whole(strand)->runs[index->items[i].index];
+        self->current.frame = &strand->frames[run->node];
+        quern_site_run_unpack(run, strand->part, func, self);
+    }
+}
+
+void quern_function_sites_visit(QuernCosts *costs, guint32 function, gboolean by_instruction,
+                                QuernFunctionSiteFunc func, gpointer user_data)
+{
+    g_return_if_fail(function < costs->n_functions && !quern_costs_is_comparison(costs));
+    g_autoptr(GHashTable) origins = costs->pruning ? list_origins(costs, function) : NULL;
+    Visit self = {.by_instruction = by_instruction, func, user_data, origins};
+    if (origins)
+        unpack(&self, costs, function, add_up_site);
+    unpack(&self, costs, function, pass_site);
+}

@@ -1,0 +1,273 @@
+#include "model/quern-pruning.h"
+
+#include "model/quern-dropping.h"
+#include "model/quern-hiding.h"
+#include "model/quern-narrowing.h"
+#include "model/quern-replay.h"
+
+QuernPruning *quern_pruning_new(GArray *prunes, gboolean is_mine, const QuernNames *names)
+{
+    const QuernProfile *profile = names->profile;
+    QuernPruning *self = g_new(QuernPruning, 1);
+    *self = (QuernPruning){prunes ? g_array_ref(prunes) : NULL, is_mine,
+                           quern_prunes_resolve(prunes, is_mine, names),
+                           g_new(guint32, profile->n_nodes + 1)};
+    for (guint32 node = 0; node < profile->n_nodes; node++)
+        self->functions[node] = quern_profile_get_function_of_node(profile, node);
+    self->functions[profile->n_nodes] = profile->n_functions;
+    return self;
+}
+
+void quern_pruning_free(QuernPruning *self)
+{
+    g_clear_pointer(&self->prunes, g_array_unref);
+    g_array_unref(self->selections);
+    g_free(self->functions);
+    g_free(self);
+}
+
+static gboolean has_estimates(const QuernNet *net)
+{
+    for (guint32 i = 0; i < net->pieces->len; i++)
+        if (quern_net_get_piece(net, i)->marks != 0 || quern_net_get_piece(net, i)->is_misplaced)
+            return TRUE;
+    return FALSE;
+}
+
+typedef struct {
+    const QuernNet *net;
+    QuernPart *part;
+    QuernPruned *pruned;
+    guint32 *blocks;        /* by vertex, or QUERN_NONE */
+    guint32 *pair_of_block; /* the latest pair into it, if that is of the present caller */
+} Packing;
+
+static void add_costs(gint64 *sums, gsize index, const gint64 *costs, guint width)
+{
+    for (guint column = 0; column < width; column++)
+        sums[index * width + column] =
+            quern_add_saturated(sums[index * width + column], costs[column]);
+}
+
+static void pack_piece(Packing *self, const QuernPiece *piece, guint32 first_pair)
+{
+    QuernPart *part = self->part;
+    guint32 from = self->blocks[piece->from];
+    guint32 to = piece->to == QUERN_NONE ? QUERN_NONE : self->blocks[piece->to];
+    if (piece->to != QUERN_NONE) {
+        QuernFrameChange *change = &self->pruned->changes[piece->to];
+        change->call_marks |= piece->marks;
+        if (piece->from == QUERN_TOP)
+            change->n_entries = quern_add_saturated(change->n_entries, piece->count);
+        /* An estimate that came to nothing is no call. */
+        if (piece->from == QUERN_TOP || to == QUERN_NONE ||
+            (piece->marks != 0 && piece->count == 0 &&
+             quern_net_mark_nonzero(self->net, piece->cost) == 0))
+            return;
+    }
+    if (from == QUERN_NONE)
+        return;
+    GArray *pieces = g_array_append_vals(self->pruned->pieces, piece, 1);
+    QuernPiece *copy = quern_pieces_get(pieces, pieces->len - 1);
+    copy->from = part->block_nodes[from];
+    if (to == QUERN_NONE) {
+        add_costs(part->self_costs, from, piece->cost, self->net->width);
+        self->pruned->self_marks[from] |= piece->marks & ~QUERN_MARK_CALLS;
+        return;
+    }
+    copy->to = part->block_nodes[to];
+    guint32 *pair = &self->pair_of_block[to];
+    if (*pair == QUERN_NONE || *pair < first_pair)
+        part->calls[ *pair = part->n_calls++] = (QuernPartCall){copy->from, copy->to, 0};
+    part->calls[*pair].count = quern_add_saturated(part->calls[*pair].count, piece->count);
+    add_costs(part->call_costs, *pair, piece->cost, self->net->width);
+    self->pruned->pair_marks[*pair] |= piece->marks;
+}
+
+typedef struct {
+    guint32 frame;
+    guint32 piece;
+} Place;
+
+static int compare_places(gconstpointer a_data, gconstpointer b_data)
+{
+    const Place *a = a_data;
+    const Place *b = b_data;
+    return a->frame != b->frame ? QUERN_COMPARE(a->frame, b->frame)
+                                : QUERN_COMPARE(a->piece, b->piece);
+}
+
+static void pack_pieces(Packing *self)
+{
+    const QuernNet *net = self->net;
+    g_autofree Place *places = g_new(Place, net->pieces->len + 1);
+    for (guint32 i = 0; i < net->pieces->len; i++) {
+        const QuernPiece *piece = quern_net_get_piece(net, i);
+        places[i] = (Place){quern_net_get_vertex(net, piece->from)->frame, i};
+    }
+    qsort(places, net->pieces->len, sizeof *places, compare_places);
+    for (guint32 i = 0, first_pair = 0; i < net->pieces->len; i++) {
+        first_pair =
+            i > 0 && places[i].frame != places[i - 1].frame ? self->part->n_calls : first_pair;
+        pack_piece(self, quern_net_get_piece(net, places[i].piece), first_pair);
+    }
+}
+
+static void pack_blocks(Packing *self)
+{
+    const QuernNet *net = self->net;
+    QuernPart *part = self->part;
+    gsize width = net->width;
+    for (guint32 vertex = 0; vertex < net->vertices->len; vertex++) {
+        const QuernNetVertex *item = quern_net_get_vertex(net, vertex);
+        gboolean is_gone = item->is_gone;
+        gint64 *sizes = self->pruned->sizes + vertex * width * 2;
+        self->pruned->changes[vertex] = (QuernFrameChange){item->frame, item->is_orphan && !is_gone,
+                                                           .marks = is_gone ? 0 : item->marks};
+        for (guint column = 0; column < width; column++)
+            sizes[width + column] = is_gone ? 0 : sizes[net->is_whole ? column : width + column];
+        if (!is_gone)
+            part->block_nodes[self->blocks[vertex] = part->n_blocks++] = item->frame;
+    }
+}
+
+static QuernStrand pack(QuernNet *net)
+{
+    QuernStrand strand = *net->strand;
+    QuernPart *whole = strand.part;
+    gsize n_vertices = net->vertices->len;
+    gsize n_pieces = (gsize)net->pieces->len + 1;
+    QuernPart *part = strand.part = quern_part_new(&whole->header);
+    part->incomplete = whole->incomplete;
+    part->peak_memory = whole->peak_memory;
+    part->unfinished_node = whole->unfinished_node;
+    memcpy(part->totals, net->totals, sizeof part->totals);
+    if (memcmp(part->totals, whole->totals, sizeof part->totals) == 0)
+        memcpy(part->summary, whole->summary, sizeof part->summary);
+    part->block_nodes = g_new(guint32, n_vertices);
+    part->self_costs = g_new0(gint64, n_vertices * net->width + 1);
+    part->calls = g_new(QuernPartCall, n_pieces);
+    part->call_costs = g_new0(gint64, n_pieces * net->width + 1);
+    QuernPruned pruned = {
+        whole,
+        g_array_sized_new(FALSE, FALSE, g_array_get_element_size(net->pieces), net->pieces->len),
+        net->vertices->len,
+        g_new(QuernFrameChange, n_vertices),
+        g_steal_pointer(&net->sizes),
+        g_new0(guint64, n_vertices),
+        g_new0(guint64, n_pieces),
+        net->total_marks};
+    strand.pruned = g_memdup2(&pruned, sizeof pruned);
+    g_autofree guint32 *blocks = quern_new_indices(n_vertices);
+    g_autofree guint32 *pair_of_block = quern_new_indices(n_vertices);
+    Packing packing = {net, part, strand.pruned, blocks, pair_of_block};
+    pack_blocks(&packing);
+    pack_pieces(&packing);
+    strand.n_blocks = part->n_blocks;
+    strand.n_pairs = part->n_calls;
+    return strand;
+}
+
+static void prune_net(const QuernPruning *self, QuernNet *net)
+{
+    for (guint i = 0; i < self->selections->len && !quern_is_cancelled(); i++) {
+        const QuernSelection *selection = &g_array_index(self->selections, QuernSelection, i);
+        if (selection->kind == QUERN_PRUNE_HIDE)
+            quern_net_hide(net, selection, i + 1 == self->selections->len);
+        else if (selection->kind == QUERN_PRUNE_COLLAPSE)
+            quern_net_collapse(net, selection);
+        else if (selection->kind == QUERN_PRUNE_FOCUS)
+            quern_net_focus(net, selection);
+        else
+            quern_net_drop(net, selection);
+    }
+    const QuernPart *part = net->strand->part;
+    if (part->call_log && part->unfinished_node == QUERN_NONE &&
+        (!net->is_whole || has_estimates(net)))
+        quern_replay_into_net(net, self->selections, self->functions);
+}
+
+void quern_pruning_apply(const QuernPruning *self, QuernStrand *strands, guint n_strands)
+{
+    g_autofree guint32 *scratch = quern_new_indices(n_strands > 0 ? strands->n_frames : 0);
+    for (guint i = 0; i < n_strands; i++) {
+        QuernStrand whole = strands[i];
+        g_auto(QuernNet) net = {0};
+        if (quern_is_cancelled())
+            whole.n_blocks = whole.n_pairs = 0;
+        quern_net_init(&net, &whole, self->functions, scratch);
+        prune_net(self, &net);
+        strands[i] = pack(&net);
+    }
+}
+
+void quern_pruning_clear_strand(QuernStrand *strand)
+{
+    quern_part_unref(strand->part);
+    g_array_unref(strand->pruned->pieces);
+    g_free(strand->pruned->changes);
+    g_free(strand->pruned->sizes);
+    g_free(strand->pruned->self_marks);
+    g_free(strand->pruned->pair_marks);
+    g_free(strand->pruned);
+}
+
+QuernStrand *quern_pruning_make_stacks(const QuernPruning *self, const QuernStrand *strands,
+                                       guint n_strands, guint32 n_functions, guint max_stacks)
+{
+    g_autoptr(GArray) logs = g_array_new(FALSE, FALSE, sizeof(QuernStrand));
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func((GDestroyNotify)quern_part_unref);
+    for (guint i = 0; i < n_strands; i++) {
+        QuernStrand strand = strands[i];
+        strand.part = strand.pruned->whole;
+        strand.pruned = NULL;
+        if (!strand.part->call_log)
+            continue;
+        g_ptr_array_add(parts, quern_replay_into_log(&strand, self->selections, self->functions));
+        strand.part = parts->pdata[parts->len - 1];
+        g_array_append_val(logs, strand);
+    }
+    return quern_strand_new_stacks((gpointer)logs->data, logs->len, n_functions, max_stacks);
+}
+
+void quern_pruning_add_change(const QuernStrand *strand, guint32 index, gint64 *sums, guint n_slots)
+{
+    const QuernFrameChange *change = &strand->pruned->changes[index];
+    gsize width = strand->part->header.width;
+    const gint64 *before = strand->pruned->sizes + index * width * 2;
+    gint64 *after = sums + (gsize)QUERN_SUM_AFTER * n_slots;
+    after[QUERN_SLOT_CALLS] = quern_add_saturated(after[QUERN_SLOT_CALLS], change->n_entries);
+    quern_vector_mark(after, change->marks & QUERN_MARK_CALLS);
+    if (quern_strand_is_outermost(strand, &strand->frames[change->frame])) {
+        quern_strand_add(strand, before, sums + (gsize)QUERN_SUM_BEFORE * n_slots);
+        quern_strand_add(strand, before + width, after);
+        quern_vector_mark(after, change->marks);
+    } else if (change->is_orphan) {
+        quern_strand_add(strand, before + width, sums + (gsize)QUERN_SUM_ORPHANED * n_slots);
+        quern_vector_mark(after, change->marks);
+    }
+}
+
+void quern_pruning_settle(gint64 *inclusive, const gint64 *unpruned, const gint64 *sums,
+                          guint n_slots)
+{
+    const gint64 *before = sums + (gsize)QUERN_SUM_BEFORE * n_slots;
+    const gint64 *after = sums + (gsize)QUERN_SUM_AFTER * n_slots;
+    const gint64 *orphaned = sums + (gsize)QUERN_SUM_ORPHANED * n_slots;
+    inclusive[QUERN_SLOT_MARKS] = unpruned[QUERN_SLOT_MARKS] | after[QUERN_SLOT_MARKS];
+    inclusive[QUERN_SLOT_CALLS] =
+        quern_add_saturated(inclusive[QUERN_SLOT_CALLS], after[QUERN_SLOT_CALLS]);
+    for (guint slot = QUERN_SLOT_EVENTS; slot < n_slots; slot++) {
+        gboolean has_changed = after[slot] != before[slot];
+        gboolean is_scaled =
+            before[slot] > 0 && quern_numbers_disagree(unpruned[slot], before[slot]);
+        inclusive[slot] = !has_changed ? unpruned[slot]
+                          : is_scaled
+                              ? quern_number_scale(unpruned[slot], after[slot], before[slot])
+                              : after[slot];
+        if (orphaned[slot] > 0)
+            inclusive[slot] = MAX(inclusive[slot], orphaned[slot]);
+        if ((has_changed && is_scaled) || orphaned[slot] != 0)
+            quern_vector_mark(inclusive, (guint64)1 << (slot - QUERN_SLOT_EVENTS));
+    }
+}
