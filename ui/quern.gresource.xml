@@ -13,6 +13,7 @@
     <file>quern-search-path-row.ui</file>
     <file>quern-search-paths-page.ui</file>
     <file>quern-profile-page.ui</file>
+    <file>quern-prune-bar.ui</file>
     <file>quern-record-bar.ui</file>
     <file>quern-record-window.ui</file>
     <file>quern-remote-window.ui</file>

@@ -4,6 +4,7 @@
 #include "cli/quern-output.h"
 #include "present/quern-call-table.h"
 #include "present/quern-describe.h"
+#include "present/quern-prune-words.h"
 
 static json_t *make_call(guint index, gpointer data)
 {
@@ -26,9 +27,10 @@ static void write_summary(const QuernViewContext *context, guint32 function)
     g_autofree char *shares = quern_describe_costs(context, function);
     g_autofree char *calls = quern_describe_calls(context, function);
 
+    g_autofree char *hidden = quern_describe_hidden_calls(context, function);
     g_autofree char *cycle = quern_describe_cycle(context, function);
     g_autofree char *base = quern_describe_base(context);
-    const char *lines[] = {location, shares, calls, cycle};
+    const char *lines[] = {location, shares, hidden, calls, cycle};
     quern_print_heading(name);
     for (gsize i = 0; i < G_N_ELEMENTS(lines); i++)
         if (lines[i] && *lines[i])

@@ -6,6 +6,7 @@
 #include "io/quern-record.h"
 #include "model/quern-groups.h"
 #include "model/quern-lookup.h"
+#include "model/quern-name-matcher.h"
 #include "model/quern-transforms.h"
 #include "present/quern-listing.h"
 #include "profile/quern-part-choice.h"

@@ -19,13 +19,14 @@ static json_t *make_part(guint index, gpointer data)
     const QuernPartHeader *header = &chosen->part->header;
     gint64 totals[QUERN_MAX_SLOTS] = {0};
     quern_costs_measure_part(context->costs, chosen->index, QUERN_NONE, totals, NULL);
-    return json_pack("{sI so so so so so sb so}", "part",
-                     (json_int_t)quern_part_get_number(context->costs->profile, chosen->index),
-                     "thread", number_or_null(header->thread), "pid", number_or_null(header->pid),
-                     "trigger", quern_json_text(header->trigger), "command",
-                     quern_json_text(header->command), "file", quern_json_text(header->file),
-                     "complete", !chosen->part->incomplete, "totals",
-                     quern_json_costs(context, totals));
+    return json_pack(
+        "{sI so so so so so so sb so}", "part",
+        (json_int_t)quern_part_get_number(context->costs->profile, chosen->index), "thread",
+        number_or_null(header->thread), "thread_name",
+        quern_json_text(quern_names_get_thread_name(context->costs->names, chosen->index)), "pid",
+        number_or_null(header->pid), "trigger", quern_json_text(header->trigger), "command",
+        quern_json_text(header->command), "file", quern_json_text(header->file), "complete",
+        !chosen->part->incomplete, "totals", quern_json_costs(context, totals));
 }
 
 static json_t *make_event(guint index, gpointer measures)

@@ -137,6 +137,9 @@ json_t *quern_json_call(const QuernViewContext *context, const QuernCall *call)
     json_t *object = quern_json_identity(context->costs, call->function);
     json_object_set_new(object, "calls", json_integer(call->vector[QUERN_SLOT_CALLS]));
     json_object_set_new(object, "cost", quern_json_costs(context, call->vector));
+    json_object_set_new(
+        object, "calls_approximate",
+        json_boolean(quern_measure_count_calls(context->shown[0], call->vector).approximate));
     json_object_set_new(object, "recursive", json_boolean(call->recursive));
     json_object_set_new(object, "approximate",
                         json_boolean(quern_view_context_is_approximate(context, call->vector)));

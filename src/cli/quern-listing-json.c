@@ -50,7 +50,18 @@ static void append_code(GString *text, const QuernListing *listing, const QuernL
                    json_pack("{sI so so}", "line", (json_int_t)row->at.line, "text",
                              quern_json_text(row->text), "self",
                              quern_json_costs(&listing->context, line ? line->vector : no_costs)),
-                   ", \"calls\": [");
+                   ", ");
+    if (quern_costs_get_pruning(listing->context.costs)) {
+        append_members(
+            text, "",
+            json_pack("{so sb}", "hidden",
+                      line ? quern_json_hidden_costs(&listing->context, line->hidden)
+                           : json_array(),
+                      "self_approximate",
+                      line && quern_view_context_is_approximate(&listing->context, line->vector)),
+            ", ");
+    }
+    g_string_append(text, "\"calls\": [");
     for (guint i = 0; line && i < line->calls->len; i++)
         append_members(text, i > 0 ? ", {" : "{",
                        quern_json_call(&listing->context, line->calls->pdata[i]), "}");

@@ -66,12 +66,8 @@ void quern_cli_add_names(const QuernOptions *options, QuernProfile *profile, GAr
     quern_transforms_add(steps, (QuernTransform){QUERN_TRANSFORM_NAME, .names = names});
 }
 
-static gboolean check_prune(const QuernPrune *prune, const QuernCosts *costs)
+static void report_mismatch(const QuernPrune *prune, const QuernCosts *costs)
 {
-    for (QuernSide side = 0; side < QUERN_N_SIDES; side++)
-        if (quern_costs_get_side(costs, side) &&
-            quern_prune_has_match(prune, quern_costs_get_side(costs, side)->names))
-            return TRUE;
     g_auto(GStrv) near =
         quern_pattern_suggest(prune->pattern, costs->names->functions, costs->profile->n_functions);
     quern_complain(*near ? _("--%s “%s” matches nothing; did you mean one of these?")
@@ -81,7 +77,6 @@ static gboolean check_prune(const QuernPrune *prune, const QuernCosts *costs)
         g_autofree char *text = quern_text_for_tooltip(*pattern);
         quern_print_note("  %s\n", text);
     }
-    return FALSE;
 }
 
 QuernExit quern_cli_measure(QuernProfile *profile, const GArray *steps, QuernMeasures **measures)
@@ -90,9 +85,12 @@ QuernExit quern_cli_measure(QuernProfile *profile, const GArray *steps, QuernMea
     g_autoptr(GVariant) formulas = quern_settings_dup_formulas(settings);
     g_autoptr(QuernCosts) costs = quern_transforms_apply(steps, profile);
     const GArray *prunes = quern_transforms_find(steps, QUERN_TRANSFORM_PRUNE)->prunes;
-    for (guint i = 0; i < prunes->len; i++)
-        if (!check_prune(&g_array_index(prunes, QuernPrune, i), costs))
+    for (guint i = 0; i < prunes->len; i++) {
+        if (!quern_costs_has_match(costs, i)) {
+            report_mismatch(&g_array_index(prunes, QuernPrune, i), costs);
             return QUERN_EXIT_USAGE;
+        }
+    }
     *measures = quern_measures_new(costs, formulas);
     return QUERN_EXIT_DONE;
 }

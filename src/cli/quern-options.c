@@ -23,6 +23,7 @@ typedef struct {
     char *context;
     char *syntax;
     char *view;
+    char *fold;
     char *min_percent;
     char *fail_above;
     char *depths[2];
@@ -36,7 +37,8 @@ static void clear_arguments(Arguments *self)
 {
     char *texts[] = {self->format,      self->sort,      self->limit,     self->filter,
                      self->group,       self->context,   self->syntax,    self->view,
-                     self->min_percent, self->depths[0], self->depths[1], self->fail_above};
+                     self->min_percent, self->depths[0], self->depths[1], self->fail_above,
+                     self->fold};
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_strfreev(self->words);
@@ -101,6 +103,9 @@ static GOptionEntry *list_entries(Arguments *typed, QuernOptions *self)
          N_("annotate: show the bytes of each instruction"), NULL},
         {"inverted", 0, 0, G_OPTION_ARG_NONE, &typed->inverted,
          N_("tree, export: follow callers, not callees"), NULL},
+        {"fold-recursion", 0, 0, G_OPTION_ARG_FILENAME, &typed->fold,
+         N_("tree, export: one frame for a recursion (no; in a picture, if it is very deep)"),
+         "no|yes|auto"},
         {"min-percent", 0, 0, G_OPTION_ARG_FILENAME, &typed->min_percent,
          N_("tree, export graph: leave out what costs less of the root (1, 3)"), "P"},
         {"view", 0, 0, G_OPTION_ARG_FILENAME, &typed->view, N_("export: what to draw"),
@@ -232,8 +237,11 @@ static gboolean read_picture_values(const Arguments *typed, QuernOptions *self, 
     QuernPictureQuery *picture = &self->picture;
     guint kind = picture->kind;
     QuernExportFormat format;
+    static const char *const foldings[] = {"no", "yes", "auto", NULL};
+    guint folding = typed->view ? QUERN_FOLD_TOWERS : QUERN_FOLD_NEVER;
     picture->tree.min_share = DEFAULT_TREE_SHARE;
-    if (!choose("view", typed->view, quern_picture_names, &kind, error) ||
+    if (!choose("fold-recursion", typed->fold, foldings, &folding, error) ||
+        !choose("view", typed->view, quern_picture_names, &kind, error) ||
         !read_share("min-percent", typed->min_percent,
                     typed->view ? &picture->min_share : &picture->tree.min_share, error) ||
         !read_count("caller-depth", typed->depths[QUERN_CALLERS], &picture->depths[QUERN_CALLERS],
@@ -247,7 +255,12 @@ static gboolean read_picture_values(const Arguments *typed, QuernOptions *self, 
                                             : QUERN_FLOW_CALLEES;
     if (typed->by_location && kind != QUERN_PICTURE_TREEMAP)
         return refuse(error, "%s", _("--by-location is for --view treemap"));
-    return !typed->view || quern_export_find_format(kind, self->output, &format, error);
+    if (typed->view && !quern_export_find_format(kind, self->output, &format, error))
+        return FALSE;
+    /* Folded stacks are for other programs, which want them as they are. */
+    gboolean is_text = typed->view && format == QUERN_EXPORT_FOLDED;
+    picture->tree.folding = is_text && !typed->fold ? QUERN_FOLD_NEVER : folding;
+    return TRUE;
 }
 
 static gboolean read_values(const QuernCommand *command, const Arguments *typed, QuernOptions *self,

@@ -164,14 +164,17 @@ void quern_print_table_with_note(QuernTable *table, guint max_rows, const char *
         quern_print("≈ %s\n", note);
 }
 
-static const char *explain_approximation(void)
+static const char *explain_approximation(const QuernTable *table)
 {
+    if (quern_costs_get_pruning(table->context.costs))
+        return _(
+            "marks an estimate: the profile has pairs of caller and callee, not whole stacks.");
     return _("marks a figure that the profile does not give exactly, as in a cycle of calls.");
 }
 
 void quern_print_table(QuernTable *table, guint max_rows)
 {
-    quern_print_table_with_note(table, max_rows, explain_approximation());
+    quern_print_table_with_note(table, max_rows, explain_approximation(table));
 }
 
 char *quern_quote_markdown(const char *raw)
@@ -214,7 +217,7 @@ void quern_print_markdown(QuernTable *table, guint max_rows)
     /* The blank line ends the table. */
     quern_print("\n");
     if (is_approximate)
-        quern_print("≈ %s\n", explain_approximation());
+        quern_print("≈ %s\n", explain_approximation(table));
 }
 
 void quern_print_rest(guint n_rows, guint max_rows)

@@ -92,6 +92,12 @@ gboolean quern_file_is_foreign(const char *file)
     return FALSE;
 }
 
+gboolean quern_function_owns_file(const QuernFunction *function, const char *file)
+{
+    return file && function->is_own &&
+           (file == quern_function_get_source(function) || !quern_file_is_foreign(file));
+}
+
 /* Its length, or 0. In Rust's "<a::Type as b::Trait>::f" it is a; for a plain type, b. */
 static gsize find_namespace(const char *label, const char **start)
 {

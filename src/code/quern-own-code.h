@@ -2,10 +2,12 @@
  */
 #pragma once
 
-#include <glib.h>
+#include "profile/quern-profile.h"
 
 gboolean quern_object_is_foreign(const char *object);
 gboolean quern_file_is_foreign(const char *file);
+/* Whether @file, which may be NULL, has the user's own lines of a function that is the user's. */
+gboolean quern_function_owns_file(const QuernFunction *function, const char *file);
 /* @label is demangled. */
 gboolean quern_label_is_foreign(const char *label);
 /* Foreign code that only calls a closure, and into which that may be inlined whole. */

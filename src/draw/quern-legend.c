@@ -1,5 +1,7 @@
 #include "draw/quern-legend.h"
 
+#include "present/quern-color.h"
+
 enum {
     SWATCH_WIDTH = 22,
     SWATCH_HEIGHT = 12,
@@ -39,6 +41,24 @@ void quern_legend_free(QuernLegend *self)
 void quern_legend_add(QuernLegend *self, QuernSwatch swatch, guint32 color, const char *text)
 {
     g_array_append_vals(self->entries, &(Entry){swatch, color, g_strdup(text)}, 1);
+}
+
+void quern_legend_add_families(QuernLegend *self, const QuernTree *tree)
+{
+    guint drawn = 0;
+    for (guint32 i = 0; i < tree->nodes->len; i++) {
+        guint32 family = quern_tree_get_names(tree, i).family;
+        if (quern_tree_get_function(tree, i) != QUERN_NONE && family <= QUERN_N_OWN_COLORS)
+            drawn |= 1U << family;
+    }
+    /* Grey comes last, and a lone colour says nothing. */
+    for (guint32 i = 1; (drawn & (drawn - 1)) != 0 && i <= QUERN_N_OWN_COLORS + 1; i++) {
+        guint32 family = i % (QUERN_N_OWN_COLORS + 1);
+        g_autofree char *label =
+            drawn >> family & 1 ? quern_family_dup_label(tree->context.costs->names, family) : NULL;
+        if (label)
+            quern_legend_add(self, QUERN_SWATCH_SOLID, quern_color_of_family(family), label);
+    }
 }
 
 void quern_legend_add_changes(QuernLegend *self)

@@ -1,7 +1,7 @@
 /* The colours and the text of pictures, over cairo. */
 #pragma once
 
-#include "model/quern-lookup.h"
+#include "model/quern-name-matcher.h"
 
 #include <pango/pangocairo.h>
 

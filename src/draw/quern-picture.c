@@ -102,6 +102,10 @@ static void add_tree_legend(const QuernScene *scene, const QuernNameMatcher *mat
     const QuernTree *tree = scene->tree;
     if (tree->old_nodes)
         quern_legend_add_changes(legend);
+    else
+        quern_legend_add_families(legend, tree);
+    if (tree->is_folded)
+        quern_legend_add(legend, QUERN_SWATCH_NONE, 0, _("Recursion is folded."));
     if (quern_tree_has_estimates(tree))
         quern_legend_add(legend, QUERN_SWATCH_STRIPED, GREY, _("Estimated (≈)"));
     else

@@ -4,6 +4,7 @@
 
 #include "draw/quern-legend.h"
 #include "draw/quern-picture-query.h"
+#include "model/quern-name-matcher.h"
 
 #include <gio/gio.h>
 

@@ -336,8 +336,8 @@ static void drop_inherited_threads(Merge *self, Program *program)
                 g_ptr_array_remove_index(program->dumps, i);
     } else {
         add_note(self,
-                 _("With --separate-threads=yes, the threads of process %llu (%s) may repeat work "
-                   "that its parent’s threads did before the fork."),
+                 _("The threads of process %llu (%s) may repeat work that its parent’s threads did "
+                   "before the fork. Valgrind’s option --separate-threads=no avoids that."),
                  program);
     }
 }
@@ -361,8 +361,8 @@ static gboolean check_whole(Merge *self, const Program *program, const GArray *r
                           : _("Process %llu (%s) ended without a dump, as after SIGKILL, so some "
                               "of its work is missing.");
     else if (end == BEFORE_EXEC && has_other_threads(program))
-        loss = _("With --separate-threads=yes, process %llu (%s) lost the work of its other "
-                 "threads when it ran another program.");
+        loss = _("Process %llu (%s) lost the work of its other threads when it ran another "
+                 "program. Valgrind’s option --separate-threads=no keeps it.");
     if (loss)
         add_note(self, loss, program);
     return !loss;

@@ -138,7 +138,7 @@ gboolean quern_record_check_valgrind_options(char **words, GError **error)
     for (; words && *words; words++) {
         const char *refusal = NULL;
         if (**words != '-' || strspn(*words, "-") == strlen(*words))
-            refusal = _("“%s” is not an option of Valgrind, such as --separate-threads=yes.");
+            refusal = _("“%s” is not an option of Valgrind, such as --separate-callers=3.");
         else if (g_str_has_prefix(*words, "--callgrind-out-file") ||
                  (g_str_has_prefix(*words, "--tool") && !g_str_equal(*words, "--tool=callgrind")))
             refusal = _("“%s” cannot be passed on: Quern runs Callgrind, and gathers its files.");
@@ -150,13 +150,16 @@ gboolean quern_record_check_valgrind_options(char **words, GError **error)
     return TRUE;
 }
 
+#define JOINED_THREADS "--separate-threads=no"
+
 static gboolean separates_threads(const QuernRecordOptions *options)
 {
-    static const char option[] = "--separate-threads=yes";
     const char *inherited = g_getenv("VALGRIND_OPTS");
-    return (inherited && strstr(inherited, option)) ||
-           (options->valgrind_options &&
-            g_strv_contains((const char *const *)options->valgrind_options, option));
+    gboolean separates = !inherited || !strstr(inherited, JOINED_THREADS);
+    for (char **word = options->valgrind_options; word && *word; word++)
+        if (g_str_has_prefix(*word, "--separate-threads="))
+            separates = !g_str_equal(*word, JOINED_THREADS);
+    return separates;
 }
 
 static GSubprocess *launch(const QuernRecordOptions *options, const QuernDumps *dumps,
@@ -171,7 +174,8 @@ static GSubprocess *launch(const QuernRecordOptions *options, const QuernDumps *
     g_strv_builder_add_many(
         builder, "valgrind", "-q", "--tool=callgrind", "--dump-instr=yes", "--collect-jumps=yes",
         "--trace-children=yes", options->simulates_cache ? "--cache-sim=yes" : "--cache-sim=no",
-        options->simulates_branches ? "--branch-sim=yes" : "--branch-sim=no", NULL);
+        options->simulates_branches ? "--branch-sim=yes" : "--branch-sim=no",
+        separates_threads(options) ? "--separate-threads=yes" : JOINED_THREADS, NULL);
     /* Of two options, the later one holds. */
     if (options->valgrind_options)
         g_strv_builder_addv(builder, (const char **)options->valgrind_options);

@@ -119,6 +119,24 @@ static void name_stubs(const QuernProfile *profile, QuernFunction *functions, GS
     }
 }
 
+/* Valgrind gives no object for code outside .text, as _init and _fini are. It loads a program at
+ * one of these addresses. */
+static char *name_stray_address(GHashTable *by_object, guint64 address)
+{
+    static const guint64 bases[] = {0, 0x108000, 0x4000000};
+    GHashTableIter objects;
+    g_hash_table_iter_init(&objects, by_object);
+    for (gpointer object, symbols; g_hash_table_iter_next(&objects, &object, &symbols);) {
+        QuernElf *file = ((Symbols *)symbols)->files[0];
+        for (gsize i = 0; file && !strstr(object, ".so") && i < G_N_ELEMENTS(bases); i++) {
+            const QuernSymbol *symbol = quern_elf_find_symbol(file, address - bases[i]);
+            if (symbol && symbol->size == 0 && (file->header.e_type == ET_DYN) == (i > 0))
+                return g_strdup(symbol->name);
+        }
+    }
+    return g_strdup_printf("0x%" G_GINT64_MODIFIER "x", address);
+}
+
 guint32 *quern_addresses_name(const QuernProfile *profile, QuernFinder *finder,
                               QuernFunction *functions, GStringChunk *strings)
 {
@@ -141,5 +159,13 @@ guint32 *quern_addresses_name(const QuernProfile *profile, QuernFinder *finder,
         functions[i].label = g_string_chunk_insert(strings, label);
     }
     name_stubs(profile, functions, strings, stubs, n_stubs);
+    for (guint32 i = 0; n_stubs > 0 && i < profile->n_functions; i++) {
+        guint64 address;
+        g_autofree char *label =
+            !functions[i].object && quern_name_read_address(functions[i].label, &address)
+                ? name_stray_address(by_object, address)
+                : NULL;
+        functions[i].label = label ? g_string_chunk_insert(strings, label) : functions[i].label;
+    }
     return stubs;
 }

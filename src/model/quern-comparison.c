@@ -20,6 +20,7 @@ static void take_facts(QuernCosts *self, const QuernCosts *old, const QuernCosts
     self->n_parts = new->n_parts;
     self->incomplete = new->incomplete;
     self->has_calls = new->has_calls;
+    self->has_threads = new->has_threads;
     self->has_addresses = new->has_addresses;
     self->has_callers_apart = new->has_callers_apart;
     self->deepest_level = new->deepest_level;

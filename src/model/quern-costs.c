@@ -197,6 +197,8 @@ static void add_totals(QuernCosts *self, const QuernStrand *strand)
     quern_vector_mark(self->totals, strand->pruned ? strand->pruned->total_marks : 0);
     quern_vector_mark(self->bases, (guint64)self->totals[QUERN_SLOT_MARKS]);
     self->has_calls |= quern_strand_get_whole(strand)->n_calls > 0;
+    self->has_threads |=
+        part->header.thread > 0 && !quern_part_is_same_thread(part, self->strands->part);
     self->has_addresses |= part->header.has_addresses;
     self->peak_memory = MAX(self->peak_memory, part->peak_memory);
     self->signed_events |= quern_strand_find_signed_events(strand);
@@ -332,6 +334,7 @@ static void note_frame(QuernCosts *self, guint32 node)
     guint8 *flags = &self->flags[frame->function];
     self->n_present += !(*flags & QUERN_FUNCTION_PRESENT);
     *flags |= QUERN_FUNCTION_PRESENT;
+    self->has_recursion |= frame->level > 1;
     if (frame->outer != QUERN_NONE)
         *flags |= QUERN_FUNCTION_HAS_VARIANTS | QUERN_FUNCTION_RECURSES;
     else if (!self->origins && node < self->profile->n_nodes &&
@@ -433,6 +436,7 @@ void quern_costs_add_up(QuernCosts *self)
         if (has_frame[node])
             note_frame(self, node);
     memcpy(self->run_totals, (self->unpruned ? self->unpruned : self)->totals, sizeof self->totals);
+    self->has_recursion |= self->n_cycles > 0 || self->recursion_of_function != NULL;
     add_up_cycles(self);
     if (self->unpruned)
         settle_pruned(self);
@@ -557,7 +561,6 @@ const QuernStrand *quern_costs_get_stacks(QuernCosts *self)
 char *quern_costs_dup_short_name(const QuernCosts *self, guint32 function)
 {
     g_return_val_if_fail(function < self->n_functions, NULL);
-    gboolean has_vanished = self->flags[function] & QUERN_FUNCTION_HAS_VANISHED;
-    return quern_names_shorten((has_vanished ? self->sides[QUERN_OLD] : self)->names,
+    return quern_names_shorten(quern_costs_get_names(self, function),
                                self->functions[function].label);
 }

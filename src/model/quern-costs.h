@@ -69,7 +69,9 @@ struct _QuernCosts {
     guint n_parts;                      /* that are chosen */
     gboolean incomplete;
     gboolean has_calls;
+    gboolean has_recursion;
     gboolean has_addresses;
+    gboolean has_threads;       /* several, and apart */
     gboolean has_callers_apart; /* the profiler kept a function's callers apart */
     guint32 deepest_level;
     guint64 signed_events; /* the set of those with negative costs */
@@ -147,6 +149,25 @@ static inline const QuernCosts *quern_costs_get_unpruned(const QuernCosts *self)
     return quern_costs_get_side(self, QUERN_NEW)->unpruned;
 }
 
+/* Of the new side, or NULL. */
+static inline const QuernPruning *quern_costs_get_pruning(const QuernCosts *self)
+{
+    return quern_costs_get_side(self, QUERN_NEW)->pruning;
+}
+
+static inline gboolean quern_costs_is_mine(const QuernCosts *self)
+{
+    return quern_costs_get_pruning(self) && quern_costs_get_pruning(self)->is_mine;
+}
+
+/* Whether one of the prunes of costs that are pruned matches a function, on either side. */
+static inline gboolean quern_costs_has_match(const QuernCosts *self, guint prune)
+{
+    const QuernCosts *old = self->sides[QUERN_OLD];
+    return (quern_costs_get_pruning(self)->matched | (old ? old->pruning->matched : 0)) >> prune &
+           1;
+}
+
 /* Where a side starts in a vector. */
 static inline guint quern_costs_get_offset(const QuernCosts *self, QuernSide side)
 {
@@ -203,6 +224,13 @@ static inline const QuernFunction *quern_costs_get_function(const QuernCosts *se
                                                             guint32 function)
 {
     return &self->functions[function];
+}
+
+/* Those of the side that names it. */
+static inline QuernNames *quern_costs_get_names(const QuernCosts *self, guint32 function)
+{
+    return (self->flags[function] & QUERN_FUNCTION_HAS_VANISHED ? self->sides[QUERN_OLD] : self)
+        ->names;
 }
 
 /* The same without its level and callers. */

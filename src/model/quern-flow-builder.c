@@ -132,6 +132,26 @@ static const QuernStrand *find_stacks(const QuernFlow *self)
     return quern_costs_get_stacks(self->costs);
 }
 
+static void assign_threads(QuernFlow *self, const guint32 *lanes)
+{
+    const QuernCosts *costs = self->costs;
+    g_autoptr(GHashTable) numbers =
+        g_hash_table_new(quern_part_hash_thread, quern_part_is_same_thread);
+    gboolean has_threads = !self->has_true_tree && !quern_is_cancelled();
+    for (guint i = 0; has_threads && i < costs->n_strands; i++) {
+        const QuernStrand *strand = &costs->strands[i];
+        if (!g_hash_table_contains(numbers, strand->part))
+            g_hash_table_insert(
+                numbers, strand->part,
+                GUINT_TO_POINTER(g_array_append_val(self->threads, strand->index)->len - 1));
+        g_array_index(self->lanes, QuernLane, lanes[i]).thread =
+            GPOINTER_TO_UINT(g_hash_table_lookup(numbers, strand->part));
+        has_threads = strand->part->header.thread > 0 && self->threads->len < MAX_LANES;
+    }
+    if (!has_threads || self->threads->len == 1)
+        g_array_set_size(self->threads, 0);
+}
+
 /* Each part is shared out by itself. */
 static void add_calls(QuernFlow *self)
 {
@@ -154,6 +174,7 @@ static void add_calls(QuernFlow *self)
                 add_strand(&lane, &costs->strands[i], costs->profile->has_call_counts);
         end_lane(&lane);
     }
+    assign_threads(self, lanes);
 }
 
 /* Self cost also flows from objects through their files to their functions. */

@@ -14,6 +14,7 @@ static void clear(QuernFlow *self)
     g_array_unref(self->vertices);
     g_array_unref(self->edges);
     g_array_unref(self->lanes);
+    g_array_unref(self->threads);
     g_array_unref(self->groups);
 }
 
@@ -25,6 +26,7 @@ QuernFlow *quern_flow_new_empty(void)
     self->vertices = g_array_new(FALSE, FALSE, sizeof(QuernVertex));
     self->edges = g_array_new(FALSE, FALSE, sizeof(QuernEdge));
     self->lanes = g_array_new(FALSE, FALSE, sizeof(QuernLane));
+    self->threads = g_array_new(FALSE, FALSE, sizeof(guint));
     self->groups = g_array_new(FALSE, FALSE, sizeof(QuernFunction));
     return self;
 }
@@ -69,7 +71,7 @@ void quern_flow_end_lane(QuernFlow *self, double stated_total)
     g_return_if_fail(QUERN_IS_FLOW(self));
     QuernLane lane = {
         self->lanes->len > 0 ? g_array_index(self->lanes, QuernLane, self->lanes->len - 1).end : 0,
-        self->vertices->len, stated_total};
+        self->vertices->len, stated_total, 0};
     g_array_append_val(self->lanes, lane);
     double total = 0;
     for (guint32 i = lane.first; i < lane.end; i++) {

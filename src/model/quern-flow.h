@@ -50,6 +50,7 @@ typedef struct {
     guint32 end;
     double
         stated_total; /* by a part that is cut; INFINITY if it states none, and 0 if it is whole */
+    guint32 thread;   /* among the flow's, if it has any */
 } QuernLane;
 
 struct _QuernFlow {
@@ -64,7 +65,8 @@ struct _QuernFlow {
     GArray *vertices;
     GArray *edges;
     GArray *lanes;
-    GArray *groups; /* QuernFunction: a file, or an object, with the name of either or NULL */
+    GArray *threads; /* guint, a part of each; empty unless the lanes are those of several */
+    GArray *groups;  /* QuernFunction: a file, or an object, with the name of either or NULL */
 };
 
 /* Cost that has arrived at a vertex along some path. */
@@ -73,6 +75,7 @@ typedef struct {
     bool is_estimated;
     bool is_misplaced; /* right in sum with those at the other vertices of its function */
     bool is_start;     /* the shares of a root, which has all of its function */
+    bool is_spent;     /* all of it ends at the vertex */
     double cost;
     double calls;
 } QuernShare;

@@ -2,11 +2,6 @@
 
 #include "model/quern-calls.h"
 
-struct QuernNameMatcher {
-    char *text;
-    GRegex *regex;
-};
-
 QuernFunctionRef *quern_function_ref_copy(const QuernFunctionRef *self)
 {
     QuernFunctionRef copy = {g_strdup(self->name), g_strdup(self->merged_name),
@@ -147,12 +142,23 @@ static guint32 find_nameless_main(QuernCosts *costs)
         g_autoptr(GPtrArray) calls = quern_calls_list(costs, function, QUERN_CALLEES);
         for (guint i = 0; i < calls->len; i++) {
             guint32 callee = ((const QuernCall *)calls->pdata[i])->function;
-            if (g_str_has_prefix(quern_costs_get_name(costs, callee), "0x") &&
+            if (g_str_has_prefix(quern_costs_get_spelling(costs, callee), "0x") &&
                 is_costlier(costs, callee, best))
                 best = callee;
         }
     }
     return best;
+}
+
+guint32 quern_lookup_hottest(const QuernCosts *costs)
+{
+    guint32 hottest = QUERN_NONE;
+    for (guint32 function = 0; function < costs->n_functions; function++)
+        if (costs->flags[function] & QUERN_FUNCTION_PRESENT &&
+            (hottest == QUERN_NONE || quern_costs_get_self(costs, function)[QUERN_SLOT_EVENTS] >
+                                          quern_costs_get_self(costs, hottest)[QUERN_SLOT_EVENTS]))
+            hottest = function;
+    return hottest;
 }
 
 guint32 quern_lookup_entry_point(QuernCosts *costs)
@@ -166,7 +172,10 @@ guint32 quern_lookup_entry_point(QuernCosts *costs)
     for (guint32 function = 0; function < costs->n_functions; function++) {
         if (!(costs->flags[function] & QUERN_FUNCTION_PRESENT))
             continue;
-        if (is_costlier(costs, function, costliest))
+        /* The outside leads nowhere. */
+        if (costliest == QUERN_NONE ||
+            (is_costlier(costs, function, costliest) &&
+             !(costs->unpruned && function == costs->unpruned->n_functions)))
             costliest = function;
         if (is_costlier(costs, function, entry) &&
             g_strv_contains(entry_names, quern_costs_get_merged(costs, function)->name))
@@ -180,57 +189,4 @@ guint32 quern_lookup_entry_point(QuernCosts *costs)
             quern_costs_get_inclusive(costs, costliest)[QUERN_SLOT_EVENTS] / 50)
         return entry;
     return costliest;
-}
-
-QuernNameMatcher *quern_name_matcher_new(const char *text, gboolean is_regex, GError **error)
-{
-    g_autoptr(QuernNameMatcher) self = g_atomic_rc_box_new0(QuernNameMatcher);
-    if (!is_regex && g_str_is_ascii(text)) {
-        self->text = g_strdup(text);
-        return g_steal_pointer(&self);
-    }
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_autofree char *escaped = is_regex ? NULL : g_regex_escape_string(valid, -1);
-    self->regex = g_regex_new(is_regex ? valid : escaped, G_REGEX_CASELESS, 0, error);
-    return self->regex ? g_steal_pointer(&self) : NULL;
-}
-
-QuernNameMatcher *quern_name_matcher_ref(QuernNameMatcher *self)
-{
-    return g_atomic_rc_box_acquire(self);
-}
-
-static void clear_filter(gpointer data)
-{
-    QuernNameMatcher *self = data;
-    g_free(self->text);
-    g_clear_pointer(&self->regex, g_regex_unref);
-}
-
-void quern_name_matcher_unref(QuernNameMatcher *self)
-{
-    g_atomic_rc_box_release_full(self, clear_filter);
-}
-
-gboolean quern_name_matcher_matches(const QuernNameMatcher *self, const char *name)
-{
-    if (self->text)
-        return strcasestr(name, self->text) != NULL;
-    g_autofree char *valid = g_utf8_validate(name, -1, NULL) ? NULL : g_utf8_make_valid(name, -1);
-    return g_regex_match(self->regex, valid ? valid : name, 0, NULL);
-}
-
-gboolean quern_name_matcher_matches_function(const QuernNameMatcher *self, const QuernCosts *costs,
-                                             guint32 function)
-{
-    for (QuernSide side = 0; side < QUERN_N_SIDES; side++) {
-        const QuernCosts *own = quern_costs_get_side(costs, side);
-        guint32 found = own ? quern_costs_find_on_side(costs, side, function) : QUERN_NONE;
-        const QuernFunction *names = found == QUERN_NONE ? NULL : &own->functions[found];
-        if (names &&
-            (quern_name_matcher_matches(self, names->label) ||
-             (names->name != names->label && quern_name_matcher_matches(self, names->name))))
-            return TRUE;
-    }
-    return FALSE;
 }

@@ -25,17 +25,7 @@ guint32 quern_function_ref_find(const QuernFunctionRef *self, const QuernCosts *
  * "FILE:NAME" or "OBJECT:NAME" picks among functions of one name. */
 GArray *quern_lookup_name(const QuernCosts *costs, const char *name);
 
+/* The function with the most self cost in the first recorded event, or QUERN_NONE. */
+guint32 quern_lookup_hottest(const QuernCosts *costs);
 /* The program's `main` or its like, else the costliest function, else QUERN_NONE. */
 guint32 quern_lookup_entry_point(QuernCosts *costs);
-
-typedef struct QuernNameMatcher QuernNameMatcher;
-
-/* Matches names in any case. Fails only for a bad regular expression. */
-QuernNameMatcher *quern_name_matcher_new(const char *text, gboolean is_regex, GError **error);
-QuernNameMatcher *quern_name_matcher_ref(QuernNameMatcher *self);
-void quern_name_matcher_unref(QuernNameMatcher *self);
-gboolean quern_name_matcher_matches(const QuernNameMatcher *self, const char *name);
-/* By the name that is shown, or by its spelling, on either side. */
-gboolean quern_name_matcher_matches_function(const QuernNameMatcher *self, const QuernCosts *costs,
-                                             guint32 function);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernNameMatcher, quern_name_matcher_unref)

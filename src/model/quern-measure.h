@@ -42,6 +42,12 @@ typedef enum {
     QUERN_N_QUANTITIES,
 } QuernQuantity;
 
+/* @self may be NULL. */
+static inline gboolean quern_measure_is_time(const QuernMeasure *self)
+{
+    return self && self->unit.kind == QUERN_UNIT_NANOSECONDS && !self->is_ratio;
+}
+
 QuernFigure quern_measure_apply(const QuernMeasure *self, const gint64 *vector);
 /* The number of calls, on the sides that @self has. */
 QuernFigure quern_measure_count_calls(const QuernMeasure *self, const gint64 *vector);

@@ -42,6 +42,13 @@ void quern_names_work_out(QuernNames *self);
 
 /* Whether there is code of the user's, and other code to hide. */
 gboolean quern_names_are_mixed(const QuernNames *self);
+/* The label of the function that names the thread of @part, or NULL. */
+static inline const char *quern_names_get_thread_name(const QuernNames *self, guint part)
+{
+    guint32 function = self->thread_functions[part];
+    return function == QUERN_NONE ? NULL : self->functions[function].label;
+}
+
 /* Printable: a label, shortened so that it can be told from the others. */
 char *quern_names_shorten(QuernNames *self, const char *label);
 /* Does ahead what the first of those calls would. */

@@ -39,13 +39,6 @@ GArray *quern_prunes_copy(const GArray *self, guint left_out)
     return copy;
 }
 
-gboolean quern_prune_has_match(const QuernPrune *self, const QuernNames *names)
-{
-    guint32 n_functions = names->profile->n_functions;
-    g_autofree guint8 *is_chosen = g_new0(guint8, n_functions + 1);
-    return quern_pattern_choose(self->pattern, names->functions, n_functions, is_chosen) > 0;
-}
-
 static void clear_selection(gpointer selection)
 {
     g_free(((QuernSelection *)selection)->is_chosen);
@@ -60,7 +53,8 @@ static QuernSelection *add_selection(GArray *selections, QuernPruneKind kind, gu
     return &g_array_index(selections, QuernSelection, selections->len - 1);
 }
 
-GArray *quern_prunes_resolve(const GArray *self, gboolean is_mine, const QuernNames *names)
+GArray *quern_prunes_resolve(const GArray *self, gboolean is_mine, const QuernNames *names,
+                             guint64 *matched)
 {
     g_return_val_if_fail(names->functions, NULL);
     guint32 n_functions = names->profile->n_functions;
@@ -70,8 +64,10 @@ GArray *quern_prunes_resolve(const GArray *self, gboolean is_mine, const QuernNa
         const QuernPrune *prune = &g_array_index(self, QuernPrune, i);
         QuernSelection *selection = add_selection(selections, prune->kind, n_functions);
         guint8 *is_chosen = selection->is_chosen;
-        selection->is_single =
-            quern_pattern_choose(prune->pattern, names->functions, n_functions, is_chosen) == 1;
+        guint32 n_chosen =
+            quern_pattern_choose(prune->pattern, names->functions, n_functions, is_chosen);
+        selection->is_single = n_chosen == 1;
+        *matched |= (guint64)(n_chosen > 0) << i;
         for (guint32 stub = 0; prune->kind == QUERN_PRUNE_HIDE && stub < n_functions; stub++)
             if (names->stub_targets[stub] != QUERN_NONE)
                 is_chosen[stub] |= is_chosen[names->stub_targets[stub]];

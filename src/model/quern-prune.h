@@ -32,9 +32,6 @@ void quern_prunes_add(GArray *self, QuernPruneKind kind, const char *pattern);
 /* Without the one at @left_out, which may be QUERN_NONE. */
 GArray *quern_prunes_copy(const GArray *self, guint left_out);
 
-/* Whether it matches any function of the profile. */
-gboolean quern_prune_has_match(const QuernPrune *self, const QuernNames *names);
-
 /* A prune with its pattern resolved. */
 typedef struct {
     QuernPruneKind kind;
@@ -43,5 +40,7 @@ typedef struct {
 } QuernSelection;
 
 /* An array of QuernSelection: one for each of @self, which may be NULL,
- * and with @is_mine one that hides what is not the user's. Those that hide in a row are joined. */
-GArray *quern_prunes_resolve(const GArray *self, gboolean is_mine, const QuernNames *names);
+ * and with @is_mine one that hides what is not the user's. Those that hide in a row are joined.
+ * @matched gets the set of the prunes that match any function. */
+GArray *quern_prunes_resolve(const GArray *self, gboolean is_mine, const QuernNames *names,
+                             guint64 *matched);

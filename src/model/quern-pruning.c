@@ -9,9 +9,9 @@ QuernPruning *quern_pruning_new(GArray *prunes, gboolean is_mine, const QuernNam
 {
     const QuernProfile *profile = names->profile;
     QuernPruning *self = g_new(QuernPruning, 1);
-    *self = (QuernPruning){prunes ? g_array_ref(prunes) : NULL, is_mine,
-                           quern_prunes_resolve(prunes, is_mine, names),
-                           g_new(guint32, profile->n_nodes + 1)};
+    *self = (QuernPruning){prunes ? g_array_ref(prunes) : quern_prunes_new(), is_mine,
+                           .functions = g_new(guint32, profile->n_nodes + 1)};
+    self->selections = quern_prunes_resolve(prunes, is_mine, names, &self->matched);
     for (guint32 node = 0; node < profile->n_nodes; node++)
         self->functions[node] = quern_profile_get_function_of_node(profile, node);
     self->functions[profile->n_nodes] = profile->n_functions;
@@ -20,7 +20,7 @@ QuernPruning *quern_pruning_new(GArray *prunes, gboolean is_mine, const QuernNam
 
 void quern_pruning_free(QuernPruning *self)
 {
-    g_clear_pointer(&self->prunes, g_array_unref);
+    g_array_unref(self->prunes);
     g_array_unref(self->selections);
     g_free(self->functions);
     g_free(self);

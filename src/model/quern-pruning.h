@@ -5,8 +5,9 @@
 #include "model/quern-strand.h"
 
 typedef struct {
-    GArray *prunes; /* QuernPrune; may be NULL */
+    GArray *prunes; /* QuernPrune */
     gboolean is_mine;
+    guint64 matched; /* the set of the prunes that match any function */
     GArray *selections;
     guint32 *functions; /* by frame: that of the profile */
 } QuernPruning;

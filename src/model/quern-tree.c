@@ -3,9 +3,10 @@
 #include "base/quern-object.h"
 #include "model/quern-flow-builder.h"
 #include "model/quern-flow-entries.h"
+#include "model/quern-folding.h"
 #include "model/quern-lookup.h"
 
-const char *const quern_tree_kind_names[] = {"function", "profile", "place", "rest"};
+const char *const quern_tree_kind_names[] = {"function", "profile", "place", "rest", "thread"};
 
 static void clear(QuernTree *self)
 {
@@ -49,6 +50,12 @@ QuernFunction quern_tree_get_names(const QuernTree *self, guint32 node)
                              item->function - costs->n_functions);
     return item->kind == QUERN_TREE_FUNCTION ? costs->functions[item->function]
                                              : (QuernFunction){0};
+}
+
+guint quern_tree_get_thread(const QuernTree *self, guint32 node)
+{
+    g_return_val_if_fail(quern_tree_get_node(self, node)->kind == QUERN_TREE_THREAD, 0);
+    return g_array_index(self->flow->threads, guint, quern_tree_get_node(self, node)->function);
 }
 
 GArray *quern_tree_dup_path(const QuernTree *self, guint32 node)
@@ -124,6 +131,11 @@ GArray *quern_tree_list_in_order(const QuernTree *self)
 /* The hot path ends where less than this share of its start goes on. */
 #define HOT_SHARE 0.05
 
+enum {
+    TOWER_DEPTH = 40,
+    MIN_TOWER_REPEATS = 10,
+};
+
 /* The arrivals of one function, or the shares of one node. */
 typedef struct {
     guint32 item;
@@ -141,9 +153,11 @@ typedef struct {
     guint32 *arrival_of_vertex;
     GArray *children; /* Stretch of @sorted */
     guint32 *child_of_function;
-    GArray *sorted;      /* the arrivals, by child */
-    GArray *next_level;  /* Stretch of @next_shares */
-    GArray *next_shares; /* QuernShare */
+    GArray *sorted;           /* the arrivals, by child */
+    GArray *next_level;       /* Stretch of @next_shares */
+    GArray *next_shares;      /* QuernShare */
+    gboolean gathers_threads; /* the children are threads, not functions */
+    QuernFold *fold;          /* NULL unless the tree is folded */
     gsize n_steps;
     double min_cost;
     double min_hot_cost;
@@ -168,6 +182,7 @@ static guint32 add_node(Growth *self, QuernTreeNode node)
     g_array_append_val(self->tree->nodes, node);
     QuernFunction names = quern_tree_get_names(self->tree, index);
     guint64 id = node.parent == QUERN_NONE ? 1 : get_node(self, node.parent)->id;
+    id += node.kind == QUERN_TREE_THREAD ? (guint64)node.function << 8 : 0;
     get_node(self, index)->id =
         mix_text(mix_text(mix_text(id + node.kind, names.name), names.file), names.object);
     return index;
@@ -192,9 +207,20 @@ static int compare_children(gconstpointer a_data, gconstpointer b_data)
     return a->cost != b->cost ? QUERN_COMPARE(b->cost, a->cost) : QUERN_COMPARE(a->item, b->item);
 }
 
+static guint32 find_thread(const QuernFlow *flow, guint32 vertex)
+{
+    const QuernLane *lane = (gconstpointer)flow->lanes->data;
+    while (vertex >= lane->end)
+        lane++;
+    return lane->thread;
+}
+
 static Stretch *ensure_child(Growth *self, const QuernShare *arrival)
 {
-    guint32 function = quern_flow_get_vertex(self->tree->flow, arrival->vertex)->function;
+    const QuernFlow *flow = self->tree->flow;
+    guint32 function = self->gathers_threads
+                           ? find_thread(flow, arrival->vertex)
+                           : quern_flow_get_vertex(flow, arrival->vertex)->function;
     if (self->child_of_function[function] == QUERN_NONE)
         self->child_of_function[function] =
             g_array_append_vals(self->children, &(Stretch){.item = function}, 1)->len - 1;
@@ -256,6 +282,12 @@ static guint32 add_child(Growth *self, guint32 parent, QuernTreeNode child)
 
 static guint32 add_function(Growth *self, guint32 parent, const Stretch *child, double scale)
 {
+    if (self->gathers_threads)
+        return add_child(self, parent,
+                         (QuernTreeNode){.kind = QUERN_TREE_THREAD,
+                                         .function = child->item,
+                                         .is_estimated = child->is_estimated,
+                                         .cost = child->cost * scale});
     gboolean is_group = child->item >= self->tree->flow->costs->n_functions;
     gboolean is_of_side = self->tree->flow->kind != QUERN_FLOW_GROUPS;
     return add_child(self, parent,
@@ -388,20 +420,53 @@ static void branch(Growth *self, guint32 index)
         self->tree->hot_end = get_node(self, index)->first_child;
 }
 
-static void grow(Growth *self, guint32 index, const QuernShare *shares, guint n_shares)
+static void pass_share(Growth *self, QuernTreeNode *node, const QuernShare *share)
 {
     const QuernFlow *flow = self->tree->flow;
-    QuernTreeNode *node = get_node(self, index);
-    for (const QuernShare *share = shares; share < shares + n_shares; share++) {
-        QuernDivision division = quern_flow_divide(flow, share);
-        node->own += division.own;
-        node->is_own_estimated |= !division.is_own_exact;
-        for (const QuernEdge *edge =
-                 quern_flow_get_edge(flow, quern_flow_get_vertex(flow, share->vertex)->first_edge);
-             edge; edge = quern_flow_get_edge(flow, edge->next)) {
-            QuernShare onward = quern_flow_follow(flow, share, &division, edge);
+    if (node->kind == QUERN_TREE_THREAD) {
+        add_arrival(self, share);
+        return;
+    }
+    if (share->is_spent) {
+        node->own += share->cost;
+        node->is_own_estimated |= share->is_estimated;
+        return;
+    }
+    QuernDivision division = quern_flow_divide(flow, share);
+    node->own += division.own;
+    node->is_own_estimated |= !division.is_own_exact;
+    for (const QuernEdge *edge =
+             quern_flow_get_edge(flow, quern_flow_get_vertex(flow, share->vertex)->first_edge);
+         edge; edge = quern_flow_get_edge(flow, edge->next)) {
+        QuernShare onward = quern_flow_follow(flow, share, &division, edge);
+        if (!self->fold || !quern_fold_take(self->fold, &onward))
             add_arrival(self, &onward);
-        }
+    }
+}
+
+/* Of the flow's costs. */
+static guint32 find_function(const Growth *self, const QuernTreeNode *node)
+{
+    return node->kind == QUERN_TREE_FUNCTION
+               ? quern_costs_find_on_side(self->tree->context.costs, self->side, node->function)
+               : QUERN_NONE;
+}
+
+static void grow(Growth *self, guint32 index, const QuernShare *shares, guint n_shares)
+{
+    QuernTreeNode *node = get_node(self, index);
+    for (guint32 i = index; self->fold && i != QUERN_NONE; i = get_node(self, i)->parent)
+        quern_fold_add_to_path(self->fold, find_function(self, get_node(self, i)));
+    for (const QuernShare *share = shares; share < shares + n_shares; share++)
+        pass_share(self, node, share);
+    const GArray *ends = self->fold ? quern_fold_finish(self->fold, &self->n_steps) : NULL;
+    for (guint i = 0; ends && i < ends->len; i++) {
+        const QuernShare *end = &g_array_index(ends, QuernShare, i);
+        if (quern_flow_get_vertex(self->tree->flow, end->vertex)->function ==
+            find_function(self, node))
+            pass_share(self, node, end);
+        else
+            add_arrival(self, end);
     }
     branch(self, index);
 }
@@ -424,7 +489,10 @@ static void plant(Growth *self, guint32 function)
     for (guint i = 0; i < entries->len; i++)
         add_arrival(self, &g_array_index(entries, QuernShare, i));
     if (function == QUERN_NONE) {
+        self->gathers_threads = self->tree->by_thread && self->tree->flow->threads->len > 0 &&
+                                self->tree->flow->kind == QUERN_FLOW_CALLEES;
         branch(self, 0);
+        self->gathers_threads = FALSE;
     } else {
         gather_children(self);
         queue_node(self, 0, 0, self->sorted->len);
@@ -452,13 +520,14 @@ static void grow_tree(QuernTree *tree, const QuernTreeQuery *query, QuernSide si
     g_autofree guint32 *arrival_of_vertex = quern_new_indices(flow->vertices->len);
     g_autoptr(GArray) children = g_array_new(FALSE, FALSE, sizeof(Stretch));
     g_autofree guint32 *child_of_function =
-        quern_new_indices((gsize)flow->costs->n_functions + flow->groups->len);
+        quern_new_indices((gsize)flow->costs->n_functions + flow->groups->len + flow->threads->len);
     g_autoptr(GArray) sorted = g_array_sized_new(FALSE, FALSE, sizeof(QuernShare), 1);
     g_autoptr(GArray) level = g_array_new(FALSE, FALSE, sizeof(Stretch));
     g_autoptr(GArray) next_level = g_array_new(FALSE, FALSE, sizeof(Stretch));
     g_autoptr(GArray) shares = g_array_sized_new(FALSE, FALSE, sizeof(QuernShare), 1);
     g_autoptr(GArray) next_shares = g_array_sized_new(FALSE, FALSE, sizeof(QuernShare), 1);
     g_autoptr(GArray) guide_ids = guide ? quern_tree_list_ids(guide) : NULL;
+    g_autoptr(QuernFold) fold = tree->is_folded ? quern_fold_new(flow) : NULL;
     Growth self = {tree,
                    query,
                    side,
@@ -469,6 +538,7 @@ static void grow_tree(QuernTree *tree, const QuernTreeQuery *query, QuernSide si
                    sorted,
                    next_level,
                    next_shares,
+                   .fold = fold,
                    .guide_ids = guide_ids};
 
     gboolean is_whole = query->kind == QUERN_FLOW_GROUPS ||
@@ -493,6 +563,8 @@ static GArray *measure_nodes(const QuernTree *self, QuernFlow *flow, QuernSide s
     GArray *nodes = g_array_copy(self->nodes);
     g_autoptr(QuernTree) twin =
         new_tree(&self->context, flow, g_array_new(FALSE, FALSE, sizeof(QuernTreeNode)));
+    twin->by_thread = self->by_thread;
+    twin->is_folded = self->is_folded;
     grow_tree(twin,
               &(QuernTreeQuery){.kind = flow->kind, .root = quern_tree_get_node(self, 0)->function},
               side, self);
@@ -536,6 +608,26 @@ static void add_old_side(QuernTree *self)
     }
 }
 
+/* Nodes come level by level, so the last is among the deepest. */
+static gboolean is_tower(const QuernTree *self)
+{
+    g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
+    guint32 last = self->nodes->len - 1;
+    guint n_repeats = 0;
+    for (guint32 i = last; i != QUERN_NONE; i = quern_tree_get_node(self, i)->parent)
+        n_repeats +=
+            !g_hash_table_add(functions, GUINT_TO_POINTER(quern_tree_get_function(self, i)));
+    return quern_tree_get_node(self, last)->depth > TOWER_DEPTH && n_repeats >= MIN_TOWER_REPEATS;
+}
+
+static void regrow(QuernTree *self, const QuernTreeQuery *query)
+{
+    g_array_set_size(self->nodes, 0);
+    self->focus = 0;
+    self->hot_end = QUERN_NONE;
+    grow_tree(self, query, QUERN_NEW, NULL);
+}
+
 QuernTree *quern_tree_new(const QuernViewContext *context, const QuernTreeQuery *query)
 {
     g_return_val_if_fail(query->root == QUERN_NONE || query->kind == QUERN_FLOW_GROUPS ||
@@ -544,7 +636,17 @@ QuernTree *quern_tree_new(const QuernViewContext *context, const QuernTreeQuery 
     g_return_val_if_fail(!context->shown[0]->is_ratio, NULL);
     QuernTree *self = new_tree(context, quern_tree_query_ref_flow(query, context),
                                g_array_new(FALSE, FALSE, sizeof(QuernTreeNode)));
-    grow_tree(self, query, QUERN_NEW, NULL);
+    gboolean can_fold = query->kind != QUERN_FLOW_GROUPS;
+    gboolean is_in_doubt = can_fold && query->folding == QUERN_FOLD_TOWERS && !query->open;
+    self->by_thread = query->by_thread;
+    self->is_folded = can_fold && query->folding == QUERN_FOLD_ALWAYS;
+    /* Zooming must not change the shape of the tree. */
+    QuernTreeQuery first = *query;
+    first.zoom = is_in_doubt ? NULL : query->zoom;
+    regrow(self, &first);
+    self->is_folded |= is_in_doubt && is_tower(self);
+    if (is_in_doubt && (self->is_folded || query->zoom))
+        regrow(self, query);
     add_old_side(self);
     return self;
 }
@@ -557,6 +659,8 @@ QuernTree *quern_tree_measure(QuernTree *self, const QuernMeasure *measure)
     QuernFlow *flow = quern_flow_new(&self->context, measure, QUERN_NEW, self->flow->kind);
     QuernTree *other =
         new_tree(&self->context, flow, measure_nodes(self, g_object_ref(flow), QUERN_NEW));
+    other->by_thread = self->by_thread;
+    other->is_folded = self->is_folded;
     other->focus = self->focus;
     other->context.shown[0] = measure;
     other->context.n_shown = 1;

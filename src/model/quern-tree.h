@@ -22,6 +22,7 @@ typedef enum {
     QUERN_TREE_WHOLE,
     QUERN_TREE_GROUP,
     QUERN_TREE_REST, /* what its siblings and its parent's own cost leave over */
+    QUERN_TREE_THREAD,
 } QuernTreeNodeKind;
 
 /* For JSON and CSV. */
@@ -30,7 +31,7 @@ extern const char *const quern_tree_kind_names[];
 typedef struct {
     guint64 id; /* of its path of names, so the same in every tree that has that path */
     QuernTreeNodeKind kind;
-    guint32 function; /* as in a QuernVertex, or QUERN_NONE */
+    guint32 function; /* as in a QuernVertex; of a thread, its number in the flow; or QUERN_NONE */
     guint32 parent;
     guint32 first_child; /* children lie side by side, the costliest first and the rest last */
     guint32 n_children;
@@ -45,14 +46,25 @@ typedef struct {
     double calls;
 } QuernTreeNode;
 
+/* In a folded tree, a call to a function that is already on the path gets no node. What it calls
+ * goes to the node that made it, and its self cost to a leaf, unless that node is the same
+ * function. */
+typedef enum {
+    QUERN_FOLD_NEVER,
+    QUERN_FOLD_ALWAYS,
+    QUERN_FOLD_TOWERS, /* if recursion makes the tree very deep */
+} QuernFolding;
+
 /* Arrays hold node ids. Every pointer may be NULL. */
 typedef struct {
     QuernFlowKind kind;
     guint32 root;                /* a function, or QUERN_NONE for the whole profile */
     gboolean widens_entry_point; /* going up from main shows nothing, so take the whole profile */
-    GArray *zoom;                /* a path from below the root; what is beside it is left out */
-    double min_share;            /* of the node that is zoomed to; smaller ones go into a rest */
-    GArray *open; /* sorted; if it is set, no other node but the root gets children */
+    gboolean by_thread; /* the whole profile has a node for each thread, if there are several */
+    QuernFolding folding;
+    GArray *zoom;     /* a path from below the root; what is beside it is left out */
+    double min_share; /* of the node that is zoomed to; smaller ones go into a rest */
+    GArray *open;     /* sorted; if it is set, no other node but the root gets children */
     gboolean opens_hot_path;
     guint64 hot_path_start; /* a node, or 0 for the root */
     QuernFlow *flow;        /* of an earlier tree; used again if it fits */
@@ -65,7 +77,9 @@ struct _QuernTree {
     GObject parent_instance;
     QuernViewContext context;
     QuernFlow *flow;
-    GArray *nodes;      /* the root first, and parents before their children */
+    GArray *nodes; /* the root first, and parents before their children */
+    gboolean by_thread;
+    gboolean is_folded;
     guint32 focus;      /* the node that is zoomed to */
     guint32 hot_end;    /* the last node of the hot path, if that was opened */
     GArray *old_nodes;  /* in a comparison: the same nodes, with their costs on the old side */
@@ -90,6 +104,8 @@ static inline guint32 quern_tree_get_function(const QuernTree *self, guint32 nod
 
 /* The name, file and object of a function or group; all NULL for other nodes. */
 QuernFunction quern_tree_get_names(const QuernTree *self, guint32 node);
+/* One of the parts of a thread's node. */
+guint quern_tree_get_thread(const QuernTree *self, guint32 node);
 gboolean quern_tree_has_estimates(const QuernTree *self);
 /* Turns the hot path that @query opened in @tree into nodes that stay open. */
 void quern_tree_query_keep_hot_path(QuernTreeQuery *query, const QuernTree *tree);

@@ -18,6 +18,7 @@ core_sources += files(
   'quern-listing.c',
   'quern-overview.c',
   'quern-part-table.c',
+  'quern-prune-words.c',
   'quern-source-listing.c',
   'quern-table.c',
   'quern-tree-table.c',

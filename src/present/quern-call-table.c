@@ -1,6 +1,7 @@
 #include "present/quern-call-table.h"
 
 #include "present/quern-describe.h"
+#include "present/quern-prune-words.h"
 
 enum {
     FIELD_COST = QUERN_N_FUNCTION_FIELDS,
@@ -34,6 +35,8 @@ static void fill_cell(QuernTable *self, const QuernTableRow *row, const QuernCol
         if (call->recursive)
             *cell = (QuernCell){
                 .kind = QUERN_CELL_RECURSIVE, .measure = cell->measure, .figure = cell->figure};
+        else if (cell->figure.approximate && quern_costs_get_pruning(self->context.costs))
+            cell->note = quern_explain_pruned_estimate();
         else if (cell->figure.approximate)
             cell->note = _("Approximate: the profile gives this call more than one of its two "
                            "functions has in all.");
@@ -47,6 +50,7 @@ static void fill_cell(QuernTable *self, const QuernTableRow *row, const QuernCol
                                 .measure = column->measure,
                                 .figure = quern_measure_apply(column->measure, call->vector)};
             cell->figure.divisor = count.value;
+            cell->figure.approximate |= count.approximate;
         }
         break;
     case FIELD_DIRECTION:

@@ -90,6 +90,7 @@ static char *dup_plain_label(const QuernCell *self, gboolean in_full)
         return quern_text_printable(self->text);
     case QUERN_CELL_NAME:
         return in_full && *self->text ? quern_text_printable(self->text)
+               : self->names          ? quern_names_shorten(self->names, self->text)
                                       : quern_name_shorten(self->text);
     case QUERN_CELL_LOCATION:
         return quern_format_location(self->text, self->object, FALSE);

@@ -22,6 +22,7 @@ typedef struct {
     QuernCellKind kind;
     const char *text;     /* raw */
     const char *spelling; /* of a name, for scripts; NULL if it is @text */
+    QuernNames *names;    /* that tell a name from its rivals; may be NULL */
     const char *object;
     char *label;      /* printable; shown in place of @text if set */
     char *remark;     /* printable; added to the tooltip */

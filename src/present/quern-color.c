@@ -1,6 +1,7 @@
 #include "present/quern-color.h"
 
 #include "base/quern-text.h"
+#include "code/quern-name.h"
 
 /* Okabe and Ito's palette for colour-blind readers, without its black and pale yellow. */
 enum {
@@ -13,21 +14,26 @@ enum {
     GREY = 0x9a9996,
 };
 
+guint32 quern_color_of_family(guint32 family)
+{
+    static const guint32 own[QUERN_N_OWN_COLORS + 1] = {GREY, ORANGE, SKY_BLUE, GREEN, PINK};
+    return family <= QUERN_N_OWN_COLORS ? own[family] : family % 2 ? VERMILION : BLUE;
+}
+
 guint32 quern_color_of_function(const QuernFunction *function)
 {
-    static const guint32 palette[] = {GREEN, PINK, VERMILION, BLUE, ORANGE, SKY_BLUE};
-    const char *path = function->object ? function->object : function->file;
-    if (!path)
-        return GREY;
-    const char *name = quern_path_get_name(path);
-    if (!function->object)
-        return palette[g_str_hash(name) % G_N_ELEMENTS(palette)];
-    /* The program and the C library are in every profile, so they keep a colour to themselves. */
-    if (!strstr(name, ".so"))
-        return ORANGE;
-    if (g_str_has_prefix(name, "libc.") || g_str_has_prefix(name, "libc-"))
-        return SKY_BLUE;
-    return palette[g_str_hash(name) % (G_N_ELEMENTS(palette) - 2)];
+    return quern_color_of_family(function->family);
+}
+
+char *quern_family_dup_label(const QuernNames *names, guint32 family)
+{
+    g_return_val_if_fail(family <= names->families.names->len, NULL);
+    const char *name = family > 0 ? names->families.names->pdata[family - 1] : NULL;
+    if (!name)
+        return g_strdup(family == 0 ? _("Not your code") : _("Other code"));
+    return names->families.extent == QUERN_EXTENT_SCOPE
+               ? quern_name_shorten(name)
+               : quern_text_printable(quern_path_get_name(name));
 }
 
 guint32 quern_color_of_change(double change)

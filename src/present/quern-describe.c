@@ -4,6 +4,7 @@
 #include "code/quern-name.h"
 #include "present/quern-cell.h"
 #include "present/quern-format.h"
+#include "present/quern-prune-words.h"
 #include "profile/quern-demangle.h"
 #include "profile/quern-suffix.h"
 
@@ -47,7 +48,7 @@ char *quern_describe_origin(const QuernCosts *costs, guint32 function)
 
 char *quern_describe_location(const QuernFunction *names, gboolean in_full)
 {
-    return quern_format_location(names->file, names->object, in_full);
+    return quern_format_location(quern_function_get_source(names), names->object, in_full);
 }
 
 const char *quern_describe_approximation(const QuernCosts *costs, guint32 function)
@@ -58,6 +59,11 @@ const char *quern_describe_approximation(const QuernCosts *costs, guint32 functi
         function = quern_costs_find_on_side(costs, side, function);
         costs = costs->sides[side];
     }
+    if (costs->unpruned &&
+        (function == costs->unpruned->n_functions ||
+         quern_costs_get_inclusive(costs->unpruned, function)[QUERN_SLOT_MARKS] == 0))
+        return quern_explain_pruned_estimate();
+    costs = costs->unpruned ? costs->unpruned : costs;
     if (costs->cycle_of_function[function] != QUERN_NONE)
         return _(
             "Approximate: this function is in a cycle of functions that call each other, and the "
@@ -166,13 +172,13 @@ char *quern_describe_calls(const QuernViewContext *context, guint32 function)
     if (count.is_compared)
         return describe_quantity(context, function, QUERN_QUANTITY_CALLS);
     g_autofree char *calls = quern_format_calls(count.value);
-    GString *text = g_string_new(calls);
+    GString *text = g_string_append(g_string_new(count.approximate ? "≈" : ""), calls);
     if (!context->shown[0]->is_ratio && count.value > 1) {
         QuernFigure figure =
             quern_view_context_get_figure(context, function, QUERN_QUANTITY_INCLUSIVE);
         g_autofree char *average =
             quern_format_short((double)figure.value / (double)count.value, context->shown[0]->unit);
-        g_string_append(text, figure.approximate ? " · ≈" : " · ");
+        g_string_append(text, figure.approximate || count.approximate ? " · ≈" : " · ");
         g_string_append_printf(text, _("%s per call"), average);
     }
     g_autofree char *memory = quern_describe_memory(context, function);
@@ -306,12 +312,19 @@ char *quern_describe_function(const QuernViewContext *context, guint32 function)
     g_autofree char *title = g_strjoin("\n", name, *location ? location : NULL, NULL);
     g_autofree char *shares = quern_describe_costs(context, function);
     g_autofree char *calls = quern_describe_calls(context, function);
-    return g_strjoin(
-        "\n", title, shares, calls,
-        quern_view_context_get_figure(context, function, QUERN_QUANTITY_INCLUSIVE).approximate
-            ? quern_describe_approximation(costs, function)
-            : NULL,
-        NULL);
+    g_autofree char *hidden = quern_describe_hidden_calls(context, function);
+    g_autofree char *figures = g_strjoin("\n", shares, calls, hidden, NULL);
+    return g_strjoin("\n", title, figures, quern_describe_doubt(context, function), NULL);
+}
+
+const char *quern_describe_doubt(const QuernViewContext *context, guint32 function)
+{
+    if (quern_view_context_get_figure(context, function, QUERN_QUANTITY_INCLUSIVE).approximate)
+        return quern_describe_approximation(context->costs, function);
+    return quern_view_context_get_figure(context, function, QUERN_QUANTITY_SELF).approximate &&
+                   quern_costs_get_pruning(context->costs)
+               ? quern_explain_pruned_estimate()
+               : NULL;
 }
 
 char *quern_describe_cycle(const QuernViewContext *context, guint32 function)
@@ -347,6 +360,11 @@ char *quern_describe_base(const QuernViewContext *context)
     if (base.value != quern_measure_apply(measure, costs->totals).value)
         return g_strdup_printf(_("percentages are of the total that the file’s header states, %s"),
                                amount);
+    if (base.value != quern_measure_apply(measure, costs->run_totals).value) {
+        g_autofree char *share = quern_describe_share_of_run(context);
+        /* Translators: such as "2,000 instructions", then "71% of the run" */
+        return g_strdup_printf(_("percentages are of what is shown, %s (%s)"), amount, share);
+    }
     if (costs->n_parts < costs->profile->n_parts)
         return g_strdup_printf(_("percentages are of %u of the %u parts, %s"), costs->n_parts,
                                costs->profile->n_parts, amount);
@@ -403,6 +421,26 @@ char *quern_describe_part_choice(const QuernCosts *costs)
                ? g_strdup_printf(ngettext("%u Part", "%u Parts", n_parts), n_parts)
                : g_strdup_printf(ngettext("%u of %u Part", "%u of %u Parts", n_parts),
                                  costs->n_parts, n_parts);
+}
+
+char *quern_describe_thread(const QuernCosts *costs, guint part)
+{
+    const QuernProfile *profile = costs->profile;
+    const QuernPartHeader *header = &profile->parts[part]->header;
+    const char *label = quern_names_get_thread_name(costs->names, part);
+    gboolean has_processes = FALSE;
+    for (guint i = 0; i < profile->n_parts && !has_processes; i++)
+        has_processes = profile->parts[i]->header.pid != header->pid;
+    g_autofree char *number =
+        has_processes
+            ? g_strdup_printf(_("process %llu, thread %llu"), (unsigned long long)header->pid,
+                              (unsigned long long)header->thread)
+            : g_strdup_printf(_("thread %llu"), (unsigned long long)header->thread);
+    if (!label)
+        return g_steal_pointer(&number);
+    g_autofree char *bare = quern_name_drop_signature(label);
+    g_autofree char *name = quern_name_shorten(bare);
+    return g_strdup_printf("%s (%s)", name, number);
 }
 
 char *quern_describe_producers(const QuernProfile *profile)

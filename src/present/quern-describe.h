@@ -32,6 +32,8 @@ char *quern_describe_calls(const QuernViewContext *context, guint32 function);
 
 /* The name, the location and both of those, line by line, for a tooltip. */
 char *quern_describe_function(const QuernViewContext *context, guint32 function);
+/* Why its inclusive or its self cost is not exact, or NULL. */
+const char *quern_describe_doubt(const QuernViewContext *context, guint32 function);
 /* The cycle that keeps a function from being exact, with its own figure; or NULL. */
 char *quern_describe_cycle(const QuernViewContext *context, guint32 function);
 
@@ -69,6 +71,9 @@ char *quern_describe_count(const QuernCosts *costs, guint32 n_functions);
 
 /* "3 Parts" or "2 of 3 Parts" */
 char *quern_describe_part_choice(const QuernCosts *costs);
+
+/* "text_worker (thread 2)", for a part that names its thread. */
+char *quern_describe_thread(const QuernCosts *costs, guint part);
 
 /* "callgrind-3.19.0", "probably pprof", or several of these. */
 char *quern_describe_producers(const QuernProfile *profile);

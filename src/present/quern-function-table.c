@@ -3,12 +3,14 @@
 #include "model/quern-transforms.h"
 #include "present/quern-describe.h"
 #include "present/quern-format.h"
+#include "present/quern-prune-words.h"
 
 enum {
     FIELD_SELF = QUERN_N_FUNCTION_FIELDS + QUERN_QUANTITY_SELF,
     FIELD_INCLUSIVE,
     FIELD_CALLS,
     FIELD_APPROXIMATE,
+    FIELD_SELF_APPROXIMATE,
     FIELD_KIND,
 };
 
@@ -52,6 +54,9 @@ static void fill_cell(QuernTable *self, const QuernTableRow *row, const QuernCol
         quern_cell_set_calls(cell, quern_measure_count_calls(self->context.shown[0], vector));
     else if (column->field == FIELD_APPROXIMATE)
         quern_cell_set_truth(cell, quern_view_context_is_approximate(&self->context, vector));
+    else if (column->field == FIELD_SELF_APPROXIMATE)
+        quern_cell_set_truth(
+            cell, quern_view_context_is_approximate(&self->context, get_vector(self, row, TRUE)));
     else if (column->field == FIELD_KIND)
         quern_cell_set_text(cell, QUERN_CELL_TEXT,
                             is_group                              ? "group"
@@ -75,8 +80,11 @@ static void describe_group(const QuernGroups *groups, guint32 group, int field, 
     } else if (field == FIELD_CALLS) {
         cell->note = _("Only calls from outside the group count.");
     } else if (cell->figure.approximate) {
-        cell->note = _("Approximate: calls leave this group and come back, and the profile does "
-                       "not say how much is then counted twice.");
+        cell->note =
+            field == FIELD_SELF
+                ? quern_explain_pruned_estimate()
+                : _("Approximate: calls leave this group and come back, and the profile does "
+                    "not say how much is then counted twice.");
     }
 }
 
@@ -89,7 +97,11 @@ static void describe_cell(QuernTable *self, const QuernTableRow *row, const Quer
     }
     const QuernCosts *costs = get_costs(self, row);
     if (cell->figure.approximate)
-        cell->note = quern_describe_approximation(costs, row->item);
+        cell->note = column->field != FIELD_INCLUSIVE && quern_costs_get_pruning(costs)
+                         ? quern_explain_pruned_estimate()
+                         : quern_describe_approximation(costs, row->item);
+    if (column->field == FIELD_SELF && !(row->flags & QUERN_TABLE_ROW_DETAIL))
+        cell->remark = quern_describe_hidden_calls(&self->context, row->item);
     if (!(row->flags & QUERN_TABLE_ROW_DETAIL))
         return;
     if (column->field == QUERN_FIELD_NAME)
@@ -161,6 +173,8 @@ static void add_columns(QuernTable *self, const QuernFunctionQuery *query)
     if (query->grouping != QUERN_GROUP_NONE ||
         (query->open_functions && query->open_functions->len > 0))
         quern_table_add_field(self, "kind", FIELD_KIND);
+    if (quern_costs_get_pruning(self->context.costs))
+        quern_table_add_field(self, "self_approximate", FIELD_SELF_APPROXIMATE);
 }
 
 static gboolean is_wanted(const QuernTable *self, const QuernTableRow *row,

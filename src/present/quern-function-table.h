@@ -4,6 +4,7 @@
 
 #include "model/quern-groups.h"
 #include "model/quern-lookup.h"
+#include "model/quern-name-matcher.h"
 #include "present/quern-table.h"
 
 typedef struct {

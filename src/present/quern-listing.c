@@ -5,6 +5,7 @@
 #include "code/quern-name.h"
 #include "present/quern-describe.h"
 #include "present/quern-format.h"
+#include "present/quern-prune-words.h"
 
 static void clear(QuernListing *self)
 {
@@ -74,7 +75,8 @@ static const char *describe_call(QuernListing *self, const QuernCall *call)
     const QuernCosts *costs = self->context.costs;
     g_autofree char *name = quern_costs_dup_short_name(costs, call->function);
     QuernFigure calls = quern_measure_count_calls(self->context.shown[0], call->vector);
-    g_autofree char *count = quern_format_integer(calls.value);
+    g_autofree char *number = quern_format_integer(calls.value);
+    g_autofree char *count = g_strconcat(calls.approximate ? "≈" : "", number, NULL);
     if (has_vanished(self, call))
         return quern_listing_keep(self, _("→ no more calls to %s"), name);
     if (calls.value == 0 || !costs->profile->has_call_counts)
@@ -111,6 +113,14 @@ static const char *describe_jump(QuernListing *self, const QuernLineCost *line_c
 void quern_listing_add_remarks(QuernListing *self, const QuernLineCost *line_cost)
 {
     g_return_if_fail(QUERN_IS_LISTING(self));
+    g_autofree char *hidden =
+        quern_describe_hidden_costs(&self->context, line_cost->hidden, line_cost->vector);
+    if (hidden)
+        quern_listing_add_row(
+            self, (QuernListingRow){.kind = QUERN_LISTING_HIDDEN,
+                                    .at = line_cost->at,
+                                    /* Translators: %s is such as "62% in malloc and free" */
+                                    .label = quern_listing_keep(self, _("⤷ of that, %s"), hidden)});
     for (guint i = 0; i < line_cost->calls->len; i++)
         quern_listing_add_row(
             self, (QuernListingRow){.kind = QUERN_LISTING_CALL,
@@ -258,7 +268,11 @@ void quern_listing_get_cost(const QuernListing *self, guint row, guint column, Q
                          : _("The inclusive cost of these calls");
     } else if (item->cost && self->has_line_costs) {
         set_new_side(self, measure, item->cost->vector, cell);
-        cell->note = _("The cost of this code itself, without what it calls");
+        cell->note = cell->figure.approximate && quern_costs_get_pruning(self->context.costs)
+                         ? quern_explain_pruned_estimate()
+                     : item->cost->hidden->len > 0
+                         ? _("The cost of this code, with the hidden functions that it calls")
+                         : _("The cost of this code itself, without what it calls");
     } else if (item->cost && quern_measure_apply(measure, item->cost->vector).value != 0) {
         set_new_side(self, measure, item->cost->vector, cell);
         cell->note = _("The cost of all of the function’s own code: this profiler does not tell "
@@ -300,8 +314,8 @@ char *quern_listing_describe_file(const QuernListing *self, guint index)
         quern_text_printable(path ? quern_path_get_name(path) : _("(unknown file)"));
     g_autofree char *cost =
         cell.has_share ? quern_cell_dup_percent(&cell) : quern_cell_dup_label(&cell, FALSE);
-    gboolean is_inlined =
-        path && path != quern_costs_get_function(self->context.costs, self->function)->file;
+    gboolean is_inlined = path && path != quern_function_get_source(quern_costs_get_function(
+                                              self->context.costs, self->function));
     return g_strdup_printf(is_inlined ? _("%s (inlined) · %s") : "%s · %s", name, cost);
 }
 
@@ -374,7 +388,9 @@ char *quern_listing_dup_code(const QuernListing *self, guint row)
 {
     g_return_val_if_fail(row < self->rows->len, NULL);
     const QuernListingRow *item = quern_listing_get_row(self, row);
-    GString *line = g_string_new(item->kind == QUERN_LISTING_CALL || item->jump          ? "    "
+    GString *line = g_string_new(item->kind == QUERN_LISTING_CALL ||
+                                         item->kind == QUERN_LISTING_HIDDEN || item->jump
+                                     ? "    "
                                  : self->is_assembly && item->kind == QUERN_LISTING_CODE ? "  "
                                                                                          : "");
     if (!strchr(item->label, '\t'))

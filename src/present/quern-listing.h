@@ -14,6 +14,7 @@ typedef enum {
     QUERN_LISTING_CODE,   /* a line of source, or an instruction */
     QUERN_LISTING_CALL,   /* made by the code above it */
     QUERN_LISTING_JUMP,   /* the same */
+    QUERN_LISTING_HIDDEN, /* the same: calls that count as its own cost */
     QUERN_LISTING_SOURCE, /* the line that the instructions below it come from */
     QUERN_LISTING_GAP,
 } QuernListingKind;
@@ -71,7 +72,7 @@ struct _QuernListing {
     GArray *rows;
     GArray *arrows;
     guint n_lanes;
-    gint64 hottest_cost; /* in the first event */
+    gint64 hottest_cost; /* in the first event, and in all of the function's files */
 
     gboolean has_changes;      /* its lines correspond to those of a comparison's old profile */
     const char *change_remark; /* printable: how far they do not; or NULL */
@@ -80,7 +81,7 @@ struct _QuernListing {
     GStringChunk *strings;
 };
 
-/* Picks the costliest of the function's files. */
+/* Picks the costliest of the function's files that can be found, the user's own first. */
 #define QUERN_HOTTEST_FILE (QUERN_NONE - 1)
 
 typedef struct {

@@ -5,12 +5,14 @@
 #include "code/quern-language.h"
 #include "code/quern-local-file.h"
 #include "code/quern-name.h"
+#include "code/quern-own-code.h"
 #include "model/quern-line-costs.h"
 #include "model/quern-lookup.h"
 #include "present/quern-color.h"
 #include "present/quern-describe.h"
 #include "present/quern-format.h"
 #include "present/quern-function-table.h"
+#include "present/quern-prune-words.h"
 #include "present/quern-tree-words.h"
 
 enum {
@@ -25,6 +27,7 @@ static void clear_fact(gpointer data)
     QuernFact *fact = data;
     g_free(fact->label);
     g_free(fact->detail);
+    g_free(fact->remark);
     g_free(fact->figure);
     g_free(fact->tooltip);
 }
@@ -83,6 +86,17 @@ static QuernFact make_fact(const QuernOverview *self, guint32 function, QuernFig
     return fact;
 }
 
+/* A time means something by itself, as a count of instructions does not. @detail may be NULL. */
+static char *add_time(const QuernOverview *self, const char *detail, QuernFigure figure)
+{
+    const QuernMeasure *measure = self->context.shown[0];
+    if (!quern_measure_is_time(measure))
+        return g_strdup(detail);
+    g_autofree char *time =
+        quern_measure_format_short(measure, quern_figure_get_side(figure, QUERN_NEW));
+    return g_strjoin(" · ", time, detail && *detail ? detail : NULL, NULL);
+}
+
 static QuernFigure get_self_cost(const QuernViewContext *context, guint32 function)
 {
     return quern_measure_apply(context->shown[0], quern_costs_get_self(context->costs, function));
@@ -113,8 +127,9 @@ static void add_functions(QuernOverview *self, const GArray *ranking)
     for (guint i = 0; i < MIN(ranking->len, N_FUNCTIONS); i++) {
         guint32 function = g_array_index(ranking, guint32, i);
         QuernFact fact = make_fact(self, function, get_self_cost(&self->context, function));
-        fact.detail =
+        g_autofree char *location =
             quern_describe_location(quern_costs_get_function(self->context.costs, function), FALSE);
+        fact.detail = add_time(self, location, get_self_cost(&self->context, function));
         add_fact(self, fact);
     }
 }
@@ -127,6 +142,7 @@ static QuernFact make_node_fact(const QuernOverview *self, const QuernTree *tree
     fact.label = quern_tree_dup_label(tree, index);
     fact.tooltip = quern_tree_describe_node(tree, index);
     fact.color = quern_tree_get_color(tree, index);
+    fact.detail = add_time(self, NULL, quern_flow_make_figure(node->cost, node->is_estimated));
     fact.function = quern_tree_get_function(tree, index);
     return fact;
 }
@@ -150,9 +166,11 @@ static void add_hot_path(QuernOverview *self)
             continue;
         QuernFact fact = make_node_fact(self, tree, index);
         fact.link = QUERN_LINK_PATHS;
-        if (depth == 1 && n_skipped > 0)
+        if (depth == 1 && n_skipped > 0) {
+            g_free(fact.detail);
             fact.detail = g_strdup_printf(
                 ngettext("then %u more step", "then %u more steps", n_skipped - 1), n_skipped - 1);
+        }
         add_fact(self, fact);
     }
 }
@@ -209,6 +227,7 @@ typedef struct {
     guint32 function;
     QuernPosition at;
     gint64 cost;
+    gboolean is_approximate;
 } Line;
 
 /* @lines has room for one more than it keeps. */
@@ -220,6 +239,19 @@ static void offer_line(Line *lines, Line line)
     lines[place] = line;
 }
 
+static gboolean lacks_source(const QuernCosts *costs, guint32 function)
+{
+    const QuernFunction *names = quern_costs_get_function(costs, function);
+    return !quern_function_get_source(names) && !g_str_equal(names->name, QUERN_OUTSIDE_NAME);
+}
+
+static gboolean is_own_line(const QuernCosts *costs, guint32 function, const QuernLineCost *line)
+{
+    return line->at.line > 0 &&
+           quern_function_owns_file(quern_costs_get_function(costs, function),
+                                    quern_costs_get_path(costs, line->at.file));
+}
+
 /* No line costs more than its function, so few functions need to be unpacked. */
 static gboolean find_lines(const QuernViewContext *context, const GArray *ranking, Line *lines)
 {
@@ -229,17 +261,20 @@ static gboolean find_lines(const QuernViewContext *context, const GArray *rankin
         if (quern_measure_apply(context->shown[0], quern_costs_get_self(context->costs, function))
                 .value <= lines[N_LINES - 1].cost)
             break;
-        if (!quern_costs_get_function(context->costs, function)->file && i > 0)
+        if (lacks_source(context->costs, function) && i > 0)
             continue;
         g_autoptr(GPtrArray) line_costs =
             quern_line_costs_gather(context->costs, function, FALSE, NULL);
         for (guint j = 0; j < line_costs->len; j++) {
             const QuernLineCost *line_cost = line_costs->pdata[j];
             has_jumps |= line_cost->jumps->len > 0;
-            if (line_cost->at.file != QUERN_NONE && line_cost->at.line > 0)
+            QuernFigure figure = quern_measure_apply(context->shown[0], line_cost->vector);
+            if (line_cost->at.file != QUERN_NONE && line_cost->at.line > 0 &&
+                figure.value > lines[N_LINES - 1].cost &&
+                (!quern_costs_is_mine(context->costs) ||
+                 is_own_line(context->costs, function, line_cost)))
                 offer_line(lines,
-                           (Line){function, line_cost->at,
-                                  quern_measure_apply(context->shown[0], line_cost->vector).value});
+                           (Line){function, line_cost->at, figure.value, figure.approximate});
         }
     }
     return has_jumps;
@@ -263,18 +298,20 @@ static void add_line(QuernOverview *self, const Line *line, const QuernSourceTex
 {
     const char *file = quern_costs_get_path(self->context.costs, line->at.file);
     const char *code = quern_source_text_get_line(source, (guint32)line->at.line);
-    QuernFact fact = make_fact(self, line->function, (QuernFigure){.value = line->cost});
+    QuernFigure figure = {.value = line->cost, .approximate = line->is_approximate};
+    QuernFact fact = make_fact(self, line->function, figure);
     g_autofree char *label = fact.label;
     g_autofree char *name = quern_text_printable(quern_path_get_name(file));
     g_autofree char *path = quern_text_for_tooltip(file);
-    g_autofree char *cost = quern_describe_share(&self->context, _("%s on this line"),
-                                                 (QuernFigure){.value = line->cost});
+    g_autofree char *cost = quern_describe_share(&self->context, _("%s on this line"), figure);
     g_free(fact.tooltip);
     fact.label = g_strdup_printf("%s:%" G_GUINT64_FORMAT, name, line->at.line);
-    fact.detail = code ? dup_code(code) : g_strdup_printf(_("in %s"), label);
+    g_autofree char *detail = code ? dup_code(code) : g_strdup_printf(_("in %s"), label);
+    fact.detail = add_time(self, detail, figure);
     fact.tooltip = g_strjoin("\n", label, path, cost, NULL);
     fact.file = file;
     fact.line = line->at.line;
+    fact.is_line = TRUE;
     add_fact(self, fact);
 }
 
@@ -283,12 +320,13 @@ static gboolean add_lines(QuernOverview *self, const GArray *ranking, QuernFinde
     Line lines[N_LINES + 1] = {0};
     gboolean has_jumps = find_lines(&self->context, ranking, lines);
     gboolean lacks_lines =
-        ranking->len > 0 &&
-        !quern_costs_get_function(self->context.costs, g_array_index(ranking, guint32, 0))->file;
+        ranking->len > 0 && lacks_source(self->context.costs, g_array_index(ranking, guint32, 0));
     g_autoptr(QuernSourceText) source = NULL;
     begin_section(self, _("Hottest Lines"),
                   lacks_lines ? _("The costliest function has no line information")
-                              : _("Without the calls that they make"));
+                  : quern_costs_get_pruning(self->context.costs)
+                      ? _("With the hidden calls that they make, and without the others")
+                      : _("Without the calls that they make"));
     for (guint i = 0; i < N_LINES && lines[i].cost > 0; i++) {
         if (i == 0 || lines[i].at.file != lines[i - 1].at.file) {
             g_clear_pointer(&source, quern_source_text_free);
@@ -298,6 +336,70 @@ static gboolean add_lines(QuernOverview *self, const GArray *ranking, QuernFinde
         add_line(self, &lines[i], source);
     }
     return has_jumps;
+}
+
+/* NULL if the function has none. */
+static const QuernLineCost *find_own_line(const QuernViewContext *context, guint32 function,
+                                          const GPtrArray *lines)
+{
+    const QuernLineCost *best = NULL;
+    for (guint i = 0; i < lines->len; i++) {
+        const QuernLineCost *line = lines->pdata[i];
+        if ((!best || quern_measure_apply(context->shown[0], line->vector).value >
+                          quern_measure_apply(context->shown[0], best->vector).value) &&
+            is_own_line(context->costs, function, line))
+            best = line;
+    }
+    return best;
+}
+
+static void add_own_hot_spot(QuernOverview *self, const QuernViewContext *mine, guint32 function)
+{
+    const QuernCosts *costs = mine->costs;
+    QuernFigure figure = get_self_cost(mine, function);
+    QuernFact fact = make_fact(self, function, figure);
+    g_autoptr(GPtrArray) lines = costs->profile->partial
+                                     ? quern_line_costs_new()
+                                     : quern_line_costs_gather(mine->costs, function, FALSE, NULL);
+    const QuernLineCost *line = find_own_line(mine, function, lines);
+    fact.file = line ? quern_costs_get_path(costs, line->at.file) : NULL;
+    fact.line = line ? line->at.line : 0;
+    g_autofree char *name = line ? quern_text_printable(quern_path_get_name(fact.file)) : NULL;
+    g_autofree char *place =
+        line ? g_strdup_printf("%s:%" G_GUINT64_FORMAT, name, fact.line)
+             : quern_describe_location(quern_costs_get_function(costs, function), FALSE);
+    g_autoptr(GPtrArray) hidden = quern_hidden_costs_list(mine->costs, function);
+    g_free(fact.tooltip);
+    fact.tooltip = quern_describe_function(mine, function);
+    fact.detail = add_time(self, place, figure);
+    fact.remark = quern_describe_hidden_costs(mine, hidden, quern_costs_get_self(costs, function));
+    add_fact(self, fact);
+}
+
+/* @mine has My Code on. Returns whether there are any. */
+static gboolean add_own_hot_spots(QuernOverview *self, const QuernViewContext *mine)
+{
+    g_autoptr(GArray) ranking = rank_by_self_cost(mine);
+    begin_section(self, _("Hot Spots in Your Code"), _("Each with the library code that it calls"));
+    for (guint i = 0; i < ranking->len && get_latest_facts(self)->len < N_FUNCTIONS; i++)
+        if (quern_costs_get_function(mine->costs, g_array_index(ranking, guint32, i))->is_own)
+            add_own_hot_spot(self, mine, g_array_index(ranking, guint32, i));
+    return get_latest_facts(self)->len > 0;
+}
+
+/* While My Code is off. Pruning keeps the numbers of functions and the form of vectors. */
+static void offer_own_hot_spots(QuernOverview *self)
+{
+    QuernCosts *costs = self->context.costs;
+    if (quern_costs_is_comparison(costs) || costs->profile->partial ||
+        !quern_names_are_mixed(costs->names))
+        return;
+    g_autoptr(QuernCosts) pruned =
+        quern_costs_prune(costs->unpruned ? costs->unpruned : costs,
+                          costs->pruning ? costs->pruning->prunes : NULL, TRUE);
+    QuernViewContext mine = self->context;
+    quern_costs_add_up(mine.costs = pruned);
+    add_own_hot_spots(self, &mine);
 }
 
 /* An outlier misses this much more often than the program, and has this share of all misses. */
@@ -384,7 +486,7 @@ static void advise(QuernOverview *self, gboolean applies, const char *option, co
 static gboolean lacks_sources(const QuernCosts *costs, const GArray *ranking)
 {
     for (guint i = 0; i < MIN(ranking->len, N_SAMPLED_FUNCTIONS); i++)
-        if (!quern_costs_get_function(costs, g_array_index(ranking, guint32, i))->file)
+        if (lacks_source(costs, g_array_index(ranking, guint32, i)))
             return TRUE;
     return FALSE;
 }
@@ -486,8 +588,11 @@ static void describe_run(QuernOverview *self)
     g_autofree char *amount = quern_measure_format_amount(measure, total);
     g_autofree char *producers = quern_describe_producers(costs->profile);
     g_autofree char *count = quern_describe_count(costs, costs->n_present);
-    self->total =
-        g_strdup_printf(costs->profile->partial ? _("%s so far") : _("%s in all"), amount);
+    self->total = g_strdup_printf(
+        costs->profile->partial                                                ? _("%s so far")
+        : total.value != quern_measure_apply(measure, costs->run_totals).value ? _("%s shown")
+                                                                               : _("%s in all"),
+        amount);
     self->command = command ? quern_text_for_tooltip(command) : NULL;
     /* Translators: "1,207 functions", then a profiler such as "callgrind-3.19.0" */
     g_autofree char *origin = g_strdup_printf(_("%s · profiler: %s"), count, producers);
@@ -507,7 +612,10 @@ QuernOverview *quern_overview_new(const QuernViewContext *context, QuernFinder *
     describe_run(self);
     if (self->context.shown[0]->old)
         add_changes(self);
-    add_functions(self, ranking);
+    if (!quern_costs_is_mine(context->costs))
+        offer_own_hot_spots(self);
+    if (!quern_costs_is_mine(context->costs) || !add_own_hot_spots(self, &self->context))
+        add_functions(self, ranking);
     /* The rest would take time from the load, and be out of date at once. */
     if (!context->costs->profile->partial) {
         gboolean has_jumps = quern_profile_has_line_costs(context->costs->profile) &&

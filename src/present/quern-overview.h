@@ -18,11 +18,13 @@ typedef enum {
 
 typedef struct {
     char *label;
-    char *detail; /* may be NULL, like the two below */
+    char *detail; /* may be NULL, like the three below */
+    char *remark; /* for a second line */
     char *figure;
     char *tooltip;
-    double share;  /* for a bar */
-    guint32 color; /* 0 for none */
+    gboolean is_line; /* its label is a place, and its detail the code there */
+    double share;     /* for a bar */
+    guint32 color;    /* 0 for none */
     QuernLinkKind link;
     guint32 function; /* or QUERN_NONE */
     const char *file;

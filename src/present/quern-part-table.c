@@ -6,6 +6,7 @@
 enum {
     FIELD_NUMBER = QUERN_N_FUNCTION_FIELDS,
     FIELD_THREAD,
+    FIELD_THREAD_NAME,
     FIELD_SHARE,
     FIELD_FUNCTION,
     FIELD_TRIGGER,
@@ -31,6 +32,11 @@ static void set_share(QuernCell *cell, const QuernMeasure *measure, const gint64
         cell->share = MIN((double)cell->figure.value / (double)quern_magnitude(base), 1);
 }
 
+static const char *get_thread_name(const QuernTable *self, guint part)
+{
+    return quern_names_get_thread_name(self->context.costs->names, part);
+}
+
 static void fill_cell(QuernTable *self, const QuernTableRow *row, const QuernColumn *column,
                       QuernCell *cell)
 {
@@ -45,6 +51,10 @@ static void fill_cell(QuernTable *self, const QuernTableRow *row, const QuernCol
     case FIELD_THREAD:
         quern_cell_set_number(cell, header->thread > 0 ? QUERN_CELL_NUMBER : QUERN_CELL_EMPTY,
                               (gint64)header->thread);
+        break;
+    case FIELD_THREAD_NAME:
+        if (get_thread_name(self, row->item))
+            quern_cell_set_text(cell, QUERN_CELL_NAME, get_thread_name(self, row->item));
         break;
     case FIELD_PID:
         quern_cell_set_number(cell, header->pid > 0 ? QUERN_CELL_NUMBER : QUERN_CELL_EMPTY,
@@ -79,6 +89,7 @@ static void add_columns(QuernTable *self, gboolean of_function)
 {
     const QuernProfile *profile = self->context.costs->profile;
     gboolean has_threads = FALSE;
+    gboolean has_names = FALSE;
     gboolean has_triggers = FALSE;
     gboolean has_processes = FALSE;
     gboolean has_commands = FALSE;
@@ -87,6 +98,7 @@ static void add_columns(QuernTable *self, gboolean of_function)
     for (guint i = 0; i < profile->n_parts; i++) {
         const QuernPartHeader *header = &profile->parts[i]->header;
         has_threads |= header->thread > 0;
+        has_names |= get_thread_name(self, i) != NULL;
         has_triggers |= header->trigger != NULL;
         has_processes |= header->pid != first->pid;
         has_commands |= g_strcmp0(header->command, first->command) != 0;
@@ -113,6 +125,13 @@ static void add_columns(QuernTable *self, gboolean of_function)
                 _("the selected function’s inclusive cost in the part, and its share of that part"),
                 .field = FIELD_FUNCTION},
             0, FALSE);
+    if (has_names)
+        quern_table_add_column(
+            self, (QuernColumn){.id = "runs",
+                                .title = _("Runs"),
+                                .style = goes_by_command ? QUERN_COLUMN_TEXT : QUERN_COLUMN_NAME,
+                                .tooltip = _("The first function of yours that the thread ran"),
+                                .field = FIELD_THREAD_NAME});
     if (goes_by_command || has_commands)
         quern_table_add_column(
             self, (QuernColumn){.id = "command",
@@ -126,14 +145,18 @@ static void add_columns(QuernTable *self, gboolean of_function)
                                                .tooltip = _("Why the dump was made"),
                                                .style = QUERN_COLUMN_TEXT,
                                                .field = FIELD_TRIGGER});
-    quern_table_add_column(self, (QuernColumn){.id = "file",
-                                               .title = goes_by_command ? NULL : _("File"),
-                                               .csv_name = "file",
-                                               .style = QUERN_COLUMN_NAME,
-                                               .tooltip = _("The file that the part is in"),
-                                               .field = FIELD_FILE});
+    quern_table_add_column(
+        self,
+        (QuernColumn){.id = "file",
+                      .title = goes_by_command || (has_names && !has_files) ? NULL : _("File"),
+                      .csv_name = "file",
+                      .style = has_names ? QUERN_COLUMN_TEXT : QUERN_COLUMN_NAME,
+                      .tooltip = _("The file that the part is in"),
+                      .field = FIELD_FILE});
     quern_table_add_column(self, (QuernColumn){.csv_name = "pid", .field = FIELD_PID});
     quern_table_add_column(self, (QuernColumn){.csv_name = "command", .field = FIELD_COMMAND});
+    quern_table_add_column(self,
+                           (QuernColumn){.csv_name = "thread_name", .field = FIELD_THREAD_NAME});
 }
 
 QuernTable *quern_part_table_new(const QuernViewContext *context, guint32 function, QuernSort sort)

@@ -1,6 +1,8 @@
 #include "present/quern-source-listing.h"
 
 #include "base/quern-text.h"
+#include "code/quern-own-code.h"
+#include "code/quern-placeholder.h"
 #include "present/quern-describe.h"
 #include "present/quern-format.h"
 #include "present/quern-listing-change.h"
@@ -56,7 +58,8 @@ static GArray *share_out_files(const QuernLister *lister, guint32 function)
     }
     g_array_sort_with_data(
         files, compare_shares,
-        &(Ranking){lister->context, quern_costs_get_function(costs, function)->file});
+        &(Ranking){lister->context,
+                   quern_function_get_source(quern_costs_get_function(costs, function))});
     return files;
 }
 
@@ -70,22 +73,66 @@ static gint64 weigh_with_calls(const QuernViewContext *context, const QuernLineC
     return cost;
 }
 
-/* The index of @wanted, or else of the file with the hottest line. */
-static guint choose_file(const QuernViewContext *context, const GArray *files, guint32 wanted)
+typedef struct {
+    guint index;
+    gboolean is_own;
+    gint64 heat;
+} Candidate;
+
+static int compare_candidates(gconstpointer a_data, gconstpointer b_data)
 {
-    guint chosen = 0;
-    gint64 hottest = G_MININT64;
+    const Candidate *a = a_data;
+    const Candidate *b = b_data;
+    return a->is_own != b->is_own ? b->is_own - a->is_own : QUERN_COMPARE(b->heat, a->heat);
+}
+
+/* The index of @wanted, or else as for QUERN_HOTTEST_FILE. */
+static guint choose_file(QuernLister *lister, guint32 function, const GArray *files, guint32 wanted)
+{
+    const QuernCosts *costs = lister->context->costs;
+    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
     for (guint i = 0; i < files->len; i++) {
         const QuernFileShare *share = &g_array_index(files, QuernFileShare, i);
         if (share->file == wanted)
             return i;
-        for (guint j = 0; j < share->line_costs->len; j++) {
-            gint64 cost = weigh_with_calls(context, share->line_costs->pdata[j]);
-            chosen = cost > hottest ? i : chosen;
-            hottest = MAX(hottest, cost);
+        Candidate candidate = {i,
+                               quern_function_owns_file(quern_costs_get_function(costs, function),
+                                                        quern_costs_get_path(costs, share->file)),
+                               G_MININT64};
+        for (guint j = 0; j < share->line_costs->len; j++)
+            candidate.heat =
+                MAX(candidate.heat, weigh_with_calls(lister->context, share->line_costs->pdata[j]));
+        g_array_append_val(candidates, candidate);
+    }
+    g_array_sort(candidates, compare_candidates);
+    for (guint i = 0; i < candidates->len && !quern_is_cancelled(); i++) {
+        const Candidate *candidate = &g_array_index(candidates, Candidate, i);
+        const char *path = quern_costs_get_path(
+            costs, g_array_index(files, QuernFileShare, candidate->index).file);
+        /* Where the user's own file is missing, to say so helps more than a library's does. */
+        if (i > 0 && candidate[-1].is_own && !candidate->is_own)
+            break;
+        if (path && !quern_path_is_placeholder(path) && quern_lister_get_source(lister, path, NULL))
+            return candidate->index;
+    }
+    return candidates->len > 0 ? g_array_index(candidates, Candidate, 0).index : 0;
+}
+
+static gint64 find_hottest_row(const QuernViewContext *context, const GArray *files)
+{
+    gint64 hottest = 0;
+    for (guint i = 0; i < files->len; i++) {
+        const GPtrArray *lines = g_array_index(files, QuernFileShare, i).line_costs;
+        for (guint j = 0; j < lines->len; j++) {
+            const QuernLineCost *line = lines->pdata[j];
+            hottest = MAX(hottest, weigh(context, line->vector));
+            for (guint k = 0; k < line->calls->len; k++) {
+                const QuernCall *call = line->calls->pdata[k];
+                hottest = MAX(hottest, call->recursive ? 0 : weigh(context, call->vector));
+            }
         }
     }
-    return chosen;
+    return hottest;
 }
 
 static void add_line(QuernListing *self, const QuernSourceText *source, guint32 line,
@@ -176,6 +223,8 @@ static QuernListing *list_file(QuernLister *lister, guint32 function, GArray *fi
     self->files = g_array_ref(files);
     self->file = share ? share->file : QUERN_NONE;
     self->file_index = index;
+    if (!quern_costs_is_comparison(self->context.costs))
+        self->hottest_cost = find_hottest_row(lister->context, files);
     const QuernSourceText *source = read_source(self, lister);
     if (quern_costs_is_comparison(self->context.costs))
         quern_listing_compare(self, source);
@@ -222,5 +271,5 @@ QuernListing *quern_listing_of_source(const QuernViewContext *context, guint32 f
     g_return_val_if_fail(function < context->costs->n_functions, NULL);
     g_autoptr(QuernLister) lister = quern_lister_new(context, finder, options);
     g_autoptr(GArray) files = share_out_files(lister, function);
-    return list_file(lister, function, files, choose_file(context, files, options->file));
+    return list_file(lister, function, files, choose_file(lister, function, files, options->file));
 }

@@ -41,10 +41,14 @@ void quern_cell_set_function(QuernCell *cell, const QuernCosts *costs, guint32 f
     g_return_if_fail(function < costs->n_functions && field < QUERN_N_FUNCTION_FIELDS);
     const QuernFunction *names = quern_costs_get_function(costs, function);
     if (field == QUERN_FIELD_NAME)
-        *cell = (QuernCell){.kind = QUERN_CELL_NAME, .text = names->label, .spelling = names->name};
+        *cell = (QuernCell){.kind = QUERN_CELL_NAME,
+                            .text = names->label,
+                            .spelling = names->name,
+                            .names = quern_costs_get_names(costs, function)};
     else if (field == QUERN_FIELD_LOCATION)
-        *cell =
-            (QuernCell){.kind = QUERN_CELL_LOCATION, .text = names->file, .object = names->object};
+        *cell = (QuernCell){.kind = QUERN_CELL_LOCATION,
+                            .text = quern_function_get_source(names),
+                            .object = names->object};
     else if (field >= QUERN_FIELD_STATUS)
         quern_cell_set_text(cell, QUERN_CELL_TEXT,
                             (field == QUERN_FIELD_STATUS ? quern_name_status

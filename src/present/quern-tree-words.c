@@ -1,10 +1,10 @@
 #include "present/quern-tree-words.h"
 
 #include "base/quern-text.h"
-#include "code/quern-name.h"
 #include "present/quern-color.h"
 #include "present/quern-describe.h"
 #include "present/quern-format.h"
+#include "present/quern-prune-words.h"
 
 static char *dup_rest_label(const QuernTreeNode *node)
 {
@@ -23,7 +23,9 @@ char *quern_tree_dup_label(const QuernTree *self, guint32 node)
     const char *name = quern_tree_get_names(self, node).label;
     switch (quern_tree_get_node(self, node)->kind) {
     case QUERN_TREE_FUNCTION:
-        return quern_name_shorten(name);
+        return quern_costs_dup_short_name(self->context.costs, quern_tree_get_function(self, node));
+    case QUERN_TREE_THREAD:
+        return quern_describe_thread(self->flow->costs, quern_tree_get_thread(self, node));
     case QUERN_TREE_GROUP:
         return quern_text_printable(name ? quern_path_get_name(name) : _("Unknown location"));
     case QUERN_TREE_REST:
@@ -103,6 +105,9 @@ const char *quern_flow_explain_estimates(const QuernFlow *flow)
     if (flow->costs->incomplete)
         return _("Estimated: the profile is cut, or a function on this path has several callers, "
                  "among which its cost is shared out in proportion.");
+    if (flow->costs->pruning && !flow->has_true_tree)
+        return _("Estimated: a function on this path, which may be a hidden one, has several "
+                 "callers, and its cost is shared out among them in proportion.");
     if (flow->has_true_tree)
         return _("Estimated: the run has more paths than Quern keeps, is cut, or has negative "
                  "costs, so this cost is shared out in proportion.");
@@ -155,16 +160,26 @@ static void append_figures(const QuernTree *self, guint32 index, GString *text)
     gboolean is_leaf_first = self->flow->kind == QUERN_FLOW_CALLERS && node->depth == 1 &&
                              quern_tree_get_node(self, 0)->kind == QUERN_TREE_WHOLE;
     gboolean is_self = is_leaf_first || self->flow->kind == QUERN_FLOW_GROUPS;
-    append_line(text, describe_cost(self, index,
-                                    node->kind == QUERN_TREE_WHOLE ? "%s"
-                                    : is_self                      ? _("%s in itself")
-                                    : is_on_path                   ? _("%s along this path")
-                                                                   : _("%s inclusive"),
-                                    FALSE));
+    append_line(
+        text, describe_cost(self, index,
+                            node->kind == QUERN_TREE_WHOLE || node->kind == QUERN_TREE_THREAD ? "%s"
+                            : is_self    ? _("%s in itself")
+                            : is_on_path ? _("%s along this path")
+                                         : _("%s inclusive"),
+                            FALSE));
     if (node->kind == QUERN_TREE_FUNCTION && self->flow->kind == QUERN_FLOW_CALLEES)
         append_line(text, describe_cost(self, index, _("%s in itself"), TRUE));
     if (quern_tree_counts_calls(self, index))
         append_line(text, quern_format_calls(quern_flow_make_figure(node->calls, FALSE).value));
+}
+
+static gboolean is_repeat(const QuernTree *self, guint32 index)
+{
+    guint32 function = quern_tree_get_function(self, index);
+    while (self->is_folded && (index = quern_tree_get_node(self, index)->parent) != QUERN_NONE)
+        if (quern_tree_get_function(self, index) == function)
+            return TRUE;
+    return FALSE;
 }
 
 char *quern_tree_describe_node(const QuernTree *self, guint32 index)
@@ -178,6 +193,9 @@ char *quern_tree_describe_node(const QuernTree *self, guint32 index)
     if (node->kind == QUERN_TREE_FUNCTION)
         append_line(text, quern_describe_location(&names, FALSE));
     append_figures(self, index, text);
+    if (node->kind == QUERN_TREE_FUNCTION && is_repeat(self, index))
+        append_line(text, g_strdup(_("Recursion is folded: this is the own code of the recursive "
+                                     "calls, and what they call is beside it.")));
     if (node->kind == QUERN_TREE_REST)
         append_line(
             text,

@@ -1,7 +1,7 @@
 /* What the nodes of a tree are called and what they mean, the same in every view. All printable. */
 #pragma once
 
-#include "model/quern-lookup.h"
+#include "model/quern-name-matcher.h"
 #include "model/quern-tree.h"
 #include "present/quern-cell.h"
 

@@ -13,6 +13,7 @@ struct _QuernFunctionsModel {
 
     /* What the next table is to do with the cursor. */
     gboolean stays_on_top; /* and each snapshot after it */
+    gboolean awaits_top;   /* once the session has its next Costs */
     gboolean must_reveal;
     gboolean must_enter;
     guint toggled_row;
@@ -154,14 +155,30 @@ static void reveal_selection(QuernFunctionsModel *self)
                      quern_function_table_get_groups(get_table(self))->group_of_function[function]);
 }
 
+/* The first row whose name fits the search, not just its file; or QUERN_NONE. */
+static guint find_named_match(QuernFunctionsModel *self)
+{
+    QuernTableModel *model = QUERN_TABLE_MODEL(self);
+    const QuernNameMatcher *matcher = quern_session_get_matcher(self->session);
+    const QuernTableRow *row;
+    for (guint i = 0; matcher && (row = quern_table_model_get_row(model, i)); i++)
+        if (row->function != QUERN_NONE &&
+            quern_name_matcher_matches(
+                matcher, quern_costs_get_name(quern_table_model_get_costs(model), row->function)))
+            return i;
+    return QUERN_NONE;
+}
+
 static void go_to_top(QuernFunctionsModel *self)
 {
     QuernTableModel *model = QUERN_TABLE_MODEL(self);
-    quern_table_model_put_cursor(model, 0);
+    guint row = self->grouping == QUERN_GROUP_NONE ? find_named_match(self) : QUERN_NONE;
+    row = row == QUERN_NONE ? 0 : row;
+    quern_table_model_put_cursor(model, row);
     /* Selecting again what is selected would start the other views over. */
-    if (quern_table_model_get_row(model, 0) &&
-        quern_session_find_in_table(self->session, quern_table_model_get_table(model), 0) != 0)
-        quern_table_model_move_cursor(model, 0);
+    if (quern_table_model_get_row(model, row) &&
+        quern_session_find_in_table(self->session, quern_table_model_get_table(model), row) != row)
+        quern_table_model_move_cursor(model, row);
     self->stays_on_top = quern_table_model_get_costs(model)->profile->partial;
     self->must_reveal = FALSE;
 }
@@ -171,6 +188,12 @@ static void place_cursor(QuernTableModel *model, QuernTable *old)
     QuernFunctionsModel *self = QUERN_FUNCTIONS_MODEL(model);
     guint cursor = quern_table_model_get_cursor(model);
     gboolean keeps_cursor = quern_table_model_keeps_cursor(model);
+    if (self->awaits_top && !quern_session_is_busy(self->session)) {
+        self->stays_on_top = TRUE;
+        self->awaits_top = self->must_reveal = FALSE;
+    }
+    if (!keeps_cursor && self->stays_on_top)
+        quern_table_model_reveal(model, 0);
     if (keeps_cursor && self->stays_on_top)
         go_to_top(self);
     else if (self->toggled_row != QUERN_NONE)
@@ -180,6 +203,7 @@ static void place_cursor(QuernTableModel *model, QuernTable *old)
     else if (old && cursor < quern_table_get_n_rows(old))
         self->must_reveal |= quern_table_get_row(old, cursor)->function != QUERN_NONE;
     self->toggled_row = QUERN_NONE;
+    self->stays_on_top &= keeps_cursor;
     if (self->must_reveal)
         reveal_selection(self);
     if (self->must_enter)
@@ -229,8 +253,19 @@ static void close_groups(QuernFunctionsModel *self, gboolean stays_on_top, gbool
 
 static void follow_search(QuernFunctionsModel *self)
 {
-    gboolean searches = quern_session_get_matcher(self->session) != NULL;
-    close_groups(self, searches, !searches);
+    close_groups(self, TRUE, FALSE);
+}
+
+/* The top is for the table of the new Costs, not for one that comes before. */
+static void follow_parts(QuernFunctionsModel *self)
+{
+    self->awaits_top = TRUE;
+}
+
+/* A cursor is the selection, which a prune leaves where it is if it can. */
+static void follow_pruning(QuernFunctionsModel *self)
+{
+    self->awaits_top = !quern_table_model_keeps_cursor(QUERN_TABLE_MODEL(self));
 }
 
 static void start_afresh(QuernFunctionsModel *self)
@@ -245,6 +280,8 @@ static void set_up(QuernViewModel *self, QuernSession *session, guint variant)
     quern_follow(self, session, "changed", follow_session);
     quern_follow(self, session, "navigated", follow_navigation);
     quern_follow(self, session, "searched", follow_search);
+    quern_follow(self, session, "parts-chosen", follow_parts);
+    quern_follow(self, session, "pruned", follow_pruning);
     quern_follow(self, session, "replaced", start_afresh);
 }
 
@@ -310,7 +347,8 @@ void quern_functions_model_enter(QuernFunctionsModel *self)
     if (self->must_enter || (!quern_session_get_matcher(self->session) &&
                              quern_table_model_get_cursor(model) != QUERN_NONE))
         return;
-    for (guint i = 0; quern_table_model_get_row(model, i); i++) {
+    guint named = find_named_match(self);
+    for (guint i = named == QUERN_NONE ? 0 : named; quern_table_model_get_row(model, i); i++) {
         if (quern_table_model_get_row(model, i)->function != QUERN_NONE) {
             quern_table_model_move_cursor(model, i);
             quern_table_model_reveal(model, i);

@@ -114,8 +114,8 @@ guint quern_listing_model_follow(QuernListingModel *self, guint row)
     g_return_val_if_fail(listing && row < listing->rows->len, QUERN_NONE);
 
     const QuernListingRow *link = quern_listing_get_row(listing, row);
-    if (link->kind == QUERN_LISTING_CODE && row + 1 < listing->rows->len)
-        link++;
+    if (link->kind == QUERN_LISTING_CODE && ++row < listing->rows->len)
+        link += link[1].kind == QUERN_LISTING_HIDDEN && row + 1 < listing->rows->len ? 2 : 1;
     if (!link->call)
         return link->target;
     quern_session_select(self->session, listing->context.costs, link->call->function);

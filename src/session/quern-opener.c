@@ -11,6 +11,7 @@ struct _QuernOpener {
     QuernSession *session;
     GStrv open_locations;
     const QuernChoices *choices; /* until the first profile is open */
+    char **wanted_events;        /* of those, until its figures are there */
 
     QuernProfile *previous;   /* what the last reload replaced */
     GStrv baseline_locations; /* NULL if the baseline is an earlier run */
@@ -107,14 +108,18 @@ static void apply_choices(QuernOpener *self, const QuernChoices *choices, QuernP
     if (error)
         g_signal_emit_by_name(self, "remarked", error->message);
 
-    char **events = choices->events;
-    g_autoptr(GVariant) formulas =
-        quern_settings_dup_formulas(quern_session_get_settings(self->session));
-    /* The events are known before anything is added up. */
-    g_autoptr(QuernCosts) costs = events ? quern_transforms_apply(NULL, profile) : NULL;
-    g_autoptr(QuernMeasures) measures = costs ? quern_measures_new(costs, formulas) : NULL;
+    self->wanted_events = choices->events;
+}
+
+/* Once the figures of the first profile are there. */
+static void check_events(QuernOpener *self)
+{
+    const QuernViewContext *context = quern_session_get_context(self->session);
+    if (!context || context->costs->profile->partial)
+        return;
+    char **events = g_steal_pointer(&self->wanted_events);
     for (guint i = 0; events && events[i]; i++) {
-        if (quern_measures_find(measures, events[i]) == QUERN_NONE) {
+        if (quern_measures_find(context->measures, events[i]) == QUERN_NONE) {
             g_autofree char *message =
                 g_strdup_printf(_("This profile has no event %s"), events[i]);
             g_signal_emit_by_name(self, "remarked", message);
@@ -225,7 +230,9 @@ void quern_opener_start(QuernOpener *self, const char *const *locations,
 {
     g_return_if_fail(QUERN_IS_OPENER(self));
     self->choices = choices;
+    quern_follow(self, self->session, "changed", check_events);
     g_object_set(self->session, "split", choices->split, NULL);
+    quern_session_start_pruned(self->session, choices->prunes, choices->mine);
     quern_session_set_first_search_paths(self->session, &choices->search_paths);
     if (choices->events)
         quern_session_set_events(self->session, (const char *const *)choices->events);

@@ -25,7 +25,9 @@ static const char *pick_view(const QuernCosts *costs, const QuernFact *fact)
 {
     if (fact->link == QUERN_LINK_PATHS)
         return "flame";
-    return fact->file || quern_costs_get_function(costs, fact->function)->file || !costs->has_calls
+    return fact->file ||
+                   quern_function_get_source(quern_costs_get_function(costs, fact->function)) ||
+                   !costs->has_calls
                ? "source"
                : "graph";
 }

@@ -43,6 +43,7 @@ static const char *fill_request(QuernViewModel *view, gpointer data)
     Request *request = data;
     request->medium = self->medium;
     request->query = quern_picture_query_copy(&self->query, &request->view.context);
+    request->query->tree.folding = quern_session_get_folding(quern_view_model_get_session(view));
     request->query->tree.root = request->view.function;
     request->query->tree.flow = old ? g_object_ref(old->flow) : NULL;
     return self->query.width <= 0 || self->query.height <= 0
@@ -75,7 +76,7 @@ static void set_up(QuernViewModel *view, QuernSession *session, guint variant)
 {
     QuernPictureModel *self = QUERN_PICTURE_MODEL(view);
     self->query = quern_picture_query_make(variant);
-    self->query.tree.widens_entry_point = TRUE;
+    self->query.tree.widens_entry_point = self->query.tree.by_thread = TRUE;
 }
 
 static void quern_picture_model_finalize(GObject *object)
@@ -88,6 +89,7 @@ static void quern_picture_model_class_init(QuernPictureModelClass *klass)
 {
     QuernViewModelClass *view_class = QUERN_VIEW_MODEL_CLASS(klass);
     G_OBJECT_CLASS(klass)->finalize = quern_picture_model_finalize;
+    view_class->shows_paths = TRUE;
     view_class->request_size = sizeof(Request);
     view_class->set_up = set_up;
     view_class->fill_request = fill_request;

@@ -4,15 +4,17 @@
 #include "model/quern-transforms.h"
 #include "present/quern-events.h"
 #include "profile/quern-part-choice.h"
+#include "session/quern-history.h"
 #include "settings/quern-settings.h"
 
 /* What belongs to one profile. */
 typedef struct {
     QuernProfile *profile;
-    GArray *steps;      /* the transforms, but for comparing; replaced, never changed */
-    GPtrArray *history; /* refs of the functions that were selected, for Back and Forward */
-    int current;        /* in that, unless it is empty */
-    gboolean user_has_selected;
+    GArray *steps; /* the transforms, but for naming and comparing; replaced, never changed */
+    QuernHistory history;
+    gboolean keeps_selection;
+    gboolean user_has_navigated;
+    gboolean must_select; /* another function, if pruning takes the selected one away */
     QuernMarkedLine marked_line;
     QuernProfile *baseline;
     gboolean is_swapped;
@@ -28,7 +30,10 @@ struct _QuernSession {
     QuernViewContext context;
     guint32 selected; /* in the Costs of the measures */
     const QuernSearchPaths *first_search_paths;
-    QuernFinder *finder; /* made when it is first needed */
+    QuernFinder *finder;              /* made when it is first needed */
+    QuernNames *names[QUERN_N_SIDES]; /* of the latest request; either may be NULL */
+    QuernMine first_mine;             /* for each profile that is opened */
+    QuernFolding folding;
     QuernNameMatcher *matcher;
     GStrv events;
     gboolean relative;
@@ -37,62 +42,59 @@ struct _QuernSession {
 G_DEFINE_FINAL_TYPE(QuernSession, quern_session, G_TYPE_OBJECT)
 
 enum {
-    MAX_HISTORY = 500
-};
-
-enum {
     PROP_SPLIT = 1,
     PROP_RELATIVE,
+    PROP_MINE,
 };
-
-static const QuernTransform *find_step(const GArray *steps, QuernTransformKind kind)
-{
-    for (guint i = 0; i < steps->len; i++)
-        if (g_array_index(steps, QuernTransform, i).kind == kind)
-            return &g_array_index(steps, QuernTransform, i);
-    return NULL;
-}
-
-static GArray *copy_without(const GArray *steps, QuernTransformKind kind)
-{
-    GArray *copy = quern_transforms_new();
-    for (guint i = 0; i < steps->len; i++)
-        if (g_array_index(steps, QuernTransform, i).kind != kind)
-            quern_transforms_add(copy, g_array_index(steps, QuernTransform, i));
-    return copy;
-}
 
 /* Takes out the step of its kind, and with @is_on puts @step in. */
 static void set_step(Visit *visit, QuernTransform step, gboolean is_on)
 {
     g_autoptr(GArray) old = visit->steps;
-    visit->steps = copy_without(old, step.kind);
+    visit->steps = quern_transforms_copy(old, step.kind);
     if (is_on)
         quern_transforms_add(visit->steps, step);
 }
 
-static GPtrArray *new_history(void)
+/* Every visit has this step. */
+static const QuernTransform *get_pruning(const Visit *visit)
 {
-    return g_ptr_array_new_with_free_func((GDestroyNotify)quern_function_ref_free);
+    return quern_transforms_find(visit->steps, QUERN_TRANSFORM_PRUNE);
 }
 
-/* The ref that lies @steps from the current one, or NULL. */
-static const QuernFunctionRef *peek(const QuernSession *self, int steps)
+/* @prunes may be NULL. */
+static void set_pruning(Visit *visit, GArray *prunes, QuernMine mine)
 {
-    int index = self->visit.current + steps;
-    return index >= 0 && index < (int)self->visit.history->len ? self->visit.history->pdata[index]
-                                                               : NULL;
+    g_autoptr(GArray) held = prunes ? g_array_ref(prunes) : quern_prunes_new();
+    set_step(visit, (QuernTransform){QUERN_TRANSFORM_PRUNE, .prunes = held, .mine = mine}, TRUE);
 }
 
-/* Forgets the way forward. */
+/* Of the selected function, or NULL. */
+static const QuernFunctionRef *get_current(const QuernSession *self)
+{
+    const QuernStop *stop = quern_history_peek(&self->visit.history, 0);
+    return stop ? stop->function : NULL;
+}
+
+static void remember(QuernSession *self, const QuernFunctionRef *function)
+{
+    const QuernTransform *pruning = get_pruning(&self->visit);
+    quern_history_add(&self->visit.history, function, pruning->prunes, pruning->mine);
+}
+
 static void remember_selection(QuernSession *self)
 {
-    GPtrArray *history = self->visit.history;
-    g_ptr_array_set_size(history, MIN(self->visit.current + 1, (int)history->len));
-    if (history->len == MAX_HISTORY)
-        g_ptr_array_remove_index(history, 0);
-    self->visit.current = (int)history->len;
-    g_ptr_array_add(history, quern_function_ref_new(self->measures->costs, self->selected));
+    g_autoptr(QuernFunctionRef) ref = quern_function_ref_new(self->measures->costs, self->selected);
+    remember(self, ref);
+}
+
+static void replace_current(QuernSession *self, const QuernCosts *costs, guint32 function)
+{
+    QuernStop *stop = quern_history_peek(&self->visit.history, 0);
+    if (!stop || function == QUERN_NONE)
+        return;
+    g_clear_pointer(&stop->function, quern_function_ref_free);
+    stop->function = quern_function_ref_new(costs, function);
 }
 
 static void clear_visit(Visit *visit)
@@ -100,8 +102,10 @@ static void clear_visit(Visit *visit)
     g_clear_object(&visit->profile);
     g_clear_object(&visit->baseline);
     g_clear_pointer(&visit->steps, g_array_unref);
-    g_clear_pointer(&visit->history, g_ptr_array_unref);
+    quern_history_clear(&visit->history);
 }
+
+static void request_costs(QuernSession *self);
 
 static void announce(QuernSession *self)
 {
@@ -117,23 +121,27 @@ static void announce(QuernSession *self)
 
 static guint32 find_current(QuernSession *self)
 {
-    return quern_function_ref_find(peek(self, 0), self->measures->costs);
+    return get_current(self) ? quern_function_ref_find(get_current(self), self->measures->costs)
+                             : QUERN_NONE;
 }
 
 /* Until the user picks a function, each snapshot may know a better one to start from. */
 static void restore_selection(QuernSession *self)
 {
     QuernCosts *costs = self->measures->costs;
-    if (self->visit.user_has_selected) {
+    if (self->visit.keeps_selection) {
         self->selected = find_current(self);
+        if (self->selected == QUERN_NONE && self->visit.must_select)
+            replace_current(self, costs, self->selected = quern_lookup_hottest(costs));
+        self->visit.must_select = FALSE;
         return;
     }
     self->selected = quern_lookup_entry_point(costs);
-    g_ptr_array_set_size(self->visit.history, 0);
+    g_array_set_size(self->visit.history.stops, 0);
     if (self->selected == QUERN_NONE)
         return;
     remember_selection(self);
-    self->visit.user_has_selected = !costs->profile->partial;
+    self->visit.keeps_selection = !costs->profile->partial;
 }
 
 /* One that has vanished is not there while the context is of the new side alone. */
@@ -159,7 +167,7 @@ guint quern_session_find_in_table(QuernSession *self, const QuernTable *table, g
 guint32 quern_session_find_selected(QuernSession *self, const QuernCosts *costs)
 {
     g_return_val_if_fail(QUERN_IS_SESSION(self), QUERN_NONE);
-    const QuernFunctionRef *ref = peek(self, 0);
+    const QuernFunctionRef *ref = get_current(self);
     return costs == self->context.costs ? quern_session_get_selected(self)
            : ref                        ? quern_function_ref_find(ref, costs)
                                         : QUERN_NONE;
@@ -167,7 +175,7 @@ guint32 quern_session_find_selected(QuernSession *self, const QuernCosts *costs)
 
 static void arrive(QuernSession *self)
 {
-    self->visit.user_has_selected = TRUE;
+    self->visit.keeps_selection = self->visit.user_has_navigated = TRUE;
     self->visit.marked_line = (QuernMarkedLine){0};
     announce(self);
     g_signal_emit_by_name(self, "navigated");
@@ -175,7 +183,7 @@ static void arrive(QuernSession *self)
 
 static void go_to(QuernSession *self, guint32 function)
 {
-    gboolean is_other = function != self->selected || !peek(self, 0);
+    gboolean is_other = function != self->selected || !get_current(self);
     self->selected = function;
     if (is_other)
         remember_selection(self);
@@ -207,7 +215,19 @@ gboolean quern_session_can_go(QuernSession *self, int direction)
 {
     g_return_val_if_fail(direction == 1 || direction == -1, FALSE);
 
-    return self->context.costs && peek(self, direction);
+    return self->context.costs && quern_history_peek(&self->visit.history, direction);
+}
+
+/* Returns whether that is a change. */
+static gboolean change_pruning(QuernSession *self, GArray *prunes, QuernMine mine)
+{
+    if (prunes == get_pruning(&self->visit)->prunes && mine == get_pruning(&self->visit)->mine)
+        return FALSE;
+    set_pruning(&self->visit, prunes, mine);
+    request_costs(self);
+    g_signal_emit_by_name(self, "pruned");
+    g_object_notify(G_OBJECT(self), "mine");
+    return TRUE;
 }
 
 void quern_session_go(QuernSession *self, int direction)
@@ -215,9 +235,76 @@ void quern_session_go(QuernSession *self, int direction)
     g_return_if_fail(QUERN_IS_SESSION(self));
     if (!quern_session_can_go(self, direction))
         return;
-    self->visit.current += direction;
+    self->visit.history.current += direction;
+    const QuernStop *stop = quern_history_peek(&self->visit.history, 0);
+    gboolean is_repruned = change_pruning(self, stop->prunes, stop->mine);
     self->selected = find_current(self);
-    arrive(self);
+    /* Its function may be there only in the Costs that are to come. */
+    if (self->selected != QUERN_NONE || !is_repruned)
+        arrive(self);
+}
+
+void quern_session_note_stop(QuernSession *self, guint32 function, QuernStop *stop)
+{
+    g_return_if_fail(self->context.costs);
+    g_autoptr(QuernFunctionRef) ref =
+        function == QUERN_NONE ? NULL : quern_function_ref_new(self->context.costs, function);
+    quern_stop_init(stop, ref, get_pruning(&self->visit)->prunes, get_pruning(&self->visit)->mine);
+}
+
+void quern_session_return_to(QuernSession *self, const QuernStop *stop)
+{
+    g_return_if_fail(QUERN_IS_SESSION(self));
+    if (change_pruning(self, stop->prunes, stop->mine))
+        remember(self, stop->function);
+    else if (stop->function)
+        quern_session_select_ref(self, stop->function);
+}
+
+gboolean quern_session_has_navigated(QuernSession *self)
+{
+    g_return_val_if_fail(QUERN_IS_SESSION(self), FALSE);
+    return self->visit.user_has_navigated;
+}
+
+GArray *quern_session_get_prunes(QuernSession *self)
+{
+    g_return_val_if_fail(QUERN_IS_SESSION(self), NULL);
+    return get_pruning(&self->visit)->prunes;
+}
+
+static void prune_anew(QuernSession *self, GArray *prunes, QuernMine mine)
+{
+    if (!change_pruning(self, prunes, mine) || !self->visit.profile)
+        return;
+    self->visit.keeps_selection = self->visit.must_select = TRUE;
+    remember(self, get_current(self));
+    announce(self);
+}
+
+void quern_session_set_prunes(QuernSession *self, GArray *prunes)
+{
+    g_return_if_fail(QUERN_IS_SESSION(self));
+    prune_anew(self, prunes, get_pruning(&self->visit)->mine);
+}
+
+void quern_session_start_pruned(QuernSession *self, GArray *prunes, QuernMine mine)
+{
+    g_return_if_fail(!self->visit.profile);
+    set_pruning(&self->visit, prunes, self->first_mine = mine);
+}
+
+QuernFolding quern_session_get_folding(QuernSession *self)
+{
+    g_return_val_if_fail(QUERN_IS_SESSION(self), QUERN_FOLD_NEVER);
+    return self->folding;
+}
+
+void quern_session_fold(QuernSession *self, gboolean is_folded)
+{
+    g_return_if_fail(QUERN_IS_SESSION(self));
+    self->folding = is_folded ? QUERN_FOLD_ALWAYS : QUERN_FOLD_NEVER;
+    g_signal_emit_by_name(self, "folded");
 }
 
 QuernMarkedLine quern_session_get_marked_line(QuernSession *self)
@@ -251,6 +338,7 @@ static void take_costs(gpointer result, gpointer owner)
     if (self->finder && quern_finder_get_profile(self->finder) != costs->profile)
         g_clear_object(&self->finder);
     restore_selection(self);
+    g_object_notify(G_OBJECT(self), "mine");
     announce(self);
 }
 
@@ -260,12 +348,25 @@ static void take_formulas(QuernSession *self)
         take_costs(self->measures->costs, self);
 }
 
-static void take_search_paths(QuernSession *self, const char *key)
+static void forget_names(QuernSession *self)
+{
+    for (QuernSide side = 0; side < QUERN_N_SIDES; side++)
+        g_clear_object(&self->names[side]);
+}
+
+/* Names depend on the search paths too, since they come from binaries. */
+static void take_setting(QuernSession *self, const char *key)
 {
     if (g_str_has_prefix(key, "source-") || g_str_equal(key, "sysroot")) {
         g_clear_object(&self->finder);
         g_signal_emit_by_name(self, "search-paths-changed");
+    } else if (!g_str_equal(key, "own-code")) {
+        return;
     }
+    forget_names(self);
+    self->visit.must_select = TRUE;
+    if (self->visit.profile)
+        request_costs(self);
 }
 
 typedef struct {
@@ -275,7 +376,12 @@ typedef struct {
 
 static gpointer make_costs(gpointer request)
 {
-    return quern_transforms_apply(((Request *)request)->steps, ((Request *)request)->profile);
+    QuernCosts *costs =
+        quern_transforms_apply(((Request *)request)->steps, ((Request *)request)->profile);
+    for (QuernSide side = 0; side < QUERN_N_SIDES; side++)
+        if (quern_costs_get_side(costs, side))
+            quern_names_prepare_short_forms(quern_costs_get_side(costs, side)->names);
+    return costs;
 }
 
 static void free_request(gpointer request)
@@ -290,7 +396,22 @@ static void drop_costs(QuernSession *self)
     quern_worker_cancel(self->worker);
     quern_view_context_clear(&self->context);
     g_clear_object(&self->measures);
+    forget_names(self);
     self->selected = QUERN_NONE;
+}
+
+static void add_names(QuernSession *self, QuernSide side, QuernProfile *profile, GArray *steps)
+{
+    QuernNames **names = &self->names[side];
+    if (!*names || (*names)->profile != profile) {
+        g_autoptr(QuernFinder) finder =
+            quern_settings_make_finder(self->settings, self->first_search_paths, profile);
+        g_clear_object(&self->names[QUERN_OLD]);
+        g_clear_object(names);
+        *names = quern_settings_make_names(self->settings, finder,
+                                           side == QUERN_OLD ? self->names[QUERN_NEW] : NULL);
+    }
+    quern_transforms_add(steps, (QuernTransform){QUERN_TRANSFORM_NAME, .names = *names});
 }
 
 static void request_costs(QuernSession *self)
@@ -301,14 +422,18 @@ static void request_costs(QuernSession *self)
         announce(self);
         return;
     }
-    Request request = {copy_without(visit->steps, QUERN_TRANSFORM_COMPARE),
+    Request request = {quern_transforms_copy(visit->steps, QUERN_TRANSFORM_COMPARE),
                        g_object_ref(quern_session_get_shown_profile(self))};
     QuernProfile *old = visit->is_swapped ? visit->profile : visit->baseline;
-    if (old) {
+    add_names(self, QUERN_NEW, request.profile, request.steps);
+    if (!old) {
+        g_clear_object(&self->names[QUERN_OLD]);
+    } else {
         /* The choice of parts holds for the old side too, if that has as many. */
-        g_autoptr(GArray) old_steps = old->n_parts == request.profile->n_parts
-                                          ? g_array_ref(visit->steps)
-                                          : copy_without(visit->steps, QUERN_TRANSFORM_PARTS);
+        g_autoptr(GArray) old_steps = quern_transforms_copy(
+            visit->steps, old->n_parts == request.profile->n_parts ? QUERN_TRANSFORM_COMPARE
+                                                                   : QUERN_TRANSFORM_PARTS);
+        add_names(self, QUERN_OLD, old, old_steps);
         quern_transforms_add(request.steps,
                              (QuernTransform){QUERN_TRANSFORM_COMPARE, .baseline = old,
                                               .baseline_steps = old_steps});
@@ -316,12 +441,21 @@ static void request_costs(QuernSession *self)
     quern_worker_run(self->worker, make_costs, g_memdup2(&request, sizeof request), free_request);
 }
 
+static gboolean is_mine(QuernSession *self)
+{
+    QuernMine mine = get_pruning(&self->visit)->mine;
+    return mine == QUERN_MINE_ON || (mine == QUERN_MINE_IF_MIXED && self->measures &&
+                                     quern_names_are_mixed(self->measures->costs->names));
+}
+
 static void quern_session_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
     QuernSession *self = QUERN_SESSION(object);
-    g_value_set_boolean(value, id == PROP_SPLIT
-                                   ? find_step(self->visit.steps, QUERN_TRANSFORM_SPLIT) != NULL
-                                   : self->relative);
+    g_value_set_boolean(
+        value, id == PROP_MINE ? is_mine(self)
+               : id == PROP_SPLIT
+                   ? quern_transforms_find(self->visit.steps, QUERN_TRANSFORM_SPLIT) != NULL
+                   : self->relative);
 }
 
 static void quern_session_set_property(GObject *object, guint id, const GValue *value,
@@ -332,6 +466,10 @@ static void quern_session_set_property(GObject *object, guint id, const GValue *
         set_step(&self->visit, (QuernTransform){.kind = QUERN_TRANSFORM_SPLIT},
                  g_value_get_boolean(value));
         request_costs(self);
+    } else if (id == PROP_MINE) {
+        if (is_mine(self) != g_value_get_boolean(value))
+            prune_anew(self, quern_session_get_prunes(self),
+                       g_value_get_boolean(value) ? QUERN_MINE_ON : QUERN_MINE_OFF);
     } else {
         self->relative = g_value_get_boolean(value);
         announce(self);
@@ -346,6 +484,7 @@ static void quern_session_finalize(GObject *object)
     clear_visit(&self->set_aside);
     quern_view_context_clear(&self->context);
     g_clear_object(&self->measures);
+    forget_names(self);
     g_strfreev(self->events);
     g_clear_pointer(&self->matcher, quern_name_matcher_unref);
     g_clear_object(&self->finder);
@@ -365,7 +504,13 @@ static void quern_session_class_init(QuernSessionClass *klass)
     g_object_class_install_property(
         object_class, PROP_RELATIVE,
         g_param_spec_boolean("relative", NULL, NULL, FALSE, G_PARAM_READWRITE));
+    g_object_class_install_property(
+        object_class, PROP_MINE,
+        g_param_spec_boolean("mine", NULL, NULL, FALSE, G_PARAM_READWRITE));
     quern_add_signal(klass, "changed", G_TYPE_NONE);
+    quern_add_signal(klass, "pruned", G_TYPE_NONE);
+    quern_add_signal(klass, "parts-chosen", G_TYPE_NONE);
+    quern_add_signal(klass, "folded", G_TYPE_NONE);
     quern_add_signal(klass, "navigated", G_TYPE_NONE);
     quern_add_signal(klass, "replaced", G_TYPE_NONE);
     quern_add_signal(klass, "searched", G_TYPE_NONE);
@@ -378,7 +523,10 @@ static void quern_session_class_init(QuernSessionClass *klass)
 static void quern_session_init(QuernSession *self)
 {
     self->worker = quern_worker_new(take_costs, self);
-    self->visit = (Visit){.steps = quern_transforms_new(), .history = new_history()};
+    self->first_mine = QUERN_MINE_IF_MIXED;
+    self->folding = QUERN_FOLD_TOWERS;
+    quern_history_init(&self->visit.history, NULL);
+    set_pruning(&self->visit, NULL, self->first_mine);
     self->selected = QUERN_NONE;
     self->events = g_new0(char *, 1);
 }
@@ -393,7 +541,7 @@ static void set_settings(QuernSession *self, GSettings *settings)
     if (g_set_object(&self->settings, settings)) {
         quern_settings_watch_problem(settings, G_CALLBACK(pass_on_problem), self);
         quern_follow(self, settings, "changed::formulas", take_formulas);
-        quern_follow(self, settings, "changed", take_search_paths);
+        quern_follow(self, settings, "changed", take_setting);
     }
 }
 
@@ -452,11 +600,8 @@ void quern_session_set_baseline(QuernSession *self, QuernProfile *baseline)
     guint32 function = both && self->selected != QUERN_NONE
                            ? quern_costs_find_on_side(both, side, self->selected)
                            : QUERN_NONE;
-    if (function != QUERN_NONE && peek(self, 0)) {
-        gpointer *ref = &self->visit.history->pdata[self->visit.current];
-        quern_function_ref_free(*ref);
-        *ref = quern_function_ref_new(both->sides[side], function);
-    }
+    if (both)
+        replace_current(self, both->sides[side], function);
     set_swapped(self, FALSE);
     g_set_object(&self->visit.baseline, baseline);
     request_costs(self);
@@ -492,14 +637,13 @@ void quern_session_begin_trial(QuernSession *self, QuernProfile *profile, gboole
     if (is_extension) {
         visit->profile = NULL;
         visit->steps = g_array_ref(visit->steps);
-        visit->history = new_history();
-        for (guint i = 0; i < self->set_aside.history->len; i++)
-            g_ptr_array_add(visit->history,
-                            quern_function_ref_copy(self->set_aside.history->pdata[i]));
+        quern_history_init(&visit->history, &self->set_aside.history);
         visit->baseline = visit->baseline ? g_object_ref(visit->baseline) : NULL;
     } else {
-        *visit = (Visit){.steps = copy_without(visit->steps, QUERN_TRANSFORM_PARTS),
-                         .history = new_history()};
+        *visit = (Visit){.steps = quern_transforms_copy(visit->steps, QUERN_TRANSFORM_PARTS)};
+        quern_history_init(&visit->history, NULL);
+        if (self->set_aside.profile)
+            set_pruning(visit, NULL, self->first_mine);
         g_signal_emit_by_name(self, "replaced");
     }
     quern_session_update_profile(self, profile);
@@ -516,7 +660,7 @@ void quern_session_update_profile(QuernSession *self, QuernProfile *profile)
 void quern_session_end_trial(QuernSession *self, gboolean keep)
 {
     g_return_if_fail(QUERN_IS_SESSION(self));
-    gboolean is_split = find_step(self->visit.steps, QUERN_TRANSFORM_SPLIT) != NULL;
+    gboolean is_split = quern_transforms_find(self->visit.steps, QUERN_TRANSFORM_SPLIT) != NULL;
     clear_visit(keep ? &self->set_aside : &self->visit);
     if (keep)
         return;
@@ -596,7 +740,7 @@ void quern_session_show_event_column(QuernSession *self, const char *name, gbool
 gboolean quern_session_is_part_chosen(QuernSession *self, guint part)
 {
     g_return_val_if_fail(QUERN_IS_SESSION(self), FALSE);
-    const QuernTransform *step = find_step(self->visit.steps, QUERN_TRANSFORM_PARTS);
+    const QuernTransform *step = quern_transforms_find(self->visit.steps, QUERN_TRANSFORM_PARTS);
     return !step || part >= step->parts->len || g_array_index(step->parts, gboolean, part);
 }
 
@@ -609,6 +753,7 @@ void quern_session_choose_parts(QuernSession *self, const gboolean *chosen, guin
     set_step(&self->visit, (QuernTransform){.kind = QUERN_TRANSFORM_PARTS, .parts = parts},
              n_parts > 0);
     request_costs(self);
+    g_signal_emit_by_name(self, "parts-chosen");
 }
 
 gboolean quern_session_pick_part(QuernSession *self, guint part, QuernPartPick pick)
@@ -642,4 +787,10 @@ void quern_session_take_matcher(QuernSession *self, QuernNameMatcher *matcher)
     g_clear_pointer(&self->matcher, quern_name_matcher_unref);
     self->matcher = matcher;
     g_signal_emit_by_name(self, "searched");
+}
+
+gboolean quern_session_is_busy(QuernSession *self)
+{
+    g_return_val_if_fail(QUERN_IS_SESSION(self), FALSE);
+    return quern_worker_is_busy(self->worker);
 }

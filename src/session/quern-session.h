@@ -3,14 +3,18 @@
  *
  * Signals: "changed" when the context or the selection has; "navigated" after that, if the user
  * went to another function; "replaced" when another profile or comparison is about to be shown;
- * "refused", with a message, when a baseline turns out to be of no use; "marked" and "searched" for
- * the calls at the end; "settings-problem-changed", for quern_settings_get_problem(). Properties:
- * "split" and "relative". */
+ * "refused", with a message, when a baseline turns out to be of no use; "pruned" and "parts-chosen"
+ * when the user has asked for other Costs; "folded", "marked" and "searched" for the calls at the
+ * end; "settings-problem-changed", for quern_settings_get_problem(). Properties: "split",
+ * "relative" and "mine". */
 #pragma once
 
 #include "code/quern-finder.h"
 #include "model/quern-lookup.h"
+#include "model/quern-name-matcher.h"
+#include "model/quern-tree.h"
 #include "present/quern-table.h"
+#include "session/quern-history.h"
 #include "session/quern-subclass.h"
 
 #define QUERN_TYPE_SESSION (quern_session_get_type())
@@ -24,6 +28,8 @@ void quern_session_close(QuernSession *self);
 
 /* NULL until the Costs of a profile are ready. */
 const QuernViewContext *quern_session_get_context(QuernSession *self);
+/* Whether other Costs are being made. */
+gboolean quern_session_is_busy(QuernSession *self);
 /* The latest profile, whose figures may not be ready yet; or NULL. */
 QuernProfile *quern_session_get_profile(QuernSession *self);
 
@@ -40,7 +46,7 @@ void quern_session_swap_sides(QuernSession *self);
 const QuernCosts *quern_session_get_comparison(QuernSession *self);
 
 /* Unless a trial is on, puts the open profile aside and shows @profile on trial. With @is_extension
- * the selection, the choice of parts and the baseline carry over. */
+ * the selection, the choice of parts, the prunes and the baseline carry over. */
 void quern_session_begin_trial(QuernSession *self, QuernProfile *profile, gboolean is_extension);
 /* A later snapshot of the profile on trial. */
 void quern_session_update_profile(QuernSession *self, QuernProfile *profile);
@@ -60,6 +66,17 @@ gboolean quern_session_select_ref(QuernSession *self, const QuernFunctionRef *re
 /* @direction is -1 for Back and 1 for Forward. */
 gboolean quern_session_can_go(QuernSession *self, int direction);
 void quern_session_go(QuernSession *self, int direction);
+/* For a front end with a Back of its own. There must be a context; @function may be QUERN_NONE. */
+void quern_session_note_stop(QuernSession *self, guint32 function, QuernStop *stop);
+void quern_session_return_to(QuernSession *self, const QuernStop *stop);
+/* Whether the selection is the user's, and not just where the profile starts. */
+gboolean quern_session_has_navigated(QuernSession *self);
+
+/* An array of QuernPrune, which is replaced and never changed. Back undoes a change. */
+GArray *quern_session_get_prunes(QuernSession *self);
+void quern_session_set_prunes(QuernSession *self, GArray *prunes);
+/* Before a profile is opened. @prunes is for the first one and may be NULL; @mine is for all. */
+void quern_session_start_pruned(QuernSession *self, GArray *prunes, QuernMine mine);
 
 /* The first one sorts. Those that a profile lacks are passed over. */
 void quern_session_set_events(QuernSession *self, const char *const *names);
@@ -88,6 +105,10 @@ GSettings *quern_session_ensure_settings(QuernSession *self);
 void quern_session_set_first_search_paths(QuernSession *self, const QuernSearchPaths *paths);
 /* For the context's profile, which must be there. "search-paths-changed" makes it out of date. */
 QuernFinder *quern_session_get_finder(QuernSession *self);
+
+QuernFolding quern_session_get_folding(QuernSession *self);
+/* From then on, recursion is folded or not as the user has said. */
+void quern_session_fold(QuernSession *self, gboolean is_folded);
 
 /* The source line that was last picked in the selected function. */
 typedef struct {

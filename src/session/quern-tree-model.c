@@ -48,6 +48,7 @@ static const char *fill_request(QuernViewModel *view, gpointer data)
     QUERN_VIEW_MODEL_CLASS(quern_tree_model_parent_class)->fill_request(view, data);
     quern_tree_query_copy(&request->query, &self->query);
     request->query.kind = self->mode & QUERN_TREE_MODE_UP ? QUERN_FLOW_CALLERS : QUERN_FLOW_CALLEES;
+    request->query.folding = quern_session_get_folding(quern_view_model_get_session(view));
     request->query.root = get_root(self);
     request->is_flat = (self->mode & QUERN_TREE_MODE_FLAT) != 0;
     if (old)
@@ -139,6 +140,7 @@ static void quern_tree_model_class_init(QuernTreeModelClass *klass)
     QuernViewModelClass *view_class = QUERN_VIEW_MODEL_CLASS(klass);
     QuernTableModelClass *table_class = QUERN_TABLE_MODEL_CLASS(klass);
     G_OBJECT_CLASS(klass)->finalize = quern_tree_model_finalize;
+    view_class->shows_paths = TRUE;
     view_class->request_size = sizeof(Request);
     view_class->fill_request = fill_request;
     view_class->clear_request = clear_request;
@@ -155,7 +157,8 @@ static void quern_tree_model_class_init(QuernTreeModelClass *klass)
 static void quern_tree_model_init(QuernTreeModel *self)
 {
     self->query = (QuernTreeQuery){.open = g_array_new(FALSE, FALSE, sizeof(guint64)),
-                                   .widens_entry_point = TRUE};
+                                   .widens_entry_point = TRUE,
+                                   .by_thread = TRUE};
     g_signal_connect(self, "cursor-moved", G_CALLBACK(note_cursor), NULL);
 }
 

@@ -17,6 +17,7 @@ typedef struct {
     const char *emptiness;
 
     gboolean is_anchored;
+    gboolean has_left_whole;  /* at the user's wish */
     QuernFunctionRef *anchor; /* NULL for the whole profile */
     gboolean is_selecting;
 } QuernViewModelPrivate;
@@ -138,6 +139,7 @@ static void follow_navigation(QuernViewModel *self)
 {
     if (!PRIVATE(self)->is_selecting)
         quern_view_model_set_whole(self, FALSE);
+    PRIVATE(self)->has_left_whole = FALSE;
 }
 
 static void quern_view_model_dispose(GObject *object)
@@ -180,6 +182,8 @@ QuernViewModel *quern_view_model_new(GType type, guint variant, QuernSession *se
         quern_follow(self, session, "navigated", follow_navigation);
         quern_follow(self, session, "replaced", follow_navigation);
     }
+    if (klass->shows_paths)
+        quern_follow(self, session, "folded", quern_view_model_start_over);
     if (klass->reads_files)
         quern_follow(self, session, "search-paths-changed", quern_view_model_invalidate);
     if (klass->set_up)
@@ -240,13 +244,19 @@ void quern_view_model_set_whole(QuernViewModel *self, gboolean is_whole)
     g_return_if_fail(QUERN_IS_VIEW_MODEL(self));
     g_clear_pointer(&PRIVATE(self)->anchor, quern_function_ref_free);
     PRIVATE(self)->is_anchored = is_whole;
+    PRIVATE(self)->has_left_whole = !is_whole;
     quern_view_model_start_over(self);
 }
 
 gboolean quern_view_model_is_whole(QuernViewModel *self)
 {
     g_return_val_if_fail(QUERN_IS_VIEW_MODEL(self), FALSE);
-    return PRIVATE(self)->is_anchored && !PRIVATE(self)->anchor;
+    const QuernViewModelPrivate *priv = PRIVATE(self);
+    const QuernViewContext *context = quern_session_get_context(priv->session);
+    if (priv->is_anchored)
+        return !priv->anchor;
+    return QUERN_VIEW_MODEL_GET_CLASS(self)->shows_paths && !priv->has_left_whole && context &&
+           context->costs->has_threads && !quern_session_has_navigated(priv->session);
 }
 
 void quern_view_model_select_within(QuernViewModel *self, guint32 root, const QuernCosts *costs,

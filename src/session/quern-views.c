@@ -1,5 +1,7 @@
 #include "session/quern-views.h"
 
+#include "code/quern-language.h"
+#include "present/quern-describe.h"
 #include "session/quern-calls-model.h"
 #include "session/quern-events-model.h"
 #include "session/quern-functions-model.h"
@@ -15,6 +17,26 @@ static const char *explain_one_part(const QuernViewContext *context)
                                                            : _("This profile has only one part.");
 }
 
+/* Callgrind can be asked for addresses, and an unknown profiler may have such an option too. */
+static const char *explain_lack_of_addresses(const QuernViewContext *context)
+{
+    const QuernProfile *profile = context ? context->costs->profile : NULL;
+    if (!profile || context->costs->has_addresses || quern_profile_is_callgrinds(profile))
+        return NULL;
+    return quern_profile_is_cachegrinds(profile) ||
+                   quern_profile_guess_language(profile) == QUERN_LANGUAGE_INTERPRETED
+               ? _("This profiler records no instructions.")
+               : NULL;
+}
+
+static const char *explain_lack_of_calls(const QuernViewContext *context)
+{
+    return context && !context->costs->has_calls &&
+                   quern_profile_is_cachegrinds(context->costs->profile)
+               ? quern_describe_lack_of_calls(context->costs->profile)
+               : NULL;
+}
+
 const QuernViewInfo quern_views[] = {
     {"functions", N_("Functions"), N_("Every function, with its cost"), NULL, 0, 1,
      QUERN_CONTENT_FUNCTIONS, quern_functions_model_get_type, 0, NULL},
@@ -25,17 +47,19 @@ const QuernViewInfo quern_views[] = {
     {"overview", N_("Overview"), N_("Where the cost of the whole run lies"), NULL, 1, 0,
      QUERN_CONTENT_OVERVIEW, quern_overview_model_get_type, 0, NULL},
     {"flame", N_("Flame Graph"), N_("Paths of calls, each as wide as its cost"), N_("Flame"), 2, 4,
-     QUERN_CONTENT_PICTURE, quern_picture_model_get_type, QUERN_PICTURE_FLAME, NULL},
+     QUERN_CONTENT_PICTURE, quern_picture_model_get_type, QUERN_PICTURE_FLAME,
+     explain_lack_of_calls},
     {"treemap", N_("Treemap"), N_("Nested boxes, each as large as its cost"), NULL, 3, 0,
      QUERN_CONTENT_PICTURE, quern_picture_model_get_type, QUERN_PICTURE_TREEMAP, NULL},
     {"graph", N_("Call Graph"), N_("The calls around the selected function"), NULL, 4, 0,
-     QUERN_CONTENT_PICTURE, quern_picture_model_get_type, QUERN_PICTURE_GRAPH, NULL},
+     QUERN_CONTENT_PICTURE, quern_picture_model_get_type, QUERN_PICTURE_GRAPH,
+     explain_lack_of_calls},
     {"tree", N_("Tree"), N_("Paths of calls, as rows that open"), NULL, 5, 3, QUERN_CONTENT_TREE,
-     quern_tree_model_get_type, 0, NULL},
+     quern_tree_model_get_type, 0, explain_lack_of_calls},
     {"source", N_("Source"), N_("The cost of each line"), NULL, 6, 5, QUERN_CONTENT_LISTING,
      quern_listing_model_get_type, FALSE, NULL},
     {"assembly", N_("Assembly"), N_("The cost of each instruction"), NULL, 7, 6,
-     QUERN_CONTENT_LISTING, quern_listing_model_get_type, TRUE, NULL},
+     QUERN_CONTENT_LISTING, quern_listing_model_get_type, TRUE, explain_lack_of_addresses},
     {"events", N_("Events"), N_("The selected function in every event"), NULL, 8, 7,
      QUERN_CONTENT_TABLE, quern_events_model_get_type, 0, NULL},
     {"parts", N_("Parts"), N_("The dumps and threads, and which of them count"), NULL, 9, 8,

@@ -9,6 +9,7 @@ cli_sources += files(
   'quern-pane.c',
   'quern-popup.c',
   'quern-prompt.c',
+  'quern-prune-row.c',
   'quern-screen.c',
   'quern-scroll.c',
   'quern-table-pane.c',

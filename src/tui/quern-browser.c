@@ -5,12 +5,15 @@
 #include "code/quern-path.h"
 #include "code/quern-remote-copy.h"
 #include "present/quern-describe.h"
+#include "present/quern-prune-words.h"
 #include "session/quern-functions-model.h"
 #include "session/quern-opener.h"
+#include "session/quern-table-model.h"
 #include "settings/quern-settings.h"
 #include "tui/quern-flame-pane.h"
 #include "tui/quern-listing-pane.h"
 #include "tui/quern-pair-pane.h"
+#include "tui/quern-prune-row.h"
 #include "tui/quern-table-pane.h"
 #include "tui/quern-text-pane.h"
 
@@ -44,7 +47,7 @@ typedef struct {
 /* Where the user was before a step. */
 typedef struct {
     guint tab;
-    QuernFunctionRef *function;
+    QuernStop stop;
 } Step;
 
 typedef struct {
@@ -71,6 +74,8 @@ typedef struct {
     guint beside; /* the function list, on a wide terminal */
     guint before_help;
     GArray *steps;
+    Step latest; /* before the latest input; its stop is empty once it is used */
+    QuernPruneRow prune_row;
     gboolean shows_values;
     char *search;
 
@@ -134,7 +139,7 @@ static void set_search(Browser *self, const char *text)
     g_free(self->search);
     self->search = *text ? g_strdup(text) : NULL;
     quern_session_take_matcher(self->session,
-                               *text ? quern_name_matcher_new(text, FALSE, NULL) : NULL);
+                               *text ? quern_name_matcher_new_search(text, FALSE, NULL) : NULL);
 }
 
 static void type_search(const char *text, QuernPromptEvent event, gpointer browser)
@@ -155,8 +160,8 @@ static void go_back(Browser *self)
         set_search(self, "");
     } else if (self->steps->len > 0) {
         const Step *step = &g_array_index(self->steps, Step, self->steps->len - 1);
-        if (step->function)
-            quern_session_select_ref(self->session, step->function);
+        quern_stop_clear(&self->latest.stop);
+        quern_session_return_to(self->session, &step->stop);
         show_tab(self, step->tab);
         g_array_set_size(self->steps, self->steps->len - 1);
     } else {
@@ -275,6 +280,22 @@ static void reload(Browser *self)
         quern_opener_reload(self->opener);
 }
 
+/* In a table, that need not be the selected function. */
+static void prune_at_cursor(Browser *self, QuernAction action, const QuernViewContext *context)
+{
+    QuernPane *pane = quern_pair_pane_get_focus(self->tabs[self->current].pane);
+    const QuernTableRow *row =
+        pane->klass == &quern_table_pane
+            ? quern_table_model_get_row(pane->model, quern_table_pane_get_scroll(pane)->cursor)
+            : NULL;
+    if (row && row->function != QUERN_NONE)
+        quern_prune_row_act(&self->prune_row, action, quern_table_model_get_costs(pane->model),
+                            row->function);
+    else
+        quern_prune_row_act(&self->prune_row, action, context->costs,
+                            quern_session_get_selected(self->session));
+}
+
 static void act(Browser *self, QuernAction action, QuernKeyCode key,
                 const QuernViewContext *context)
 {
@@ -316,15 +337,24 @@ static void act(Browser *self, QuernAction action, QuernKeyCode key,
     case QUERN_DO_RELATIVE:
         toggle_property(self->session, action == QUERN_DO_SPLIT ? "split" : "relative");
         break;
-    default:
+    case QUERN_DO_MINE:
+        toggle_property(self->session, "mine");
         break;
+    default:
+        prune_at_cursor(self, action, context);
     }
 }
 
 /* What is selected at the start is not the user's choice, so paths begin at the whole profile. */
 static void note_input(Browser *self)
 {
-    if (self->has_had_input || !quern_session_get_context(self->session))
+    if (!quern_session_get_context(self->session))
+        return;
+    quern_stop_clear(&self->latest.stop);
+    quern_session_note_stop(self->session, quern_session_get_selected(self->session),
+                            &self->latest.stop);
+    self->latest.tab = self->current;
+    if (self->has_had_input)
         return;
     self->has_had_input = TRUE;
     for (const Tab *tab = self->tabs; tab->info; tab++)
@@ -339,14 +369,14 @@ static gboolean act_in_pane(Browser *self, QuernAction action)
     QuernPane *pane = self->tabs[self->current].pane;
     if (action != QUERN_DO_ACTIVATE)
         return pane->klass->act(pane, action);
-    const QuernCosts *costs = quern_session_get_context(self->session)->costs;
     guint32 root = pane->model ? quern_view_model_get_root(pane->model) : QUERN_NONE;
     root = root == QUERN_NONE ? quern_session_get_selected(self->session) : root;
     self->has_navigated = FALSE;
     gboolean is_taken = pane->klass->act(pane, action);
     if (!self->has_navigated)
         return is_taken;
-    Step step = {self->current, root == QUERN_NONE ? NULL : quern_function_ref_new(costs, root)};
+    Step step = {.tab = self->current};
+    quern_session_note_stop(self->session, root, &step.stop);
     g_array_append_val(self->steps, step);
     if (self->current == TAB_FUNCTIONS)
         show_tab(self, TAB_CALLS);
@@ -382,10 +412,14 @@ static gboolean must_wait(Browser *self, QuernKeyCode key)
     QuernAction action = quern_keys_look_up(key, get_current_id(self));
     if (!quern_session_get_context(self->session))
         return TRUE;
-    if (self->dialogue.prompt || self->dialogue.popup ||
-        (action >= QUERN_DO_BACK && action <= QUERN_DO_SHOW_VIEW))
+    if (self->dialogue.prompt || self->dialogue.popup)
         return FALSE;
-    return set_shown(self, self->current, TRUE);
+    /* The list reads no file, and what it selects counts for the next view. */
+    if (action >= QUERN_DO_BACK && action <= QUERN_DO_SHOW_VIEW)
+        return self->current == TAB_FUNCTIONS && !quern_opener_get_progress(self->opener) &&
+               set_shown(self, TAB_FUNCTIONS, TRUE);
+    return set_shown(self, self->current, TRUE) ||
+           (quern_session_is_busy(self->session) && !quern_opener_get_progress(self->opener));
 }
 
 static void take_held_keys(Browser *self)
@@ -552,6 +586,9 @@ static void draw_function(Browser *self, QuernRect *pane)
          quern_screen_measure(figures) > pane->width && (last = g_strrstr(figures, " · "));)
         *last = '\0';
     quern_screen_write(quern_rect_take_lines(pane, 1), figures, A_NORMAL, QUERN_FIT_LEFT);
+    g_autofree char *hidden = quern_describe_hidden_calls(context, function);
+    if (hidden)
+        quern_screen_write_wrapped(pane, hidden, A_DIM, 2);
     if (cycle && self->beside == TAB_CALLS)
         quern_screen_write_wrapped(pane, cycle, A_DIM, 2);
 }
@@ -662,6 +699,10 @@ static void draw(gpointer browser)
     if (problem)
         quern_screen_write_wrapped(&screen, problem, A_BOLD | quern_screen_ink(QUERN_INK_WARNING),
                                    LINES / MIN_HEIGHT);
+    Button mine = {.key = 'm'};
+    Button chips = {.key = 'u'};
+    quern_prune_row_draw(&self->prune_row, &screen, &mine.rect, &chips.rect);
+    g_array_append_val(g_array_append_val(self->buttons, mine), chips);
     QuernRect tabs = quern_rect_take_lines(&screen, 1);
     QuernRect body = quern_rect_take_lines(&screen, screen.height - 2);
     QuernRect status = quern_rect_take_lines(&screen, 1);
@@ -731,6 +772,14 @@ static void note_navigation(Browser *self)
     self->has_navigated = TRUE;
 }
 
+static void note_pruning(Browser *self)
+{
+    if (!self->latest.stop.prunes)
+        return;
+    g_array_append_val(self->steps, self->latest);
+    self->latest = (Step){0};
+}
+
 static void fail(Browser *self, const char *message)
 {
     const QuernProfile *open = quern_session_get_profile(self->session);
@@ -756,7 +805,7 @@ static void end(int signal_number, gpointer browser)
 
 static void clear_step(gpointer step)
 {
-    g_clear_pointer(&((Step *)step)->function, quern_function_ref_free);
+    quern_stop_clear(&((Step *)step)->stop);
 }
 
 static QuernPane *keep_pane(Browser *self, QuernPane *pane)
@@ -814,6 +863,7 @@ static void set_up(Browser *self)
     self->loop = g_main_loop_new(NULL, FALSE);
     self->session = quern_session_new(settings);
     self->opener = quern_opener_new(self->session);
+    self->prune_row = (QuernPruneRow){self->session, .dialogue = &self->dialogue};
     self->beside = TAB_CALLS;
     self->buttons = g_array_new(FALSE, FALSE, sizeof(Button));
     self->held_keys = g_array_new(FALSE, FALSE, sizeof(QuernKeyCode));
@@ -821,6 +871,7 @@ static void set_up(Browser *self)
     g_array_set_clear_func(self->steps, clear_step);
     make_tabs(self);
     g_signal_connect_swapped(self->session, "changed", G_CALLBACK(follow_session), self);
+    g_signal_connect_swapped(self->session, "pruned", G_CALLBACK(note_pruning), self);
     g_signal_connect_swapped(self->session, "navigated", G_CALLBACK(note_navigation), self);
     g_signal_connect_swapped(self->session, "settings-problem-changed", G_CALLBACK(queue_draw),
                              self);
@@ -842,6 +893,8 @@ static void tear_down(Browser *self)
     g_object_unref(self->session);
     g_clear_handle_id(&self->draw_source, g_source_remove);
     g_array_unref(self->steps);
+    quern_stop_clear(&self->latest.stop);
+    quern_prune_row_clear(&self->prune_row);
     g_array_unref(self->held_keys);
     g_array_unref(self->buttons);
     g_free(self->search);

@@ -160,6 +160,10 @@ static void draw(QuernPane *pane, QuernRect rect, gboolean has_focus, gboolean s
                             quern_screen_fill(quern_color_of_change(sign), 0));
         quern_rect_take_columns(&heading, 1);
     }
+    if (self->tree->is_folded) {
+        quern_screen_append(&heading, _("Recursion is folded."), A_NORMAL);
+        quern_rect_take_columns(&heading, 1);
+    }
     quern_screen_write(heading,
                        self->tree->flow->kind == QUERN_FLOW_CALLERS
                            ? _("Wider costs more. Under each function are its callers.")
@@ -225,6 +229,8 @@ static gboolean act(QuernPane *pane, QuernAction action)
             quern_picture_model_get_query(pane->model)->tree.kind == QUERN_FLOW_CALLERS;
         quern_picture_model_set_flow(pane->model,
                                      goes_up ? QUERN_FLOW_CALLEES : QUERN_FLOW_CALLERS);
+    } else if (action == QUERN_DO_FOLD) {
+        quern_session_fold(pane->session, !self->tree || !self->tree->is_folded);
     } else if (action == QUERN_DO_WHOLE) {
         quern_view_model_set_whole(pane->model, !quern_view_model_is_whole(pane->model));
     } else if (self->tree && (action == QUERN_DO_ACTIVATE ||

@@ -9,6 +9,7 @@ enum {
     SIDES_WIDTH = CHANGE_WIDTH + 2,
     MIN_NAME_WIDTH = 24,
     GOOD_NAME_WIDTH = 30,
+    MIN_WIDTH_FOR_TIMES = 70,
     MIN_TEXT_WIDTH = 10,
     MIN_BAR_WIDTH = 4,
     MAX_BAR_WIDTH = 10,
@@ -61,6 +62,18 @@ char *quern_grid_dup_cell_text(const QuernCell *cell, gboolean shows_values)
                : quern_cell_dup_label(cell, FALSE);
 }
 
+/* A time means something by itself, so it stands beside its share where there is room. */
+static char *dup_text(const QuernGrid *self, const QuernCell *cell, gboolean shows_values)
+{
+    g_autofree char *text = quern_grid_dup_cell_text(cell, shows_values);
+    if (shows_values || !cell->has_share || cell->is_change ||
+        !quern_measure_is_time(cell->measure) || self->scroll.room.width < MIN_WIDTH_FOR_TIMES)
+        return g_steal_pointer(&text);
+    g_autofree char *time = quern_cell_dup_label(cell, FALSE);
+    return g_strdup_printf("%s %*s%s", text, MAX(FIGURE_WIDTH - 1 - quern_screen_measure(time), 0),
+                           "", time);
+}
+
 /* Takes @text, which may be NULL. */
 static void widen(int *width, char *text, int margin)
 {
@@ -89,7 +102,7 @@ static Field measure_field(const QuernGrid *self, guint index, gboolean shows_va
          quern_scroll_get_line(&self->scroll, position).height > 0; position++) {
         g_auto(QuernCell) cell = {0};
         quern_table_get_cell(self->table, position, index, &cell);
-        widen(&field.width, quern_grid_dup_cell_text(&cell, shows_values), -overhang);
+        widen(&field.width, dup_text(self, &cell, shows_values), -overhang);
         if (cell.is_change) {
             widen(&field.percent_width, quern_cell_dup_percent(&cell), 1);
             widen(&field.extra_width, quern_cell_dup_sides(&cell, FALSE), 0);
@@ -231,7 +244,7 @@ static void draw_cell(const QuernGrid *self, guint position, const Field *field,
     const QuernColumn *column = get_column(self, field);
     g_auto(QuernCell) cell = {0};
     quern_table_get_cell(self->table, position, field->column, &cell);
-    g_autofree char *text = quern_grid_dup_cell_text(&cell, shows_values);
+    g_autofree char *text = dup_text(self, &cell, shows_values);
     if (cell.is_change) {
         draw_change(&cell, field, rect, style, shows_values);
     } else if (column->style == QUERN_COLUMN_NAME) {

@@ -1,7 +1,7 @@
 /* The rows of a listing on the screen. */
 #pragma once
 
-#include "model/quern-lookup.h"
+#include "model/quern-name-matcher.h"
 #include "present/quern-listing.h"
 #include "tui/quern-scroll.h"
 

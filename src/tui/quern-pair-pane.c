@@ -84,3 +84,9 @@ QuernPane *quern_pair_pane_new(QuernPane *first, QuernPane *second)
     *self = (PairPane){self->pane, {first, second}, 1};
     return &self->pane;
 }
+
+QuernPane *quern_pair_pane_get_focus(QuernPane *pane)
+{
+    PairPane *self = (PairPane *)pane;
+    return pane->klass->act == act ? self->sides[get_focus(self)] : pane;
+}

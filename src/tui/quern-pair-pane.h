@@ -5,3 +5,5 @@
 
 /* Borrows both, which must be table panes. The cursor starts in the second. */
 QuernPane *quern_pair_pane_new(QuernPane *first, QuernPane *second);
+/* The side that has the cursor, if @pane is a pair; else @pane. */
+QuernPane *quern_pair_pane_get_focus(QuernPane *pane);

@@ -128,6 +128,9 @@ static gboolean act(QuernPane *pane, QuernAction action)
         quern_tree_model_set_mode(
             model, quern_tree_model_get_mode(model) ^
                        (action == QUERN_DO_INVERT ? QUERN_TREE_MODE_UP : QUERN_TREE_MODE_FLAT));
+    else if (action == QUERN_DO_FOLD)
+        quern_session_fold(pane->session,
+                           quern_session_get_folding(pane->session) != QUERN_FOLD_ALWAYS);
     else if (action == QUERN_DO_WHOLE)
         quern_view_model_set_whole(model, !quern_view_model_is_whole(model));
     else if (action == QUERN_DO_THREAD)

@@ -3,6 +3,7 @@
 #include "gtk/widgets/quern-menus.h"
 #include "gtk/widgets/quern-widget.h"
 #include "present/quern-describe.h"
+#include "present/quern-prune-words.h"
 
 struct _QuernFunctionHeader {
     GtkBox parent_instance;
@@ -39,10 +40,8 @@ static void show_function(QuernFunctionHeader *self, const QuernViewContext *con
     g_autofree char *figures = quern_describe_costs(context, function);
     g_autofree char *calls = quern_describe_calls(context, function);
     g_autofree char *cycle = quern_describe_cycle(context, function);
-    const char *doubt =
-        quern_view_context_get_figure(context, function, QUERN_QUANTITY_INCLUSIVE).approximate
-            ? quern_describe_approximation(costs, function)
-            : NULL;
+    g_autofree char *hidden = quern_describe_hidden_calls(context, function);
+    const char *doubt = quern_describe_doubt(context, function);
     show_text(self->name_label, short_name, whole_name);
     show_text(self->location_label, location, paths);
     show_text(self->figures_label, figures,
@@ -53,7 +52,12 @@ static void show_function(QuernFunctionHeader *self, const QuernViewContext *con
               _("Recursive calls are counted too. The cost per call is the inclusive cost over all "
                 "calls."));
     const char *side = quern_describe_one_sidedness(context, function);
-    show_text(self->remark_label, side ? side : cycle ? cycle : name.remark, cycle ? doubt : NULL);
+    show_text(self->remark_label,
+              side     ? side
+              : cycle  ? cycle
+              : hidden ? hidden
+                       : name.remark,
+              cycle ? doubt : hidden);
 }
 
 static void follow_session(QuernFunctionHeader *self)
@@ -68,7 +72,7 @@ static void follow_session(QuernFunctionHeader *self)
     show_text(self->name_label, _("No Function Selected"), NULL);
     show_text(self->location_label, NULL, NULL);
     show_text(self->figures_label,
-              _("Pick one from the list; the last one may not be in the chosen parts."), NULL);
+              _("Pick one from the list; the last one may not be in what is shown."), NULL);
     show_text(self->calls_label, NULL, NULL);
     show_text(self->remark_label, NULL, NULL);
 }

@@ -1,16 +1,19 @@
 #include "gtk/app/quern-profile-page.h"
 
 #include "gtk/app/quern-function-header.h"
+#include "gtk/app/quern-prune-bar.h"
 #include "gtk/views/quern-code-view.h"
 #include "gtk/views/quern-detail-view.h"
 #include "gtk/views/quern-overview-view.h"
 #include "gtk/views/quern-picture-view.h"
 #include "gtk/views/quern-tree-view.h"
 #include "gtk/widgets/quern-dialogs.h"
+#include "gtk/widgets/quern-menus.h"
 #include "gtk/widgets/quern-widget.h"
 #include "present/quern-describe.h"
 #include "session/quern-functions-model.h"
 #include "session/quern-picture-model.h"
+#include "session/quern-prune-actions.h"
 
 enum {
     WIDTH_FOR_TABS = 620,
@@ -19,6 +22,7 @@ enum {
 
 struct _QuernProfilePage {
     GtkBox parent_instance;
+    QuernPruneBar *prune_bar;
     GtkPaned *upper_paned;
     GtkPaned *lower_paned;
     GtkPaned *outer_paned;
@@ -99,14 +103,28 @@ static void quern_profile_page_map(GtkWidget *widget)
     GTK_WIDGET_CLASS(quern_profile_page_parent_class)->map(widget);
 }
 
+static void prune_selected(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    QuernSession *session = QUERN_PROFILE_PAGE(widget)->session;
+    const QuernViewContext *context = quern_session_get_context(session);
+    if (context)
+        quern_show_toast(widget, quern_session_prune_function(
+                                     session, g_variant_get_uint32(parameter), context->costs,
+                                     quern_session_get_selected(session)));
+}
+
 static void quern_profile_page_class_init(QuernProfilePageClass *klass)
 {
     GTK_WIDGET_CLASS(klass)->map = quern_profile_page_map;
+    gtk_widget_class_install_action(GTK_WIDGET_CLASS(klass), "page.prune", "u", prune_selected);
+    quern_bind_prune_keys(GTK_WIDGET_CLASS(klass), "page.prune");
+    gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(klass), GDK_KEY_m, 0, "win.mine", NULL);
+    g_type_ensure(QUERN_TYPE_PRUNE_BAR);
     g_type_ensure(QUERN_TYPE_FUNCTION_HEADER);
     QUERN_SET_TEMPLATE("profile-page");
     QUERN_BIND_CHILDREN(QuernProfilePage, upper_paned, lower_paned, outer_paned, function_header);
     QUERN_BIND_CHILDREN(QuernProfilePage, switcher, tabs_button, views, status_label);
-    QUERN_BIND_CHILDREN(QuernProfilePage, warnings_button, warnings_content);
+    QUERN_BIND_CHILDREN(QuernProfilePage, warnings_button, warnings_content, prune_bar);
     QUERN_BIND_CALLBACKS(show_title);
 }
 
@@ -172,6 +190,7 @@ void quern_profile_page_set_session(QuernProfilePage *self, QuernSession *sessio
         gtk_stack_add_titled(self->views, make_view(self, info), info->id, _(info->title));
         gtk_widget_set_tooltip_text(gtk_widget_get_last_child(self->switcher), _(info->tooltip));
     }
+    quern_prune_bar_set_session(self->prune_bar, session);
     quern_function_header_set_session(self->function_header, session);
     quern_follow(self, session, "changed", update_tabs);
     quern_follow(self, session, "replaced", show_overview);

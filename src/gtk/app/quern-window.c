@@ -336,7 +336,7 @@ static void add_actions(QuernWindow *self)
         {.name = "warnings", .activate = show_warnings},
         {.name = "preferences", .activate = show_preferences},
     };
-    static const char *const properties[] = {"split", "relative"};
+    static const char *const properties[] = {"split", "relative", "mine"};
     g_action_map_add_action_entries(G_ACTION_MAP(self), entries, G_N_ELEMENTS(entries), self);
     add_call(self, "reload", G_CALLBACK(quern_opener_reload), self->opener);
     add_call(self, "cancel", G_CALLBACK(quern_opener_cancel), self->opener);

@@ -24,9 +24,9 @@ static void change_search(QuernFunctionList *self)
     const char *text = gtk_editable_get_text(GTK_EDITABLE(self->search_entry));
     g_autoptr(GError) error = NULL;
     QuernNameMatcher *matcher =
-        *text
-            ? quern_name_matcher_new(text, gtk_toggle_button_get_active(self->regex_button), &error)
-            : NULL;
+        *text ? quern_name_matcher_new_search(
+                    text, gtk_toggle_button_get_active(self->regex_button), &error)
+              : NULL;
     quern_label_show(self->search_error, error ? error->message : NULL);
     quern_widget_set_style(self->search_entry, "error", error != NULL);
     /* A half-typed expression leaves the rows as they are, and so does an entry that stays empty.

@@ -2,6 +2,7 @@
 
 #include "gtk/widgets/quern-canvas.h"
 #include "gtk/widgets/quern-crumbs.h"
+#include "gtk/widgets/quern-fold-button.h"
 #include "gtk/widgets/quern-legend-view.h"
 #include "gtk/widgets/quern-saving.h"
 #include "gtk/widgets/quern-widget.h"
@@ -11,6 +12,7 @@ struct _QuernPictureView {
     QuernView parent_instance;
     GtkBox *crumbs;
     GtkWidget *spinner;
+    GtkToggleButton *fold_button;
     GtkToggleButton *inverted_button;
     GtkDropDown *flow_chooser;
     GtkWidget *graph_tools;
@@ -62,6 +64,8 @@ static void show(QuernView *view, gboolean is_new)
                                   quern_canvas_get_picture(self->canvas) && !emptiness);
     quern_crumbs_fill(self->crumbs, quern_picture_model_get_tree(quern_view_get_model(self)),
                       "picture.go-back");
+    quern_fold_button_show(self->fold_button,
+                           quern_picture_model_get_tree(quern_view_get_model(self)));
     show_controls(self);
     show_legend(self);
 }
@@ -113,6 +117,7 @@ static GtkWidget *set_up(QuernView *view, const QuernViewInfo *info)
     gtk_scrolled_window_set_policy(
         self->scroller, kind == QUERN_PICTURE_GRAPH ? GTK_POLICY_AUTOMATIC : GTK_POLICY_EXTERNAL,
         kind == QUERN_PICTURE_TREEMAP ? GTK_POLICY_EXTERNAL : GTK_POLICY_AUTOMATIC);
+    quern_fold_button_set_up(self->fold_button, quern_view_get_session(self));
     quern_widget_set_label(self->canvas, _(info->title));
     quern_follow(self, quern_view_get_model(self), "started", show_controls);
     quern_follow(self, quern_view_get_session(self), "searched", show_legend);
@@ -133,7 +138,8 @@ static void quern_picture_view_class_init(QuernPictureViewClass *klass)
                                         NULL);
 
     QUERN_SET_TEMPLATE("picture-view");
-    QUERN_BIND_CHILDREN(QuernPictureView, crumbs, spinner, inverted_button, flow_chooser);
+    QUERN_BIND_CHILDREN(QuernPictureView, crumbs, spinner, fold_button, inverted_button,
+                        flow_chooser);
     QUERN_BIND_CHILDREN(QuernPictureView, graph_tools, callers_spin, callees_spin, percent_spin);
     QUERN_BIND_CHILDREN(QuernPictureView, direction_chooser, scroller, canvas, placeholder, legend);
     QUERN_BIND_CALLBACKS(choose_flow, choose_detail);

@@ -1,6 +1,7 @@
 #include "gtk/views/quern-tree-view.h"
 
 #include "gtk/widgets/quern-crumbs.h"
+#include "gtk/widgets/quern-fold-button.h"
 #include "gtk/widgets/quern-table-view.h"
 #include "gtk/widgets/quern-widget.h"
 #include "session/quern-tree-model.h"
@@ -9,6 +10,7 @@ struct _QuernTreeView {
     QuernView parent_instance;
     GtkBox *crumbs;
     GtkDropDown *mode_chooser;
+    GtkToggleButton *fold_button;
     GtkWidget *hot_button;
     QuernTableView *table_view;
 };
@@ -19,6 +21,7 @@ static void show(QuernView *view, gboolean is_new)
 {
     QuernTree *tree = quern_tree_model_get_tree(quern_view_get_model(view));
     quern_crumbs_fill(QUERN_TREE_VIEW(view)->crumbs, tree, "tree.go-back");
+    quern_fold_button_show(QUERN_TREE_VIEW(view)->fold_button, tree);
     gtk_widget_set_sensitive(QUERN_TREE_VIEW(view)->hot_button, tree != NULL);
 }
 
@@ -53,6 +56,7 @@ static void go_back(GtkWidget *widget, const char *action, GVariant *parameter)
 static GtkWidget *set_up(QuernView *view, const QuernViewInfo *info)
 {
     QuernTreeView *self = QUERN_TREE_VIEW(view);
+    quern_fold_button_set_up(self->fold_button, quern_view_get_session(self));
     quern_table_view_set_model(self->table_view, quern_view_get_model(self), NULL);
     return GTK_WIDGET(self->table_view);
 }
@@ -65,6 +69,6 @@ static void quern_tree_view_class_init(QuernTreeViewClass *klass)
     gtk_widget_class_install_action(GTK_WIDGET_CLASS(klass), "tree.go-back", "u", go_back);
 
     QUERN_SET_TEMPLATE("tree-view");
-    QUERN_BIND_CHILDREN(QuernTreeView, crumbs, mode_chooser, hot_button, table_view);
+    QUERN_BIND_CHILDREN(QuernTreeView, crumbs, mode_chooser, fold_button, hot_button, table_view);
     QUERN_BIND_CALLBACKS(choose_mode, open_hot_path, press_key);
 }

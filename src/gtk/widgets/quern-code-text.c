@@ -256,7 +256,7 @@ static void tag_rows(QuernCodeText *self)
         gtk_text_buffer_remove_tag(get_buffer(self), self->tags[tag], &start, &end);
     for (guint i = 0; get_row(self, i); i++) {
         const QuernListingRow *row = get_row(self, i);
-        if (row->kind == QUERN_LISTING_CALL || row->jump)
+        if (row->kind == QUERN_LISTING_CALL || row->kind == QUERN_LISTING_HIDDEN || row->jump)
             tag_row(self, i, row->call ? TAG_CALL : TAG_JUMP);
         else if (row->kind == QUERN_LISTING_SOURCE)
             tag_row(self, i, TAG_SOURCE);

@@ -51,7 +51,8 @@ AdwMessageDialog *quern_show_error(GtkWidget *widget, const char *heading, const
 
 void quern_show_toast(GtkWidget *widget, const char *message)
 {
-    quern_offer_action(widget, message, NULL, NULL);
+    if (message)
+        quern_offer_action(widget, message, NULL, NULL);
 }
 
 void quern_offer_action(GtkWidget *widget, const char *message, const char *label,

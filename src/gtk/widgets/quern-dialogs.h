@@ -13,6 +13,7 @@ void quern_choose_files(GtkWidget *widget, GtkFileChooserAction action, const ch
 
 /* Both may hold raw text from a profile. */
 AdwMessageDialog *quern_show_error(GtkWidget *widget, const char *heading, const char *message);
+/* Nothing for NULL. */
 void quern_show_toast(GtkWidget *widget, const char *message);
 /* A toast with a button, unless @label is NULL. */
 void quern_offer_action(GtkWidget *widget, const char *message, const char *label,

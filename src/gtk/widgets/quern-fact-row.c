@@ -116,7 +116,15 @@ GtkWidget *quern_fact_row_new(QuernSession *session, QuernOverview *overview, co
         self->figure = add_label(box, fact->figure, "figure", PANGO_ELLIPSIZE_NONE);
         g_object_set(self->figure, "xalign", 1.0, "valign", GTK_ALIGN_CENTER, NULL);
     }
-    g_autofree char *name = fact->function != QUERN_NONE && fact->line == 0 && !fact->event
+    /* A hot spot's remark has a line to itself. */
+    GtkWidget *lines = fact->remark ? gtk_box_new(GTK_ORIENTATION_VERTICAL, 1) : NULL;
+    if (lines) {
+        gtk_box_append(GTK_BOX(box), lines);
+        gtk_box_append(GTK_BOX(lines), words = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 10));
+        g_object_set(add_label(lines, fact->remark, "dim-label", PANGO_ELLIPSIZE_END),
+                     "max-width-chars", 1, NULL);
+    }
+    g_autofree char *name = fact->function != QUERN_NONE && !fact->is_line && !fact->event
                                 ? quern_name_fit(fact->label, fits_card, NULL)
                                 : NULL;
     add_label(words, name ? name : fact->label, is_option ? "monospace" : "name",
@@ -126,7 +134,7 @@ GtkWidget *quern_fact_row_new(QuernSession *session, QuernOverview *overview, co
                                       is_option ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_END);
         /* It gets the room that the name leaves. */
         g_object_set(detail, "hexpand", TRUE, "max-width-chars", fact->figure ? 1 : -1, "wrap",
-                     is_option, "xalign", has_two_lines || fact->line > 0 ? 0.0 : 1.0, NULL);
+                     is_option, "xalign", has_two_lines || fact->is_line ? 0.0 : 1.0, NULL);
     }
     if (has_two_lines)
         gtk_box_append(GTK_BOX(box), words);

@@ -7,8 +7,10 @@
 #include "gtk/widgets/quern-menus.h"
 #include "gtk/widgets/quern-saving.h"
 #include "gtk/widgets/quern-widget.h"
+#include "session/quern-prune-actions.h"
 
 enum {
+    MIN_WIDTH_FOR_TIMES = 480,
     CHECK_COLUMN_WIDTH = 34
 };
 
@@ -46,10 +48,14 @@ struct _QuernTableView {
 
 G_DEFINE_FINAL_TYPE(QuernTableView, quern_table_view, GTK_TYPE_WIDGET)
 
+/* A time means something by itself, so it stays beside its share for longer. */
 static int suggest_width(QuernTableView *self, const QuernColumn *column, const Fit *fit)
 {
-    return quern_cell_suggest_width(GTK_WIDGET(self->column_view), column, fit->depth,
-                                    fit->is_narrow);
+    return quern_cell_suggest_width(
+        GTK_WIDGET(self->column_view), column, fit->depth,
+        fit->is_narrow &&
+            !(column->style == QUERN_COLUMN_SHARE && quern_measure_is_time(column->measure) &&
+              gtk_widget_get_width(GTK_WIDGET(self)) >= MIN_WIDTH_FOR_TIMES));
 }
 
 typedef struct {
@@ -460,8 +466,26 @@ static void ask_for_menu(GtkWidget *widget, const char *action, GVariant *parame
     show_menu(QUERN_TABLE_VIEW(widget), -1, -1);
 }
 
+/* The highlighted row need not be the selected function. */
+static void prune_row(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    QuernTableView *self = QUERN_TABLE_VIEW(widget);
+    const QuernTableRow *row =
+        quern_row_model_get_row(self->rows, quern_table_view_get_selected(self));
+    if (!row || row->function == QUERN_NONE)
+        gtk_widget_activate_action_variant(widget, "page.prune", parameter);
+    else
+        quern_show_toast(widget,
+                         quern_session_prune_function(
+                             quern_view_model_get_session(QUERN_VIEW_MODEL(self->model)),
+                             g_variant_get_uint32(parameter),
+                             quern_table_view_get_table(self)->context.costs, row->function));
+}
+
 static void install_actions(GtkWidgetClass *widget_class)
 {
+    gtk_widget_class_install_action(widget_class, "table.prune", "u", prune_row);
+    quern_bind_prune_keys(widget_class, "table.prune");
     gtk_widget_class_install_action(widget_class, "table.copy-name", NULL, copy_name);
     gtk_widget_class_install_action(widget_class, "table.copy", NULL, export_table);
     gtk_widget_class_install_action(widget_class, "table.save", NULL, export_table);
