@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Prints the benchmark's tables. docs/performance.md describes the method.
 
-    measure.py BUILD PROFILES [load|window|leaks|scale|compare|shapes]…
+    measure.py BUILD PROFILES [load|window|leaks|scale|compare|prunes|shapes]…
 """
 import os
 import re
@@ -151,6 +151,23 @@ def measure_compare() -> None:
     )
 
 
+def measure_prunes() -> None:
+    prunes = [
+        ("focus", "execute_one_pass"),
+        ("hide", "*fold*"),
+        ("collapse", "*simplif*"),
+        ("drop", "ggc_internal_alloc"),
+        ("drop", "*fold*"),
+    ]
+    argv = [BUILD / "bench/bench-prunes", path_of("compiler"), *(w for p in prunes for w in p)]
+    runs = [map(float, subprocess.check_output(argv).split()) for _ in range(RUNS)]
+    mine, *times = (f"{statistics.median(column):.0f} ms" for column in zip(*runs))
+    heading("On compiler", "Alone", "With My Code")
+    row("`--mine`", mine, "")
+    for (kind, pattern), alone, with_mine in zip(prunes, times[::2], times[1::2]):
+        row(f"`--{kind} '{pattern}'`", alone, with_mine)
+
+
 def measure_shapes() -> None:
     heading("Shape", "Command", "Time", "Peak memory", "Times as long at ten times the size")
     for name, shape in SHAPES.items():
@@ -172,6 +189,7 @@ TASKS = {
     "leaks": measure_leaks,
     "scale": measure_scale,
     "compare": measure_compare,
+    "prunes": measure_prunes,
     "shapes": measure_shapes,
 }
 

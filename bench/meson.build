@@ -1,3 +1,4 @@
+executable('bench-prunes', 'bench-prunes.c', dependencies: core)
 if get_option('gui')
   executable('bench-window', 'bench-window.c', '../tests/window-driver.c',
     dependencies: window,

@@ -33,6 +33,11 @@ static char *tidy(const char *name)
     GString *text = g_string_new_len(name, (gssize)strnlen(name, MAX_TIDIED));
     for (gsize i = 0; i < G_N_ELEMENTS(spellings); i++)
         g_string_replace(text, spellings[i][0], spellings[i][1], 0);
+    /* PHP names a closure after the whole path of its file. */
+    const char *closure = strstr(text->str, "{closure:/");
+    const char *folders = closure ? strchr(closure, '/') : NULL;
+    if (folders)
+        g_string_erase(text, folders - text->str, strrchr(folders, '/') + 1 - folders);
     const char *hash = g_strrstr(text->str, "::h");
     if (hash && quern_name_is_rust_hash(hash))
         g_string_truncate(text, (gsize)(hash - text->str));
@@ -71,7 +76,7 @@ static void append_clue(GString *text, const char *open, const char *at, const c
 static void append_folded(GString *text, const char *open, const char *close, const Clues *clues)
 {
     gsize inside = g_string_append_c(text, *open)->len;
-    append_unqualified(text, open + 1, close);
+    append_unqualified(text, open + 1, close - (close[-1] == ' '));
     if (text->len - inside > (clues ? SHORT_ARGUMENTS : 3)) {
         g_string_append(g_string_truncate(text, inside), "…");
         for (guint i = 0; clues && i < clues->n_clues; i++) {
@@ -173,7 +178,8 @@ static char *shorten_tidy(const char *name, const Clues *clues)
 
 static gboolean is_short(const char *name)
 {
-    return strnlen(name, SHORT_NAME + 1) <= SHORT_NAME && !strstr(name, " as ");
+    return strnlen(name, SHORT_NAME + 1) <= SHORT_NAME && !strstr(name, " as ") &&
+           !strstr(name, "[abi:");
 }
 
 char *quern_name_shorten(const char *name)
@@ -184,6 +190,12 @@ char *quern_name_shorten(const char *name)
         return quern_text_printable(name);
     g_autofree char *plain = tidy(name);
     return shorten_tidy(plain, &no_clues);
+}
+
+char *quern_name_shorten_bare(const char *name)
+{
+    g_autofree char *bare = quern_name_drop_signature(name);
+    return quern_name_shorten(bare);
 }
 
 typedef struct {

@@ -6,6 +6,8 @@
 /* Printable. A long name loses its return type, its template arguments and its trait, and then its
  * parameters. */
 char *quern_name_shorten(const char *name);
+/* The same without its signature. */
+char *quern_name_shorten_bare(const char *name);
 /* For those of @names that would be shortened to the same: a table from each, by its pointer, to a
  * form that keeps the words in which they differ. */
 GHashTable *quern_name_tell_apart(const GPtrArray *names);

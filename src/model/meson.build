@@ -24,6 +24,8 @@ core_sources += files(
   'quern-names.c',
   'quern-narrowing.c',
   'quern-neighbours.c',
+  'quern-net-balance.c',
+  'quern-net-builder.c',
   'quern-net.c',
   'quern-ownership.c',
   'quern-prune.c',

@@ -201,7 +201,8 @@ static void add_totals(QuernCosts *self, const QuernStrand *strand)
         part->header.thread > 0 && !quern_part_is_same_thread(part, self->strands->part);
     self->has_addresses |= part->header.has_addresses;
     self->peak_memory = MAX(self->peak_memory, part->peak_memory);
-    self->signed_events |= quern_strand_find_signed_events(strand);
+    self->signed_events |=
+        self->unpruned ? self->unpruned->signed_events : quern_strand_find_signed_events(strand);
 }
 
 /* Whether a frame can be entered while it is on the stack, with nothing to tell the two apart. */
@@ -230,9 +231,11 @@ static void find_cycles(QuernCosts *self)
         }
     }
     self->cycle_of_function = quern_find_cycles(self->n_functions, arcs, &self->n_cycles);
+    guint32 n_recursions = 0;
     if (true_arcs->len > 0)
         self->recursion_of_function =
-            quern_find_cycles(self->n_functions, true_arcs, &(guint32){0});
+            quern_find_cycles(self->n_functions, true_arcs, &n_recursions);
+    self->has_recursion = self->n_cycles + n_recursions > 0;
 }
 
 guint64 quern_costs_find_loose_events(const QuernCosts *self, const QuernStrand *strand,
@@ -319,8 +322,11 @@ static void add_strand(QuernCosts *self, const QuernStrand *strand, gint64 *inco
             self->caller_marks[callee] |= pair.marks;
         if (pair.caller->function == callee)
             self->flags[callee] |= QUERN_FUNCTION_RECURSES;
-        add_pair(self, strand, &pair, self->inclusive_costs + pair.caller->function * n_slots,
-                 incoming + callee * n_slots);
+        self->has_recursion |= pair.caller->function == callee;
+        /* After pruning, these sums serve only cycles. */
+        if (!self->unpruned || self->n_cycles > 0)
+            add_pair(self, strand, &pair, self->inclusive_costs + pair.caller->function * n_slots,
+                     incoming + callee * n_slots);
     }
     if (strand->part->unfinished_node != QUERN_NONE)
         quern_vector_mark(self->inclusive_costs +
@@ -398,7 +404,7 @@ static void settle_pruned(QuernCosts *self)
     for (guint32 function = 0; function < self->n_functions; function++) {
         gint64 *inclusive = self->inclusive_costs + (gsize)function * self->n_slots;
         const gint64 *own = quern_costs_get_self(self, function);
-        gboolean is_outside = function == self->unpruned->n_functions;
+        gboolean is_outside = quern_costs_is_outside(self, function);
         if (!(self->flags[function] & QUERN_FUNCTION_PRESENT))
             continue;
         if (is_outside)
@@ -436,7 +442,6 @@ void quern_costs_add_up(QuernCosts *self)
         if (has_frame[node])
             note_frame(self, node);
     memcpy(self->run_totals, (self->unpruned ? self->unpruned : self)->totals, sizeof self->totals);
-    self->has_recursion |= self->n_cycles > 0 || self->recursion_of_function != NULL;
     add_up_cycles(self);
     if (self->unpruned)
         settle_pruned(self);
@@ -474,7 +479,7 @@ void quern_costs_measure_part(const QuernCosts *self, guint part, guint32 functi
     quern_vector_mark(total, strand->pruned ? strand->pruned->total_marks : 0);
     if (function >= self->n_functions)
         return;
-    if (!self->unpruned || function == self->unpruned->n_functions) {
+    if (!self->unpruned || quern_costs_is_outside(self, function)) {
         measure_in_strand(self, strand, function, inclusive);
         return;
     }

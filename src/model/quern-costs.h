@@ -226,6 +226,13 @@ static inline const QuernFunction *quern_costs_get_function(const QuernCosts *se
     return &self->functions[function];
 }
 
+/* Whether it is the row for hidden code that has no caller left. */
+static inline gboolean quern_costs_is_outside(const QuernCosts *self, guint32 function)
+{
+    const QuernCosts *unpruned = quern_costs_get_unpruned(self);
+    return unpruned && function == unpruned->n_functions;
+}
+
 /* Those of the side that names it. */
 static inline QuernNames *quern_costs_get_names(const QuernCosts *self, guint32 function)
 {

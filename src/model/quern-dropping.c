@@ -4,6 +4,7 @@
 
 #include "model/quern-dominators.h"
 #include "model/quern-narrowing.h"
+#include "model/quern-net-balance.h"
 
 typedef struct {
     guint32 vertex;
@@ -15,7 +16,6 @@ typedef struct {
 
 typedef struct {
     QuernNet *net;
-    const QuernSelection *selection;
     guint32 *numbers;  /* by vertex: among the ancestors, or QUERN_NONE */
     GArray *ancestors; /* the top, and then in the net's order */
     gint64 *losses; /* a vector each: its calls into chosen frames, and those of all it dominates */
@@ -40,7 +40,7 @@ static gboolean has_known_loss(const Dropping *self, guint32 number)
 static void list_ancestors(Dropping *self)
 {
     const QuernNet *net = self->net;
-    g_autofree guint8 *is_ancestor = quern_net_find_ancestors(net, self->selection);
+    g_autofree guint8 *is_ancestor = quern_net_find_ancestors(net);
     for (guint32 i = 0; i <= net->vertices->len; i++) {
         guint32 vertex = i == 0 ? QUERN_TOP : net->order[i - 1];
         if (i > 0 && (vertex == QUERN_TOP || !is_ancestor[vertex]))
@@ -65,11 +65,11 @@ static void add_up_losses(Dropping *self)
     g_autoptr(GArray) arcs = g_array_new(FALSE, FALSE, sizeof(QuernArc));
     for (guint32 number = 0; number < self->ancestors->len; number++) {
         QUERN_FOR_EACH_LINK (net->leaving, get_ancestor(self, number)->vertex, link) {
-            const QuernPiece *piece = quern_net_get_piece(net, *link);
-            if (quern_net_is_chosen(net, self->selection, piece->to))
+            const QuernPiece *piece = quern_net_get_piece(net, link->piece);
+            if (quern_net_is_chosen(net, link->other))
                 add_loss(self, number, piece->cost, piece->marks);
-            else if (get_number(self, piece->to) != QUERN_NONE)
-                g_array_append_vals(arcs, &(QuernArc){number, self->numbers[piece->to]}, 1);
+            else if (get_number(self, link->other) != QUERN_NONE)
+                g_array_append_vals(arcs, &(QuernArc){number, self->numbers[link->other]}, 1);
         }
     }
     g_autofree guint32 *dominators = quern_find_dominators(self->ancestors->len, arcs);
@@ -100,9 +100,9 @@ static double measure_share(const Dropping *self, guint32 number)
     for (guint column = 0; column < net->width; column++)
         lost[column] = all[column] = 0;
     QUERN_FOR_EACH_LINK (net->leaving, ancestor->vertex, link) {
-        const QuernPiece *piece = quern_net_get_piece(net, *link);
-        guint32 next = get_number(self, piece->to);
-        double share = quern_net_is_chosen(net, self->selection, piece->to);
+        const QuernPiece *piece = quern_net_get_piece(net, link->piece);
+        guint32 next = get_number(self, link->other);
+        double share = quern_net_is_chosen(net, link->other);
         if (next != QUERN_NONE && !get_ancestor(self, next)->is_measured)
             continue;
         for (guint column = 0; column < net->width; column++) {
@@ -145,8 +145,7 @@ static void take_out(const Dropping *self)
     QuernNet *net = self->net;
     for (guint32 i = 0; i < net->pieces->len; i++) {
         QuernPiece *piece = quern_net_get_piece(net, i);
-        if (quern_net_is_chosen(net, self->selection, piece->from) ||
-            quern_net_is_chosen(net, self->selection, piece->to)) {
+        if (quern_net_is_chosen(net, piece->from) || quern_net_is_chosen(net, piece->to)) {
             piece->from = QUERN_NONE;
         } else if (get_number(self, piece->to) != QUERN_NONE) {
             const guint32 *starts = &net->arriving.starts[piece->to];
@@ -157,7 +156,7 @@ static void take_out(const Dropping *self)
     }
     for (guint32 vertex = QUERN_TOP + 1; vertex < net->vertices->len; vertex++) {
         QuernNetVertex *item = quern_net_get_vertex(net, vertex);
-        item->is_gone |= quern_net_is_chosen(net, self->selection, vertex);
+        item->is_gone |= quern_net_is_chosen(net, vertex);
         if (self->numbers[vertex] != QUERN_NONE)
             item->marks = reduce(self, self->numbers[vertex], quern_net_get_size(net, vertex),
                                  item->marks, TRUE);
@@ -170,9 +169,10 @@ static void take_out(const Dropping *self)
 void quern_net_drop(QuernNet *net, const QuernSelection *selection)
 {
     quern_net_collapse(net, selection);
+    quern_net_begin_step(net, selection);
     g_autofree guint32 *numbers = quern_new_indices(net->vertices->len);
     g_autoptr(GArray) ancestors = g_array_new(FALSE, FALSE, sizeof(Ancestor));
-    Dropping self = {net, selection, numbers, ancestors, NULL, NULL};
+    Dropping self = {net, numbers, ancestors, NULL, NULL};
     list_ancestors(&self);
     g_autofree gint64 *losses = self.losses =
         g_new0(gint64, (gsize)ancestors->len * net->width + 1);
@@ -191,5 +191,4 @@ void quern_net_drop(QuernNet *net, const QuernSelection *selection)
     }
     take_out(&self);
     quern_net_balance(net, FALSE);
-    quern_net_link(net);
 }

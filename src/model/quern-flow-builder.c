@@ -244,11 +244,12 @@ static void add_groups(QuernFlow *self)
         if (cost <= 0)
             continue;
         Group *group = top;
-        if (has_objects)
+        gboolean is_placed = !quern_costs_is_outside(costs, function);
+        if (has_objects && is_placed)
             group = enter_group(
                 self, group, (QuernFunction){object, NULL, object, object, .family = names->family},
                 figure);
-        if (file || !has_objects)
+        if ((file || !has_objects) && is_placed)
             group = enter_group(self, group,
                                 (QuernFunction){file, file, object, file, .family = names->family},
                                 figure);

@@ -104,6 +104,14 @@ static gint64 share_out(const Origin *origin, const QuernPiece *piece, const Que
                                -MAX(quern_number_scale(amount, before, whole), -G_MAXINT64));
 }
 
+/* All of an origin, or none of it, is the same of each site. */
+static gboolean is_estimate(const Origin *origin, const QuernPiece *piece, gint64 amount,
+                            guint column)
+{
+    return piece->is_misplaced ||
+           (origin->is_spread && amount != 0 && amount != origin->sums[column]);
+}
+
 static void pass_piece(Visit *self, const Origin *origin, const QuernPiece *piece,
                        const QuernSite *site)
 {
@@ -114,18 +122,16 @@ static void pass_piece(Visit *self, const Origin *origin, const QuernPiece *piec
     current->site.callee = piece->to == QUERN_NONE ? piece->origin : piece->to;
     current->is_hidden = piece->to == QUERN_NONE && piece->origin != QUERN_NONE;
     current->marks = piece->marks;
-    gboolean is_estimate = piece->is_misplaced || (origin->is_spread && !piece->is_whole);
     /* Under recursion, the sites of a call can add up to more than it cost. */
     if (!piece->is_whole || piece->is_misplaced || current->is_hidden) {
         for (guint column = 0; column < header->width; column++) {
             costs[column] = share_out(origin, piece, site, column, header->width);
-            gboolean differs = piece->cost[column] != origin->sums[column];
-            if (site->costs[column] != 0 && (is_estimate || (origin->is_spread && differs)))
+            if (site->costs[column] != 0 && is_estimate(origin, piece, piece->cost[column], column))
                 current->marks |= (guint64)1 << header->events[column];
         }
         current->site.costs = costs;
         current->site.count = share_out(origin, piece, site, header->width, header->width);
-        if (is_estimate && piece->count != origin->sums[header->width])
+        if (is_estimate(origin, piece, piece->count, header->width))
             current->marks |= QUERN_MARK_CALLS;
     }
     self->func(current, self->user_data);

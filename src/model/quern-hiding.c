@@ -2,6 +2,9 @@
  * is shared out among the entries that lead to it, and the rest of an entry becomes self cost. */
 #include "model/quern-hiding.h"
 
+#include "base/quern-large.h"
+#include "model/quern-net-balance.h"
+
 enum {
     /* Of more entries that lead to one vertex, the smallest get none of its exits. */
     MAX_CLAIMS = 48,
@@ -38,8 +41,8 @@ typedef struct {
 
 typedef struct {
     QuernNet *net;
-    const QuernSelection *selection;
     gboolean is_last;
+    guint64 all_marks;
     Passage *passages; /* by vertex */
     gint64 *rooms;     /* a vector by entry that calls back: what its exits have left of it */
     guint32 *room_of_piece;
@@ -47,27 +50,31 @@ typedef struct {
 
 static gboolean is_hidden(const Hiding *self, guint32 vertex)
 {
-    return quern_net_is_chosen(self->net, self->selection, vertex);
+    return quern_net_is_chosen(self->net, vertex);
 }
 
 /* What the calls into a vertex claim beyond what it has, as in a cut profile. It leaves like an
  * exit, so that no caller gets it as self cost. */
 static gboolean measure_surplus(const QuernNet *net, guint32 vertex, gint64 *surplus)
 {
+    gint64 incoming = net->arriving.sums[vertex];
     gint64 size[QUERN_MAX_EVENTS];
+    if (incoming <= net->leaving.sums[vertex] ||
+        !quern_numbers_disagree(incoming, net->leaving.sums[vertex]) ||
+        quern_net_get_vertex(net, vertex)->is_loose)
+        return FALSE;
     quern_net_add_up(net, &net->arriving, vertex, surplus);
     quern_net_add_up(net, &net->leaving, vertex, size);
-    gboolean has_any = surplus[0] > size[0] && quern_numbers_disagree(surplus[0], size[0]) &&
-                       !quern_net_get_vertex(net, vertex)->is_loose;
     for (guint column = 0; column < net->width; column++)
-        surplus[column] =
-            has_any ? MAX(quern_subtract_saturated(surplus[column], size[column]), 0) : 0;
-    return has_any;
+        surplus[column] = MAX(quern_subtract_saturated(surplus[column], size[column]), 0);
+    return TRUE;
 }
 
 static gboolean join_crowd(const Hiding *self, Passage *passage, guint32 entry, Crowd crowd)
 {
     const QuernNet *net = self->net;
+    if (passage->crowd == CROWD_MANY)
+        return FALSE;
     if (crowd != CROWD_NONE && passage->crowd != CROWD_NONE && entry != passage->entry) {
         guint32 a = quern_net_get_piece(net, entry)->from;
         guint32 b = quern_net_get_piece(net, passage->entry)->from;
@@ -89,10 +96,10 @@ static gboolean count_entries(const Hiding *self, guint32 vertex)
     const QuernNet *net = self->net;
     gboolean has_changed = FALSE;
     QUERN_FOR_EACH_LINK (net->arriving, vertex, link) {
-        guint32 from = quern_net_get_piece(net, *link)->from;
+        guint32 from = link->other;
         Passage before = is_hidden(self, from)
                              ? self->passages[from]
-                             : (Passage){.crowd = CROWD_ONE_ENTRY, .entry = *link};
+                             : (Passage){.crowd = CROWD_ONE_ENTRY, .entry = link->piece};
         has_changed |= join_crowd(self, &self->passages[vertex], before.entry, before.crowd);
     }
     return has_changed;
@@ -110,7 +117,7 @@ static void note_exit(const Hiding *self, guint32 vertex, const gint64 *costs, g
     passage->calls_back = TRUE;
     passage->is_misplaced |= passage->crowd > CROWD_ONE_ENTRY;
     passage->marks |= marks & ~QUERN_MARK_CALLS;
-    if (is_estimating(self, vertex))
+    if (is_estimating(self, vertex) && passage->marks != self->all_marks)
         passage->marks |= quern_net_mark_nonzero(self->net, costs);
 }
 
@@ -123,14 +130,14 @@ static gboolean gather_exits(const Hiding *self, guint32 vertex)
     if (measure_surplus(net, vertex, surplus))
         note_exit(self, vertex, surplus, quern_net_get_vertex(net, vertex)->marks);
     QUERN_FOR_EACH_LINK (net->leaving, vertex, link) {
-        const QuernPiece *piece = quern_net_get_piece(net, *link);
-        if (piece->to == QUERN_NONE)
+        const QuernPiece *piece = quern_net_get_piece(net, link->piece);
+        if (link->other == QUERN_NONE)
             continue;
-        if (!is_hidden(self, piece->to)) {
+        if (!is_hidden(self, link->other)) {
             note_exit(self, vertex, piece->cost, piece->marks);
-        } else if (self->passages[piece->to].calls_back) {
-            note_exit(self, vertex, piece->cost, self->passages[piece->to].marks);
-            passage->is_misplaced |= self->passages[piece->to].is_misplaced;
+        } else if (self->passages[link->other].calls_back) {
+            note_exit(self, vertex, piece->cost, self->passages[link->other].marks);
+            passage->is_misplaced |= self->passages[link->other].is_misplaced;
         }
     }
     return passage->calls_back != before.calls_back || passage->marks != before.marks ||
@@ -180,11 +187,11 @@ static gboolean gather_claims(const Hiding *self, guint32 vertex, GArray *claims
     gboolean is_in_cycle = FALSE;
     g_array_set_size(claims, 0);
     QUERN_FOR_EACH_LINK (net->arriving, vertex, link) {
-        const QuernPiece *piece = quern_net_get_piece(net, *link);
+        const QuernPiece *piece = quern_net_get_piece(net, link->piece);
         const Passage *before = &self->passages[piece->from];
         double sum = 0;
         if (!is_hidden(self, piece->from))
-            add_claim(claims, claim_of_entry, (Claim){*link, weigh(piece)});
+            add_claim(claims, claim_of_entry, (Claim){link->piece, weigh(piece)});
         else
             is_in_cycle |= net->ranks[piece->from] > net->ranks[vertex];
         for (guint i = 0; i < before->n_claims; i++)
@@ -361,8 +368,8 @@ static GArray *list_exits(const Hiding *self)
             memcpy(exit->cost, surplus, net->width * sizeof *surplus);
         }
         QUERN_FOR_EACH_LINK (net->leaving, vertex, link) {
-            const QuernPiece *piece = quern_net_get_piece(net, *link);
-            if (piece->to != QUERN_NONE && !is_hidden(self, piece->to))
+            const QuernPiece *piece = quern_net_get_piece(net, link->piece);
+            if (link->other != QUERN_NONE && !is_hidden(self, link->other))
                 g_array_append_vals(exits, piece, 1);
         }
     }
@@ -404,10 +411,13 @@ static void absorb(const Hiding *self, guint32 index)
 
 void quern_net_hide(QuernNet *net, const QuernSelection *selection, gboolean is_last)
 {
+    quern_net_begin_step(net, selection);
     guint32 n_pieces = net->pieces->len;
-    g_autofree Passage *passages = g_new0(Passage, net->vertices->len);
+    g_autofree Passage *passages = quern_new_large(Passage, net->vertices->len);
     g_autofree guint32 *room_of_piece = quern_new_indices(n_pieces);
-    Hiding self = {net, selection, is_last, passages, NULL, room_of_piece};
+    Hiding self = {net, is_last, 0, passages, NULL, room_of_piece};
+    for (guint column = 0; column < net->width; column++)
+        self.all_marks |= quern_net_get_mark(net, column);
     sweep(&self, count_entries, FALSE);
     sweep(&self, gather_exits, TRUE);
     if (quern_is_cancelled())
@@ -429,5 +439,4 @@ void quern_net_hide(QuernNet *net, const QuernSelection *selection, gboolean is_
         g_free(passages[vertex].claims);
     }
     quern_net_balance(net, TRUE);
-    quern_net_link(net);
 }

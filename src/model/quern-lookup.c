@@ -174,8 +174,7 @@ guint32 quern_lookup_entry_point(QuernCosts *costs)
             continue;
         /* The outside leads nowhere. */
         if (costliest == QUERN_NONE ||
-            (is_costlier(costs, function, costliest) &&
-             !(costs->unpruned && function == costs->unpruned->n_functions)))
+            (is_costlier(costs, function, costliest) && !quern_costs_is_outside(costs, function)))
             costliest = function;
         if (is_costlier(costs, function, entry) &&
             g_strv_contains(entry_names, quern_costs_get_merged(costs, function)->name))

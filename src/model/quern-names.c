@@ -1,6 +1,7 @@
 #include "model/quern-names.h"
 
 #include "base/quern-object.h"
+#include "base/quern-text.h"
 #include "code/quern-name.h"
 #include "code/quern-own-code.h"
 #include "model/quern-addresses.h"
@@ -96,7 +97,8 @@ static void offer_lead(const QuernNames *self, guint32 node, double cost, double
         return;
     costs[variant->function] += cost;
     if (costs[variant->function] > lead->cost &&
-        (lead->function == variant->function || !quern_label_is_carrier(function->label)))
+        (lead->function == variant->function ||
+         !quern_label_is_carrier(self->profile->functions[variant->function].label)))
         *lead = (Lead){variant->function, costs[variant->function]};
 }
 
@@ -131,6 +133,19 @@ static void name_threads(QuernNames *self)
             ((const Lead *)g_hash_table_lookup(by_thread, profile->parts[i]))->function;
 }
 
+/* A carrier that is the user's is their closure, under the name of what it was inlined into. */
+static void label_closures(QuernNames *self)
+{
+    for (QuernFunction *function = self->functions;
+         function < self->functions + self->profile->n_functions; function++) {
+        if (!function->is_own || !function->defined_in || !quern_label_is_carrier(function->label))
+            continue;
+        g_autofree char *label =
+            g_strdup_printf("{closure in %s}", quern_path_get_name(function->defined_in));
+        function->label = g_string_chunk_insert(self->strings, label);
+    }
+}
+
 static void work_out_alone(QuernNames *self)
 {
     if (!g_once_init_enter(&self->is_worked_out))
@@ -144,6 +159,7 @@ static void work_out_alone(QuernNames *self)
     self->stub_targets =
         quern_addresses_name(profile, self->finder, self->functions, self->strings);
     quern_ownership_assign(profile, self->functions);
+    label_closures(self);
     g_autofree char *project = self->leader ? g_strdup(self->leader->project) : find_project(self);
     self->project = g_utf8_make_valid(project, -1);
     correct(self);

@@ -1,5 +1,8 @@
 #include "model/quern-narrowing.h"
 
+#include "base/quern-large.h"
+#include "model/quern-net-balance.h"
+
 /* Where the calls of a vertex or a piece can lie. */
 typedef enum {
     CLEAR = 1 << 0, /* under no chosen frame */
@@ -20,18 +23,23 @@ typedef struct {
 
 static gboolean is_chosen(const Division *self, guint32 vertex)
 {
-    return quern_net_is_chosen(self->net, self->selection, vertex);
+    return quern_net_is_chosen(self->net, vertex);
 }
 
 /* The level of a chosen frame tells whether its function is on the stack. */
+static Place place_between(const Division *self, guint32 from, guint32 to)
+{
+    Place place = is_chosen(self, from) ? UNDER : self->places[from];
+    if (place != MIXED || !self->net->has_true_levels || !is_chosen(self, to))
+        return place;
+    return quern_net_get_frame(self->net, to)->level > 1 ? UNDER
+           : self->selection->is_single                  ? CLEAR
+                                                         : MIXED;
+}
+
 static Place place_piece(const Division *self, const QuernPiece *piece)
 {
-    Place place = is_chosen(self, piece->from) ? UNDER : self->places[piece->from];
-    if (place != MIXED || !self->net->has_true_levels || !is_chosen(self, piece->to))
-        return place;
-    return quern_net_get_frame(self->net, piece->to)->level > 1 ? UNDER
-           : self->selection->is_single                         ? CLEAR
-                                                                : MIXED;
+    return place_between(self, piece->from, piece->to);
 }
 
 static void find_places(Division *self)
@@ -41,7 +49,7 @@ static void find_places(Division *self)
     for (guint32 vertex = 0; vertex < net->vertices->len; vertex++) {
         gboolean is_first = TRUE;
         QUERN_FOR_EACH_LINK (net->arriving, vertex, link)
-            is_first &= net->ranks[quern_net_get_piece(net, *link)->from] > net->ranks[vertex];
+            is_first &= net->ranks[link->other] > net->ranks[vertex];
         self->places[vertex] = is_first ? CLEAR : 0;
     }
     for (gboolean has_changed = TRUE; has_changed && !quern_is_cancelled();) {
@@ -50,7 +58,7 @@ static void find_places(Division *self)
             guint8 *place = &self->places[net->order[i]];
             guint8 before = *place;
             QUERN_FOR_EACH_LINK (net->arriving, net->order[i], link)
-                *place |= (guint8)place_piece(self, quern_net_get_piece(net, *link));
+                *place |= (guint8)place_between(self, link->other, net->order[i]);
             has_changed |= *place != before;
         }
     }
@@ -75,11 +83,11 @@ static double measure_mixture(Division *self, guint32 vertex)
     for (guint column = 0; column < net->width; column++)
         under[column] = all[column] = 0;
     QUERN_FOR_EACH_LINK (net->arriving, vertex, link) {
-        const QuernPiece *piece = quern_net_get_piece(net, *link);
-        Place place = place_piece(self, piece);
-        if (place == MIXED && !self->is_measured[piece->from])
+        const QuernPiece *piece = quern_net_get_piece(net, link->piece);
+        Place place = place_between(self, link->other, vertex);
+        if (place == MIXED && !self->is_measured[link->other])
             continue;
-        const double *shares = place == MIXED ? get_shares(self, piece->from, TRUE) : NULL;
+        const double *shares = place == MIXED ? get_shares(self, link->other, TRUE) : NULL;
         for (guint column = 0; column < net->width; column++) {
             under[column] +=
                 (double)piece->cost[column] * (shares ? shares[column] : place == UNDER);
@@ -94,8 +102,8 @@ static double measure_mixture(Division *self, guint32 vertex)
         under[column] = all[column] * shares[column];
     }
     QUERN_FOR_EACH_LINK (net->leaving, vertex, link) {
-        const QuernPiece *piece = quern_net_get_piece(net, *link);
-        Place place = place_piece(self, piece);
+        const QuernPiece *piece = quern_net_get_piece(net, link->piece);
+        Place place = place_between(self, vertex, link->other);
         for (guint column = 0; place != MIXED && column < net->width; column++) {
             under[column] -= place == UNDER ? (double)piece->cost[column] : 0;
             all[column] -= (double)piece->cost[column];
@@ -122,13 +130,13 @@ static void mark_mixture(Division *self, guint32 vertex)
     if (item->is_loose)
         self->marks[vertex] |= mark_estimate(net, quern_net_get_size(net, vertex));
     QUERN_FOR_EACH_LINK (net->arriving, vertex, link) {
-        const QuernPiece *piece = quern_net_get_piece(net, *link);
+        const QuernPiece *piece = quern_net_get_piece(net, link->piece);
         self->marks[vertex] |=
             piece->marks |
             (place_piece(self, piece) == MIXED ? mark_estimate(net, piece->cost) : 0);
     }
     QUERN_FOR_EACH_LINK (net->leaving, vertex, link) {
-        const QuernPiece *piece = quern_net_get_piece(net, *link);
+        const QuernPiece *piece = quern_net_get_piece(net, link->piece);
         n_ways += piece->marks != 0 ? 2 : 1;
     }
     self->has_one_way[vertex] = n_ways == 1;
@@ -136,6 +144,7 @@ static void mark_mixture(Division *self, guint32 vertex)
 
 static void init_division(Division *self, QuernNet *net, const QuernSelection *selection)
 {
+    quern_net_begin_step(net, selection);
     guint32 n_vertices = net->vertices->len;
     *self = (Division){net,
                        selection,
@@ -150,7 +159,7 @@ static void init_division(Division *self, QuernNet *net, const QuernSelection *s
     for (guint32 i = 0; i < n_vertices; i++)
         if (self->places[net->order[i]] == MIXED)
             self->mixtures[net->order[i]] = g_array_append_val(mixed, net->order[i])->len - 1;
-    self->shares = g_new0(double, 2 * (gsize)mixed->len * net->width + 1);
+    self->shares = quern_new_large(double, 2 * (gsize)mixed->len * net->width + 1);
     double change = 1;
     for (guint sweep = 0; sweep < QUERN_MAX_SWEEPS && change > QUERN_SETTLED_CHANGE; sweep++) {
         change = 0;
@@ -208,19 +217,19 @@ static void narrow_vertex(const Division *self, guint32 vertex, Place side)
         size[column] = take_side(size[column], get_shares(self, vertex, FALSE)[column], side);
 }
 
-guint8 *quern_net_find_ancestors(const QuernNet *net, const QuernSelection *selection)
+guint8 *quern_net_find_ancestors(const QuernNet *net)
 {
     guint8 *is_ancestor = g_new0(guint8, net->vertices->len);
     g_autofree guint32 *waiting = g_new(guint32, net->vertices->len);
     guint32 n_waiting = 0;
     for (guint32 vertex = 0; vertex < net->vertices->len; vertex++)
-        if (quern_net_is_chosen(net, selection, vertex))
+        if (quern_net_is_chosen(net, vertex))
             waiting[n_waiting++] = vertex;
     while (n_waiting > 0) {
         guint32 vertex = waiting[--n_waiting];
         QUERN_FOR_EACH_LINK (net->arriving, vertex, link) {
-            guint32 from = quern_net_get_piece(net, *link)->from;
-            if (is_ancestor[from] || quern_net_is_chosen(net, selection, from))
+            guint32 from = link->other;
+            if (is_ancestor[from] || quern_net_is_chosen(net, from))
                 continue;
             is_ancestor[from] = TRUE;
             waiting[n_waiting++] = from;
@@ -233,7 +242,7 @@ guint8 *quern_net_find_ancestors(const QuernNet *net, const QuernSelection *sele
 static void find_orphans(const Division *self)
 {
     const QuernNet *net = self->net;
-    g_autofree guint8 *is_ancestor = quern_net_find_ancestors(net, self->selection);
+    g_autofree guint8 *is_ancestor = quern_net_find_ancestors(net);
     g_autoptr(GHashTable) functions_above = g_hash_table_new(NULL, NULL);
     for (guint32 vertex = 0; vertex < net->vertices->len; vertex++)
         if (is_ancestor[vertex] && self->places[vertex] != UNDER)
@@ -282,7 +291,6 @@ void quern_net_focus(QuernNet *net, const QuernSelection *selection)
             narrow_vertex(&self, vertex, UNDER);
     net->has_true_levels = FALSE;
     quern_net_balance(net, FALSE);
-    quern_net_link(net);
 }
 
 void quern_net_collapse(QuernNet *net, const QuernSelection *selection)
@@ -298,7 +306,7 @@ void quern_net_collapse(QuernNet *net, const QuernSelection *selection)
         /* What a call to itself spent is on the lines of all its calls. */
         if (is_absorbed && piece->to == piece->from) {
             QUERN_FOR_EACH_LINK (net->leaving, piece->from, link)
-                quern_net_get_piece(net, *link)->is_misplaced = TRUE;
+                quern_net_get_piece(net, link->piece)->is_misplaced = TRUE;
             quern_net_get_vertex(net, piece->from)->marks |= piece->marks & QUERN_MARK_CALLS;
             piece->is_misplaced = TRUE;
             memset(piece->cost, 0, net->width * sizeof *piece->cost);
@@ -310,5 +318,4 @@ void quern_net_collapse(QuernNet *net, const QuernSelection *selection)
     for (guint32 vertex = 0; vertex < net->vertices->len; vertex++)
         narrow_vertex(&self, vertex, CLEAR);
     quern_net_balance(net, TRUE);
-    quern_net_link(net);
 }

@@ -22,7 +22,11 @@ typedef struct {
 /* The pieces at each vertex, without those from a vertex to itself. */
 typedef struct {
     guint32 *starts;
-    guint32 *pieces;
+    struct QuernNetLink {
+        guint32 piece;
+        guint32 other; /* its other end, since pieces lie far apart */
+    } * items;
+    gint64 *sums; /* by vertex, in the first column */
 } QuernNetLinks;
 
 /* Here, the ends of a piece are vertices. */
@@ -37,27 +41,24 @@ typedef struct {
     gboolean has_true_levels; /* a deeper level still lies inside level 1 */
     gboolean is_whole;        /* nothing but hiding was done */
 
-    /* These hold until a piece is added or removed. */
+    /* Each step renews these. They hold until it adds or removes a piece. */
+    guint8 *is_chosen; /* by vertex */
     QuernNetLinks arriving;
     QuernNetLinks leaving;
     guint32 *order; /* of all vertices; but for cycles, callers come before their callees */
     guint32 *ranks; /* by vertex: its place in that */
 } QuernNet;
 
-/* @functions has the profile's function for each frame. @scratch has an index for each as well, all
- * QUERN_NONE, and is left so. The last frame is that of the outside. */
-void quern_net_init(QuernNet *self, const QuernStrand *strand, const guint32 *functions,
-                    guint32 *scratch);
 void quern_net_clear(QuernNet *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QuernNet, quern_net_clear)
 
-/* Takes out the pieces whose @from is QUERN_NONE, and renews the links and the order. */
-void quern_net_link(QuernNet *self);
+/* Takes out the pieces whose @from is QUERN_NONE, which is how they are removed. */
+void quern_net_tidy(QuernNet *self);
+/* Tidies it, and renews the links and the order. Without a @selection, for the net's maker, only
+ * the links. */
+void quern_net_begin_step(QuernNet *self, const QuernSelection *selection);
 /* With no cost. It may move the others. */
 QuernPiece *quern_net_add_piece(QuernNet *self, guint32 from, guint32 origin, guint32 to);
-/* Makes the self costs add up to the totals, at the expense of those that are estimates. Without
- * any, the total stays only with @is_fixed. */
-void quern_net_balance(QuernNet *self, gboolean is_fixed);
 
 /* The marks of the columns that are not 0. */
 guint64 quern_net_mark_nonzero(const QuernNet *self, const gint64 *costs);
@@ -87,11 +88,15 @@ static inline gint64 *quern_net_get_size(const QuernNet *self, guint32 vertex)
 }
 
 /* @vertex may be QUERN_NONE. */
-static inline gboolean quern_net_is_chosen(const QuernNet *self, const QuernSelection *selection,
-                                           guint32 vertex)
+static inline gboolean quern_net_is_chosen(const QuernNet *self, guint32 vertex)
 {
-    return vertex != QUERN_NONE &&
-           selection->is_chosen[quern_net_get_vertex(self, vertex)->function];
+    return vertex != QUERN_NONE && self->is_chosen[vertex];
+}
+
+static inline void quern_net_add_costs(const QuernNet *self, gint64 *sums, const gint64 *costs)
+{
+    for (guint column = 0, width = self->width; column < width; column++)
+        sums[column] = quern_add_saturated(sums[column], costs[column]);
 }
 
 static inline guint64 quern_net_get_mark(const QuernNet *self, guint column)
@@ -111,5 +116,5 @@ static inline gint64 quern_subtract_saturated(gint64 a, gint64 b)
 }
 
 #define QUERN_FOR_EACH_LINK(links, vertex, link)                                                   \
-    for (const guint32 *link = (links).pieces + (links).starts[vertex];                            \
-         (link) < (links).pieces + (links).starts[(vertex) + 1]; (link)++)
+    for (const struct QuernNetLink *link = (links).items + (links).starts[vertex];                 \
+         (link) < (links).items + (links).starts[(vertex) + 1]; (link)++)

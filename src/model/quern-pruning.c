@@ -1,8 +1,10 @@
 #include "model/quern-pruning.h"
 
+#include "base/quern-large.h"
 #include "model/quern-dropping.h"
 #include "model/quern-hiding.h"
 #include "model/quern-narrowing.h"
+#include "model/quern-net-builder.h"
 #include "model/quern-replay.h"
 
 QuernPruning *quern_pruning_new(GArray *prunes, gboolean is_mine, const QuernNames *names)
@@ -28,9 +30,11 @@ void quern_pruning_free(QuernPruning *self)
 
 static gboolean has_estimates(const QuernNet *net)
 {
-    for (guint32 i = 0; i < net->pieces->len; i++)
-        if (quern_net_get_piece(net, i)->marks != 0 || quern_net_get_piece(net, i)->is_misplaced)
+    for (guint32 i = 0; i < net->pieces->len; i++) {
+        const QuernPiece *piece = quern_net_get_piece(net, i);
+        if (piece->from != QUERN_NONE && (piece->marks != 0 || piece->is_misplaced))
             return TRUE;
+    }
     return FALSE;
 }
 
@@ -38,79 +42,38 @@ typedef struct {
     const QuernNet *net;
     QuernPart *part;
     QuernPruned *pruned;
-    guint32 *blocks;        /* by vertex, or QUERN_NONE */
-    guint32 *pair_of_block; /* the latest pair into it, if that is of the present caller */
+    guint32 *blocks; /* by vertex, or QUERN_NONE */
 } Packing;
 
-static void add_costs(gint64 *sums, gsize index, const gint64 *costs, guint width)
-{
-    for (guint column = 0; column < width; column++)
-        sums[index * width + column] =
-            quern_add_saturated(sums[index * width + column], costs[column]);
-}
-
-static void pack_piece(Packing *self, const QuernPiece *piece, guint32 first_pair)
+/* Gives it the frames in place of its vertices. Returns FALSE if it is of no more use. */
+static gboolean pack_piece(Packing *self, QuernPiece *piece)
 {
     QuernPart *part = self->part;
-    guint32 from = self->blocks[piece->from];
-    guint32 to = piece->to == QUERN_NONE ? QUERN_NONE : self->blocks[piece->to];
-    if (piece->to != QUERN_NONE) {
-        QuernFrameChange *change = &self->pruned->changes[piece->to];
-        change->call_marks |= piece->marks;
-        if (piece->from == QUERN_TOP)
-            change->n_entries = quern_add_saturated(change->n_entries, piece->count);
-        /* An estimate that came to nothing is no call. */
-        if (piece->from == QUERN_TOP || to == QUERN_NONE ||
-            (piece->marks != 0 && piece->count == 0 &&
-             quern_net_mark_nonzero(self->net, piece->cost) == 0))
-            return;
-    }
+    gsize width = self->net->width;
+    guint32 from = piece->from == QUERN_NONE ? QUERN_NONE : self->blocks[piece->from];
     if (from == QUERN_NONE)
-        return;
-    GArray *pieces = g_array_append_vals(self->pruned->pieces, piece, 1);
-    QuernPiece *copy = quern_pieces_get(pieces, pieces->len - 1);
-    copy->from = part->block_nodes[from];
-    if (to == QUERN_NONE) {
-        add_costs(part->self_costs, from, piece->cost, self->net->width);
+        return FALSE;
+    if (piece->to == QUERN_NONE) {
+        quern_net_add_costs(self->net, part->self_costs + from * width, piece->cost);
         self->pruned->self_marks[from] |= piece->marks & ~QUERN_MARK_CALLS;
-        return;
+        piece->from = part->block_nodes[from];
+        return TRUE;
     }
-    copy->to = part->block_nodes[to];
-    guint32 *pair = &self->pair_of_block[to];
-    if (*pair == QUERN_NONE || *pair < first_pair)
-        part->calls[ *pair = part->n_calls++] = (QuernPartCall){copy->from, copy->to, 0};
-    part->calls[*pair].count = quern_add_saturated(part->calls[*pair].count, piece->count);
-    add_costs(part->call_costs, *pair, piece->cost, self->net->width);
-    self->pruned->pair_marks[*pair] |= piece->marks;
-}
-
-typedef struct {
-    guint32 frame;
-    guint32 piece;
-} Place;
-
-static int compare_places(gconstpointer a_data, gconstpointer b_data)
-{
-    const Place *a = a_data;
-    const Place *b = b_data;
-    return a->frame != b->frame ? QUERN_COMPARE(a->frame, b->frame)
-                                : QUERN_COMPARE(a->piece, b->piece);
-}
-
-static void pack_pieces(Packing *self)
-{
-    const QuernNet *net = self->net;
-    g_autofree Place *places = g_new(Place, net->pieces->len + 1);
-    for (guint32 i = 0; i < net->pieces->len; i++) {
-        const QuernPiece *piece = quern_net_get_piece(net, i);
-        places[i] = (Place){quern_net_get_vertex(net, piece->from)->frame, i};
-    }
-    qsort(places, net->pieces->len, sizeof *places, compare_places);
-    for (guint32 i = 0, first_pair = 0; i < net->pieces->len; i++) {
-        first_pair =
-            i > 0 && places[i].frame != places[i - 1].frame ? self->part->n_calls : first_pair;
-        pack_piece(self, quern_net_get_piece(net, places[i].piece), first_pair);
-    }
+    QuernFrameChange *change = &self->pruned->changes[piece->to];
+    change->call_marks |= piece->marks;
+    if (piece->from == QUERN_TOP)
+        change->n_entries = quern_add_saturated(change->n_entries, piece->count);
+    /* An estimate that came to nothing is no call. */
+    if (piece->from == QUERN_TOP || self->blocks[piece->to] == QUERN_NONE ||
+        (piece->marks != 0 && piece->count == 0 &&
+         quern_net_mark_nonzero(self->net, piece->cost) == 0))
+        return FALSE;
+    piece->from = part->block_nodes[from];
+    piece->to = change->frame;
+    memcpy(part->call_costs + part->n_calls * width, piece->cost, width * sizeof *piece->cost);
+    self->pruned->pair_marks[part->n_calls] = piece->marks;
+    part->calls[part->n_calls++] = (QuernPartCall){piece->from, piece->to, piece->count};
+    return TRUE;
 }
 
 static void pack_blocks(Packing *self)
@@ -145,24 +108,25 @@ static QuernStrand pack(QuernNet *net)
     if (memcmp(part->totals, whole->totals, sizeof part->totals) == 0)
         memcpy(part->summary, whole->summary, sizeof part->summary);
     part->block_nodes = g_new(guint32, n_vertices);
-    part->self_costs = g_new0(gint64, n_vertices * net->width + 1);
+    part->self_costs = quern_new_large(gint64, n_vertices * net->width + 1);
     part->calls = g_new(QuernPartCall, n_pieces);
-    part->call_costs = g_new0(gint64, n_pieces * net->width + 1);
-    QuernPruned pruned = {
-        whole,
-        g_array_sized_new(FALSE, FALSE, g_array_get_element_size(net->pieces), net->pieces->len),
-        net->vertices->len,
-        g_new(QuernFrameChange, n_vertices),
-        g_steal_pointer(&net->sizes),
-        g_new0(guint64, n_vertices),
-        g_new0(guint64, n_pieces),
-        net->total_marks};
+    part->call_costs = quern_new_large(gint64, n_pieces * net->width + 1);
+    QuernPruned pruned = {whole,
+                          g_array_ref(net->pieces),
+                          net->vertices->len,
+                          g_new(QuernFrameChange, n_vertices),
+                          g_steal_pointer(&net->sizes),
+                          g_new0(guint64, n_vertices),
+                          g_new0(guint64, n_pieces),
+                          net->total_marks};
     strand.pruned = g_memdup2(&pruned, sizeof pruned);
     g_autofree guint32 *blocks = quern_new_indices(n_vertices);
-    g_autofree guint32 *pair_of_block = quern_new_indices(n_vertices);
-    Packing packing = {net, part, strand.pruned, blocks, pair_of_block};
+    Packing packing = {net, part, strand.pruned, blocks};
     pack_blocks(&packing);
-    pack_pieces(&packing);
+    for (guint32 i = 0; i < net->pieces->len; i++)
+        if (!pack_piece(&packing, quern_net_get_piece(net, i)))
+            quern_net_get_piece(net, i)->from = QUERN_NONE;
+    quern_net_tidy(net);
     strand.n_blocks = part->n_blocks;
     strand.n_pairs = part->n_calls;
     return strand;
@@ -189,13 +153,18 @@ static void prune_net(const QuernPruning *self, QuernNet *net)
 
 void quern_pruning_apply(const QuernPruning *self, QuernStrand *strands, guint n_strands)
 {
-    g_autofree guint32 *scratch = quern_new_indices(n_strands > 0 ? strands->n_frames : 0);
+    guint32 n_frames = n_strands > 0 ? strands->n_frames : 0;
+    g_autofree QuernNetFrame *frames = g_new(QuernNetFrame, n_frames + 1);
+    for (guint32 i = 0; i < n_frames; i++) {
+        frames[i] = (QuernNetFrame){self->functions[i], QUERN_NONE, FALSE};
+        frames[strands->frames[i].identity].is_shared |= strands->frames[i].identity != i;
+    }
     for (guint i = 0; i < n_strands; i++) {
         QuernStrand whole = strands[i];
         g_auto(QuernNet) net = {0};
         if (quern_is_cancelled())
             whole.n_blocks = whole.n_pairs = 0;
-        quern_net_init(&net, &whole, self->functions, scratch);
+        quern_net_init(&net, &whole, frames);
         prune_net(self, &net);
         strands[i] = pack(&net);
     }

@@ -299,12 +299,12 @@ void quern_replay_into_net(QuernNet *net, const GArray *selections, const guint3
         .tallies = tallies};
     quern_index_init(&self.by_origin);
     quern_index_init(&self.by_ends);
+    quern_net_tidy(net);
     forget_estimates(&self);
     walk(&self.walk);
     keep_what_was_seen(&self);
     quern_index_clear(&self.by_origin);
     quern_index_clear(&self.by_ends);
-    quern_net_link(net);
 }
 
 typedef struct {

@@ -4,7 +4,7 @@
 #include "model/quern-net.h"
 
 /* Puts the true figures in place of the estimates in @net, which @selections have pruned, for the
- * columns that the log has. @functions is as for quern_net_init(). */
+ * columns that the log has. @functions has the profile's function for each frame. */
 void quern_replay_into_net(QuernNet *net, const GArray *selections, const guint32 *functions);
 /* A part with nothing but the pruned log and the totals. Each frame of @whole is a block of it. */
 QuernPart *quern_replay_into_log(const QuernStrand *whole, const GArray *selections,

@@ -28,7 +28,7 @@ static guint64 find_signed_events(const QuernPartHeader *header, const gint64 *c
 
 guint64 quern_strand_find_signed_events(const QuernStrand *self)
 {
-    const QuernPart *part = quern_strand_get_whole(self);
+    const QuernPart *part = self->part;
     return find_signed_events(&part->header, part->self_costs, part->n_blocks) |
            find_signed_events(&part->header, part->call_costs, part->n_calls);
 }

@@ -102,7 +102,28 @@ const QuernTransform *quern_transforms_find(const GArray *self, QuernTransformKi
     return NULL;
 }
 
+/* Takes @costs, which are not pruned yet. */
+static QuernCosts *reuse(QuernCosts *costs, QuernCosts *earlier)
+{
+    earlier = earlier ? quern_costs_get_side(earlier, QUERN_NEW) : NULL;
+    earlier = earlier && earlier->unpruned ? earlier->unpruned : earlier;
+    gboolean is_same = earlier && earlier->names == costs->names &&
+                       !earlier->origins == !costs->origins &&
+                       earlier->n_strands == costs->n_strands;
+    for (guint i = 0; is_same && i < costs->n_strands; i++)
+        is_same = earlier->strands[i].index == costs->strands[i].index;
+    if (is_same)
+        g_set_object(&costs, earlier);
+    return costs;
+}
+
 QuernCosts *quern_transforms_apply(const GArray *self, QuernProfile *profile)
+{
+    return quern_transforms_apply_again(self, profile, NULL);
+}
+
+QuernCosts *quern_transforms_apply_again(const GArray *self, QuernProfile *profile,
+                                         QuernCosts *earlier)
 {
     const QuernTransform *naming = quern_transforms_find(self, QUERN_TRANSFORM_NAME);
     g_return_val_if_fail(!naming || naming->names->profile == profile, NULL);
@@ -111,7 +132,8 @@ QuernCosts *quern_transforms_apply(const GArray *self, QuernProfile *profile)
     QuernCosts *costs = quern_costs_new(names, NULL, FALSE);
     for (guint i = naming ? 1 : 0; self && i < self->len; i++) {
         const QuernTransform *step = &g_array_index(self, QuernTransform, i);
-        g_autoptr(QuernCosts) before = costs;
+        g_autoptr(QuernCosts) before =
+            step->kind == QUERN_TRANSFORM_PRUNE ? reuse(costs, earlier) : costs;
         costs = steps[step->kind](before, step);
     }
     quern_costs_add_up(costs);

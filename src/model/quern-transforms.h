@@ -39,6 +39,9 @@ GArray *quern_transforms_copy(const GArray *self, QuernTransformKind left_out);
 /* NULL if there is none. */
 const QuernTransform *quern_transforms_find(const GArray *self, QuernTransformKind kind);
 QuernCosts *quern_transforms_apply(const GArray *self, QuernProfile *profile);
+/* The same, but sooner if @earlier, which may be NULL, differs only in what follows the split. */
+QuernCosts *quern_transforms_apply_again(const GArray *self, QuernProfile *profile,
+                                         QuernCosts *earlier);
 
-/* The same with levels and callers kept apart, for costs that are no comparison. */
+/* Those costs with levels and callers kept apart, for costs that are no comparison. */
 QuernCosts *quern_costs_split(QuernCosts *self);

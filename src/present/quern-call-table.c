@@ -108,12 +108,16 @@ static void add_columns(QuernTable *self, QuernDirection direction)
     quern_table_add_field(self, "approximate", FIELD_APPROXIMATE);
 }
 
-static const char *explain_emptiness(const QuernProfile *profile, QuernDirection direction)
+static const char *explain_emptiness(const QuernCosts *costs, QuernDirection direction)
 {
+    const QuernProfile *profile = costs->profile;
     if (quern_profile_get_quirks(profile) & QUERN_QUIRK_NAME_IS_FUNCTION)
         return quern_describe_lack_of_calls(profile);
     if (profile->partial)
         return _("None has been read yet.");
+    if (quern_costs_get_pruning(costs))
+        return direction == QUERN_CALLERS ? _("Nothing that is shown calls this function.")
+                                          : _("This function calls nothing that is shown.");
     return direction == QUERN_CALLERS ? _("Nothing in the profile calls this function.")
                                       : _("This function calls no other.");
 }
@@ -136,7 +140,7 @@ QuernTable *quern_call_table_new(const QuernViewContext *context, guint32 functi
     GPtrArray *calls = quern_calls_list(context->costs, function, direction);
     QuernTable *self =
         quern_table_new(&kind, context, g_memdup2(&(Calls){direction, calls}, sizeof(Calls)));
-    self->emptiness = explain_emptiness(context->costs->profile, direction);
+    self->emptiness = explain_emptiness(context->costs, direction);
     add_columns(self, direction);
     g_autofree guint32 *functions = g_new(guint32, calls->len + 1);
     for (guint i = 0; i < calls->len; i++) {

@@ -60,7 +60,7 @@ const char *quern_describe_approximation(const QuernCosts *costs, guint32 functi
         costs = costs->sides[side];
     }
     if (costs->unpruned &&
-        (function == costs->unpruned->n_functions ||
+        (quern_costs_is_outside(costs, function) ||
          quern_costs_get_inclusive(costs->unpruned, function)[QUERN_SLOT_MARKS] == 0))
         return quern_explain_pruned_estimate();
     costs = costs->unpruned ? costs->unpruned : costs;
@@ -438,8 +438,7 @@ char *quern_describe_thread(const QuernCosts *costs, guint part)
             : g_strdup_printf(_("thread %llu"), (unsigned long long)header->thread);
     if (!label)
         return g_steal_pointer(&number);
-    g_autofree char *bare = quern_name_drop_signature(label);
-    g_autofree char *name = quern_name_shorten(bare);
+    g_autofree char *name = quern_name_shorten_bare(label);
     return g_strdup_printf("%s (%s)", name, number);
 }
 

@@ -187,7 +187,12 @@ static void add_groups(QuernOverview *self)
     begin_section(self, has_objects ? _("Cost by Object") : _("Cost by File"),
                   has_objects ? _("The own code of the program and of each library")
                               : _("The own code of the functions in each file"));
-    for (guint32 i = 0; i < MIN(root->n_children, N_GROUPS); i++) {
+    /* With My Code, a program is often all there is. */
+    gboolean is_lone =
+        quern_costs_is_mine(self->context.costs) && root->n_children <= 2 && has_objects;
+    for (guint32 i = 0; !is_lone && i < MIN(root->n_children, N_GROUPS); i++) {
+        if (quern_tree_get_node(tree, root->first_child + i)->kind != QUERN_TREE_GROUP)
+            continue;
         QuernFact fact = make_node_fact(self, tree, root->first_child + i);
         fact.link = QUERN_LINK_GROUP;
         fact.group = quern_tree_get_node(tree, root->first_child + i)->id;
@@ -241,8 +246,8 @@ static void offer_line(Line *lines, Line line)
 
 static gboolean lacks_source(const QuernCosts *costs, guint32 function)
 {
-    const QuernFunction *names = quern_costs_get_function(costs, function);
-    return !quern_function_get_source(names) && !g_str_equal(names->name, QUERN_OUTSIDE_NAME);
+    return !quern_function_get_source(quern_costs_get_function(costs, function)) &&
+           !quern_costs_is_outside(costs, function);
 }
 
 static gboolean is_own_line(const QuernCosts *costs, guint32 function, const QuernLineCost *line)
@@ -325,7 +330,7 @@ static gboolean add_lines(QuernOverview *self, const GArray *ranking, QuernFinde
     begin_section(self, _("Hottest Lines"),
                   lacks_lines ? _("The costliest function has no line information")
                   : quern_costs_get_pruning(self->context.costs)
-                      ? _("With the hidden calls that they make, and without the others")
+                      ? _("With the hidden calls that they make")
                       : _("Without the calls that they make"));
     for (guint i = 0; i < N_LINES && lines[i].cost > 0; i++) {
         if (i == 0 || lines[i].at.file != lines[i - 1].at.file) {
@@ -369,10 +374,14 @@ static void add_own_hot_spot(QuernOverview *self, const QuernViewContext *mine, 
         line ? g_strdup_printf("%s:%" G_GUINT64_FORMAT, name, fact.line)
              : quern_describe_location(quern_costs_get_function(costs, function), FALSE);
     g_autoptr(GPtrArray) hidden = quern_hidden_costs_list(mine->costs, function);
+    g_free(fact.label);
     g_free(fact.tooltip);
+    fact.label = quern_name_shorten_bare(quern_costs_get_name(costs, function));
     fact.tooltip = quern_describe_function(mine, function);
-    fact.detail = add_time(self, place, figure);
-    fact.remark = quern_describe_hidden_costs(mine, hidden, quern_costs_get_self(costs, function));
+    g_autofree char *words =
+        quern_describe_hidden_costs(mine, hidden, quern_costs_get_self(costs, function));
+    fact.detail = g_steal_pointer(&place);
+    fact.remark = add_time(self, words, figure);
     add_fact(self, fact);
 }
 

@@ -1,12 +1,17 @@
 #include "present/quern-prune-words.h"
 
+#include "base/quern-text.h"
 #include "code/quern-name.h"
 #include "present/quern-format.h"
 
 /* A smaller share of a function or a line is not worth a word. */
-#define MIN_HIDDEN_SHARE 0.005
+#define MIN_HIDDEN_SHARE 0.03
 /* Nor is a second callee worth its name. */
 #define MIN_NAMED_SHARE 0.1
+
+enum {
+    MAX_CALLEE_WIDTH = 28
+};
 
 const char *quern_prune_kind_get_title(QuernPruneKind kind)
 {
@@ -71,10 +76,15 @@ char *quern_describe_pruning(const QuernViewContext *context)
     return g_strdup_printf(_("%s is shown"), share);
 }
 
+static gboolean is_brief(const char *text, gpointer unused)
+{
+    return quern_text_width(text) <= MAX_CALLEE_WIDTH;
+}
+
 static char *name_callee(const QuernHiddenCost *cost)
 {
-    g_autofree char *bare = quern_name_drop_signature(cost->callee->label);
-    return quern_name_shorten(bare);
+    g_autofree char *name = quern_name_shorten_bare(cost->callee->label);
+    return quern_name_fit(name, is_brief, NULL);
 }
 
 char *quern_describe_hidden_costs(const QuernViewContext *context, GPtrArray *hidden,
@@ -118,7 +128,7 @@ char *quern_describe_hidden_calls(const QuernViewContext *context, guint32 funct
     g_autofree char *words = quern_describe_hidden_costs(
         context, hidden, quern_costs_get_self(context->costs, function));
     /* Translators: %s is such as "62% in malloc and free" */
-    return words ? g_strdup_printf(_("Of its self cost: %s"), words) : NULL;
+    return words ? g_strdup_printf(_("of its self cost, %s"), words) : NULL;
 }
 
 const char *quern_explain_pruned_estimate(void)

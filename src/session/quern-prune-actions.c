@@ -1,6 +1,5 @@
 #include "session/quern-prune-actions.h"
 
-#include "code/quern-name.h"
 #include "settings/quern-choices.h"
 #include "settings/quern-settings.h"
 
@@ -71,7 +70,7 @@ GArray *quern_prune_targets_list(const QuernCosts *costs, guint32 function)
     g_array_set_clear_func(targets, clear_target);
     for (QuernExtent extent = 0; extent < QUERN_N_EXTENTS; extent++) {
         char *pattern =
-            g_str_equal(names->name, QUERN_OUTSIDE_NAME) ? NULL : quern_pattern_new(names, extent);
+            quern_costs_is_outside(costs, function) ? NULL : quern_pattern_new(names, extent);
         g_autofree char *words = pattern ? quern_pattern_shorten(pattern) : NULL;
         if (pattern)
             g_array_append_vals(

@@ -372,12 +372,14 @@ static void take_setting(QuernSession *self, const char *key)
 typedef struct {
     GArray *steps;
     QuernProfile *profile;
+    QuernCosts *earlier; /* may be NULL */
 } Request;
 
-static gpointer make_costs(gpointer request)
+static gpointer make_costs(gpointer data)
 {
+    const Request *request = data;
     QuernCosts *costs =
-        quern_transforms_apply(((Request *)request)->steps, ((Request *)request)->profile);
+        quern_transforms_apply_again(request->steps, request->profile, request->earlier);
     for (QuernSide side = 0; side < QUERN_N_SIDES; side++)
         if (quern_costs_get_side(costs, side))
             quern_names_prepare_short_forms(quern_costs_get_side(costs, side)->names);
@@ -388,6 +390,7 @@ static void free_request(gpointer request)
 {
     g_array_unref(((Request *)request)->steps);
     g_object_unref(((Request *)request)->profile);
+    g_clear_object(&((Request *)request)->earlier);
     g_free(request);
 }
 
@@ -423,7 +426,9 @@ static void request_costs(QuernSession *self)
         return;
     }
     Request request = {quern_transforms_copy(visit->steps, QUERN_TRANSFORM_COMPARE),
-                       g_object_ref(quern_session_get_shown_profile(self))};
+                       g_object_ref(quern_session_get_shown_profile(self)), NULL};
+    if (self->measures && self->measures->costs->profile == request.profile)
+        request.earlier = g_object_ref(self->measures->costs);
     QuernProfile *old = visit->is_swapped ? visit->profile : visit->baseline;
     add_names(self, QUERN_NEW, request.profile, request.steps);
     if (!old) {

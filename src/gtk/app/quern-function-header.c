@@ -48,16 +48,15 @@ static void show_function(QuernFunctionHeader *self, const QuernViewContext *con
               doubt ? doubt
                     : _("Inclusive cost is that of the function and all that it calls; “in itself” "
                         "is its own code alone."));
-    show_text(self->calls_label, calls,
-              _("Recursive calls are counted too. The cost per call is the inclusive cost over all "
+    g_autofree char *line = g_strjoin(" · ", calls, hidden, NULL);
+    show_text(
+        self->calls_label, line,
+        hidden
+            ? hidden
+            : _("Recursive calls are counted too. The cost per call is the inclusive cost over all "
                 "calls."));
     const char *side = quern_describe_one_sidedness(context, function);
-    show_text(self->remark_label,
-              side     ? side
-              : cycle  ? cycle
-              : hidden ? hidden
-                       : name.remark,
-              cycle ? doubt : hidden);
+    show_text(self->remark_label, side ? side : cycle ? cycle : name.remark, cycle ? doubt : NULL);
 }
 
 static void follow_session(QuernFunctionHeader *self)
