@@ -60,7 +60,7 @@ static void test_levels_are_exact(void)
     g_assert_cmpuint(costs->n_cycles, ==, 0);
     /* The program is stripped, so its main has no name. */
     g_assert_cmpstr(quern_costs_get_name(costs, quern_lookup_entry_point(costs)), ==,
-                    "0x0000000000008e70");
+                    "sqlite3+0x8e70");
 }
 
 /* One run of one program, written in four ways. */

@@ -23,18 +23,28 @@ static void test_shortening(void)
         {"std::basic_ostream<char, std::char_traits<char> >::operator<<(int)",
          "std::basic_ostream<…>::operator<<(int)"},
         {"Out& operator<< <std::char_traits<char> >(Out&, char const*, unsigned long)",
-         "Out& operator<< <…>(…)"},
+         "operator<< <…>(…)"},
         {"bool operator<(Matrix<double, 3, 3> const&, Matrix<double, 3, 3> const&)",
-         "bool operator<(…)"},
+         "operator<(…)"},
         {"Handle<std::pair<unsigned long, unsigned long> >::operator->() const",
          "Handle<…>::operator->() const"},
         {"Sorter<unsigned long>::operator()(unsigned long, unsigned long) const",
          "Sorter<…>::operator()(…) const"},
-        {"<alloc::vec::Vec<T, Allocator> as core::ops::Drop>::drop",
-         "<alloc::vec::Vec<…> as core::ops::Drop>::drop"},
+        {"<alloc::vec::Vec<T, Allocator> as core::ops::Drop>::drop", "Vec<T, Allocator>::drop"},
+        {"<alloc::string::String as core::clone::Clone>::clone", "String::clone"},
+        {"core::fmt::num::imp::<impl core::fmt::Display for u64>::fmt::h0123456789abcdef",
+         "u64::fmt"},
+        {"<T as a::Trait>::f", "T::f"},
+        {"core::ptr::drop_in_place<shop::orders::Order>", "core::ptr::drop_in_place<Order>"},
+        {"make_lines[abi:cxx11](int)", "make_lines(int)"},
+        {"std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >::size() "
+         "const",
+         "std::string::size() const"},
+        {"App\\Page->App\\{closure:/srv/www/shop/src/Page.php:9-9}",
+         "App\\Page->App\\{closure:Page.php:9-9}"},
         {"names::apply::<for<'a> fn(&'a str) -> &'a str>", "names::apply::<…>"},
         {"(anonymous namespace)::Parser::read(char const*, unsigned long)",
-         "(anonymous namespace)::Parser::read(…)"},
+         "Parser::read(char const*, unsigned long)"},
         {"<method 'disable' of '_lsprof.Profiler' objects>",
          "<method 'disable' of '_lsprof.Profiler' objects>"},
         {"github.com/some/where/package.(*Receiver).Method",
@@ -44,6 +54,27 @@ static void test_shortening(void)
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_text(quern_name_shorten(cases[i][0]), cases[i][1]);
+}
+
+static void test_telling_apart(void)
+{
+    static const char *const cases[][2] = {
+        {"void app::sum<app::model::LongOrderLine, int>(std::vector<int> const&)",
+         "app::sum<…LongOrderLine…int…>(…)"},
+        {"void app::sum<app::model::LongOrderLine, long>(std::vector<int> const&)",
+         "app::sum<…LongOrderLine…long…>(…)"},
+        {"void app::sum<app::model::LongInvoiceLine, int>(std::vector<int> const&)",
+         "app::sum<…LongInvoiceLine…>(…)"},
+        {"<app::model::Order as core::fmt::Debug>::fmt", "<Order as Debug>::fmt"},
+        {"<app::model::Order as core::fmt::Display>::fmt", "<Order as Display>::fmt"},
+        {"<app::model::Order as core::clone::Clone>::clone", NULL},
+    };
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
+        g_ptr_array_add(names, (gpointer)cases[i][0]);
+    g_autoptr(GHashTable) forms = quern_name_tell_apart(names);
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
+        g_assert_cmpstr(g_hash_table_lookup(forms, cases[i][0]), ==, cases[i][1]);
 }
 
 static gboolean note_form(const char *text, gpointer forms)
@@ -63,12 +94,11 @@ static void test_fitting(void)
     static const char *const cases[] = {
         "void std::sort<…>(…) [clone .isra.0] | std::sort<…>(…) [clone .isra.0] | std::sort<…> | "
         "…sort<…>",
-        "unsigned long K::f(char const*) | long K::f(char const*) | K::f(char const*) | K::f(…) | "
-        "K::f | …f",
+        "unsigned long K::f(char const*) | K::f(char const*) | K::f(…) | K::f",
         "Out& operator<< <…>(…) | operator<< <…>(…) | operator<< <…>",
-        "K::operator new(long) | K::operator new(…) | K::operator new | …operator new",
-        "a::K<b::c>::operator()(int) const | a::K<b::c>::operator() | …K<b::c>::operator() | "
-        "…operator()",
+        "K::operator new(long) | K::operator new(…) | K::operator new",
+        "a::K<b::c>::operator()(int) const | a::K<b::c>::operator() | …K<b::c>::operator()",
+        "shop::run::{{closure}} | …run::{{closure}}",
         "(anonymous namespace)::f() | (anonymous namespace)::f | …f",
         "<T as a::Trait>::f | …f",
         "App\\Util\\Lexer->peek | …Util\\Lexer->peek | …Lexer->peek | …peek",
@@ -231,6 +261,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/text/printable", test_printable);
     g_test_add_func("/text/shortening", test_shortening);
+    g_test_add_func("/text/telling-apart", test_telling_apart);
     g_test_add_func("/text/fitting", test_fitting);
     g_test_add_func("/text/scopes", test_scopes);
     g_test_add_func("/text/numbers", test_numbers);

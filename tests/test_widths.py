@@ -58,7 +58,7 @@ class WidthTest(TerminalTest):
         self.addCleanup(os.close, self.terminal)
         self.expect("leaf")
         self.draw_at(ONE_PANE)
-        self.keys("/", "main", "Enter", "Escape")
+        self.keys("/", "main", "Enter")
         for expected in percent, value:
             for key, sign in views.items():
                 self.keys(key)

@@ -5,6 +5,7 @@
 
 static GtkApplication *application;
 GSettings *settings;
+QuernMine mine = QUERN_MINE_OFF;
 QuernWindow *window;
 QuernTableView *list;
 
@@ -64,6 +65,7 @@ void reopen_window(void)
 {
     g_autoptr(QuernSession) session = quern_session_new(settings);
     g_autoptr(QuernOpener) opener = quern_opener_new(session);
+    quern_session_start_pruned(session, NULL, mine);
     window = quern_window_new(application, opener);
     list = find_table(window, "functions");
     gtk_window_present(GTK_WINDOW(window));

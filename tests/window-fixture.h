@@ -4,6 +4,7 @@
 #include "window-driver.h"
 
 extern GSettings *settings;
+extern QuernMine mine; /* what the next window starts with */
 extern QuernWindow *window;
 extern QuernTableView *list;
 
