@@ -10,6 +10,7 @@ CLI = os.environ["QUERN_CLI"]
 SANITIZED = bool(os.environ.get("QUERN_SANITIZED"))
 TESTS = Path(__file__).resolve().parent
 PROFILES = TESTS / "profiles"
+PROGRAMS = TESTS / "programs"
 SQLITE = PROFILES / "callgrind319-sqlite.out"
 
 

@@ -217,13 +217,8 @@ static void test_no_calls(void)
         "cachegrind.out.1",
         "desc: I1 cache: none\ncmd: ./a\nevents: Ir\nfl=<a>.c\nfn=f\"\\\n1 5\nsummary: 5\n"));
     await_exactly(find_by_id(window, "overview"), "<a>.c:1");
-    static const char *const views[] = {[2] = "flame", [4] = "graph", [5] = "tree"};
-    for (guint i = 0; i < G_N_ELEMENTS(views); i++) {
-        if (views[i])
-            xdotool("key alt+%u", i);
-        wait_until(!views[i] ||
-                   find_text(find_by_id(window, views[i]), "Cachegrind records no calls"));
-    }
+    g_assert_true(!find_text(window, "Flame Graph") && !find_text(window, "Call Graph"));
+    wait_until(find_text(find_table(window, "callers"), "Cachegrind records no calls"));
     xdotool("key alt+3");
     use_picture("treemap");
     wait_until(find_shape("<a>.c") && find_shape("f\"\\"));

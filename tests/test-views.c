@@ -5,6 +5,7 @@
 #include "session/quern-overview-model.h"
 #include "session/quern-parts-model.h"
 #include "session/quern-picture-model.h"
+#include "session/quern-prune-actions.h"
 #include "session/quern-tree-model.h"
 #include "session/quern-views.h"
 #include "support.h"
@@ -17,6 +18,7 @@
 
 static QuernSession *session;
 static guint n_session_changes;
+static QuernMine mine = QUERN_MINE_OFF; /* what the next session starts with */
 
 static void count(guint *counter)
 {
@@ -35,6 +37,8 @@ static void open_profile(QuernProfile *profile)
 {
     session = quern_session_new(NULL);
     g_test_queue_unref(session);
+    quern_session_start_pruned(session, NULL, mine);
+    mine = QUERN_MINE_OFF;
     g_signal_connect_swapped(session, "changed", G_CALLBACK(count), &n_session_changes);
     quern_session_begin_trial(session, profile, FALSE);
     quern_session_end_trial(session, TRUE);
@@ -284,8 +288,49 @@ static void test_overview(void)
     const char *id = NULL;
     g_signal_connect_swapped(model, "led", G_CALLBACK(keep_id), &id);
     quern_overview_model_follow(model, &g_array_index(first->facts, QuernFact, 0));
-    assert_selected("memcpy");
+    assert_selected("copy");
     g_assert_cmpstr(id, ==, "source");
+}
+
+static void test_prunes_are_steps_in_the_history(void)
+{
+    mine = QUERN_MINE_IF_MIXED;
+    open_profile(load_sample(SHOP));
+    gpointer list = show("functions");
+    assert_rows(list, "[main] copy load save");
+    quern_session_add_prune(session, QUERN_PRUNE_FOCUS, "load");
+    quern_session_add_prune(session, QUERN_PRUNE_HIDE, "cop*");
+    await_costs();
+    assert_rows(list, "[load]");
+    assert_text(quern_session_dup_flags(session), "--mine --focus='load' --hide='cop*'");
+
+    g_autoptr(QuernProfile) reloaded = load_sample(SHOP);
+    quern_session_begin_trial(session, reloaded, TRUE);
+    quern_session_end_trial(session, TRUE);
+    await_costs();
+    assert_rows(list, "[load]");
+    quern_session_go(session, -1);
+    await_costs();
+    assert_rows(list, "[load] copy");
+}
+
+static void test_search_takes_files_and_excludes(void)
+{
+    open_profile(parse("events: Ir\nfl=net/a.c\nfn=get\n1 3\nfn=put\n1 2\nfl=b.c\nfn=run\n1 1\n"));
+    gpointer list = show("functions");
+    quern_session_take_matcher(session, quern_name_matcher_new_search("net/ -get", FALSE, NULL));
+    assert_rows(list, "put");
+    quern_session_take_matcher(session, quern_name_matcher_new_search("!a.c", FALSE, NULL));
+    assert_rows(list, "run");
+}
+
+static void test_threads_are_roots(void)
+{
+    open_profile(parse(THREADS));
+    gpointer flame = show("flame");
+    const QuernTree *tree = settle(flame);
+    g_assert_cmpuint(quern_tree_get_node(tree, 0)->n_children, ==, 2);
+    g_assert_cmpint(quern_tree_get_node(tree, 1)->kind, ==, QUERN_TREE_THREAD);
 }
 
 static void test_every_view_takes_a_vanished_function(void)
@@ -325,6 +370,9 @@ int main(int argc, char **argv)
     g_test_add_func("/views/flame", test_flame);
     g_test_add_func("/views/listings", test_listings_share_the_marked_line);
     g_test_add_func("/views/overview", test_overview);
+    g_test_add_func("/views/prunes", test_prunes_are_steps_in_the_history);
+    g_test_add_func("/views/search", test_search_takes_files_and_excludes);
+    g_test_add_func("/views/threads", test_threads_are_roots);
     g_test_add_func("/views/vanished", test_every_view_takes_a_vanished_function);
     return g_test_run();
 }

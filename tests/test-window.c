@@ -170,7 +170,7 @@ static void test_parts(void)
     g_assert_cmpint(unlink(dump), ==, 0);
     click(await_exactly(window, "2 Parts"));
     QuernTableView *parts = find_table(window, "parts");
-    wait_until(row_starts(parts, 0, "1 | 2 | 30.0% 30 | 33.3% 10 | by hand"));
+    wait_until(row_starts(parts, 0, "1 | 2 | 30.0% 30 | 33.3% 10 | work | by hand"));
     click(await_exactly(parts, "by hand"));
     xdotool("key space");
     wait_until(find_text(window, "1 of 2 Parts") && count_rows(list) == 1 &&
@@ -350,6 +350,30 @@ static void test_rows_above_a_revealed_one_are_shown(void)
     }
 }
 
+static void test_my_code_and_chips(void)
+{
+    mine = QUERN_MINE_IF_MIXED;
+    open_window();
+    mine = QUERN_MINE_OFF;
+    open_profile(sample("shared-helper.out"));
+    wait_until(find_text(window, "Libraries are hidden") && count_rows(list) == 4);
+    click(await_exactly(list, "load"));
+    xdotool("key f");
+    await_exactly(window, "70.0% of the run is shown");
+    xdotool("key m");
+    wait_until(count_rows(list) == 3);
+    press_at(await_exactly(list, "copy"), 5, 5, "click 3");
+    click(await_exactly(window, "Collapse"));
+    await_exactly(window, "Collapse: copy");
+    gtk_widget_activate_action(find_by_id(window, "share_label"), "prunes.copy", NULL);
+    wait_until(clipboard_has("--no-mine --focus='load' --collapse='copy'"));
+    click(await_exactly(window, "Focus: load"));
+    await_exactly(window, "100% of the run is shown");
+    xdotool("key alt+Left");
+    await_exactly(window, "70.0% of the run is shown");
+    close_window();
+}
+
 int main(int argc, char **argv)
 {
     set_up_application(&argc, &argv);
@@ -366,5 +390,6 @@ int main(int argc, char **argv)
     g_test_add_func("/window/small-window", test_small_window);
     g_test_add_func("/window/rows-above-a-revealed-one-are-shown",
                     test_rows_above_a_revealed_one_are_shown);
+    g_test_add_func("/window/my-code-and-chips", test_my_code_and_chips);
     return g_test_run();
 }

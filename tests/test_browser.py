@@ -232,7 +232,7 @@ class TerminalCareTest(TerminalTest):
     def test_signals(self):
         self.open_shell("sh")
         for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGABRT:
-            self.enter(f"clear; quern-cli {SHOP}")
+            self.enter(f"clear; quern-cli --no-mine {SHOP}")
             self.expect("memcpy")
             self.assertEqual(self.show("#{alternate_on}#{mouse_any_flag}"), "11")
             if number == signal.SIGINT:
@@ -243,7 +243,7 @@ class TerminalCareTest(TerminalTest):
 
     def test_suspending(self):
         self.open_shell("sh")
-        self.enter(f"cat {SHOP} | quern-cli -")
+        self.enter(f"cat {SHOP} | quern-cli --no-mine -")
         self.expect("memcpy")
         self.keys("C-z")
         self.expect_restored()

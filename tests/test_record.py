@@ -7,7 +7,7 @@ import subprocess
 import time
 import unittest
 
-from support import CLI, TESTS, by_name
+from support import CLI, PROGRAMS, by_name
 from terminal import TerminalTest
 
 
@@ -19,7 +19,7 @@ class RecordTest(TerminalTest):
         self.env["TMPDIR"] = str(self.scratch)
 
     def build(self):
-        command = ["cc", "-g", "-O1", "-D_GNU_SOURCE", TESTS / "family.c", "-o", "app"]
+        command = ["cc", "-g", "-O1", "-D_GNU_SOURCE", PROGRAMS / "family.c", "-o", "app"]
         subprocess.run(command, cwd=self.folder, check=True)
 
     def record(self, *command, options=(), status=0):
@@ -59,7 +59,7 @@ class RecordTest(TerminalTest):
         unit = self.measure_work()
         for way, calls, n_parts in [
             ("fork", 4, 3), ("exec", 2, 2), ("fork-exec", 3, 3), ("vfork", 2, 3), ("spawn", 2, 3),
-            ("spawnp", 2, 3), ("system", 2, 4), ("daemon", 2, 2), ("thread-fork", 5, 3),
+            ("spawnp", 2, 3), ("system", 2, 4), ("daemon", 2, 2), ("thread-fork", 5, 4),
         ]:
             with self.subTest(way):
                 self.assertNotIn("warning", self.record("./app", way))
@@ -96,9 +96,11 @@ class RecordTest(TerminalTest):
     def test_options_of_valgrind(self):
         self.build()
         unit = self.measure_work()
-        self.record("./app", "thread-fork", options=["--separate-threads=yes"])
-        self.assert_work(5, unit)
+        self.record("./app", "thread-fork")
         self.assert_work(1, unit, "--thread", "2")
+        self.record("./app", "thread-fork", options=["--separate-threads=no"])
+        self.assert_work(5, unit)
+        self.assertEqual(len(self.parts()), 3)
         self.record("./app", "fork-exec", options=["--dump-every-bb=30000", "--combine-dumps=yes"])
         self.assert_work(3, unit)
         self.assertGreater(len(self.parts()), 3)
@@ -112,7 +114,7 @@ class RecordTest(TerminalTest):
         self.assertIn("may count twice", self.record("./app", "clone"))
         for way, options, words in [
             ("killed-child", [], "ended without a dump"),
-            ("thread-exec", ["--separate-threads=yes"], "lost the work of its other threads"),
+            ("thread-exec", [], "lost the work of its other threads"),
         ]:
             self.assertIn(words, self.record("./app", way, options=options))
             self.cli("diff", "out", "out", "--fail-above", "1", status=1)

@@ -27,7 +27,11 @@ class RemoteTest(TerminalTest):
     def test_every_spelling_gives_the_local_figures(self):
         shutil.copy(SQLITE, FAR / "a b.out")
         (FAR / "a.gz").write_bytes(gzip.compress(SQLITE.read_bytes()))
-        expected = self.top(SQLITE)["functions"]
+        def read(location):
+            # Labels come from binaries, which for a remote profile are the host's.
+            return [{**row, "label": ""} for row in self.top(location)["functions"]]
+
+        expected = read(SQLITE)
         user = subprocess.check_output(["id", "-un"], text=True).strip()
         for location in (
             "box:a b.out",
@@ -36,7 +40,7 @@ class RemoteTest(TerminalTest):
             "ssh://box/~/a%20b.out",
             f"ssh://{user}@box{FAR}/a.gz",
         ):
-            self.assertEqual(self.top(location)["functions"], expected, location)
+            self.assertEqual(read(location), expected, location)
 
     def test_the_home_of_a_user(self):
         user = pwd.getpwuid(os.getuid())
@@ -124,7 +128,7 @@ class RemoteTest(TerminalTest):
 
     def test_a_question_can_be_interrupted(self):
         self.open_shell()
-        self.enter("quern-cli locked:a.out")
+        self.enter("quern-cli --no-mine locked:a.out")
         self.expect("passphrase")
         self.keys("C-c")
         self.expect(r"passphrase.*[$#]$")
@@ -235,14 +239,14 @@ class RemoteTest(TerminalTest):
         self.expect("memcpy")
         self.keys("q")
         self.expect("status 0")
-        self.enter("clear; quern-cli locked:a.out")
+        self.enter("clear; quern-cli --no-mine locked:a.out")
         self.expect("passphrase")
         self.enter("open sesame")
         self.expect("memcpy")
         self.keys("q")
         self.expect_no("memcpy")
         remote.set_link("drop 500000")
-        self.enter("quern-cli slow:large.out")
+        self.enter("quern-cli --no-mine slow:large.out")
         self.expect("partial: the connection.* R retries")
         remote.set_link("")
         self.keys("R")

@@ -69,7 +69,7 @@ class WidthTest(TerminalTest):
             self.keys("%")
 
     def test_exact(self):
-        self.check(["exact.out"], "88.9%", "888,888", {"8": r"\[x\]", **VIEWS})
+        self.check(["exact.out"], "11.1%", "111,110", {"8": r"\[x\]", **VIEWS})
 
     def test_approximate(self):
         self.check(["approximate.out"], "≈56.3%", "≈500,000")

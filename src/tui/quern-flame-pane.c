@@ -125,12 +125,10 @@ static void draw_details(const FlamePane *self, QuernRect rect)
     g_string_replace(text, "\n", " · ", 0);
     QuernRect line = quern_rect_take_lines(&rect, 1);
     quern_screen_append(&line, label, A_BOLD);
-    quern_screen_write(line,
-                       matches ? matches
-                       : quern_flow_get_caveat(self->tree->flow)
-                           ? quern_flow_get_caveat(self->tree->flow)
-                           : "",
-                       A_NORMAL, QUERN_FIT_RIGHT);
+    const char *remark = matches ? matches : quern_flow_get_caveat(self->tree->flow);
+    /* A share is left out rather than cut. */
+    if (remark && (!matches || quern_screen_measure(matches) < line.width))
+        quern_screen_write(line, remark, A_NORMAL, QUERN_FIT_RIGHT);
     quern_screen_write_wrapped(&rect, text->str, A_DIM, rect.height);
 }
 

@@ -63,6 +63,13 @@ static void explore(QuernProfile *profile, gsize variety)
     g_autoptr(GArray) steps = quern_transforms_new();
     if (variety % 2 == 1)
         quern_transforms_add(steps, (QuernTransform){.kind = QUERN_TRANSFORM_SPLIT});
+    g_autoptr(GArray) prunes = quern_prunes_new();
+    for (gsize rest = variety / 7 % 125; rest > 0 && profile->n_functions > 0; rest /= 5)
+        if (rest % 5 < QUERN_N_PRUNE_KINDS)
+            quern_prunes_add(prunes, rest % 5,
+                             profile->functions[rest % profile->n_functions].name);
+    quern_transforms_add(
+        steps, (QuernTransform){QUERN_TRANSFORM_PRUNE, .prunes = prunes, .mine = variety % 3});
     g_autoptr(QuernCosts) costs = quern_transforms_apply(steps, profile);
     g_autoptr(QuernMeasures) measures = quern_measures_new(costs, NULL);
     g_auto(QuernViewContext) context = {0};

@@ -34,12 +34,6 @@ static const Shortcut table[] = {
     {N_("Choose the event"), "<Control>e", "win.choose-event"},
     {N_("Split recursion levels and callers"), "<Control>l", "win.split"},
     {N_("Percentages of the selected function"), "<Control>r", "win.relative"},
-    {N_("What Is Shown"), NULL, NULL},
-    {N_("My Code"), "m", NULL},
-    {N_("Hide the function"), "h", NULL},
-    {N_("Collapse the function"), "c", NULL},
-    {N_("Focus on the function"), "f", NULL},
-    {N_("Drop the function"), "d", NULL},
     {N_("General"), NULL, NULL},
     {N_("Preferences"), "<Control>comma", "win.preferences"},
     {N_("Keyboard Shortcuts"), "<Control>question", "win.shortcuts"},
@@ -61,6 +55,13 @@ static const Shortcut table[] = {
     {N_("Next hot line"), "F8", "win.in-code::code.next-hot"},
     {N_("Previous hot line"), "<Shift>F8", "win.in-code::code.previous-hot"},
     {N_("Open in the editor"), "F4", "win.in-code::code.edit"},
+    {N_("What Is Shown"), NULL, SECTION},
+    {N_("What Is Shown"), NULL, NULL},
+    {N_("My Code"), "m", NULL},
+    {N_("Hide the function"), "h", NULL},
+    {N_("Collapse the function"), "c", NULL},
+    {N_("Focus on the function"), "f", NULL},
+    {N_("Drop the function"), "d", NULL},
 };
 
 static GArray *list_shortcuts(void)
