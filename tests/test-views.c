@@ -311,7 +311,7 @@ static void test_prunes_are_steps_in_the_history(void)
     assert_rows(list, "[load]");
     quern_session_go(session, -1);
     await_costs();
-    assert_rows(list, "[load] copy");
+    assert_rows(list, "load copy");
 }
 
 static void test_search_takes_files_and_excludes(void)
@@ -326,7 +326,9 @@ static void test_search_takes_files_and_excludes(void)
 
 static void test_threads_are_roots(void)
 {
-    open_profile(parse(THREADS));
+    open_profile(
+        parse("part: 1\nthread: 1\nevents: Ir\nfn=a\n1 5\ncfn=b\ncalls=1 1\n1 2\nfn=b\n1 2\n"
+              "part: 2\nthread: 2\nevents: Ir\nfn=c\n1 3\n"));
     gpointer flame = show("flame");
     const QuernTree *tree = settle(flame);
     g_assert_cmpuint(quern_tree_get_node(tree, 0)->n_children, ==, 2);

@@ -27,6 +27,7 @@ class RemoteTest(TerminalTest):
     def test_every_spelling_gives_the_local_figures(self):
         shutil.copy(SQLITE, FAR / "a b.out")
         (FAR / "a.gz").write_bytes(gzip.compress(SQLITE.read_bytes()))
+
         def read(location):
             # Labels come from binaries, which for a remote profile are the host's.
             return [{**row, "label": ""} for row in self.top(location)["functions"]]

@@ -20,7 +20,7 @@ VIEWS = {
     "5": "first",
     "6": "0x10|[^,]10 ",
     "7": r"\[●\]",
-    "1": "(Self|Calls ±|Calls) +Function",
+    "1": "1 of . functions",
 }
 
 
@@ -58,18 +58,21 @@ class WidthTest(TerminalTest):
         self.addCleanup(os.close, self.terminal)
         self.expect("leaf")
         self.draw_at(ONE_PANE)
-        self.keys("/", "main", "Enter")
         for expected in percent, value:
+            self.expect(re.escape(expected))
+            for screen in self.check_view():
+                self.assertIn(expected, screen)
+            self.keys("%")
+        self.keys("/", "main", "Enter")
+        for _ in percent, value:
             for key, sign in views.items():
                 self.keys(key)
                 self.expect(sign)
-                screens = self.check_view()
-                for screen in screens if key == "1" else []:
-                    self.assertIn(expected, screen)
+                self.check_view()
             self.keys("%")
 
     def test_exact(self):
-        self.check(["exact.out"], "11.1%", "111,110", {"8": r"\[x\]", **VIEWS})
+        self.check(["exact.out"], "88.9%", "888,888", {"8": r"\[x\]", **VIEWS})
 
     def test_approximate(self):
         self.check(["approximate.out"], "≈56.3%", "≈500,000")
