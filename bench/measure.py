@@ -159,7 +159,8 @@ def measure_prunes() -> None:
         ("drop", "ggc_internal_alloc"),
         ("drop", "*fold*"),
     ]
-    argv = [BUILD / "bench/bench-prunes", path_of("compiler"), *(w for p in prunes for w in p)]
+    program = [str(BUILD / "bench/bench-prunes"), str(path_of("compiler"))]
+    argv = program + [word for prune in prunes for word in prune]
     runs = [map(float, subprocess.check_output(argv).split()) for _ in range(RUNS)]
     mine, *times = (f"{statistics.median(column):.0f} ms" for column in zip(*runs))
     heading("On compiler", "Alone", "With My Code")

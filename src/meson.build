@@ -13,6 +13,8 @@ core_dependencies = [
   dependency('capstone', include_type: 'system'),
   dependency('libelf', include_type: 'system'),
   dependency('libdw', include_type: 'system'),
+  dependency('libdebuginfod').partial_dependency(compile_args: true, includes: true),
+  dependency('gmodule-no-export-2.0', include_type: 'system'),
   cc.find_library('iberty', has_headers: 'libiberty/demangle.h'),
   cc.find_library('m'),
 ]

@@ -6,6 +6,7 @@ cli_sources += files(
   'quern-export-command.c',
   'quern-function-list.c',
   'quern-info-command.c',
+  'quern-inlining-step.c',
   'quern-json.c',
   'quern-listing-json.c',
   'quern-open.c',

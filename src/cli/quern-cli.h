@@ -84,8 +84,8 @@ static inline gboolean quern_options_prune(const QuernOptions *self)
     return self->choices.mine == QUERN_MINE_ON || self->choices.prunes->len > 0;
 }
 
-/* Finishes @reading, and adds to @steps what the options ask for. Reports warnings, and any
- * failure. */
+/* Finishes @reading into a reference in @profile, and adds to @steps what the options ask for.
+ * Reports warnings, and any failure. */
 QuernExit quern_cli_read(QuernReading *reading, const QuernOptions *options, QuernProfile **profile,
                          GArray *steps);
 /* @leading_steps are NULL, or those of the new side that @profile is the old one for. */

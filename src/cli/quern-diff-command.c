@@ -1,5 +1,6 @@
 #include "base/quern-text.h"
 #include "cli/quern-function-list.h"
+#include "cli/quern-inlining-step.h"
 #include "cli/quern-json.h"
 #include "cli/quern-output.h"
 #include "present/quern-describe.h"
@@ -189,14 +190,15 @@ static QuernExit compare(const QuernOptions *options, QuernMeasures **measures)
     g_autoptr(QuernReading) of_new = quern_reading_new(options->profiles, alone, prunes);
     g_autoptr(GArray) old_steps = quern_transforms_new();
     g_autoptr(GArray) steps = quern_transforms_new();
-    QuernProfile *old = NULL;
-    QuernProfile *new = NULL;
+    g_autoptr(QuernProfile) old = NULL;
+    g_autoptr(QuernProfile) new = NULL;
     quern_reading_start_ahead(of_new);
     QuernExit status = quern_cli_read(of_old, options, &old, old_steps);
     if (status == QUERN_EXIT_DONE)
         status = quern_cli_read(of_new, options, &new, steps);
     if (status != QUERN_EXIT_DONE)
         return status;
+    quern_cli_inline(&options->choices, &new, &old);
     quern_cli_add_names(options, new, steps, NULL);
     quern_cli_add_names(options, old, old_steps, steps);
     quern_transforms_add(steps, (QuernTransform){QUERN_TRANSFORM_COMPARE, .baseline = old,

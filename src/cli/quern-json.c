@@ -117,6 +117,9 @@ json_t *quern_json_function(const QuernViewContext *context, guint32 function)
     const QuernFunction *names = quern_costs_get_function(costs, function);
     json_object_set_new(object, "defined_in", quern_json_text(quern_function_get_source(names)));
     json_object_set_new(object, "own", json_boolean(names->is_own));
+    if (costs->profile->inlining)
+        json_object_set_new(object, "inlined",
+                            json_boolean(costs->flags[function] & QUERN_FUNCTION_IS_INLINED));
     if (quern_costs_get_unpruned(costs) && !quern_costs_is_comparison(costs)) {
         g_autoptr(GPtrArray) hidden = quern_hidden_costs_list(context->costs, function);
         json_object_set_new(object, "hidden", quern_json_hidden_costs(context, hidden));

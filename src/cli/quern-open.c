@@ -1,6 +1,7 @@
 /* From the options to the figures that a command shows. */
 #include "base/quern-text.h"
 #include "cli/quern-cli.h"
+#include "cli/quern-inlining-step.h"
 #include "cli/quern-output.h"
 #include "present/quern-describe.h"
 #include "present/quern-events.h"
@@ -30,7 +31,7 @@ static void report_findings(const QuernProfile *profile)
 QuernExit quern_cli_read(QuernReading *reading, const QuernOptions *options, QuernProfile **profile,
                          GArray *steps)
 {
-    *profile = quern_reading_finish(reading);
+    g_set_object(profile, quern_reading_finish(reading));
     if (!*profile)
         return QUERN_EXIT_BAD_INPUT;
     report_findings(*profile);
@@ -98,12 +99,13 @@ QuernExit quern_cli_measure(QuernProfile *profile, const GArray *steps, QuernMea
 QuernExit quern_cli_open(QuernReading *reading, const QuernOptions *options,
                          QuernViewContext *context)
 {
-    QuernProfile *profile = NULL;
+    g_autoptr(QuernProfile) profile = NULL;
     g_autoptr(GArray) steps = quern_transforms_new();
     g_autoptr(QuernMeasures) measures = NULL;
     QuernExit status = quern_cli_read(reading, options, &profile, steps);
     if (status != QUERN_EXIT_DONE)
         return status;
+    quern_cli_inline(&options->choices, &profile, NULL);
     quern_cli_add_names(options, profile, steps, NULL);
     status = quern_cli_measure(profile, steps, &measures);
     if (status != QUERN_EXIT_DONE)

@@ -1,5 +1,9 @@
 core_sources += files(
   'quern-binary.c',
+  'quern-debug-file.c',
+  'quern-debug-names.c',
+  'quern-debug-scopes.c',
+  'quern-debuginfod.c',
   'quern-editor-command.c',
   'quern-elf.c',
   'quern-finder.c',

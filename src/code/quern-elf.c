@@ -36,37 +36,57 @@ QuernElf *quern_elf_open(const char *path, GError **error)
     return g_steal_pointer(&self);
 }
 
-/* In hexadecimal; empty if it has none. */
-static char *dup_build_id(const QuernElf *self)
+char *quern_format_build_id(const guint8 *bytes, gssize length)
 {
-    const void *bytes;
     GString *text = g_string_new(NULL);
-    for (gssize i = 0, length = dwelf_elf_gnu_build_id(self->elf, &bytes); i < length; i++)
-        g_string_append_printf(text, "%02x", ((const guint8 *)bytes)[i]);
+    for (gssize i = 0; i < length; i++)
+        g_string_append_printf(text, "%02x", bytes[i]);
     return g_string_free(text, FALSE);
 }
 
-QuernElf *quern_elf_open_debug_file(const QuernElf *self)
+char *quern_elf_dup_build_id(const QuernElf *self)
 {
-    g_autofree char *id = dup_build_id(self);
-    g_autofree char *folder = g_path_get_dirname(self->path);
+    const void *bytes = NULL;
+    gssize length = dwelf_elf_gnu_build_id(self->elf, &bytes);
+    return quern_format_build_id(bytes, length);
+}
+
+char *quern_build_debug_path(const char *build_id)
+{
+    return g_strdup_printf(DEBUG_FOLDER "/.build-id/%.2s/%s.debug", build_id, build_id + 2);
+}
+
+QuernElf *quern_elf_open_build(const char *path, const char *build_id)
+{
+    g_autoptr(QuernElf) self = path ? quern_elf_open(path, NULL) : NULL;
+    g_autofree char *its_id = self ? quern_elf_dup_build_id(self) : NULL;
+    return g_strcmp0(its_id, build_id) == 0 ? g_steal_pointer(&self) : NULL;
+}
+
+GPtrArray *quern_elf_list_debug_paths(const QuernElf *self, const char *path)
+{
+    g_autofree char *id = quern_elf_dup_build_id(self);
+    g_autofree char *folder = g_path_get_dirname(path);
     const char *link = dwelf_elf_gnu_debuglink(self->elf, &(GElf_Word){0});
-    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     if (*id)
-        g_ptr_array_add(paths,
-                        g_strdup_printf(DEBUG_FOLDER "/.build-id/%.2s/%s.debug", id, id + 2));
+        g_ptr_array_add(paths, quern_build_debug_path(id));
     if (link) {
         g_ptr_array_add(paths, g_build_filename(folder, ".debug", link, NULL));
         g_ptr_array_add(paths, g_build_filename(DEBUG_FOLDER, folder, link, NULL));
         g_ptr_array_add(paths, g_build_filename(folder, link, NULL));
     }
-    for (guint i = 0; i < paths->len; i++) {
-        g_autoptr(QuernElf) file = quern_elf_open(paths->pdata[i], NULL);
-        g_autofree char *its_id = file ? dup_build_id(file) : NULL;
-        if (g_strcmp0(its_id, id) == 0)
-            return g_steal_pointer(&file);
-    }
-    return NULL;
+    return paths;
+}
+
+QuernElf *quern_elf_open_debug_file(const QuernElf *self)
+{
+    g_autofree char *id = quern_elf_dup_build_id(self);
+    g_autoptr(GPtrArray) paths = quern_elf_list_debug_paths(self, self->path);
+    QuernElf *file = NULL;
+    for (guint i = 0; i < paths->len && !file; i++)
+        file = quern_elf_open_build(paths->pdata[i], id);
+    return file;
 }
 
 guint64 quern_elf_get_start(const QuernElf *self, guint64 address)

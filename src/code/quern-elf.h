@@ -24,7 +24,16 @@ QuernElf *quern_elf_open(const char *path, GError **error);
 void quern_elf_free(QuernElf *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernElf, quern_elf_free)
 
-/* Found by build id or debug link, and of the same build. NULL if there is none. */
+/* In hexadecimal; empty if it has none. */
+char *quern_elf_dup_build_id(const QuernElf *self);
+char *quern_format_build_id(const guint8 *bytes, gssize length);
+/* Where the debug file of a build is installed. @build_id is not empty. */
+char *quern_build_debug_path(const char *build_id);
+/* NULL unless @path, which may be NULL too, is an ELF file of that build. */
+QuernElf *quern_elf_open_build(const char *path, const char *build_id);
+/* Where its debug file may be, by its build id and its debug link, if it lies at @path. */
+GPtrArray *quern_elf_list_debug_paths(const QuernElf *self, const char *path);
+/* The first of those on this machine. NULL if there is none. */
 QuernElf *quern_elf_open_debug_file(const QuernElf *self);
 
 /* Where the instruction at a profile's @address starts: ARM marks Thumb code with an odd one. */

@@ -301,6 +301,12 @@ void quern_finder_find(QuernFinder *self, const char *recorded, QuernFinding *fi
     find(self, recorded, TRUE, finding);
 }
 
+void quern_finder_find_here(QuernFinder *self, const char *recorded, QuernFinding *finding)
+{
+    g_return_if_fail(QUERN_IS_FINDER(self));
+    find(self, recorded, FALSE, finding);
+}
+
 GArray *quern_finder_count(QuernFinder *self)
 {
     g_return_val_if_fail(QUERN_IS_FINDER(self), NULL);

@@ -29,6 +29,8 @@ static inline const char *quern_finding_get_location(const QuernFinding *self)
 /* A placeholder is not looked for. The thread's current GCancellable ends a wait for a remote file.
  */
 void quern_finder_find(QuernFinder *self, const char *recorded, QuernFinding *finding);
+/* The same, but nothing is fetched. */
+void quern_finder_find_here(QuernFinder *self, const char *recorded, QuernFinding *finding);
 void quern_finding_clear(QuernFinding *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QuernFinding, quern_finding_clear)

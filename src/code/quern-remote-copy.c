@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
+#include <unistd.h>
 
 enum {
     /* A fetch that nobody waits for goes on this long. The next job often wants the same file, and
@@ -53,6 +54,22 @@ static char *make_path(GFile *file, GError **error)
     g_ptr_array_add(made, path);
     g_mutex_unlock(&mutex);
     return path;
+}
+
+void quern_remote_copy_link(const char *path, const char *copy, const char *name)
+{
+    g_auto(GStrv) steps = g_strsplit(name, "/", -1);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
+    if (!made || !g_ptr_array_find_with_equal_func(made, copy, g_str_equal, NULL) || *name == '/' ||
+        g_strv_contains((const char *const *)steps, ".."))
+        return;
+    g_autofree char *place = g_path_get_dirname(copy);
+    for (char **step = steps; *step; step++) {
+        g_autofree char *folder = place;
+        place = g_build_filename(folder, *step, NULL);
+        if ((step[1] ? g_mkdir(place, 0700) : symlink(path, place)) == 0)
+            g_ptr_array_add(made, g_strdup(place));
+    }
 }
 
 /* A file of size 0 is not opened: those of /proc can be endless, or wait for ever. */

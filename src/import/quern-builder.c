@@ -200,7 +200,9 @@ static gboolean has_call_counts(const QuernProfile *profile)
 
 static QuernProfile *make_profile(QuernBuilder *self, gboolean partial)
 {
+    static gint n_profiles;
     QuernProfile *profile = g_object_new(QUERN_TYPE_PROFILE, NULL);
+    profile->serial = (guint)g_atomic_int_add(&n_profiles, 1);
     profile->arena = quern_arena_ref(self->arena);
     profile->partial = partial;
     profile->n_events = self->events->len;

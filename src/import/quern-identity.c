@@ -221,7 +221,9 @@ static gboolean split_holds(const Identity *self, guint32 node, gboolean has_twi
 
 static gboolean is_function(gconstpointer functions, guint32 item, gconstpointer key)
 {
-    return memcmp((const QuernFunction *)functions + item, key, sizeof(QuernFunction)) == 0;
+    const QuernFunction *a = (const QuernFunction *)functions + item;
+    const QuernFunction *b = key;
+    return a->name == b->name && a->file == b->file && a->object == b->object;
 }
 
 static guint32 ensure_function(Identity *self, const QuernNode *node, const QuernNameSplit *split)

@@ -146,7 +146,7 @@ guint32 *quern_addresses_name(const QuernProfile *profile, QuernFinder *finder,
     for (guint32 i = 0; i < profile->n_functions; i++) {
         const char *object = functions[i].object;
         guint64 address;
-        if (!quern_name_read_address(functions[i].name, &address))
+        if (!quern_name_read_address(functions[i].label, &address))
             continue;
         if (!object) {
             stubs[i] = n_stubs++;

@@ -79,16 +79,23 @@ static void make_frames(QuernCosts *self)
         guint32 index = profile->nodes[node].variant;
         const QuernVariant *variant = &profile->variants[index];
         identities[index] = MIN(identities[index], node);
-        self->frames[node] = (QuernFrame){
-            self->origins ? index : variant->function, identities[index], variant->level,
-            self->origins || variant->level == 1 ? QUERN_NONE : QUERN_SOME_FRAME};
+        gboolean is_inlined = quern_inlining_get_node(profile->inlining, node) != NULL;
+        self->frames[node] =
+            (QuernFrame){self->origins ? index : variant->function,
+                         is_inlined ? node : identities[index],
+                         variant->level,
+                         self->origins || variant->level == 1 ? QUERN_NONE : QUERN_SOME_FRAME,
+                         is_inlined,
+                         FALSE};
+        self->frames[self->frames[node].identity].may_be_nested |=
+            (profile->nodes[node].flags & QUERN_NODE_MAY_BE_NESTED) != 0;
         self->has_callers_apart |= variant->context != NULL;
     }
 }
 
 static guint32 find_deepest_level(const QuernStrand *strand)
 {
-    guint32 deepest = 1;
+    guint32 deepest = strand->part->has_true_levels ? 2 : 1;
     if (!(strand->part->header.producer->quirks & QUERN_QUIRK_NAME_SUFFIXES))
         return deepest;
     for (guint32 i = 0; i < strand->n_blocks; i++)
@@ -175,7 +182,7 @@ QuernCosts *quern_costs_prune(QuernCosts *whole, GArray *prunes, gboolean is_min
     self->unpruned = g_object_ref(whole);
     self->pruning = quern_pruning_new(prunes, is_mine, self->names);
     self->caller_marks = g_new0(guint64, self->n_functions + 1);
-    self->frames[outside] = (QuernFrame){self->n_functions++, outside, 1, QUERN_NONE};
+    self->frames[outside] = (QuernFrame){self->n_functions++, outside, 1, .outer = QUERN_NONE};
     for (guint i = 0; i < self->profile->n_parts; i++)
         self->all_strands[i].n_frames++;
     quern_pruning_apply(self->pruning, self->all_strands, self->profile->n_parts);
@@ -293,6 +300,8 @@ static void reconcile(const QuernCosts *self, guint32 function, gint64 *own, con
         gint64 first = own[slot];
         gint64 second = incoming[QUERN_SLOT_CALLS] ? incoming[slot] : first;
         gint64 larger = MAX(first, second);
+        if (self->flags[function] & QUERN_FUNCTION_MAY_BE_NESTED && totals[slot] != 0)
+            quern_vector_mark(own, (guint64)1 << event);
         own[slot] = quern_costs_is_bounded(self, event) ? MIN(larger, totals[slot]) : larger;
         if (self->cycle_of_function[function] != QUERN_NONE ||
             quern_numbers_disagree(first, second) || quern_numbers_disagree(larger, own[slot]))
@@ -339,7 +348,9 @@ static void note_frame(QuernCosts *self, guint32 node)
     const QuernFrame *frame = &self->frames[node];
     guint8 *flags = &self->flags[frame->function];
     self->n_present += !(*flags & QUERN_FUNCTION_PRESENT);
-    *flags |= QUERN_FUNCTION_PRESENT;
+    *flags |= QUERN_FUNCTION_PRESENT |
+              (frame->is_inlined ? QUERN_FUNCTION_IS_INLINED : QUERN_FUNCTION_IS_REAL) |
+              (frame->may_be_nested ? QUERN_FUNCTION_MAY_BE_NESTED : 0);
     self->has_recursion |= frame->level > 1;
     if (frame->outer != QUERN_NONE)
         *flags |= QUERN_FUNCTION_HAS_VARIANTS | QUERN_FUNCTION_RECURSES;
@@ -364,8 +375,8 @@ static void add_up_cycles(QuernCosts *self)
 }
 
 /* It stays between the function's self cost and the total. */
-static void bound_pruned(const QuernCosts *self, gint64 *inclusive, const gint64 *own,
-                         const gint64 *totals)
+static void bound_estimate(const QuernCosts *self, gint64 *inclusive, const gint64 *own,
+                           const gint64 *totals)
 {
     for (guint event = 0, slot = QUERN_SLOT_EVENTS; event < self->n_events; event++, slot++) {
         gboolean is_estimate = (guint64)inclusive[QUERN_SLOT_MARKS] >> event & 1;
@@ -412,7 +423,7 @@ static void settle_pruned(QuernCosts *self)
         else
             quern_pruning_settle(inclusive, quern_costs_get_inclusive(self->unpruned, function),
                                  sums + function * stride, self->n_slots);
-        bound_pruned(self, inclusive, own, self->totals);
+        bound_estimate(self, inclusive, own, self->totals);
         /* An estimate can leave a function with nothing at all. */
         if ((is_outside || inclusive[QUERN_SLOT_MARKS] != 0) && is_zero(self, inclusive) &&
             is_zero(self, own)) {
@@ -445,9 +456,13 @@ void quern_costs_add_up(QuernCosts *self)
     add_up_cycles(self);
     if (self->unpruned)
         settle_pruned(self);
-    for (gsize function = 0; !self->unpruned && function < self->n_functions; function++)
-        reconcile(self, (guint32)function, self->inclusive_costs + function * self->n_slots,
-                  incoming + function * self->n_slots, self->totals);
+    for (guint32 function = 0; !self->unpruned && function < self->n_functions; function++) {
+        gint64 *inclusive = self->inclusive_costs + (gsize)function * self->n_slots;
+        reconcile(self, function, inclusive, incoming + (gsize)function * self->n_slots,
+                  self->totals);
+        if (self->flags[function] & QUERN_FUNCTION_MAY_BE_NESTED)
+            bound_estimate(self, inclusive, quern_costs_get_self(self, function), self->totals);
+    }
 }
 
 static void measure_in_strand(const QuernCosts *self, const QuernStrand *strand, guint32 function,
@@ -490,7 +505,7 @@ void quern_costs_measure_part(const QuernCosts *self, guint part, guint32 functi
         if (strand->frames[strand->pruned->changes[i].frame].function == function)
             quern_pruning_add_change(strand, i, sums, self->n_slots);
     quern_pruning_settle(inclusive, unpruned, sums, self->n_slots);
-    bound_pruned(self, inclusive, inclusive, total);
+    bound_estimate(self, inclusive, inclusive, total);
 }
 
 static guint32 get_owner(const QuernStrand *strand, guint kind, guint32 index)

@@ -17,6 +17,9 @@ typedef enum {
     QUERN_FUNCTION_RECURSES = 1 << 2,     /* it calls itself directly, or has levels */
     QUERN_FUNCTION_IS_NEW = 1 << 3,       /* these two in a comparison */
     QUERN_FUNCTION_HAS_VANISHED = 1 << 4,
+    QUERN_FUNCTION_IS_INLINED = 1 << 5,    /* somewhere */
+    QUERN_FUNCTION_IS_REAL = 1 << 6,       /* it has code of its own in the binary */
+    QUERN_FUNCTION_MAY_BE_NESTED = 1 << 7, /* see QUERN_NODE_MAY_BE_NESTED */
 } QuernFunctionFlags;
 
 /* What a function of split costs is a variant of. */
@@ -224,6 +227,13 @@ static inline const QuernFunction *quern_costs_get_function(const QuernCosts *se
                                                             guint32 function)
 {
     return &self->functions[function];
+}
+
+/* Whether all of its code lies in other functions, so that it has no calls to count. */
+static inline gboolean quern_costs_is_only_inlined(const QuernCosts *self, guint32 function)
+{
+    return (self->flags[function] & (QUERN_FUNCTION_IS_INLINED | QUERN_FUNCTION_IS_REAL)) ==
+           QUERN_FUNCTION_IS_INLINED;
 }
 
 /* Whether it is the row for hidden code that has no caller left. */

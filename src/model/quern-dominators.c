@@ -1,5 +1,34 @@
 #include "model/quern-dominators.h"
 
+guint32 *quern_rank_vertices(guint32 n_vertices, GArray *arcs)
+{
+    g_autofree guint32 *first_arcs = quern_new_indices(n_vertices);
+    g_autofree guint32 *next_arcs = g_new(guint32, arcs->len + 1);
+    for (guint i = arcs->len; i-- > 0;) {
+        guint32 *first = &first_arcs[g_array_index(arcs, QuernArc, i).from];
+        next_arcs[i] = *first;
+        *first = i;
+    }
+    guint32 *ranks = quern_new_indices(n_vertices);
+    g_autofree guint32 *path = g_new0(guint32, n_vertices + 1);
+    ranks[0] = 0;
+    for (guint32 depth = 0, n_left = n_vertices, stray = 0; n_left > 1;) {
+        guint32 *arc = &first_arcs[path[depth]];
+        if (*arc == QUERN_NONE && depth > 0) {
+            ranks[path[depth--]] = --n_left;
+            continue;
+        }
+        guint32 target = *arc == QUERN_NONE ? ++stray : g_array_index(arcs, QuernArc, *arc).to;
+        if (*arc != QUERN_NONE)
+            *arc = next_arcs[*arc];
+        else if (ranks[target] == QUERN_NONE)
+            g_array_append_vals(arcs, &(QuernArc){0, target}, 1);
+        if (ranks[target] == QUERN_NONE)
+            ranks[path[++depth] = target] = 0;
+    }
+    return ranks;
+}
+
 static guint32 find_common(const guint32 *dominators, guint32 a, guint32 b)
 {
     while (a != b) {

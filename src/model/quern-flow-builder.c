@@ -63,7 +63,7 @@ static void add_strand(Lane *self, const QuernStrand *strand, gboolean needs_unt
             .cost = quern_strand_weigh(strand, pair.cost, weights),
             .calls = (double)pair.count};
         edge.callee = ensure_vertex(self, pair.callee);
-        self->is_continued |= pair.count == 0;
+        self->is_continued |= pair.count == 0 && !pair.callee->is_inlined;
         if (!needs_untangling)
             quern_flow_add_call(flow, edge.caller,
                                 (QuernEdge){.to = edge.callee,

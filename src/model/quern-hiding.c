@@ -234,9 +234,10 @@ static gint64 *get_room(const Hiding *self, guint32 entry)
 static gboolean can_hold(const Hiding *self, const QuernPiece *entry, const QuernPiece *exit)
 {
     const QuernNet *net = self->net;
-    return exit->to == QUERN_NONE ||
-           (entry->cost[0] >= exit->cost[0] / MAX(exit->count, 1) &&
-            !(net->has_true_levels && quern_net_get_frame(net, exit->to)->level == 1 &&
+    const QuernFrame *callee = exit->to == QUERN_NONE ? NULL : quern_net_get_frame(net, exit->to);
+    return !callee ||
+           ((callee->is_inlined || entry->cost[0] >= exit->cost[0] / MAX(exit->count, 1)) &&
+            !(net->has_true_levels && callee->level == 1 && !callee->may_be_nested &&
               quern_net_get_vertex(net, exit->to)->function ==
                   quern_net_get_vertex(net, entry->from)->function));
 }

@@ -30,7 +30,8 @@ static gboolean is_chosen(const Division *self, guint32 vertex)
 static Place place_between(const Division *self, guint32 from, guint32 to)
 {
     Place place = is_chosen(self, from) ? UNDER : self->places[from];
-    if (place != MIXED || !self->net->has_true_levels || !is_chosen(self, to))
+    if (place != MIXED || !self->net->has_true_levels || !is_chosen(self, to) ||
+        quern_net_get_frame(self->net, to)->may_be_nested)
         return place;
     return quern_net_get_frame(self->net, to)->level > 1 ? UNDER
            : self->selection->is_single                  ? CLEAR

@@ -86,7 +86,7 @@ static Doubt *list_doubts(Judge *self, QuernFunction *functions)
             g_hash_table_add(objects_with_lines, (gpointer)functions[i].object);
     for (guint32 i = 0; i < self->profile->n_functions; i++) {
         QuernFunction *function = &functions[i];
-        if (is_foreign(self, function->object, FALSE) ||
+        if (function->defined_in || is_foreign(self, function->object, FALSE) ||
             !g_hash_table_contains(objects_with_lines, function->object))
             continue;
         Fit fit = measure_fit(self, function, function->file);
@@ -127,6 +127,7 @@ void quern_ownership_assign(const QuernProfile *profile, QuernFunction *function
     gboolean is_interpreted = quern_profile_guess_language(profile) == QUERN_LANGUAGE_INTERPRETED;
     for (guint32 i = 0; i < profile->n_functions; i++)
         functions[i].is_own = !is_foreign(&self, functions[i].object, FALSE) &&
+                              !functions[i].is_generated &&
                               !quern_label_is_foreign(functions[i].label);
     if (quern_profile_is_callgrinds(profile))
         find_definitions(&self, functions);
@@ -134,7 +135,7 @@ void quern_ownership_assign(const QuernProfile *profile, QuernFunction *function
         QuernFunction *function = &functions[i];
         /* What is built into an interpreter, or lies between the objects of a program. */
         gboolean is_nowhere =
-            !function->file &&
+            !quern_function_get_source(function) &&
             (is_interpreted ||
              (!function->object && quern_name_read_address(function->name, &(guint64){0})));
         function->is_own &=

@@ -178,7 +178,7 @@ static void replay_all(Replay *self, const QuernStrand *strands, guint n_strands
     QuernFrame *shared = (gpointer)g_array_set_size(self->frames, self->n_shared)->data;
     g_array_set_size(self->self_costs, self->n_shared);
     for (guint32 i = 0; i < self->n_shared; i++)
-        shared[i] = (QuernFrame){strands->frames[i].function, i, 1, QUERN_NONE};
+        shared[i] = (QuernFrame){strands->frames[i].function, i, 1, .outer = QUERN_NONE};
     quern_index_init(&self->index);
     for (guint i = 0; i < n_strands && !quern_is_cancelled(); i++) {
         self->strand = &strands[i];

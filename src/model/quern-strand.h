@@ -17,6 +17,8 @@ typedef struct {
     guint32 identity; /* below the strand's @n_frames; frames that share it are one */
     guint32 level;    /* of recursion, from 1 */
     guint32 outer;    /* in stacks: the identity of the nearest caller that is the same function */
+    bool is_inlined;
+    bool may_be_nested; /* so its level is a guess */
 } QuernFrame;
 
 /* How a strand yields inclusive cost; see docs/numbers.md. */

@@ -11,6 +11,7 @@ core_sources += files(
   'quern-format.c',
   'quern-function-table.c',
   'quern-indirect-table.c',
+  'quern-inline-words.c',
   'quern-instruction-starts.c',
   'quern-lister.c',
   'quern-listing-change.c',

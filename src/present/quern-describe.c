@@ -64,6 +64,9 @@ const char *quern_describe_approximation(const QuernCosts *costs, guint32 functi
          quern_costs_get_inclusive(costs->unpruned, function)[QUERN_SLOT_MARKS] == 0))
         return quern_explain_pruned_estimate();
     costs = costs->unpruned ? costs->unpruned : costs;
+    if (costs->flags[function] & QUERN_FUNCTION_MAY_BE_NESTED)
+        return _("Approximate: this function was inlined in several places, and the profile does "
+                 "not say how often one of them ran inside another.");
     if (costs->cycle_of_function[function] != QUERN_NONE)
         return _(
             "Approximate: this function is in a cycle of functions that call each other, and the "
@@ -169,11 +172,15 @@ char *quern_describe_calls(const QuernViewContext *context, guint32 function)
     QuernFigure count = quern_view_context_get_figure(context, function, QUERN_QUANTITY_CALLS);
     if (!context->costs->profile->has_call_counts)
         return g_strdup(_("This profile does not count calls"));
+    if (quern_costs_is_only_inlined(context->costs, function))
+        return g_strdup(_("Inlined, so its calls have no count"));
     if (count.is_compared)
         return describe_quantity(context, function, QUERN_QUANTITY_CALLS);
     g_autofree char *calls = quern_format_calls(count.value);
     GString *text = g_string_append(g_string_new(count.approximate ? "≈" : ""), calls);
-    if (!context->shown[0]->is_ratio && count.value > 1) {
+    if (context->costs->flags[function] & QUERN_FUNCTION_IS_INLINED) {
+        g_string_append_printf(text, " · %s", _("also inlined, with no count"));
+    } else if (!context->shown[0]->is_ratio && count.value > 1) {
         QuernFigure figure =
             quern_view_context_get_figure(context, function, QUERN_QUANTITY_INCLUSIVE);
         g_autofree char *average =
@@ -193,6 +200,8 @@ const char *quern_describe_status(const QuernCosts *costs, guint32 function)
 {
     return costs->flags[function] & QUERN_FUNCTION_IS_NEW         ? C_("function", "new")
            : costs->flags[function] & QUERN_FUNCTION_HAS_VANISHED ? C_("function", "vanished")
+           : quern_costs_is_only_inlined(costs, function)         ? C_("function", "inlined")
+           : costs->flags[function] & QUERN_FUNCTION_IS_INLINED   ? C_("function", "partly inlined")
                                                                   : NULL;
 }
 

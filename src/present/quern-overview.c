@@ -534,9 +534,8 @@ static void add_advice(QuernOverview *self, const GArray *ranking, gboolean has_
 /* A function that is called more often is another kind of cause than one that became slower. */
 static char *explain_change(const QuernViewContext *context, guint32 function, QuernFigure figure)
 {
-    const char *mark = quern_describe_status(context->costs, function);
-    if (mark)
-        return g_strdup(mark);
+    if (quern_describe_one_sidedness(context, function))
+        return g_strdup(quern_describe_status(context->costs, function));
     QuernFigure calls = quern_view_context_get_figure(context, function, QUERN_QUANTITY_CALLS);
     g_autofree char *growth = quern_describe_briefly(context, figure);
     g_autofree char *call_growth = quern_describe_briefly(context, calls);

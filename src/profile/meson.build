@@ -2,6 +2,7 @@ core_sources += files(
   'quern-call-log.c',
   'quern-demangle.c',
   'quern-formula.c',
+  'quern-inlining.c',
   'quern-known-events.c',
   'quern-part-choice.c',
   'quern-part.c',

@@ -6,7 +6,9 @@
 #pragma once
 
 #include "base/quern-arena.h"
-#include "profile/quern-part.h"
+#include "profile/quern-inlining.h"
+
+#include <stdbool.h>
 
 #define QUERN_TYPE_PROFILE (quern_profile_get_type())
 G_DECLARE_FINAL_TYPE(QuernProfile, quern_profile, QUERN, PROFILE, GObject)
@@ -27,10 +29,11 @@ typedef struct {
     const char *file;   /* NULL if unknown */
     const char *object; /* NULL if unknown */
     const char *label;  /* what a person is shown: the name, demangled */
-    /* The profile leaves the rest empty; see model/quern-names.h. */
+    /* The loader leaves the rest empty; see model/quern-names.h and quern-inline.h. */
     const char *defined_in; /* if that is not @file, which is that of its first instruction */
     guint32 family;         /* those of one colour, from 1; 0 for code that has none */
-    gboolean is_own;        /* the user's */
+    bool is_own;            /* the user's */
+    bool is_generated;      /* by the compiler, as a copy constructor may be */
 } QuernFunction;
 
 /* The file in which a person would look for it, or NULL. */
@@ -53,6 +56,8 @@ typedef enum {
     QUERN_NODE_NAME_IS_FUNCTION = 1 << 2,
     /* Spelled exactly like an earlier node, but known by its id to be another function. */
     QUERN_NODE_IS_TWIN = 1 << 3,
+    /* Inlining has left it open whether it ran inside another call of its function. */
+    QUERN_NODE_MAY_BE_NESTED = 1 << 4,
 } QuernNodeFlags;
 
 typedef struct {
@@ -76,7 +81,9 @@ struct _QuernProfile {
     GObject parent_instance;
 
     QuernArena *arena;
-    gboolean partial; /* a snapshot of a load in progress */
+    gboolean partial;        /* a snapshot of a load in progress */
+    QuernInlining *inlining; /* or NULL */
+    guint serial;            /* a copy has that of its original */
 
     guint32 n_strings;
     const char **strings;
@@ -124,6 +131,15 @@ static inline guint32 quern_profile_get_function_of_node(const QuernProfile *sel
 static inline const char *quern_profile_get_string(const QuernProfile *self, guint32 index)
 {
     return index == QUERN_NONE ? NULL : self->strings[index];
+}
+
+/* For the one who makes it to change: the arrays are its own, and it has an arena to add to. */
+QuernProfile *quern_profile_copy(const QuernProfile *self);
+
+/* Whether they are one, but for inlining. Either may be NULL. */
+static inline gboolean quern_profile_is_same(const QuernProfile *a, const QuernProfile *b)
+{
+    return a == b || (a && b && a->serial == b->serial);
 }
 
 /* The quirks that all of its parts have. */

@@ -53,7 +53,7 @@ typedef struct {
     guint32 file; /* a string of the profile, or QUERN_NONE */
 } QuernPosition;
 
-typedef struct {
+typedef struct QuernSite {
     QuernSiteKind kind;
     QuernPosition at;
     const gint64 *costs; /* by the part's columns; inclusive for a call, zero for a jump */
@@ -63,6 +63,9 @@ typedef struct {
     gint64 executed;
     QuernPosition target;
     guint32 target_function; /* a string, or QUERN_NONE for a jump within the function */
+    /* For a site in inlined code: as it was recorded, and the node that holds it. Else NULL. */
+    const struct QuernSite *inlined;
+    guint32 innermost;
 } QuernSite;
 
 typedef void (*QuernSiteFunc)(const QuernPart *part, const QuernSite *site, gpointer user_data);

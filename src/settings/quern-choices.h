@@ -11,8 +11,10 @@ typedef struct {
     QuernPartChoice parts;
     gboolean split;
     gboolean alone;
-    GArray *prunes; /* QuernPrune */
-    QuernMine mine; /* QUERN_MINE_IF_MIXED unless it was said */
+    gboolean inlines;
+    gboolean never_inlines; /* for those that do so unasked */
+    GArray *prunes;         /* QuernPrune */
+    QuernMine mine;         /* QUERN_MINE_IF_MIXED unless it was said */
     QuernSearchPaths search_paths;
 } QuernChoices;
 
