@@ -96,6 +96,21 @@ static void use(GtkWindow *window)
     }
 }
 
+/* The list is sorted again and again meanwhile, as a user might. */
+static void await_inlining(GtkWindow *window)
+{
+    QuernSession *session = quern_window_get_session(QUERN_WINDOW(window));
+    longest_stall = 0;
+    while (!quern_session_get_context(session)->costs->profile->inlining) {
+        gtk_widget_activate_action(GTK_WIDGET(find_table(window, "functions")), "table.sort", "s",
+                                   "self");
+        settle();
+    }
+    g_print("Inlined functions after the window\t%.1f\n",
+            (double)(g_get_monotonic_time() - window_time) / 1000);
+    report_stall("Longest stall meanwhile");
+}
+
 static guint count_entries(const char *folder)
 {
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
@@ -160,6 +175,8 @@ int main(int argc, char **argv)
     await_load(window);
     if (g_str_equal(argv[1], "use")) {
         use(window);
+    } else if (g_str_equal(argv[1], "inline")) {
+        await_inlining(window);
     } else if (g_str_equal(argv[1], "reopen")) {
         reopen(window, &argv[2]);
     } else {

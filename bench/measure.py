@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Prints the benchmark's tables. docs/performance.md describes the method.
 
-    measure.py BUILD PROFILES [load|window|leaks|scale|compare|prunes|shapes]…
+    measure.py BUILD PROFILES [load|window|leaks|scale|compare|prunes|inlining|shapes]…
 """
 import os
 import re
@@ -169,6 +169,15 @@ def measure_prunes() -> None:
         row(f"`--{kind} '{pattern}'`", alone, with_mine)
 
 
+def measure_inlining() -> None:
+    heading("On rados", "Time", "Peak memory", "Times as long")
+    commands = "top", "top --inline"
+    compare_runs([f"`{each}`" for each in commands], [partial(run_cli, each, "rados") for each in commands])
+    heading("In the window", "")
+    for label, figures in drive_window("inline", "rados").items():
+        row(label, f"{statistics.median(figures):,.0f} ms")
+
+
 def measure_shapes() -> None:
     heading("Shape", "Command", "Time", "Peak memory", "Times as long at ten times the size")
     for name, shape in SHAPES.items():
@@ -191,6 +200,7 @@ TASKS = {
     "scale": measure_scale,
     "compare": measure_compare,
     "prunes": measure_prunes,
+    "inlining": measure_inlining,
     "shapes": measure_shapes,
 }
 

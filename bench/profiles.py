@@ -33,6 +33,17 @@ def record_php(rounds: int, path: Path) -> None:
     subprocess.run(["php", *options, HERE / "trees.php", str(rounds)], check=True)
 
 
+def record_rados(path: Path) -> None:
+    """Debian's librados2-dbg has the debug information of a large C++ library."""
+    program = path.with_name("rados")
+    subprocess.run(["cc", "-g", "-O2", HERE / "rados.c", "-lrados", "-o", program], check=True)
+    subprocess.run(
+        ["valgrind", "-q", "--tool=callgrind", "--dump-instr=yes", "--collect-jumps=yes"]
+        + [f"--callgrind-out-file={path}", str(program)],
+        check=True,
+    )
+
+
 def make_body(rng: random.Random) -> tuple[str, list[int]]:
     """The cost lines of one function, and their sums."""
     lines, sums = [], [0, 0, 0]
@@ -81,6 +92,7 @@ MAKERS: dict[str, Callable[[Path], None]] = {
     "php-x10": functools.partial(record_php, 10 * PHP_ROUNDS),
     "functions": functools.partial(write_functions, 100_000),
     "functions-x10": functools.partial(write_functions, 1_000_000),
+    "rados": record_rados,
     "tiny": functools.partial(write_functions, 1),
 }
 

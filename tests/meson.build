@@ -4,6 +4,7 @@ test_environment = {
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'LC_ALL': 'C.UTF-8',
   'LANGUAGE': '',
+  'DEBUGINFOD_URLS': '',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
   'ASAN_OPTIONS': 'exitcode=99',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
@@ -59,7 +60,7 @@ test('fuzz-finds',
 
 python = find_program('python3')
 foreach name : ['commands', 'inputs', 'damage', 'recordings', 'annotate', 'paths', 'browser', 'manuals',
-  'record', 'locale', 'diff', 'saving', 'widths', 'producers', 'my_code']
+  'record', 'locale', 'diff', 'saving', 'widths', 'producers', 'my_code', 'inline', 'loops']
   test('cli-' + name, python,
     args: files('test_' + name + '.py'),
     depends: [quern_cli, schemas, helpers, translations],

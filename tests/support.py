@@ -29,6 +29,7 @@ class CliTest(unittest.TestCase):
             **os.environ,
             "HOME": folder.name,
             "XDG_CONFIG_HOME": folder.name + "/.config",
+            "DEBUGINFOD_URLS": "",
             "G_DEBUG": "fatal-warnings",
         }
 

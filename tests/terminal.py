@@ -26,8 +26,8 @@ class TerminalTest(CliTest):
     def enter(self, line):
         self.tmux("send-keys", "-l", line + "\n")
 
-    def browse(self, *arguments, before="", starts_mine=False, **size):
-        arguments = arguments if starts_mine else ("--no-mine", *arguments)
+    def browse(self, *arguments, before="", is_plain=True, **size):
+        arguments = ("--no-mine", "--no-inline", *arguments) if is_plain else arguments
         self.open_shell(**size)
         self.enter(f"clear; {before} quern-cli {shlex.join(map(str, arguments))}; echo status $?")
 

@@ -1,5 +1,6 @@
 /* The source and assembly views in the real window. */
 #include "gtk/app/quern-profile-page.h"
+#include "gtk/widgets/quern-canvas.h"
 #include "gtk/widgets/quern-code-text.h"
 #include "window-fixture.h"
 
@@ -191,6 +192,58 @@ static void test_a_huge_file_is_listed_around_the_function(void)
     close_window();
 }
 
+static gboolean is_marked(const char *file, guint64 line)
+{
+    QuernMarkedLine marked = quern_session_get_marked_line(quern_window_get_session(window));
+    return marked.line == line && marked.file && g_str_has_suffix(marked.file, file);
+}
+
+static void test_inlined_code_and_control_flow(void)
+{
+    const char *program = write_file("loops", NULL);
+    const char *profile = write_file("loops.out", NULL);
+    g_autofree char *source = g_test_build_filename(G_TEST_DIST, "programs", "loops.c", NULL);
+    const char *argv[] = {
+        "sh",
+        "-c",
+        "cc -g \"$0\" -o \"$1\" && \"$QUERN_CLI\" record -o \"$2\" -- \"$1\" >/dev/null 2>&1",
+        source,
+        program,
+        profile,
+        NULL};
+    int status;
+    g_assert_true(g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL,
+                               NULL, &status, NULL) &&
+                  status == 0);
+    mine = QUERN_MINE_ON;
+    open_window();
+    mine = QUERN_MINE_OFF;
+    open_profile(profile);
+    click(find_by_id(window, "inline_switch"));
+    await_exactly(list, "repeat (inlined)");
+    click(await_exactly(find_by_id(window, "overview"), "101 × 51, looks quadratic"));
+    wait_until(is_selected("triangle") && is_marked("loops.c", 10));
+
+    xdotool("key alt+8 F7");
+    gpointer canvas = find_by_id(find_by_id(window, "control-flow"), "canvas");
+    wait_until(quern_canvas_get_picture(canvas) &&
+               gtk_widget_get_mapped(find_by_id(window, "beside")));
+    QuernPicture *picture = quern_canvas_get_picture(canvas);
+    QuernMarkedLine body = quern_session_get_marked_line(quern_window_get_session(window));
+    guint block = quern_picture_find_line(picture, (QuernMarkedLine){body.file, 11, 0});
+    quern_canvas_zoom(canvas, 0);
+    await_layout(canvas);
+    QuernBox box = quern_canvas_locate(canvas, quern_picture_get_shape(picture, block)->box);
+    click_point(canvas, (int)(box.x + box.width / 2), (int)(box.y + box.height / 2), 2);
+    wait_until(is_marked("loops.c", 11) && gtk_widget_get_mapped(find_by_id(window, "assembly")));
+    g_assert_cmpuint(quern_session_get_marked_line(quern_window_get_session(window)).address, !=,
+                     0);
+
+    xdotool("key i");
+    wait_until(!find_text(list, "repeat"));
+    close_window();
+}
+
 int main(int argc, char **argv)
 {
     set_up_application(&argc, &argv);
@@ -202,5 +255,6 @@ int main(int argc, char **argv)
                     test_damaged_preferences_are_reported_and_kept);
     g_test_add_func("/code-views/a-huge-file-is-listed-around-the-function",
                     test_a_huge_file_is_listed_around_the_function);
+    g_test_add_func("/window/inlined-code-and-control-flow", test_inlined_code_and_control_flow);
     return g_test_run();
 }

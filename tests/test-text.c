@@ -92,8 +92,8 @@ static void test_fitting(void)
 {
     /* A name, then each form that is tried. */
     static const char *const cases[] = {
-        "void std::sort<…>(…) [clone .isra.0] | std::sort<…>(…) [clone .isra.0] | std::sort<…> | "
-        "…sort<…>",
+        ("void std::sort<…>(…) [clone .isra.0] | std::sort<…>(…) [clone .isra.0] | std::sort<…> | "
+         "…sort<…>"),
         "unsigned long K::f(char const*) | K::f(char const*) | K::f(…) | K::f",
         "Out& operator<< <…>(…) | operator<< <…>(…) | operator<< <…>",
         "K::operator new(long) | K::operator new(…) | K::operator new",

@@ -263,7 +263,7 @@ static void test_listings_share_the_marked_line(void)
     gpointer source = show("source");
     gpointer other = show("source");
     const QuernListing *listing = settle(source);
-    guint row = quern_listing_find_line(listing, listing->recorded, 3);
+    guint row = quern_listing_find_marked(listing, (QuernMarkedLine){listing->recorded, 3, 0});
     g_assert_cmpuint(quern_listing_model_get_line(other, quern_listing_model_find_start(other)), ==,
                      2);
     quern_listing_model_mark_row(source, row);

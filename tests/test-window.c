@@ -122,7 +122,7 @@ static void test_events_and_formulas(void)
 {
     open_window();
     open_profile(write_file("cache.out", CACHE));
-    xdotool("key alt+8");
+    xdotool("key alt+9");
     wait_until(find_text(find_table(window, "events"), "D1 miss rate"));
     xdotool("key ctrl+e");
     click(await_exactly(find_by_id(window, "event_chooser"), "L1 misses"));

@@ -233,7 +233,7 @@ class Commands(CliTest):
 
 class Terminal(TerminalTest):
     def test_it_starts_with_my_code(self):
-        self.browse(SHOP, starts_mine=True)
+        self.browse(SHOP, is_plain=False)
         self.expect(r"\[My Code\].*copy")
         self.expect_no("● memcpy")
         self.keys("m")
@@ -255,7 +255,7 @@ class Terminal(TerminalTest):
         self.expect_no("Focus: load")
 
     def test_a_correction_is_remembered(self):
-        self.browse(SHOP, starts_mine=True)
+        self.browse(SHOP, is_plain=False)
         self.expect(r"\[My Code\]")
         self.keys("/", "save", "Enter", ".", "G")
         self.mouse("Not My Code: Function save")

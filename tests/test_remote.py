@@ -9,7 +9,7 @@ import unittest
 
 import remote
 from remote import FAR, SSHD
-from support import CLI, PROFILES, SQLITE, TESTS
+from support import CLI, PROFILES, PROGRAMS, SQLITE, TESTS, by_name
 from terminal import TerminalTest
 
 SMALL = "events: Ir\nfl={}\nfn=f\n1 {}\n"
@@ -42,6 +42,18 @@ class RemoteTest(TerminalTest):
             f"ssh://{user}@box{FAR}/a.gz",
         ):
             self.assertEqual(read(location), expected, location)
+
+    def test_inlined_functions_come_from_the_host(self):
+        shutil.copy(PROGRAMS / "loops.c", self.folder / "a.c")
+        for command in (
+            "mkdir obj && cc -gdwarf-4 -gsplit-dwarf -c a.c -o obj/a.o && cc obj/a.o -o app",
+            "objcopy --only-keep-debug app app.dbg && objcopy -g --add-gnu-debuglink=app.dbg app",
+        ):
+            subprocess.run(command, shell=True, cwd=self.folder, check=True)
+        self.cli("record", "-o", FAR / "inlined.out", "--", "./app")
+        for name in "app", "app.dbg", "obj/a.dwo":
+            shutil.move(self.folder / name, FAR)
+        self.assertTrue(by_name(self.top("box:inlined.out", "--inline"))["repeat"]["inlined"])
 
     def test_the_home_of_a_user(self):
         user = pwd.getpwuid(os.getuid())

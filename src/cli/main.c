@@ -16,9 +16,11 @@ static const QuernCommand commands[] = {
     {"annotate", N_("List source lines or instructions with their costs"),
      " limit function relative asm context syntax bytes ", "", 5, QUERN_OPERANDS_PROFILE,
      quern_run_annotate},
-    {"export", N_("Draw a call graph, flame graph or treemap into a file"),
+    {"loops", N_("List the costliest loops"), " sort limit function relative ", "", 25,
+     QUERN_OPERANDS_PROFILE, quern_run_loops},
+    {"export", N_("Draw a call graph, flame graph, treemap or control flow into a file"),
      " view output function relative inverted by-location min-percent caller-depth callee-depth "
-     "sideways fold-recursion ",
+     "sideways fold-recursion syntax ",
      " view output ", 0, QUERN_OPERANDS_PROFILE_WITH_PATHS, quern_run_export},
     {"diff", N_("Compare two profiles, OLD and NEW"),
      " sort limit filter regex group function fail-above ", "", 25, QUERN_OPERANDS_TWO_PROFILES,

@@ -9,6 +9,7 @@ cli_sources += files(
   'quern-inlining-step.c',
   'quern-json.c',
   'quern-listing-json.c',
+  'quern-loops-command.c',
   'quern-open.c',
   'quern-options.c',
   'quern-output.c',

@@ -113,6 +113,7 @@ QuernExit quern_cli_diff(const QuernOptions *options);
 QuernExit quern_run_info(const QuernOptions *options, QuernViewContext *context);
 QuernExit quern_run_top(const QuernOptions *options, QuernViewContext *context);
 QuernExit quern_run_calls(const QuernOptions *options, QuernViewContext *context);
+QuernExit quern_run_loops(const QuernOptions *options, QuernViewContext *context);
 QuernExit quern_run_tree(const QuernOptions *options, QuernViewContext *context);
 QuernExit quern_run_export(const QuernOptions *options, QuernViewContext *context);
 QuernExit quern_run_annotate(const QuernOptions *options, QuernViewContext *context);

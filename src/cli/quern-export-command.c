@@ -1,6 +1,7 @@
 #include "cli/quern-cli.h"
 #include "cli/quern-output.h"
 #include "draw/quern-export.h"
+#include "settings/quern-settings.h"
 
 QuernExit quern_run_export(const QuernOptions *options, QuernViewContext *context)
 {
@@ -8,7 +9,12 @@ QuernExit quern_run_export(const QuernOptions *options, QuernViewContext *contex
     QuernExit status = quern_cli_find_subject(options, context, &query.tree.root);
     if (status != QUERN_EXIT_DONE)
         return status;
+    g_autoptr(GSettings) settings = quern_settings_new_if_stored();
+    g_autoptr(QuernFinder) finder = quern_settings_make_finder(
+        settings, &options->choices.search_paths, context->costs->profile);
     query.context = *context;
+    query.finder = finder;
+    query.att_syntax = options->listing.att_syntax;
     g_autoptr(GFile) file = g_file_new_for_path(options->output);
     g_autoptr(GError) error = NULL;
     g_autofree char *caveat = NULL;

@@ -25,6 +25,26 @@ static json_t *make_jump(const QuernListing *listing, const QuernJump *jump)
     return object;
 }
 
+/* @line may be NULL. */
+static json_t *make_inlined(const QuernListing *listing, const QuernLineCost *line)
+{
+    json_t *object = json_pack("{so}", "with_inlined",
+                               quern_json_costs(&listing->context, line ? line->whole : no_costs));
+    if (!listing->is_assembly)
+        return object;
+    json_t *list = json_array();
+    g_autoptr(GArray) calls =
+        line ? quern_line_cost_list_inlined(line, listing->context.costs) : NULL;
+    for (guint i = 0; calls && i < calls->len; i++) {
+        const QuernInlinedCall *call = &g_array_index(calls, QuernInlinedCall, i);
+        json_array_append_new(
+            list, json_pack("{so so sI}", "name", quern_json_text(call->function->name), "file",
+                            make_file(listing, call->file), "line", (json_int_t)call->line));
+    }
+    json_object_set_new(object, "inlined", list);
+    return object;
+}
+
 static int append_bytes(const char *bytes, size_t length, void *text)
 {
     /* Most pieces are a few bytes, and this one is inlined. */
@@ -61,10 +81,16 @@ static void append_code(GString *text, const QuernListing *listing, const QuernL
                       line && quern_view_context_is_approximate(&listing->context, line->vector)),
             ", ");
     }
+    if (listing->context.costs->profile->inlining)
+        append_members(text, "", make_inlined(listing, line), ", ");
     g_string_append(text, "\"calls\": [");
-    for (guint i = 0; line && i < line->calls->len; i++)
-        append_members(text, i > 0 ? ", {" : "{",
-                       quern_json_call(&listing->context, line->calls->pdata[i]), "}");
+    for (guint i = 0; line && i < line->calls->len; i++) {
+        const QuernCall *call = line->calls->pdata[i];
+        json_t *object = quern_json_call(&listing->context, call);
+        if (listing->context.costs->profile->inlining)
+            json_object_set_new(object, "inlined", json_boolean(call->is_inlined));
+        append_members(text, i > 0 ? ", {" : "{", object, "}");
+    }
     g_string_append(text, "], \"jumps\": [");
     for (guint i = 0; line && i < line->jumps->len; i++)
         append_members(text, i > 0 ? ", {" : "{",

@@ -82,7 +82,7 @@ static GOptionEntry *list_entries(Arguments *typed, QuernOptions *self)
         {"sort", 0, 0, G_OPTION_ARG_FILENAME, &typed->sort,
          N_("top, diff: by self (the default), inclusive, calls or name"), N_("COLUMN")},
         {"limit", 'n', 0, G_OPTION_ARG_FILENAME, &typed->limit,
-         N_("top, diff, annotate: how many functions (25, 25, 5; 0 is all)"), "N"},
+         N_("top, diff, loops, annotate: how many rows (25, or 5 functions; 0 is all)"), "N"},
         {"filter", 0, 0, G_OPTION_ARG_FILENAME, &typed->filter,
          N_("top, diff: only names that contain TEXT, in any case"), N_("TEXT")},
         {"regex", 0, 0, G_OPTION_ARG_NONE, &typed->regex,
@@ -109,7 +109,7 @@ static GOptionEntry *list_entries(Arguments *typed, QuernOptions *self)
         {"min-percent", 0, 0, G_OPTION_ARG_FILENAME, &typed->min_percent,
          N_("tree, export graph: leave out what costs less of the root (1, 3)"), "P"},
         {"view", 0, 0, G_OPTION_ARG_FILENAME, &typed->view, N_("export: what to draw"),
-         "graph|flame|treemap"},
+         "graph|flame|treemap|control-flow"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output,
          N_("export: .svg, .png, .pdf, .dot (graph) or .folded (flame); record: the profile"),
          N_("FILE")},
@@ -255,6 +255,8 @@ static gboolean read_picture_values(const Arguments *typed, QuernOptions *self, 
                                             : QUERN_FLOW_CALLEES;
     if (typed->by_location && kind != QUERN_PICTURE_TREEMAP)
         return refuse(error, "%s", _("--by-location is for --view treemap"));
+    if (kind == QUERN_PICTURE_CONTROL_FLOW && !self->function)
+        return refuse(error, _("%s needs --%s %s"), "--view control-flow", "function", _("NAME"));
     if (typed->view && !quern_export_find_format(kind, self->output, &format, error))
         return FALSE;
     /* Folded stacks are for other programs, which want them as they are. */

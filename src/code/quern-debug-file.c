@@ -75,7 +75,7 @@ static QuernDebugStatus open_dwarf(QuernDebugFile *self, const char *object)
     g_autofree char *path = find(&self->search, object);
     self->files[0] = path ? quern_elf_open(path, NULL) : NULL;
     if (!self->files[0])
-        return QUERN_DEBUG_NO_BINARY;
+        return path ? QUERN_DEBUG_NOT_ELF : QUERN_DEBUG_NO_BINARY;
     if (quern_file_changed_since(path, object, quern_finder_get_profile(self->search.finder)))
         return QUERN_DEBUG_OTHER_BUILD;
     self->dwarf = begin(self->files[0]);

@@ -28,6 +28,7 @@ static void set_label(void *object, const char *lines)
     g_string_replace(text, "\\", "\\\\", 0);
     g_string_replace(text, "&", "&amp;", 0);
     g_string_replace(text, "\n", "\\n", 0);
+    g_string_replace(text, "\r", "\\l", 0);
     set(object, "label", text->str);
 }
 

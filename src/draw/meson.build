@@ -9,6 +9,8 @@ picture_sources += files(
   'quern-dot.c',
   'quern-export-render.c',
   'quern-flame.c',
+  'quern-flow-graph.c',
+  'quern-graph-layout.c',
   'quern-legend.c',
   'quern-painter.c',
   'quern-picture-kinds.c',

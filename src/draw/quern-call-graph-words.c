@@ -34,11 +34,12 @@ static char *dup_figure(const QuernViewContext *context, guint32 function, Quern
 static char *describe_node(const QuernViewContext *context, guint32 function)
 {
     const char *mark = quern_describe_status(context->costs, function);
-    if (mark)
+    if (quern_describe_one_sidedness(context, function))
         return g_strdup(mark);
     g_autofree char *inclusive = dup_figure(context, function, QUERN_QUANTITY_INCLUSIVE);
     g_autofree char *self = dup_figure(context, function, QUERN_QUANTITY_SELF);
-    return g_strdup_printf(_("%s inclusive · %s self"), inclusive, self);
+    g_autofree char *figures = g_strdup_printf(_("%s inclusive · %s self"), inclusive, self);
+    return g_strjoin(" · ", figures, mark, NULL);
 }
 
 static GPtrArray *list_pruned(const QuernNeighbours *neighbours, const QuernShape *shape)

@@ -2,31 +2,25 @@
 
 #include "draw/quern-call-graph-words.h"
 #include "draw/quern-dot.h"
+#include "draw/quern-graph-layout.h"
 #include "model/quern-lookup.h"
 #include "present/quern-color.h"
 
 #include <math.h>
 
 enum {
-    MARGIN = 14,
     MAX_TEXT_WIDTH_IN_EMS = 19,
-    LOOP_LENGTH = 18,
     NODE_RADIUS = 8,
     NODE_PADDING = 10,
     DOT_WIDTH = 14, /* of the function's colour, before its name */
 };
-
-typedef struct {
-    double x;
-    double y;
-} Point;
 
 /* Shape N is member N. The labels of the links follow in their order, then the counts of what is
  * pruned. */
 struct _QuernCallGraph {
     QuernPicture parent_instance;
     QuernNeighbours *neighbours;
-    GPtrArray *routes; /* per link, Point from the caller on: a start, then cubic curves */
+    GPtrArray *routes; /* by link */
 };
 
 G_DEFINE_FINAL_TYPE(QuernCallGraph, quern_call_graph, QUERN_TYPE_PICTURE)
@@ -72,139 +66,6 @@ static QuernBox *add_shape(QuernCallGraph *self, QuernScene *scene, QuernPainter
     return &get_shape(scene, scene->shapes->len - 1)->box;
 }
 
-/* The label of a call to itself lies beside its function, in the same box of dot's. */
-static double measure_loop(const QuernCallGraph *self, const QuernScene *scene, guint member)
-{
-    const QuernNeighbours *neighbours = self->neighbours;
-    for (guint i = 0; i < neighbours->n_links; i++) {
-        if (neighbours->links[i].caller == member && neighbours->links[i].callee == member) {
-            QuernBox label = get_shape(scene, neighbours->n_members + i)->box;
-            return LOOP_LENGTH + (scene->query->is_sideways ? label.height : label.width);
-        }
-    }
-    return 0;
-}
-
-/* Each label is a box in the middle of its edge, so it is plain which edge it belongs to. dot sees
- * no cycle: the edge that closes one is turned round. */
-static GVariant *make_request(const QuernCallGraph *self, const QuernScene *scene)
-{
-    const QuernNeighbours *neighbours = self->neighbours;
-    gboolean is_sideways = scene->query->is_sideways;
-    g_auto(GVariantBuilder) boxes = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(dd)"));
-    g_auto(GVariantBuilder) edges = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(uuu)"));
-    for (guint i = 0; i < neighbours->n_members; i++) {
-        QuernBox box = get_shape(scene, i)->box;
-        double room = 2 * measure_loop(self, scene, i);
-        g_variant_builder_add(&boxes, "(dd)", box.width + (is_sideways ? 0 : room),
-                              box.height + (is_sideways ? room + NODE_PADDING : 0));
-    }
-    for (guint i = 0, label = neighbours->n_members; i < neighbours->n_links; i++) {
-        const QuernLink *link = &neighbours->links[i];
-        QuernBox box = get_shape(scene, neighbours->n_members + i)->box;
-        gboolean is_back = link->closes_cycle;
-        guint weight = 1 + (guint)(link->weight * 8);
-        if (link->caller == link->callee)
-            continue;
-        g_variant_builder_add(&boxes, "(dd)", box.width, box.height);
-        g_variant_builder_add(&edges, "(uuu)", is_back ? link->callee : link->caller, label,
-                              weight);
-        g_variant_builder_add(&edges, "(uuu)", label++, is_back ? link->caller : link->callee,
-                              weight);
-    }
-    return g_variant_new(QUERN_DOT_LAYOUT_REQUEST, is_sideways, &boxes, &edges);
-}
-
-static Point get_point(GVariant *points, gsize index)
-{
-    Point point;
-    g_variant_get_child(points, index, "(dd)", &point.x, &point.y);
-    return (Point){point.x + MARGIN, point.y + MARGIN};
-}
-
-static void place(QuernBox *box, Point middle)
-{
-    box->x = round(middle.x - box->width / 2);
-    box->y = round(middle.y - box->height / 2);
-}
-
-static void append_curves(GArray *route, GVariant *routes, gsize index)
-{
-    g_autoptr(GVariant) points = g_variant_get_child_value(routes, index);
-    for (gsize i = 0; i < g_variant_n_children(points); i++) {
-        Point point = get_point(points, i);
-        /* A straight curve under the label joins the two halves. */
-        for (guint copy = i == 0 && route->len > 0 ? 3 : 1; copy > 0; copy--)
-            g_array_append_val(route, point);
-    }
-}
-
-/* dot ends an edge at the box that it was given, which may be wider than the node. */
-static void attach(Point *end, QuernBox box)
-{
-    end->x = CLAMP(end->x, box.x, box.x + box.width);
-    end->y = CLAMP(end->y, box.y, box.y + box.height);
-}
-
-static GArray *read_route(const QuernScene *scene, const QuernLink *link, GVariant *routes,
-                          gsize first)
-{
-    GArray *route = g_array_new(FALSE, FALSE, sizeof(Point));
-    append_curves(route, routes, first);
-    append_curves(route, routes, first + 1);
-    Point *points = (gpointer)route->data;
-    for (guint i = 0; link->closes_cycle && i < route->len / 2; i++) {
-        Point point = points[i];
-        points[i] = points[route->len - 1 - i];
-        points[route->len - 1 - i] = point;
-    }
-    attach(&points[0], get_shape(scene, link->caller)->box);
-    attach(&points[route->len - 1], get_shape(scene, link->callee)->box);
-    return route;
-}
-
-static GArray *make_loop(QuernBox node, QuernBox *label, gboolean is_sideways)
-{
-    Point along = {is_sideways ? 0 : 1, is_sideways ? 1 : 0};
-    Point base = is_sideways ? (Point){node.x + node.width / 4, node.y + node.height}
-                             : (Point){node.x + node.width, node.y + node.height / 2};
-    static const double steps[][2] = {{0, -12}, {1.3, -16}, {1.3, 12}, {0, 12}};
-    GArray *route = g_array_new(FALSE, FALSE, sizeof(Point));
-    for (gsize i = 0; i < G_N_ELEMENTS(steps); i++) {
-        double out = steps[i][0] * LOOP_LENGTH;
-        g_array_append_vals(route,
-                            &(Point){base.x + out * along.x + steps[i][1] * along.y,
-                                     base.y + out * along.y + steps[i][1] * along.x},
-                            1);
-    }
-    place(label, (Point){base.x + (LOOP_LENGTH + 3 + label->width / 2) * along.x,
-                         base.y + (LOOP_LENGTH + 3 + label->height / 2) * along.y});
-    return route;
-}
-
-static void take_layout(QuernCallGraph *self, QuernScene *scene, GVariant *reply)
-{
-    const QuernNeighbours *neighbours = self->neighbours;
-    g_autoptr(GVariant) middles = NULL;
-    g_autoptr(GVariant) routes = NULL;
-    g_variant_get(reply, "(dd**)", &scene->width, &scene->height, &middles, &routes);
-    scene->width = ceil(scene->width) + 2 * MARGIN;
-    scene->height = ceil(scene->height) + 2 * MARGIN;
-    for (guint i = 0; i < neighbours->n_members; i++)
-        place(&get_shape(scene, i)->box, get_point(middles, i));
-    for (gsize i = 0, n_routed = 0; i < neighbours->n_links; i++) {
-        const QuernLink *link = &neighbours->links[i];
-        QuernBox *label = &get_shape(scene, neighbours->n_members + (guint)i)->box;
-        if (link->caller == link->callee) {
-            g_ptr_array_add(self->routes, make_loop(get_shape(scene, link->caller)->box, label,
-                                                    scene->query->is_sideways));
-            continue;
-        }
-        place(label, get_point(middles, neighbours->n_members + n_routed));
-        g_ptr_array_add(self->routes, read_route(scene, link, routes, 2 * n_routed++));
-    }
-}
-
 /* On the edge of the node, on the side that leads away from the root. */
 static void add_pruned_counts(QuernCallGraph *self, QuernScene *scene, QuernPainter *painter)
 {
@@ -220,8 +81,8 @@ static void add_pruned_counts(QuernCallGraph *self, QuernScene *scene, QuernPain
             QuernBox *box =
                 add_shape(self, scene, painter,
                           is_above ? QUERN_SHAPE_MORE_CALLERS : QUERN_SHAPE_MORE_CALLEES, i);
-            place(box, (Point){node.x + node.width - box->width / 2 + 3,
-                               is_above ? node.y - 1 : node.y + node.height + 1});
+            box->x = round(node.x + node.width - box->width + 3);
+            box->y = round((is_above ? node.y - 1 : node.y + node.height + 1) - box->height / 2);
         }
     }
 }
@@ -236,13 +97,18 @@ static void lay_out(QuernPicture *picture, QuernScene *scene, QuernPainter *pain
     for (guint i = 0; i < self->neighbours->n_links; i++)
         add_shape(self, scene, painter, QUERN_SHAPE_CALL, i);
     g_autoptr(GError) error = NULL;
-    g_autoptr(GVariant) reply = quern_dot_lay_out(make_request(self, scene), cancellable, &error);
-    if (!reply) {
+    g_autofree QuernGraphEdge *edges = g_new(QuernGraphEdge, self->neighbours->n_links + 1);
+    for (guint i = 0; i < self->neighbours->n_links; i++) {
+        const QuernLink *link = &self->neighbours->links[i];
+        edges[i] = (QuernGraphEdge){link->caller, link->callee, link->weight, link->closes_cycle};
+    }
+    self->routes =
+        quern_graph_lay_out(scene, edges, self->neighbours->n_links, cancellable, &error);
+    if (!self->routes) {
         scene->notice = g_strdup_printf(_("Cannot lay out the call graph: %s"), error->message);
         g_array_set_size(scene->shapes, 0);
         return;
     }
-    take_layout(self, scene, reply);
     add_pruned_counts(self, scene, painter);
 }
 
@@ -269,34 +135,7 @@ static double get_width(const QuernLink *link)
 static void paint_route(QuernPainter *painter, const GArray *route, const QuernLink *link,
                         guint32 color)
 {
-    cairo_t *cr = painter->cr;
-    const Point *points = (gconstpointer)route->data;
-    double width = get_width(link);
-    double head = 7 + width;
-    const double dashes[] = {4 + width, 2 + width / 2};
-    Point tip = points[route->len - 1];
-    Point from = points[route->len - 3];
-    double angle = atan2(tip.y - from.y, tip.x - from.x);
-    Point base = {tip.x - cos(angle) * (head - 1), tip.y - sin(angle) * (head - 1)};
-
-    cairo_save(cr);
-    quern_painter_set_color(painter, color, 1);
-    cairo_set_line_width(cr, width);
-    cairo_set_dash(cr, dashes, quern_link_is_recursive(link) ? 2 : 0, 0);
-    cairo_move_to(cr, points[0].x, points[0].y);
-    for (guint i = 1; i + 5 < route->len; i += 3)
-        cairo_curve_to(cr, points[i].x, points[i].y, points[i + 1].x, points[i + 1].y,
-                       points[i + 2].x, points[i + 2].y);
-    cairo_curve_to(cr, from.x, from.y, (from.x + base.x) / 2, (from.y + base.y) / 2, base.x,
-                   base.y);
-    cairo_stroke(cr);
-    cairo_translate(cr, tip.x, tip.y);
-    cairo_rotate(cr, angle);
-    cairo_move_to(cr, 0, 0);
-    cairo_line_to(cr, -head, head * 0.5);
-    cairo_line_to(cr, -head, -head * 0.5);
-    cairo_fill(cr);
-    cairo_restore(cr);
+    quern_route_paint(route, painter, get_width(link), quern_link_is_recursive(link), color);
 }
 
 static void write_lines(QuernPainter *painter, char **lines, QuernBox line)
@@ -438,7 +277,7 @@ static void quern_call_graph_finalize(GObject *object)
 {
     QuernCallGraph *self = QUERN_CALL_GRAPH(object);
     g_clear_pointer(&self->neighbours, quern_neighbours_free);
-    g_ptr_array_unref(self->routes);
+    g_clear_pointer(&self->routes, g_ptr_array_unref);
     G_OBJECT_CLASS(quern_call_graph_parent_class)->finalize(object);
 }
 
@@ -456,5 +295,4 @@ static void quern_call_graph_class_init(QuernCallGraphClass *klass)
 
 static void quern_call_graph_init(QuernCallGraph *self)
 {
-    self->routes = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
 }

@@ -3,6 +3,7 @@
 
 #include "base/quern-text.h"
 #include "draw/quern-call-graph.h"
+#include "draw/quern-flow-graph.h"
 #include "draw/quern-picture-kinds.h"
 #include "present/quern-describe.h"
 
@@ -88,7 +89,8 @@ GBytes *quern_export_render(const QuernPictureQuery *query, QuernExportFormat fo
                             GError **error)
 {
     if (format == QUERN_EXPORT_DOT)
-        return quern_call_graph_write_dot(query, error);
+        return (query->kind == QUERN_PICTURE_GRAPH ? quern_call_graph_write_dot
+                                                   : quern_flow_graph_write_dot)(query, error);
     g_autoptr(QuernPicture) picture = quern_picture_new(query, NULL);
     const QuernScene *scene = quern_picture_get_scene(picture);
     if (scene->notice) {

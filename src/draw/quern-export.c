@@ -12,7 +12,7 @@ gboolean quern_export_find_format(QuernPictureKind kind, const char *name,
     const char *ending = strrchr(name, '.');
     g_autoptr(GString) fitting = g_string_new(NULL);
     for (*format = QUERN_EXPORT_SVG; *format <= QUERN_EXPORT_FOLDED; ++*format) {
-        if ((*format == QUERN_EXPORT_DOT && kind != QUERN_PICTURE_GRAPH) ||
+        if ((*format == QUERN_EXPORT_DOT && !quern_picture_kind_is_graph(kind)) ||
             (*format == QUERN_EXPORT_FOLDED && kind != QUERN_PICTURE_FLAME))
             continue;
         if (ending && g_ascii_strcasecmp(ending, endings[*format]) == 0)

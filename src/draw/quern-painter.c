@@ -161,7 +161,11 @@ static PangoLayout *shape(QuernPainter *self, const char *text, QuernTextStyle s
                                                                           : PANGO_WEIGHT_NORMAL);
     pango_font_description_set_absolute_size(
         self->font, self->font_size * (style & QUERN_TEXT_SMALL ? SMALL : 1) * PANGO_SCALE);
-    pango_layout_set_font_description(layout, self->font);
+    PangoFontDescription *font = pango_font_description_copy(self->font);
+    if (style & QUERN_TEXT_CODE)
+        pango_font_description_set_family_static(font, "Monospace");
+    pango_layout_set_font_description(layout, font);
+    pango_font_description_free(font);
     pango_layout_set_auto_dir(layout, FALSE);
     pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
     pango_layout_set_width(layout, width < 0 ? -1 : width * PANGO_SCALE);

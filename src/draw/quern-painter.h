@@ -41,6 +41,7 @@ typedef enum {
     QUERN_TEXT_BOLD = 1 << 0,
     QUERN_TEXT_SMALL = 1 << 1,
     QUERN_TEXT_CENTRED = 1 << 2,
+    QUERN_TEXT_CODE = 1 << 3,
 } QuernTextStyle;
 
 /* For one thread. Text measures the same at every zoom, on every surface. */

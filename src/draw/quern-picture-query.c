@@ -2,7 +2,7 @@
 
 #include "present/quern-describe.h"
 
-const char *const quern_picture_names[] = {"flame", "treemap", "graph", NULL};
+const char *const quern_picture_names[] = {"flame", "treemap", "graph", "control-flow", NULL};
 
 QuernPictureQuery quern_picture_query_make(QuernPictureKind kind)
 {
@@ -21,6 +21,7 @@ QuernPictureQuery *quern_picture_query_copy(const QuernPictureQuery *self,
 {
     QuernPictureQuery *copy = g_memdup2(self, sizeof *self);
     quern_view_context_copy(&copy->context, context);
+    copy->finder = self->finder ? g_object_ref(self->finder) : NULL;
     quern_tree_query_copy(&copy->tree, &self->tree);
     if (self->kind == QUERN_PICTURE_TREEMAP && !context->costs->has_calls)
         copy->tree.kind = QUERN_FLOW_GROUPS;
@@ -30,11 +31,18 @@ QuernPictureQuery *quern_picture_query_copy(const QuernPictureQuery *self,
 void quern_picture_query_free(QuernPictureQuery *self)
 {
     quern_view_context_clear(&self->context);
+    g_clear_object(&self->finder);
     quern_tree_query_clear(&self->tree);
     g_free(self);
 }
 
 const char *quern_picture_query_explain_absence(const QuernPictureQuery *self)
 {
+    if (self->kind == QUERN_PICTURE_CONTROL_FLOW)
+        return self->tree.root == QUERN_NONE ? _("Select a function first.")
+               : self->context.costs->has_addresses
+                   ? NULL
+                   : _("Control flow needs the instructions and their jumps. Record with valgrind "
+                       "--tool=callgrind --dump-instr=yes --collect-jumps=yes.");
     return quern_tree_explain_absence(&self->context, self->tree.kind);
 }

@@ -3,14 +3,16 @@
 
 #include "model/quern-neighbours.h"
 #include "model/quern-tree.h"
+#include "present/quern-listing.h"
 
 typedef enum {
     QUERN_PICTURE_FLAME,
     QUERN_PICTURE_TREEMAP,
     QUERN_PICTURE_GRAPH,
+    QUERN_PICTURE_CONTROL_FLOW,
 } QuernPictureKind;
 
-/* "flame", "treemap" and "graph", then NULL. */
+/* "flame", "treemap", "graph" and "control-flow", then NULL. */
 extern const char *const quern_picture_names[];
 
 typedef struct {
@@ -20,11 +22,19 @@ typedef struct {
     guint depths[2];     /* of a call graph, by QuernDirection */
     double min_share;    /* the same */
     gboolean is_sideways;
+    QuernFinder *finder; /* for the control flow of its root */
+    gboolean att_syntax;
     double width; /* of the room for it; a call graph takes what it needs */
     double height;
     const char *font_family; /* interned */
     double font_size;        /* in pixels */
 } QuernPictureQuery;
+
+/* Whether graphviz lays it out, so that it takes the room that it needs. */
+static inline gboolean quern_picture_kind_is_graph(QuernPictureKind kind)
+{
+    return kind >= QUERN_PICTURE_GRAPH;
+}
 
 /* The whole profile, as an export draws it. It has no context yet. */
 QuernPictureQuery quern_picture_query_make(QuernPictureKind kind);

@@ -81,7 +81,8 @@ void quern_picture_paint_marks(QuernPicture *self, QuernPainter *painter, QuernM
         return;
     for (guint i = 0; marks.selected != QUERN_NONE && (shape = quern_picture_get_shape(self, i));
          i++)
-        if (shape->function == marks.selected && shape->role == QUERN_SHAPE_NODE)
+        if (klass->has_line ? klass->has_line(self, shape, marks.line)
+                            : shape->function == marks.selected && shape->role == QUERN_SHAPE_NODE)
             quern_painter_outline(painter, shape->box, klass->corner_radius, 1.5,
                                   painter->palette.ink);
     if (hovered) {
@@ -128,6 +129,26 @@ QuernLegend *quern_picture_make_legend(QuernPicture *self, const QuernNameMatche
     if (scene->tree)
         add_tree_legend(scene, matcher, legend);
     return legend;
+}
+
+gboolean quern_picture_get_line(QuernPicture *self, guint shape, QuernMarkedLine *line)
+{
+    g_return_val_if_fail(quern_picture_get_shape(self, shape), FALSE);
+    QuernPictureClass *klass = QUERN_PICTURE_GET_CLASS(self);
+    if (klass->get_line)
+        *line = klass->get_line(self, quern_picture_get_shape(self, shape));
+    return klass->get_line != NULL;
+}
+
+guint quern_picture_find_line(QuernPicture *self, QuernMarkedLine line)
+{
+    g_return_val_if_fail(QUERN_IS_PICTURE(self), QUERN_NONE);
+    QuernPictureClass *klass = QUERN_PICTURE_GET_CLASS(self);
+    const QuernShape *shape;
+    for (guint i = 0; klass->has_line && (shape = quern_picture_get_shape(self, i)); i++)
+        if (klass->has_line(self, shape, line))
+            return i;
+    return QUERN_NONE;
 }
 
 guint quern_picture_find(QuernPicture *self, double x, double y)

@@ -1,5 +1,5 @@
-/* A flame graph, treemap or call graph that has been laid out: a flat array of shapes, which can be
- * painted on any surface. Immutable, with public fields. */
+/* A flame graph, treemap, call graph or control flow that has been laid out: a flat array of
+ * shapes, which can be painted on any surface. Immutable, with public fields. */
 #pragma once
 
 #include "draw/quern-legend.h"
@@ -47,6 +47,9 @@ struct _QuernPictureClass {
     void (*paint_over)(QuernPicture *self, QuernPainter *painter, const QuernShape *shape);
     char *(*describe)(QuernPicture *self, const QuernShape *shape);
     void (*fill_legend)(QuernPicture *self, QuernLegend *legend);
+    /* These two are for a picture of code. */
+    QuernMarkedLine (*get_line)(QuernPicture *self, const QuernShape *shape);
+    gboolean (*has_line)(QuernPicture *self, const QuernShape *shape, QuernMarkedLine line);
     double corner_radius;
 };
 
@@ -63,9 +66,15 @@ typedef struct {
     guint32 selected; /* a function */
     guint hovered;    /* shapes */
     guint focused;
+    QuernMarkedLine line;
 } QuernMarks;
 void quern_picture_paint_marks(QuernPicture *self, QuernPainter *painter, QuernMarks marks);
 QuernLegend *quern_picture_make_legend(QuernPicture *self, const QuernNameMatcher *matcher);
+
+/* Returns FALSE unless it is a picture of code. */
+gboolean quern_picture_get_line(QuernPicture *self, guint shape, QuernMarkedLine *line);
+/* The first shape that has code of @line, or QUERN_NONE. */
+guint quern_picture_find_line(QuernPicture *self, QuernMarkedLine line);
 
 /* The topmost shape at a point, or QUERN_NONE. */
 guint quern_picture_find(QuernPicture *self, double x, double y);

@@ -22,7 +22,9 @@ void quern_call_add(QuernCall *self, const QuernCosts *side, const QuernStrand *
         quern_add_saturated(self->vector[QUERN_SLOT_CALLS], pair->count);
     quern_vector_mark(self->vector, quern_costs_mark_pair(side, pair) |
                                         quern_costs_find_loose_events(side, strand, pair));
-    gboolean has_levels = strand->rule == QUERN_RULE_LEVELS && !side->origins;
+    gboolean has_levels = (strand->rule == QUERN_RULE_LEVELS ||
+                           quern_strand_get_whole(strand)->has_only_inlined_levels) &&
+                          !side->origins;
     if (!has_levels)
         quern_strand_add(strand, pair->cost, self->vector);
     if (has_levels && pair->callee->level == 1)
@@ -136,8 +138,10 @@ void quern_calls_join(GPtrArray *calls, const GPtrArray *old_calls, const QuernC
         guint32 function = costs->functions_of_old[old->function];
         QuernCall *call = g_hash_table_lookup(by_function, GUINT_TO_POINTER(function));
         gboolean is_recursive = old->recursive || (call && call->recursive);
-        if (!call)
+        if (!call) {
             g_ptr_array_add(calls, call = quern_call_new(costs, function));
+            call->is_inlined = old->is_inlined;
+        }
         call->recursive = is_recursive;
         memcpy(call->vector + offset, old->vector, size);
     }

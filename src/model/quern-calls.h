@@ -4,9 +4,10 @@
 #include "model/quern-costs.h"
 
 typedef struct {
-    guint32 function;   /* at the other end */
-    gboolean recursive; /* its cost is already counted further out */
-    gboolean overlaps;  /* some of it is also in another call of the same list */
+    guint32 function;    /* at the other end */
+    gboolean recursive;  /* its cost is already counted further out */
+    gboolean overlaps;   /* some of it is also in another call of the same list */
+    gboolean is_inlined; /* at one line: it is the code of the other, and no real call */
     gint64 vector[];
 } QuernCall;
 

@@ -57,7 +57,8 @@ static void take_function(QuernCosts *self, QuernSide side, guint32 function, gu
     self->own_functions[function] = costs->functions[own];
     if (self->origins)
         self->origins[function] = costs->origins[own];
-    guint flags = costs->flags[own] & (QUERN_FUNCTION_PRESENT | QUERN_FUNCTION_RECURSES);
+    guint flags = costs->flags[own] & (QUERN_FUNCTION_PRESENT | QUERN_FUNCTION_RECURSES |
+                                       QUERN_FUNCTION_IS_INLINED | QUERN_FUNCTION_IS_REAL);
     if (side == QUERN_OLD)
         flags |= QUERN_FUNCTION_HAS_VANISHED;
     else if (flags && self->old_functions[function] == QUERN_NONE)

@@ -95,8 +95,9 @@ static void make_frames(QuernCosts *self)
 
 static guint32 find_deepest_level(const QuernStrand *strand)
 {
-    guint32 deepest = strand->part->has_true_levels ? 2 : 1;
-    if (!(strand->part->header.producer->quirks & QUERN_QUIRK_NAME_SUFFIXES))
+    guint32 deepest = 1;
+    if (!(strand->part->header.producer->quirks & QUERN_QUIRK_NAME_SUFFIXES) ||
+        strand->part->has_only_inlined_levels)
         return deepest;
     for (guint32 i = 0; i < strand->n_blocks; i++)
         deepest = MAX(deepest, quern_strand_get_block(strand, i).frame->level);
@@ -186,8 +187,8 @@ QuernCosts *quern_costs_prune(QuernCosts *whole, GArray *prunes, gboolean is_min
     for (guint i = 0; i < self->profile->n_parts; i++)
         self->all_strands[i].n_frames++;
     quern_pruning_apply(self->pruning, self->all_strands, self->profile->n_parts);
-    for (guint i = 0; i < self->n_strands; i++)
-        self->strands[i] = self->all_strands[self->strands[i].index];
+    for (guint i = 0; i < whole->n_strands; i++)
+        self->strands[i] = self->all_strands[whole->strands[i].index];
     return self;
 }
 
@@ -221,6 +222,15 @@ static gboolean can_reenter(const QuernCosts *self, const QuernStrand *strand,
     return strand->rule == QUERN_RULE_CYCLES;
 }
 
+/* Cycles are among real functions, as they were before inlining; but split rows are all alike. */
+static guint32 get_host(const QuernCosts *self, const QuernFrame *frame)
+{
+    return frame->is_inlined && !self->origins
+               ? self->frames[quern_inlining_get_host(self->profile->inlining, frame->identity)]
+                     .function
+               : frame->function;
+}
+
 static void find_cycles(QuernCosts *self)
 {
     g_autoptr(GArray) arcs = g_array_new(FALSE, FALSE, sizeof(QuernArc));
@@ -230,7 +240,7 @@ static void find_cycles(QuernCosts *self)
         for (guint32 i = 0;
              (self->origins || strand->rule != QUERN_RULE_LEVELS) && i < strand->n_pairs; i++) {
             QuernPair pair = quern_strand_get_pair(strand, i);
-            QuernArc arc = {pair.caller->function, pair.callee->function};
+            QuernArc arc = {get_host(self, pair.caller), get_host(self, pair.callee)};
             if (can_reenter(self, strand, pair.caller) && can_reenter(self, strand, pair.callee))
                 g_array_append_val(arcs, arc);
             else if (strand->rule == QUERN_RULE_CALL_TREE)
@@ -270,6 +280,26 @@ static void add_block(const QuernStrand *strand, const QuernBlock *block, gint64
         quern_strand_add(strand, block->inclusive ? block->inclusive : block->self, own);
 }
 
+/* Whether inlined code makes a call that the figure of its host leaves out. */
+static gboolean is_in_cycle_of_host(const QuernCosts *self, const QuernStrand *strand,
+                                    const QuernPair *pair)
+{
+    if (!pair->caller->is_inlined || pair->callee->is_inlined ||
+        strand->rule != QUERN_RULE_CYCLES || self->origins)
+        return FALSE;
+    guint32 host = get_host(self, pair->caller);
+    return host == pair->callee->function ||
+           quern_costs_share_cycle(self, host, pair->callee->function);
+}
+
+static void take_from_host(const QuernStrand *strand, const QuernPair *pair, gint64 *own)
+{
+    gint64 negated[QUERN_MAX_EVENTS];
+    for (guint column = 0; column < strand->part->header.width; column++)
+        negated[column] = -MAX(pair->cost[column], -G_MAXINT64);
+    quern_strand_add(strand, negated, own);
+}
+
 static void add_pair(const QuernCosts *self, const QuernStrand *strand, const QuernPair *pair,
                      gint64 *own, gint64 *incoming)
 {
@@ -286,7 +316,7 @@ static void add_pair(const QuernCosts *self, const QuernStrand *strand, const Qu
         return;
     if (own && from_outermost)
         quern_strand_add(strand, pair->cost, own);
-    if (incoming && to_outermost) {
+    if (incoming && to_outermost && !is_in_cycle_of_host(self, strand, pair)) {
         quern_strand_add(strand, pair->cost, incoming);
         incoming[QUERN_SLOT_CALLS] = TRUE;
     }
@@ -336,6 +366,9 @@ static void add_strand(QuernCosts *self, const QuernStrand *strand, gint64 *inco
         if (!self->unpruned || self->n_cycles > 0)
             add_pair(self, strand, &pair, self->inclusive_costs + pair.caller->function * n_slots,
                      incoming + callee * n_slots);
+        if (!self->unpruned && is_in_cycle_of_host(self, strand, &pair))
+            take_from_host(strand, &pair,
+                           self->inclusive_costs + get_host(self, pair.caller) * n_slots);
     }
     if (strand->part->unfinished_node != QUERN_NONE)
         quern_vector_mark(self->inclusive_costs +
@@ -375,11 +408,11 @@ static void add_up_cycles(QuernCosts *self)
 }
 
 /* It stays between the function's self cost and the total. */
-static void bound_estimate(const QuernCosts *self, gint64 *inclusive, const gint64 *own,
-                           const gint64 *totals)
+static void bound_pruned(const QuernCosts *self, gint64 *inclusive, const gint64 *own,
+                         const gint64 *totals)
 {
     for (guint event = 0, slot = QUERN_SLOT_EVENTS; event < self->n_events; event++, slot++) {
-        gboolean is_estimate = (guint64)inclusive[QUERN_SLOT_MARKS] >> event & 1;
+        gboolean is_estimate = ((guint64)inclusive[QUERN_SLOT_MARKS] >> event & 1) != 0;
         gint64 bounded =
             MIN(is_estimate ? MAX(inclusive[slot], own[slot]) : inclusive[slot], totals[slot]);
         if (!quern_costs_is_bounded(self, event) ||
@@ -423,13 +456,51 @@ static void settle_pruned(QuernCosts *self)
         else
             quern_pruning_settle(inclusive, quern_costs_get_inclusive(self->unpruned, function),
                                  sums + function * stride, self->n_slots);
-        bound_estimate(self, inclusive, own, self->totals);
+        bound_pruned(self, inclusive, own, self->totals);
         /* An estimate can leave a function with nothing at all. */
         if ((is_outside || inclusive[QUERN_SLOT_MARKS] != 0) && is_zero(self, inclusive) &&
             is_zero(self, own)) {
             self->flags[function] = 0;
             self->n_present--;
         }
+    }
+}
+
+/* However its inlined copies nest, a function costs no more than those that hold them, and its own
+ * outermost calls. */
+static void bound_by_hosts(QuernCosts *self, const guint8 *has_frame)
+{
+    gsize n_slots = self->n_slots;
+    g_autofree gint64 *bounds = g_new0(gint64, self->n_functions * n_slots + 1);
+    g_autoptr(GHashTable) counted =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    for (guint32 node = self->profile->inlining->first_node; node < self->profile->n_nodes;
+         node++) {
+        guint32 function = self->frames[node].function;
+        guint32 host =
+            self->frames[quern_inlining_get_host(self->profile->inlining, node)].function;
+        guint64 pair = (guint64)function << 32 | (host ^ function * 0x9e3779b1U);
+        if (has_frame[node] && self->flags[function] & QUERN_FUNCTION_MAY_BE_NESTED &&
+            host != function && g_hash_table_add(counted, g_memdup2(&pair, sizeof pair)))
+            quern_vector_add(bounds + function * n_slots, quern_costs_get_inclusive(self, host),
+                             self->n_events);
+    }
+    for (const QuernStrand *strand = self->strands; strand < self->strands + self->n_strands;
+         strand++) {
+        for (guint32 i = 0; i < strand->n_pairs; i++) {
+            QuernPair pair = quern_strand_get_pair(strand, i);
+            if (!pair.callee->is_inlined &&
+                self->flags[pair.callee->function] & QUERN_FUNCTION_MAY_BE_NESTED &&
+                (quern_strand_is_outermost(strand, pair.callee) || pair.callee->may_be_nested))
+                quern_strand_add(strand, pair.cost, bounds + pair.callee->function * n_slots);
+        }
+    }
+    for (guint32 function = 0; function < self->n_functions; function++) {
+        gint64 *inclusive = self->inclusive_costs + function * n_slots;
+        for (gsize slot = QUERN_SLOT_EVENTS;
+             self->flags[function] & QUERN_FUNCTION_MAY_BE_NESTED && slot < n_slots; slot++)
+            inclusive[slot] = MAX(MIN(inclusive[slot], bounds[function * n_slots + slot]),
+                                  quern_costs_get_self(self, function)[slot]);
     }
 }
 
@@ -460,9 +531,9 @@ void quern_costs_add_up(QuernCosts *self)
         gint64 *inclusive = self->inclusive_costs + (gsize)function * self->n_slots;
         reconcile(self, function, inclusive, incoming + (gsize)function * self->n_slots,
                   self->totals);
-        if (self->flags[function] & QUERN_FUNCTION_MAY_BE_NESTED)
-            bound_estimate(self, inclusive, quern_costs_get_self(self, function), self->totals);
     }
+    if (!self->unpruned && self->profile->inlining)
+        bound_by_hosts(self, has_frame);
 }
 
 static void measure_in_strand(const QuernCosts *self, const QuernStrand *strand, guint32 function,
@@ -480,6 +551,8 @@ static void measure_in_strand(const QuernCosts *self, const QuernStrand *strand,
         QuernPair pair = quern_strand_get_pair(strand, i);
         add_pair(self, strand, &pair, pair.caller->function == function ? inclusive : NULL,
                  pair.callee->function == function ? incoming : NULL);
+        if (is_in_cycle_of_host(self, strand, &pair) && get_host(self, pair.caller) == function)
+            take_from_host(strand, &pair, inclusive);
     }
     reconcile(self, function, inclusive, incoming, total);
 }
@@ -494,7 +567,7 @@ void quern_costs_measure_part(const QuernCosts *self, guint part, guint32 functi
     quern_vector_mark(total, strand->pruned ? strand->pruned->total_marks : 0);
     if (function >= self->n_functions)
         return;
-    if (!self->unpruned || quern_costs_is_outside(self, function)) {
+    if (!self->unpruned || !strand->pruned || quern_costs_is_outside(self, function)) {
         measure_in_strand(self, strand, function, inclusive);
         return;
     }
@@ -505,7 +578,7 @@ void quern_costs_measure_part(const QuernCosts *self, guint part, guint32 functi
         if (strand->frames[strand->pruned->changes[i].frame].function == function)
             quern_pruning_add_change(strand, i, sums, self->n_slots);
     quern_pruning_settle(inclusive, unpruned, sums, self->n_slots);
-    bound_estimate(self, inclusive, inclusive, total);
+    bound_pruned(self, inclusive, inclusive, total);
 }
 
 static guint32 get_owner(const QuernStrand *strand, guint kind, guint32 index)

@@ -167,8 +167,8 @@ static inline gboolean quern_costs_is_mine(const QuernCosts *self)
 static inline gboolean quern_costs_has_match(const QuernCosts *self, guint prune)
 {
     const QuernCosts *old = self->sides[QUERN_OLD];
-    return (quern_costs_get_pruning(self)->matched | (old ? old->pruning->matched : 0)) >> prune &
-           1;
+    guint64 matched = quern_costs_get_pruning(self)->matched | (old ? old->pruning->matched : 0);
+    return (matched >> prune & 1) != 0;
 }
 
 /* Where a side starts in a vector. */

@@ -95,8 +95,8 @@ static double measure_share(const Dropping *self, guint32 number)
 {
     const QuernNet *net = self->net;
     Ancestor *ancestor = get_ancestor(self, number);
-    double lost[QUERN_MAX_EVENTS];
-    double all[QUERN_MAX_EVENTS];
+    double lost[QUERN_MAX_EVENTS] = {0};
+    double all[QUERN_MAX_EVENTS] = {0};
     for (guint column = 0; column < net->width; column++)
         lost[column] = all[column] = 0;
     QUERN_FOR_EACH_LINK (net->leaving, ancestor->vertex, link) {
@@ -174,9 +174,9 @@ void quern_net_drop(QuernNet *net, const QuernSelection *selection)
     g_autoptr(GArray) ancestors = g_array_new(FALSE, FALSE, sizeof(Ancestor));
     Dropping self = {net, numbers, ancestors, NULL, NULL};
     list_ancestors(&self);
-    g_autofree gint64 *losses = self.losses =
+    G_GNUC_UNUSED g_autofree gint64 *losses = self.losses =
         g_new0(gint64, (gsize)ancestors->len * net->width + 1);
-    g_autofree double *shares = self.shares =
+    G_GNUC_UNUSED g_autofree double *shares = self.shares =
         g_new0(double, (gsize)ancestors->len * net->width + 1);
     add_up_losses(&self);
     double change = 1;

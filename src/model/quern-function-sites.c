@@ -15,6 +15,7 @@ typedef struct {
 } Origin;
 
 typedef struct {
+    const QuernCosts *costs;
     QuernFunctionSite current;
     gboolean by_instruction;
     QuernFunctionSiteFunc func;
@@ -60,15 +61,15 @@ static GHashTable *list_origins(QuernCosts *costs, guint32 function)
     return origins;
 }
 
-/* NULL if nothing is left of it. A jump belongs to the frame's own code. */
+/* NULL if nothing is left of it. A jump belongs to the code that makes it. */
 static Origin *find_origin(const Visit *self, const QuernSite *site)
 {
     const QuernStrand *strand = self->current.strand;
-    return g_hash_table_lookup(self->origins,
-                               &(Origin){strand, self->current.frame->identity,
-                                         .origin = site->kind == QUERN_SITE_CALL
-                                                       ? strand->frames[site->callee].identity
-                                                       : QUERN_NONE});
+    gboolean is_own = site->kind != QUERN_SITE_CALL && !site->inlined;
+    return g_hash_table_lookup(
+        self->origins,
+        &(Origin){strand, self->current.frame->identity,
+                  .origin = is_own ? QUERN_NONE : strand->frames[site->callee].identity});
 }
 
 static gint64 get_value(const QuernSite *site, guint column, guint width)
@@ -122,6 +123,12 @@ static void pass_piece(Visit *self, const Origin *origin, const QuernPiece *piec
     current->site.callee = piece->to == QUERN_NONE ? piece->origin : piece->to;
     current->is_hidden = piece->to == QUERN_NONE && piece->origin != QUERN_NONE;
     current->marks = piece->marks;
+    const QuernInlining *inlining = self->costs->profile->inlining;
+    current->inlined = site->inlined && quern_inlining_get_node(inlining, piece->to) &&
+                               quern_inlining_get_host(inlining, piece->to) ==
+                                   quern_inlining_get_host(inlining, site->callee)
+                           ? &origin->strand->frames[piece->to]
+                           : NULL;
     /* Under recursion, the sites of a call can add up to more than it cost. */
     if (!piece->is_whole || piece->is_misplaced || current->is_hidden) {
         for (guint column = 0; column < header->width; column++) {
@@ -137,26 +144,89 @@ static void pass_piece(Visit *self, const Origin *origin, const QuernPiece *piec
     self->func(current, self->user_data);
 }
 
+static gboolean is_shown(const Visit *self, guint32 node)
+{
+    return self->costs->flags[self->current.strand->frames[node].function] & QUERN_FUNCTION_PRESENT;
+}
+
+/* Sets the outermost frame that is shown around a site in inlined code. Returns FALSE if the
+ * function is inlined there once more, and so will pass the site from that frame. */
+static gboolean find_inlined(Visit *self, const QuernSite *site)
+{
+    const QuernFrame *frames = self->current.strand->frames;
+    for (guint32 node = site->innermost;;
+         node = quern_inlining_get_node(self->costs->profile->inlining, node)->caller) {
+        if (frames[node].function == self->current.frame->function)
+            return FALSE;
+        self->current.inlined = is_shown(self, node) ? &frames[node] : self->current.inlined;
+        if (node == site->callee)
+            return TRUE;
+    }
+}
+
+/* What is left of an origin, in one column. */
+static gint64 add_up_pieces(const Origin *origin, guint column)
+{
+    gint64 sum = 0;
+    for (const GSList *item = origin->pieces; item; item = item->next)
+        sum = quern_add_saturated(sum, ((const QuernPiece *)item->data)->cost[column]);
+    return sum;
+}
+
+/* No share of a jump can be told. */
+static void pass_jump(Visit *self, const Origin *origin, const QuernSite *site)
+{
+    if (!origin || (site->inlined ? add_up_pieces(origin, 0) == origin->sums[0]
+                                  : ((const QuernPiece *)origin->pieces->data)->is_whole))
+        self->func(&self->current, self->user_data);
+}
+
+static void pass_as_recorded(Visit *self, const Origin *origin, const QuernSite *site)
+{
+    const QuernPartHeader *header = &self->current.strand->part->header;
+    QuernFunctionSite *current = &self->current;
+    gint64 costs[QUERN_MAX_EVENTS];
+    current->site.kind = site->inlined->kind;
+    current->site.callee = site->inlined->callee;
+    current->site.count = site->inlined->count;
+    current->site.costs = costs;
+    current->is_hidden =
+        current->site.kind == QUERN_SITE_CALL && !is_shown(self, current->site.callee);
+    for (guint column = 0; column < header->width; column++) {
+        gint64 left = origin ? add_up_pieces(origin, column) : 0;
+        gboolean is_whole = !origin || left == origin->sums[column] || origin->sums[column] == 0;
+        costs[column] = is_whole
+                            ? site->costs[column]
+                            : quern_number_scale(site->costs[column], left, origin->sums[column]);
+        current->marks |= is_whole ? 0 : (guint64)1 << header->events[column] | QUERN_MARK_CALLS;
+    }
+    self->func(current, self->user_data);
+}
+
 static void pass_site(const QuernPart *part, const QuernSite *site, gpointer data)
 {
     Visit *self = data;
     Origin *origin = self->origins ? find_origin(self, site) : NULL;
-    /* No share of a jump can be told. */
-    if (!self->origins || (origin && site->kind == QUERN_SITE_JUMP &&
-                           ((const QuernPiece *)origin->pieces->data)->is_whole)) {
-        self->current =
-            (QuernFunctionSite){self->current.strand, self->current.frame, *site, 0, FALSE};
-        self->func(&self->current, self->user_data);
-    }
-    if (!origin || site->kind == QUERN_SITE_JUMP)
+    gboolean is_recorded = site->inlined && (self->by_instruction || site->kind == QUERN_SITE_JUMP);
+    self->current = (QuernFunctionSite){self->current.strand, self->current.frame, .site = *site};
+    if ((self->origins && !origin) || (is_recorded && !find_inlined(self, site)))
         return;
-    guint width = part->header.width;
-    for (const GSList *item = origin->pieces; item; item = item->next)
-        pass_piece(self, origin, item->data, site);
-    for (guint column = 0; column <= width; column++)
-        origin->sums[width + 1 + column] =
-            quern_add_saturated(origin->sums[width + 1 + column], get_value(site, column, width));
-    origin->n_sites--;
+    if (site->kind == QUERN_SITE_JUMP) {
+        pass_jump(self, origin, site);
+    } else if (is_recorded) {
+        pass_as_recorded(self, origin, site);
+    } else if (!origin) {
+        self->current.inlined = site->inlined ? &self->current.strand->frames[site->callee] : NULL;
+        self->func(&self->current, self->user_data);
+    } else {
+        guint width = part->header.width;
+        for (const GSList *item = origin->pieces; item; item = item->next)
+            pass_piece(self, origin, item->data, site);
+        for (guint column = 0; column <= width; column++)
+            origin->sums[width + 1 + column] = quern_add_saturated(origin->sums[width + 1 + column],
+                                                                   get_value(site, column, width));
+        origin->n_sites--;
+    }
 }
 
 static void unpack(Visit *self, QuernCosts *costs, guint32 function, QuernSiteFunc func)
@@ -167,7 +237,7 @@ static void unpack(Visit *self, QuernCosts *costs, guint32 function, QuernSiteFu
         const QuernStrand *strand = self->current.strand = &costs->strands[index->items[i].strand];
         const QuernSiteRun *run = &quern_strand_get_whole(strand)->runs[index->items[i].index];
         self->current.frame = &strand->frames[run->node];
-        quern_site_run_unpack(run, strand->part, func, self);
+        quern_inlining_unpack(costs->profile->inlining, run, strand->part, func, self);
     }
 }
 
@@ -176,7 +246,7 @@ void quern_function_sites_visit(QuernCosts *costs, guint32 function, gboolean by
 {
     g_return_if_fail(function < costs->n_functions && !quern_costs_is_comparison(costs));
     g_autoptr(GHashTable) origins = costs->pruning ? list_origins(costs, function) : NULL;
-    Visit self = {.by_instruction = by_instruction, func, user_data, origins};
+    Visit self = {costs, .by_instruction = by_instruction, func, user_data, origins};
     if (origins)
         unpack(&self, costs, function, add_up_site);
     unpack(&self, costs, function, pass_site);

@@ -9,6 +9,9 @@ typedef struct {
     QuernSite site;
     guint64 marks;
     gboolean is_hidden; /* a call whose cost is now self cost */
+    /* The frame of a function that is shown and was inlined there, if the site belongs to it. By
+     * line, the site is a call to that; by instruction, it is as it was recorded. */
+    const QuernFrame *inlined;
 } QuernFunctionSite;
 
 typedef void (*QuernFunctionSiteFunc)(const QuernFunctionSite *site, gpointer user_data);

@@ -424,7 +424,7 @@ void quern_net_hide(QuernNet *net, const QuernSelection *selection, gboolean is_
     if (quern_is_cancelled())
         return;
     trace_entries(&self);
-    g_autofree gint64 *rooms = self.rooms = make_rooms(&self);
+    G_GNUC_UNUSED g_autofree gint64 *rooms = self.rooms = make_rooms(&self);
     g_autoptr(GArray) exits = list_exits(&self);
     for (guint32 i = 0; i < exits->len && (i % 1024 != 0 || !quern_is_cancelled()); i++)
         share_out(&self, quern_pieces_get(exits, i));

@@ -1,7 +1,6 @@
 #include "model/quern-inline-frames.h"
 
 #include "import/quern-call-sums.h"
-#include "model/quern-cycles.h"
 #include "model/quern-nesting.h"
 
 typedef struct {
@@ -170,26 +169,12 @@ static QuernPart *sum_part(Summing *self, const QuernPart *old)
     return part;
 }
 
-/* The level that stands for all deeper ones; 0 if the profile has recursion, but no levels. */
-static guint32 find_inner_level(const QuernProfile *profile)
+static guint32 find_deepest_level(const QuernProfile *profile)
 {
     guint32 deepest = 1;
     for (guint32 i = 0; i < profile->n_variants; i++)
         deepest = MAX(deepest, profile->variants[i].level);
-    g_autoptr(GArray) arcs = g_array_new(FALSE, FALSE, sizeof(QuernArc));
-    for (guint i = 0; deepest == 1 && i < profile->n_parts; i++) {
-        const QuernPart *part = profile->parts[i];
-        for (const QuernPartCall *call = part->calls; call < part->calls + part->n_calls; call++) {
-            QuernArc arc = {quern_profile_get_function_of_node(profile, call->caller),
-                            quern_profile_get_function_of_node(profile, call->callee)};
-            if (arc.from == arc.to)
-                return 0;
-            g_array_append_val(arcs, arc);
-        }
-    }
-    guint32 n_cycles;
-    g_free(quern_find_cycles(profile->n_functions, arcs, &n_cycles));
-    return n_cycles > 0 ? 0 : MAX(deepest, 2);
+    return deepest;
 }
 
 /* The inlined copies of a function share its variant at that level, or get one. @known is by
@@ -235,8 +220,8 @@ static void add_nodes(QuernProfile *profile, const QuernInlinedScope *scopes, gu
                         ensure_variant(profile, known, scopes[inlined->scope].function, 1),
                         QUERN_NODE_HAS_BLOCK};
     }
-    g_autofree guint8 *nestings = inner_level > 0 ? quern_nesting_find(profile) : NULL;
-    for (guint32 node = 0; nestings && node < profile->n_nodes; node++) {
+    g_autofree guint8 *nestings = quern_nesting_find(profile);
+    for (guint32 node = 0; node < profile->n_nodes; node++) {
         if (!(nestings[node] & QUERN_NESTING_INNER))
             continue;
         if (nestings[node] & QUERN_NESTING_OUTER)
@@ -250,7 +235,7 @@ static void add_nodes(QuernProfile *profile, const QuernInlinedScope *scopes, gu
 void quern_inline_frames(QuernProfile *profile, const QuernInlinedScope *scopes)
 {
     g_return_if_fail(profile->inlining && profile->inlining->nodes->len == 0);
-    guint32 inner_level = find_inner_level(profile);
+    guint32 deepest_level = find_deepest_level(profile);
     g_autoptr(GArray) block_of_node = g_array_new(FALSE, FALSE, sizeof(guint32));
     Summing self = {profile, scopes, .block_of_node = block_of_node};
     for (guint i = 0; i < profile->n_parts; i++) {
@@ -258,8 +243,8 @@ void quern_inline_frames(QuernProfile *profile, const QuernInlinedScope *scopes)
         if (!quern_part_can_be_inlined(old))
             continue;
         profile->parts[i] = sum_part(&self, old);
-        profile->parts[i]->has_true_levels = inner_level > 0;
+        profile->parts[i]->has_only_inlined_levels = deepest_level == 1;
         quern_part_unref(old);
     }
-    add_nodes(profile, scopes, inner_level);
+    add_nodes(profile, scopes, MAX(deepest_level, 2));
 }

@@ -10,6 +10,7 @@ typedef struct {
     guint32 file;
     enum {
         CALL,
+        INLINED_CALL,
         JUMP,
         CONDITIONAL_JUMP
     } kind;
@@ -24,20 +25,27 @@ typedef struct {
     GHashTable *by_position;
     GHashTable *exits;
     GPtrArray *lines;
+    GHashTable *frames; /* the only ones that count, or NULL */
 } Gathering;
 
 QuernLineCost *quern_line_cost_new(const QuernCosts *costs, QuernPosition at)
 {
-    QuernLineCost *line = g_malloc0(sizeof(QuernLineCost) + costs->n_slots * sizeof(gint64));
-    *line = (QuernLineCost){at, g_ptr_array_new_with_free_func(g_free),
+    QuernLineCost *line = g_malloc0(sizeof(QuernLineCost) + costs->n_slots * sizeof(gint64[2]));
+    *line = (QuernLineCost){at,
                             g_ptr_array_new_with_free_func(g_free),
-                            g_array_new(FALSE, FALSE, sizeof(QuernJump))};
+                            g_ptr_array_new_with_free_func(g_free),
+                            g_array_new(FALSE, FALSE, sizeof(QuernJump)),
+                            line->vector + costs->n_slots,
+                            QUERN_NONE,
+                            QUERN_NONE,
+                            NULL};
     return line;
 }
 
 static void free_line(gpointer data)
 {
     QuernLineCost *line = data;
+    g_clear_pointer(&line->inlined_frames, g_hash_table_unref);
     g_ptr_array_unref(line->calls);
     g_ptr_array_unref(line->hidden);
     g_array_unref(line->jumps);
@@ -112,9 +120,16 @@ static void add_call(const Gathering *self, QuernLineCost *line, const QuernFunc
         quern_hidden_costs_add(line->hidden, self->costs, call->strand, &pair);
         return;
     }
-    guint i = find_exit(self, (Exit){line, pair.callee->function, 0, CALL, line->calls->len});
+    gboolean is_inlined = call->inlined == pair.callee;
+    guint i = find_exit(self, (Exit){line, pair.callee->function, 0,
+                                     is_inlined ? INLINED_CALL : CALL, line->calls->len});
     if (i == line->calls->len)
         g_ptr_array_add(line->calls, quern_call_new(self->costs, pair.callee->function));
+    ((QuernCall *)line->calls->pdata[i])->is_inlined = is_inlined;
+    if (is_inlined && !line->inlined_frames)
+        line->inlined_frames = g_hash_table_new(NULL, NULL);
+    if (is_inlined)
+        g_hash_table_add(line->inlined_frames, (gpointer)pair.callee);
     quern_call_add(line->calls->pdata[i], self->side, call->strand, &pair);
 }
 
@@ -138,14 +153,24 @@ static void add_site(const QuernFunctionSite *found, gpointer data)
 {
     Gathering *self = data;
     const QuernSite *site = &found->site;
+    if (self->frames && !g_hash_table_contains(self->frames, found->frame))
+        return;
     QuernLineCost *line = ensure_line(self, simplify(self, site->at));
-    if (site->kind == QUERN_SITE_COST || found->is_hidden) {
-        quern_strand_add(found->strand, site->costs, line->vector);
-        quern_vector_mark(line->vector, found->marks & ~QUERN_MARK_CALLS);
+    if (self->by_instruction && site->inlined) {
+        line->inlined_function = found->inlined ? found->inlined->function : QUERN_NONE;
+        line->innermost = site->innermost;
+    } else if (self->by_instruction && found->frame->is_inlined) {
+        line->innermost = found->frame->identity;
     }
+    if (site->kind == QUERN_SITE_COST || found->is_hidden) {
+        gint64 *vector = found->inlined ? line->whole : line->vector;
+        quern_strand_add(found->strand, site->costs, vector);
+        quern_vector_mark(vector, found->marks & ~QUERN_MARK_CALLS);
+    }
+    /* The jumps of inlined code say nothing of the line that calls it. */
     if (site->kind == QUERN_SITE_CALL)
         add_call(self, line, found);
-    else if (site->kind == QUERN_SITE_JUMP)
+    else if (site->kind == QUERN_SITE_JUMP && (self->by_instruction || !site->inlined))
         add_jump(self, line, site);
 }
 
@@ -170,13 +195,24 @@ static void complete_jumps(const QuernCosts *costs, QuernLineCost *line)
     if (line->jumps->len == 1 && line->hidden->len == 0 &&
         g_str_equal(costs->profile->events[0].name, "Ir")) {
         QuernJump *jump = &g_array_index(line->jumps, QuernJump, 0);
-        jump->executed = jump->conditional ? MAX(jump->executed, line->vector[QUERN_SLOT_EVENTS])
+        jump->executed = jump->conditional ? MAX(jump->executed, line->whole[QUERN_SLOT_EVENTS])
                                            : jump->executed;
     }
 }
 
-GPtrArray *quern_line_costs_gather(QuernCosts *costs, guint32 function, gboolean by_instruction,
-                                   GHashTable *moves)
+static void settle(QuernLineCost *line, const QuernCosts *side, guint32 function)
+{
+    quern_vector_add(line->whole, line->vector, side->n_events);
+    for (guint i = 0; i < line->calls->len; i++) {
+        QuernCall *call = line->calls->pdata[i];
+        quern_call_settle(call, side, function);
+        if (call->is_inlined && call->function != function)
+            quern_vector_add(line->whole, call->vector, side->n_events);
+    }
+}
+
+static GPtrArray *gather(QuernCosts *costs, guint32 function, gboolean by_instruction,
+                         GHashTable *moves, GHashTable *frames)
 {
     G_STATIC_ASSERT(G_STRUCT_OFFSET(QuernPosition, address) == 0);
     g_return_val_if_fail(function < costs->n_functions, NULL);
@@ -188,12 +224,11 @@ GPtrArray *quern_line_costs_gather(QuernCosts *costs, guint32 function, gboolean
                                             ? g_hash_table_new(g_int64_hash, g_int64_equal)
                                             : g_hash_table_new(hash_line, is_same_line);
     g_autoptr(GHashTable) exits = g_hash_table_new_full(hash_exit, is_same_exit, g_free, NULL);
-    Gathering self = {costs, side, by_instruction, moves, by_position, exits, lines};
+    Gathering self = {costs, side, by_instruction, moves, by_position, exits, lines, frames};
     quern_function_sites_visit(side, function, by_instruction, add_site, &self);
     for (guint i = 0; i < lines->len; i++) {
         QuernLineCost *line = lines->pdata[i];
-        for (guint call = 0; call < line->calls->len; call++)
-            quern_call_settle(line->calls->pdata[call], side, function);
+        settle(line, side, function);
         if (side != costs)
             quern_calls_join(line->calls, NULL, costs);
         if (by_instruction)
@@ -203,10 +238,41 @@ GPtrArray *quern_line_costs_gather(QuernCosts *costs, guint32 function, gboolean
     return lines;
 }
 
+GPtrArray *quern_line_costs_gather(QuernCosts *costs, guint32 function, gboolean by_instruction,
+                                   GHashTable *moves)
+{
+    return gather(costs, function, by_instruction, moves, NULL);
+}
+
+GPtrArray *quern_line_costs_gather_inlined(QuernCosts *costs, guint32 function,
+                                           const QuernLineCost *line)
+{
+    return line->inlined_frames ? gather(costs, function, FALSE, NULL, line->inlined_frames)
+                                : quern_line_costs_new();
+}
+
+GArray *quern_line_cost_list_inlined(const QuernLineCost *self, const QuernCosts *costs)
+{
+    GArray *calls = g_array_new(FALSE, FALSE, sizeof(QuernInlinedCall));
+    const QuernInlinedNode *inlined;
+    for (guint32 node = self->innermost;
+         node != QUERN_NONE && (inlined = quern_inlining_get_node(costs->profile->inlining, node));
+         node = inlined->caller)
+        g_array_append_vals(
+            calls,
+            &(QuernInlinedCall){
+                &costs->names->functions[quern_profile_get_function_of_node(costs->profile, node)],
+                inlined->file, inlined->line},
+            1);
+    return calls;
+}
+
 void quern_line_cost_join(QuernLineCost *self, const QuernLineCost *old, const QuernCosts *costs)
 {
     g_return_if_fail(quern_costs_is_comparison(costs));
     memcpy(self->vector + quern_costs_get_offset(costs, QUERN_OLD), old->vector,
+           costs->sides[QUERN_OLD]->n_slots * sizeof(gint64));
+    memcpy(self->whole + quern_costs_get_offset(costs, QUERN_OLD), old->whole,
            costs->sides[QUERN_OLD]->n_slots * sizeof(gint64));
     quern_calls_join(self->calls, old->calls, costs);
 }

@@ -79,8 +79,8 @@ static double divide_safely(double part, double whole, double otherwise)
 static double measure_mixture(Division *self, guint32 vertex)
 {
     const QuernNet *net = self->net;
-    double under[QUERN_MAX_EVENTS];
-    double all[QUERN_MAX_EVENTS];
+    double under[QUERN_MAX_EVENTS] = {0};
+    double all[QUERN_MAX_EVENTS] = {0};
     for (guint column = 0; column < net->width; column++)
         under[column] = all[column] = 0;
     QUERN_FOR_EACH_LINK (net->arriving, vertex, link) {

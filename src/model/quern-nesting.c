@@ -237,12 +237,16 @@ guint8 *quern_nesting_find(const QuernProfile *profile)
         for (guint32 vertex = 1; vertex < variants->len; vertex++)
             vertex_of_variant[g_array_index(variants, guint32, vertex)] = QUERN_NONE;
     }
+    /* The nodes of one real variant are one frame. */
+    g_autofree guint8 *of_variant = g_new0(guint8, profile->n_variants + 1);
+    for (guint32 node = 0; node < profile->inlining->first_node; node++)
+        if (quern_profile_get_variant_of_node(profile, node)->level == 1)
+            of_variant[profile->nodes[node].variant] |= self.nestings[node];
     for (guint32 node = 0; node < profile->n_nodes; node++) {
-        if (is_inlined_in_itself(&self, node))
+        if (!get_inlined(&self, node))
+            self.nestings[node] = of_variant[profile->nodes[node].variant];
+        else if (is_inlined_in_itself(&self, node))
             self.nestings[node] = QUERN_NESTING_INNER;
-        else if (quern_profile_get_variant_of_node(profile, node)->level > 1 &&
-                 !get_inlined(&self, node))
-            self.nestings[node] = 0;
     }
     return self.nestings;
 }

@@ -88,7 +88,8 @@ static void part_thread_start(QuernNet *self, guint32 vertex)
 static guint32 *find_loose_cycles(QuernNet *self, guint32 *n_cycles)
 {
     g_autoptr(GArray) arcs = g_array_new(FALSE, FALSE, sizeof(QuernArc));
-    gboolean adds_up = self->strand->part->header.producer->quirks & QUERN_QUIRK_NAME_SUFFIXES;
+    gboolean adds_up =
+        (self->strand->part->header.producer->quirks & QUERN_QUIRK_NAME_SUFFIXES) != 0;
     for (guint32 i = 0; !adds_up && i < self->pieces->len; i++) {
         const QuernPiece *piece = quern_net_get_piece(self, i);
         if (piece->to != QUERN_NONE)

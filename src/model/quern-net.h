@@ -116,5 +116,5 @@ static inline gint64 quern_subtract_saturated(gint64 a, gint64 b)
 }
 
 #define QUERN_FOR_EACH_LINK(links, vertex, link)                                                   \
-    for (const struct QuernNetLink *link = (links).items + (links).starts[vertex];                 \
+    for (const struct QuernNetLink *(link) = (links).items + (links).starts[vertex];               \
          (link) < (links).items + (links).starts[(vertex) + 1]; (link)++)

@@ -55,7 +55,7 @@ static void judge(const Walk *self, Call *call, guint32 function)
     for (guint i = 0; i < self->selections->len; i++) {
         const QuernSelection *selection = &g_array_index(self->selections, QuernSelection, i);
         gboolean is_chosen = call->is_shown && selection->is_chosen[function];
-        gboolean was_inside = call->inside >> i & 1;
+        gboolean was_inside = (call->inside >> i & 1) != 0;
         call->inside |= (guint64)is_chosen << i;
         if (selection->kind == QUERN_PRUNE_HIDE)
             call->is_shown &= !is_chosen;

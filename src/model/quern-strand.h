@@ -110,7 +110,7 @@ static inline QuernPair quern_strand_get_pair(const QuernStrand *self, guint32 i
 /* Under merged levels, deeper ones lie inside the calls of level 1. */
 static inline gboolean quern_strand_is_outermost(const QuernStrand *self, const QuernFrame *frame)
 {
-    return self->rule != QUERN_RULE_LEVELS || frame->outer == QUERN_NONE;
+    return self->rule == QUERN_RULE_CALL_TREE || frame->outer == QUERN_NONE;
 }
 
 /* The part that has its sites and its log of calls. */

@@ -130,8 +130,10 @@ QuernCosts *quern_transforms_apply_again(const GArray *self, QuernProfile *profi
     g_autoptr(QuernNames) names =
         naming ? g_object_ref(naming->names) : quern_names_new(profile, NULL, NULL, NULL);
     QuernCosts *costs = quern_costs_new(names, NULL, FALSE);
-    for (guint i = naming ? 1 : 0; self && i < self->len; i++) {
+    for (guint i = 0; self && i < self->len; i++) {
         const QuernTransform *step = &g_array_index(self, QuernTransform, i);
+        if (step->kind == QUERN_TRANSFORM_NAME)
+            continue;
         g_autoptr(QuernCosts) before =
             step->kind == QUERN_TRANSFORM_PRUNE ? reuse(costs, earlier) : costs;
         costs = steps[step->kind](before, step);

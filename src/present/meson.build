@@ -1,5 +1,6 @@
 core_sources += files(
   'quern-assembly-listing.c',
+  'quern-block-graph.c',
   'quern-call-table.c',
   'quern-cell.c',
   'quern-color.c',
@@ -15,8 +16,10 @@ core_sources += files(
   'quern-instruction-starts.c',
   'quern-lister.c',
   'quern-listing-change.c',
+  'quern-listing-remarks.c',
   'quern-listing-table.c',
   'quern-listing.c',
+  'quern-loop-table.c',
   'quern-overview.c',
   'quern-part-table.c',
   'quern-prune-words.c',

@@ -3,12 +3,15 @@
 #include "base/quern-text.h"
 #include "code/quern-name.h"
 #include "present/quern-instruction-starts.h"
+#include "present/quern-listing-remarks.h"
 
 enum {
     /* With no symbol to bound the function, code further than this is taken to be another's. */
     MAX_UNNAMED_GAP = 256,
     MAX_IDLE_BYTES = 64 * 1024,
     BYTES_WIDTH = 23,
+    /* The same for the lines of a text. */
+    MAX_IDLE_LINES = 200,
 };
 
 typedef struct {
@@ -17,26 +20,38 @@ typedef struct {
     QuernBinary *binary;
     GHashTable *starts; /* of the profiled instructions, if they had to be found; else NULL */
     QuernPosition last_line;
+    const QuernFunction *last_inlined;
     gboolean is_thumb;
     guint n_misfits;
 } Disassembly;
 
-static void interleave_source(Disassembly *self, QuernPosition at)
+static void interleave_source(Disassembly *self, const QuernLineCost *line_cost)
 {
-    const char *file = quern_costs_get_path(self->listing->context.costs, at.file);
+    const QuernCosts *costs = self->listing->context.costs;
+    QuernPosition at = line_cost->at;
+    const char *file = quern_costs_get_path(costs, at.file);
+    const QuernFunction *inlined =
+        line_cost->inlined_function == QUERN_NONE
+            ? NULL
+            : quern_costs_get_function(costs, line_cost->inlined_function);
     if (!file || at.line == 0 ||
-        (at.file == self->last_line.file && at.line == self->last_line.line))
+        (at.file == self->last_line.file && at.line == self->last_line.line &&
+         inlined == self->last_inlined))
         return;
+    g_autofree char *callee = inlined ? quern_name_shorten_bare(inlined->label) : NULL;
+    g_autofree char *remark =
+        inlined ? g_strdup_printf(_(" (in %s, inlined)"), callee) : g_strdup("");
     const char *text = quern_source_text_get_line(quern_lister_get_source(self->lister, file, NULL),
                                                   (guint32)at.line);
     g_autofree char *name = quern_text_printable(quern_path_get_name(file));
     g_autofree char *code = g_strstrip(quern_text_printable_code(text ? text : ""));
     quern_listing_add_row(
-        self->listing,
-        (QuernListingRow){.kind = QUERN_LISTING_SOURCE,
-                          .at = at,
-                          .label = quern_listing_keep(self->listing, "%s:%u%s%s", name,
-                                                      (guint)at.line, *code ? "  " : "", code)});
+        self->listing, (QuernListingRow){.kind = QUERN_LISTING_SOURCE,
+                                         .at = at,
+                                         .label = quern_listing_keep(self->listing, "%s:%u%s%s%s",
+                                                                     name, (guint)at.line, remark,
+                                                                     *code ? "  " : "", code)});
+    self->last_inlined = inlined;
     self->last_line = at;
 }
 
@@ -46,6 +61,15 @@ static char *format_bytes(const QuernInstruction *instruction)
     for (guint i = 0; i < instruction->size; i++)
         g_string_append_printf(text, i > 0 ? " %02x" : "%02x", instruction->bytes[i]);
     return g_string_free(text, FALSE);
+}
+
+static void add_code(Disassembly *self, QuernListingRow row)
+{
+    if (row.cost)
+        interleave_source(self, row.cost);
+    quern_listing_add_row(self->listing, row);
+    if (row.cost && !self->lister->options.without_remarks)
+        quern_listing_add_remarks(self->listing, self->lister, row.cost);
 }
 
 /* @instruction is NULL without the binary; @line_cost is NULL for one that did not run. */
@@ -72,11 +96,7 @@ static void add_instruction(Disassembly *self, guint64 address, const QuernInstr
                                        with_bytes ? bytes : "", with_bytes ? " " : "", row.text,
                                        target ? " <" : "", target ? target : "", target ? ">" : "");
     }
-    if (line_cost)
-        interleave_source(self, line_cost->at);
-    quern_listing_add_row(listing, row);
-    if (line_cost && !self->lister->options.without_remarks)
-        quern_listing_add_remarks(listing, line_cost);
+    add_code(self, row);
 }
 
 static void add_gap(Disassembly *self)
@@ -131,6 +151,9 @@ static guint64 start_of(const Disassembly *self, guint line_cost)
 static void add_disassembly(Disassembly *self)
 {
     const GPtrArray *line_costs = self->listing->line_costs;
+    /* The code around an inlined function is not its own, and did run. */
+    gboolean is_inlined =
+        self->listing->context.costs->flags[self->listing->function] & QUERN_FUNCTION_IS_INLINED;
     /* Only Thumb code has addresses that are no multiple of four. */
     for (guint i = 0; !self->starts && i < line_costs->len; i++)
         self->is_thumb |= ((const QuernLineCost *)line_costs->pdata[i])->at.address % 4 != 0;
@@ -138,7 +161,8 @@ static void add_disassembly(Disassembly *self)
     for (guint i = 0; i < line_costs->len;) {
         guint64 address = start_of(self, i);
         guint64 end = 0;
-        gboolean has_symbol = quern_binary_find_function(self->binary, address, &address, &end);
+        gboolean has_symbol =
+            !is_inlined && quern_binary_find_function(self->binary, address, &address, &end);
         gboolean is_in_step = TRUE;
         if (i > 0)
             add_gap(self);
@@ -161,12 +185,49 @@ static void add_disassembly(Disassembly *self)
             address += instruction.size;
         } while (i < line_costs->len &&
                  (has_symbol ? start_of(self, i) < end
-                             : start_of(self, i) - address <= MAX_UNNAMED_GAP));
+                             : start_of(self, i) - address <= (is_inlined ? 0 : MAX_UNNAMED_GAP)));
         add_idle_code(self, address, end, is_in_step);
     }
 }
 
-static QuernBinary *open_binary(QuernListing *self, QuernLister *lister)
+static void add_text_line(Disassembly *self, const QuernSourceText *text, guint64 number,
+                          const QuernLineCost *line_cost)
+{
+    const char *line = quern_source_text_get_line(text, (guint32)MIN(number, G_MAXUINT32));
+    g_autofree char *label =
+        line ? quern_text_printable_code(line) : g_strdup(_("(past the end of the file)"));
+    self->n_misfits += !line && number != 0;
+    add_code(self,
+             (QuernListingRow){
+                 .at = line_cost ? line_cost->at : (QuernPosition){number, 0, QUERN_NONE},
+                 .cost = line_cost,
+                 .text = line ? quern_listing_keep(self->listing, "%s", line) : NULL,
+                 .label = quern_listing_keep(
+                     self->listing, "%s", number > 0 ? label : _("(cost with no line number)"))});
+}
+
+/* An interpreter's or a compiler's own listing, whose lines are the instructions. */
+static void add_text(Disassembly *self, const QuernSourceText *text)
+{
+    const GPtrArray *line_costs = self->listing->line_costs;
+    guint64 next = 0;
+    self->listing->is_text = TRUE;
+    for (guint i = 0; i < line_costs->len; i++) {
+        const QuernLineCost *line_cost = line_costs->pdata[i];
+        guint64 number = line_cost->at.address;
+        if (next > 1 && number - next > MAX_IDLE_LINES)
+            add_gap(self);
+        for (; next > 1 && number - next <= MAX_IDLE_LINES &&
+               next < MIN(number, text->lines->len + 1);
+             next++)
+            add_text_line(self, text, next, NULL);
+        add_text_line(self, text, number, line_cost);
+        next = number + 1;
+    }
+}
+
+static QuernBinary *open_binary(QuernListing *self, QuernLister *lister,
+                                const QuernSourceText **text)
 {
     const char *recorded = quern_costs_get_function(self->context.costs, self->function)->object;
     if (!recorded) {
@@ -174,7 +235,7 @@ static QuernBinary *open_binary(QuernListing *self, QuernLister *lister)
                          "addresses are known.");
         return NULL;
     }
-    return quern_lister_get_binary(lister, recorded, self);
+    return quern_lister_get_binary(lister, recorded, self, text);
 }
 
 /* Whether the costs stand where the binary was loaded, which the profile does not tell. */
@@ -227,17 +288,28 @@ QuernListing *quern_lister_list_assembly(QuernLister *lister, guint32 function)
         listing->notice = explain_lack_of_instructions(lister);
         return listing;
     }
-    Disassembly self = {listing, lister, open_binary(listing, lister),
+    const QuernSourceText *text = NULL;
+    quern_lister_begin_function(lister, function);
+    listing->loops = g_ptr_array_ref(lister->loops);
+    Disassembly self = {listing, lister, open_binary(listing, lister, &text),
                         .last_line.file = QUERN_NONE};
     if (self.binary && lister->quirks & QUERN_QUIRK_INNER_ADDRESSES)
         move_to_starts(&self);
     if (self.binary)
         add_disassembly(&self);
-    for (guint i = 0; !self.binary && i < listing->line_costs->len; i++)
+    else if (text)
+        add_text(&self, text);
+    for (guint i = 0; !self.binary && !text && i < listing->line_costs->len; i++)
         add_instruction(&self, 0, NULL, listing->line_costs->pdata[i]);
     g_clear_pointer(&self.starts, g_hash_table_unref);
-    if (self.n_misfits > 0) {
-        g_autofree char *name = quern_text_printable(listing->finding.path);
+    g_autofree char *name = self.n_misfits > 0 ? quern_text_printable(listing->finding.path) : NULL;
+    if (name && text) {
+        g_ptr_array_add(listing->warnings, (gpointer)quern_listing_keep(
+                                               listing,
+                                               _("%s ends at line %u, but there are costs after "
+                                                 "that: it is not the listing that was profiled"),
+                                               name, text->lines->len));
+    } else if (name) {
         g_ptr_array_add(listing->warnings,
                         (gpointer)quern_listing_keep(
                             listing,

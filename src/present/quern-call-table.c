@@ -42,7 +42,10 @@ static void fill_cell(QuernTable *self, const QuernTableRow *row, const QuernCol
                            "functions has in all.");
         break;
     case FIELD_CALLS:
-        quern_cell_set_calls(cell, count);
+        if (count.value == 0 && !count.is_compared && self->context.costs->profile->inlining)
+            cell->note = _("Inlined, so its calls have no count");
+        else
+            quern_cell_set_calls(cell, count);
         break;
     case FIELD_PER_CALL:
         if (count.value > 0 && !call->recursive && !column->measure->is_ratio) {

@@ -50,6 +50,10 @@ static void fill_cell(QuernTable *self, const QuernTableRow *row, const QuernCol
     gboolean is_group = row->flags & QUERN_TABLE_ROW_HEADING;
     if (column->field == FIELD_SELF || column->field == FIELD_INCLUSIVE)
         quern_cell_set_cost(cell, &self->context, column->measure, vector);
+    else if (column->field == FIELD_CALLS && column->title && !is_group &&
+             !self->context.shown[0]->old &&
+             quern_costs_is_only_inlined(get_costs(self, row), row->item))
+        cell->note = _("Inlined, so its calls have no count");
     else if (column->field == FIELD_CALLS)
         quern_cell_set_calls(cell, quern_measure_count_calls(self->context.shown[0], vector));
     else if (column->field == FIELD_APPROXIMATE)

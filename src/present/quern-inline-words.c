@@ -30,6 +30,9 @@ static char *explain_object(const QuernInlinedObject *object)
         return g_strdup_printf(_("Inlined functions need the binary %s. Say where it is with a "
                                  "source folder or a sysroot."),
                                name);
+    case QUERN_DEBUG_NOT_ELF:
+        return g_strdup_printf(
+            _("Inlined functions need an ELF binary, and %s cannot be read as one."), name);
     case QUERN_DEBUG_OTHER_BUILD:
         return g_strdup_printf(
             _("%s is not the build that was profiled. Record again to see its inlined functions."),

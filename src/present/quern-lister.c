@@ -1,6 +1,7 @@
 #include "present/quern-lister.h"
 
 #include "base/quern-text.h"
+#include "code/quern-debug-file.h"
 #include "code/quern-placeholder.h"
 #include "present/quern-describe.h"
 
@@ -49,14 +50,21 @@ void quern_lister_free(QuernLister *self)
 {
     g_hash_table_unref(self->sources);
     g_hash_table_unref(self->binaries);
+    g_clear_pointer(&self->loops, g_ptr_array_unref);
     g_free(self);
 }
 
-static CodeFile *find_file(const QuernLister *self, const char *recorded)
+static CodeFile *find_file(const QuernLister *self, const char *recorded, const char *object)
 {
     CodeFile *file = g_new0(CodeFile, 1);
     QuernFinding *finding = &file->finding;
     quern_finder_find(self->finder, recorded, finding);
+    if (!finding->path && object) {
+        finding->path = quern_debug_fetch_source(self->finder, object, recorded);
+        finding->original = finding->path ? g_strconcat("debuginfod:", recorded, NULL) : NULL;
+        if (finding->path)
+            return file;
+    }
     g_autofree char *name =
         quern_text_printable(finding->path ? quern_finding_get_location(finding) : recorded);
     if (!finding->path) {
@@ -76,13 +84,16 @@ static const CodeFile *load_file(QuernLister *self, GHashTable *files, const cha
     CodeFile *file = g_hash_table_lookup(files, recorded);
     if (file)
         return file;
-    file = find_file(self, recorded);
+    file = find_file(self, recorded, files == self->sources ? self->object : NULL);
     g_hash_table_insert(files, (gpointer)recorded, file);
     g_autoptr(GError) error = NULL;
     if (file->finding.path && files == self->binaries)
         file->binary = quern_binary_open(file->finding.path, self->options.att_syntax, &error);
     else if (file->finding.path)
         file->source = quern_source_text_read(file->finding.path, &error);
+    if (error && g_error_matches(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA) &&
+        (file->source = quern_source_text_read(file->finding.path, NULL)))
+        return file;
     if (error) {
         g_autofree char *name = quern_text_printable(quern_finding_get_location(&file->finding));
         file->notice = g_strdup_printf(_("Cannot show %s: %s."), name, error->message);
@@ -118,9 +129,22 @@ const QuernSourceText *quern_lister_get_source(QuernLister *self, const char *re
     return get_file(self, self->sources, recorded, listing)->source;
 }
 
-QuernBinary *quern_lister_get_binary(QuernLister *self, const char *recorded, QuernListing *listing)
+QuernBinary *quern_lister_get_binary(QuernLister *self, const char *recorded, QuernListing *listing,
+                                     const QuernSourceText **text)
 {
     if (g_hash_table_size(self->binaries) >= MAX_BINARIES)
         g_hash_table_remove_all(self->binaries);
-    return get_file(self, self->binaries, recorded, listing)->binary;
+    const CodeFile *file = get_file(self, self->binaries, recorded, listing);
+    *text = file->source;
+    return file->binary;
+}
+
+void quern_lister_begin_function(QuernLister *self, guint32 function)
+{
+    QuernCosts *costs = self->context->costs;
+    self->object = quern_costs_get_function(costs, function)->object;
+    g_clear_pointer(&self->loops, g_ptr_array_unref);
+    self->loops = costs->has_addresses && !self->options.without_remarks
+                      ? quern_loops_list(costs, function)
+                      : g_ptr_array_new();
 }

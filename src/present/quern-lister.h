@@ -16,6 +16,8 @@ typedef struct {
     gboolean has_line_costs;
     GHashTable *sources; /* by the profile's strings */
     GHashTable *binaries;
+    const char *object; /* of the function that is being listed */
+    GPtrArray *loops;   /* the same */
 } QuernLister;
 
 /* Borrows @context and @finder. */
@@ -26,9 +28,10 @@ void quern_lister_free(QuernLister *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernLister, quern_lister_free)
 
 /* The rest is for the two makers. */
+void quern_lister_begin_function(QuernLister *self, guint32 function);
 /* NULL if @recorded cannot be shown. @listing, unless it is NULL, learns where it is or why not. */
 const QuernSourceText *quern_lister_get_source(QuernLister *self, const char *recorded,
                                                QuernListing *listing);
-/* The same; valid until the next call. */
-QuernBinary *quern_lister_get_binary(QuernLister *self, const char *recorded,
-                                     QuernListing *listing);
+/* The same; valid until the next call. If it is a text file, returns NULL and sets @text. */
+QuernBinary *quern_lister_get_binary(QuernLister *self, const char *recorded, QuernListing *listing,
+                                     const QuernSourceText **text);

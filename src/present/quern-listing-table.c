@@ -83,9 +83,11 @@ QuernTable *quern_listing_table_new(const QuernViewContext *context, const Quern
                                                    .field = FIELD_COST + (int)i});
     }
     quern_table_add_column(
-        self, (QuernColumn){.title = listing && listing->is_assembly ? _("Address") : _("Line"),
-                            .style = QUERN_COLUMN_SERIAL,
-                            .field = FIELD_PLACE});
+        self,
+        (QuernColumn){.title = listing && listing->is_assembly && !listing->is_text ? _("Address")
+                                                                                    : _("Line"),
+                      .style = QUERN_COLUMN_SERIAL,
+                      .field = FIELD_PLACE});
     quern_table_add_column(
         self, (QuernColumn){.title = "", .style = QUERN_COLUMN_TEXT, .field = FIELD_CODE});
     for (guint i = 0; listing && i < listing->rows->len; i++)

@@ -16,6 +16,8 @@ static void clear(QuernListing *self)
     g_array_unref(self->rows);
     g_array_unref(self->arrows);
     g_ptr_array_unref(self->line_costs);
+    g_clear_pointer(&self->loops, g_ptr_array_unref);
+    g_ptr_array_unref(self->inlined_lines);
     g_string_chunk_free(self->strings);
 }
 
@@ -31,6 +33,7 @@ QuernListing *quern_listing_new(const QuernViewContext *context, guint32 functio
     self->is_assembly = is_assembly;
     self->line_costs = line_costs;
     self->warnings = g_ptr_array_new();
+    self->inlined_lines = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     self->files = g_array_new(FALSE, TRUE, sizeof(QuernFileShare));
     self->rows = g_array_new(FALSE, FALSE, sizeof(QuernListingRow));
     self->arrows = g_array_new(FALSE, FALSE, sizeof(QuernArrow));
@@ -64,79 +67,10 @@ void quern_listing_add_row(QuernListing *self, QuernListingRow row)
     g_array_append_val(self->rows, row);
 }
 
-static gboolean has_vanished(const QuernListing *self, const QuernCall *call)
+gboolean quern_listing_lacks_call(const QuernListing *self, const QuernCall *call)
 {
     return self->has_changes && call->vector[QUERN_SLOT_CALLS] == 0 &&
            quern_measure_apply(self->context.shown[0], call->vector).value == 0;
-}
-
-static const char *describe_call(QuernListing *self, const QuernCall *call)
-{
-    const QuernCosts *costs = self->context.costs;
-    g_autofree char *name = quern_costs_dup_short_name(costs, call->function);
-    QuernFigure calls = quern_measure_count_calls(self->context.shown[0], call->vector);
-    g_autofree char *number = quern_format_integer(calls.value);
-    g_autofree char *count = g_strconcat(calls.approximate ? "≈" : "", number, NULL);
-    if (has_vanished(self, call))
-        return quern_listing_keep(self, _("→ no more calls to %s"), name);
-    if (calls.value == 0 || !costs->profile->has_call_counts)
-        return quern_listing_keep(self, _("→ calls to %s"), name);
-    return quern_listing_keep(
-        self, ngettext("→ %s call to %s", "→ %s calls to %s", quern_plural(calls.value)), count,
-        name);
-}
-
-static const char *describe_jump(QuernListing *self, const QuernLineCost *line_cost,
-                                 const QuernJump *jump)
-{
-    const char *file = quern_costs_get_path(self->context.costs, jump->target.file);
-    g_autofree char *taken = quern_format_integer(jump->taken);
-    g_autofree char *executed = quern_format_integer(jump->executed);
-    g_autofree char *name = quern_text_printable(file ? quern_path_get_name(file) : "?");
-    g_autofree char *target =
-        self->is_assembly ? g_strdup_printf("0x%" G_GINT64_MODIFIER "x", jump->target.address)
-        : jump->target.file == line_cost->at.file
-            ? g_strdup_printf(_("line %u"), (guint)jump->target.line)
-            : g_strdup_printf("%s:%u", name, (guint)jump->target.line);
-    if (jump->conditional)
-        return quern_listing_keep(self,
-                                  ngettext("↪ jump to %s, taken %s of %s time",
-                                           "↪ jump to %s, taken %s of %s times",
-                                           quern_plural(jump->executed)),
-                                  target, taken, executed);
-    return quern_listing_keep(
-        self,
-        ngettext("↪ jump to %s, %s time", "↪ jump to %s, %s times", quern_plural(jump->taken)),
-        target, taken);
-}
-
-void quern_listing_add_remarks(QuernListing *self, const QuernLineCost *line_cost)
-{
-    g_return_if_fail(QUERN_IS_LISTING(self));
-    g_autofree char *hidden =
-        quern_describe_hidden_costs(&self->context, line_cost->hidden, line_cost->vector);
-    if (hidden)
-        quern_listing_add_row(
-            self, (QuernListingRow){.kind = QUERN_LISTING_HIDDEN,
-                                    .at = line_cost->at,
-                                    /* Translators: %s is such as "62% in malloc and free" */
-                                    .label = quern_listing_keep(self, _("⤷ of that, %s"), hidden)});
-    for (guint i = 0; i < line_cost->calls->len; i++)
-        quern_listing_add_row(
-            self, (QuernListingRow){.kind = QUERN_LISTING_CALL,
-                                    .at = line_cost->at,
-                                    .call = line_cost->calls->pdata[i],
-                                    .label = describe_call(self, line_cost->calls->pdata[i])});
-    for (guint i = 0; i < line_cost->jumps->len; i++) {
-        const QuernJump *jump = &g_array_index(line_cost->jumps, QuernJump, i);
-        /* A plain jump within one line tells a reader of the source nothing. */
-        if (self->is_assembly || jump->conditional || jump->target.line != line_cost->at.line)
-            quern_listing_add_row(self,
-                                  (QuernListingRow){.kind = QUERN_LISTING_JUMP,
-                                                    .at = line_cost->at,
-                                                    .jump = jump,
-                                                    .label = describe_jump(self, line_cost, jump)});
-    }
 }
 
 static gpointer key_of(const QuernListing *self, const QuernPosition *at)
@@ -182,6 +116,23 @@ static void assign_lanes(QuernListing *self, double most_taken)
     g_array_set_size(self->arrows, n_kept);
 }
 
+/* In source, an arrow leads from the last row of a loop back to its first. */
+static void add_loop_arrow(QuernListing *self, GHashTable *code_rows, const QuernLoop *loop)
+{
+    guint32 first = GPOINTER_TO_UINT(g_hash_table_lookup(code_rows, &loop->first_line)) - 1;
+    guint32 last = GPOINTER_TO_UINT(g_hash_table_lookup(code_rows, &loop->last_line)) - 1;
+    if (first == QUERN_NONE || last == QUERN_NONE)
+        return;
+    while (last + 1 < self->rows->len &&
+           quern_listing_row_is_remark(quern_listing_get_row(self, last + 1)))
+        last++;
+    for (guint i = 0; i < self->arrows->len; i++)
+        if (g_array_index(self->arrows, QuernArrow, i).from == last &&
+            g_array_index(self->arrows, QuernArrow, i).to == first)
+            return;
+    g_array_append_vals(self->arrows, &(QuernArrow){last, first, 0, (double)loop->turns}, 1);
+}
+
 static void link_jumps(QuernListing *self)
 {
     QuernListingRow *rows = (gpointer)self->rows->data;
@@ -193,6 +144,10 @@ static void link_jumps(QuernListing *self)
     for (guint32 i = 0, code_row = 0; i < self->rows->len; i++) {
         const QuernJump *jump = rows[i].jump;
         code_row = rows[i].kind == QUERN_LISTING_CODE ? i : code_row;
+        if (rows[i].loop && !self->is_assembly) {
+            add_loop_arrow(self, code_rows, rows[i].loop);
+            most_taken = MAX(most_taken, (double)rows[i].loop->turns);
+        }
         if (!jump || (!self->is_assembly && jump->target.file != self->file))
             continue;
         rows[i].target =
@@ -206,12 +161,13 @@ static void link_jumps(QuernListing *self)
     assign_lanes(self, most_taken);
 }
 
-/* In the first event; 0 for a row that has none. */
+/* In the first event; 0 for a row that has none, or whose cost is also that of others. */
 static QuernFigure get_figure(const QuernListing *self, const QuernListingRow *row)
 {
-    const gint64 *vector = row->call && !row->call->recursive ? row->call->vector
-                           : row->cost                        ? row->cost->vector
-                                                              : NULL;
+    const gint64 *vector = row->kind == QUERN_LISTING_CALL && !row->call->recursive
+                               ? row->call->vector
+                           : row->kind == QUERN_LISTING_CODE && row->cost ? row->cost->whole
+                                                                          : NULL;
     return vector ? quern_measure_apply(self->context.shown[0], vector) : (QuernFigure){0};
 }
 
@@ -258,18 +214,27 @@ void quern_listing_get_cost(const QuernListing *self, guint row, guint column, Q
         return;
     }
     const QuernMeasure *measure = self->context.shown[column];
-    if (item->call && item->call->recursive) {
+    if (item->loop) {
+        set_new_side(self, measure, item->loop->inclusive, cell);
+        cell->note = _("The cost of the whole loop, with what it calls");
+    } else if (item->kind == QUERN_LISTING_INLINED && item->call->function != self->function) {
+        set_new_side(self, measure, item->call->vector, cell);
+        cell->note =
+            _("The part of the line above that is this inlined function, with what it calls");
+    } else if (item->call && !item->cost && item->call->recursive) {
         cell->kind = QUERN_CELL_RECURSIVE;
-    } else if (item->call && !has_vanished(self, item->call)) {
+    } else if (item->call && !item->cost && !quern_listing_lacks_call(self, item->call)) {
         set_new_side(self, measure, item->call->vector, cell);
         cell->note = cell->figure.approximate
                          ? _("Approximate: the profile counts these calls more than once, or gives "
                              "them more than their functions have.")
                          : _("The inclusive cost of these calls");
     } else if (item->cost && self->has_line_costs) {
-        set_new_side(self, measure, item->cost->vector, cell);
+        set_new_side(self, measure, item->cost->whole, cell);
         cell->note = cell->figure.approximate && quern_costs_get_pruning(self->context.costs)
                          ? quern_explain_pruned_estimate()
+                     : item->cost->inlined_frames
+                         ? _("The cost of this line, with the functions that are inlined there")
                      : item->cost->hidden->len > 0
                          ? _("The cost of this code, with the hidden functions that it calls")
                          : _("The cost of this code itself, without what it calls");
@@ -300,8 +265,9 @@ char *quern_listing_dup_place(const QuernListing *self, guint row)
     const QuernListingRow *item = quern_listing_get_row(self, row);
     if (item->kind != QUERN_LISTING_CODE || (!self->is_assembly && item->at.line == 0))
         return g_strdup("");
-    return self->is_assembly ? g_strdup_printf("0x%" G_GINT64_MODIFIER "x", item->at.address)
-                             : g_strdup_printf("%u", (guint)item->at.line);
+    return self->is_text       ? g_strdup_printf("%" G_GUINT64_FORMAT, item->at.address)
+           : self->is_assembly ? g_strdup_printf("0x%" G_GINT64_MODIFIER "x", item->at.address)
+                               : g_strdup_printf("%u", (guint)item->at.line);
 }
 
 char *quern_listing_describe_file(const QuernListing *self, guint index)
@@ -351,14 +317,41 @@ guint quern_listing_find_hot_row(const QuernListing *self, guint row, int direct
     return ranking->len > 0 ? g_array_index(ranking, guint32, rank) : QUERN_NONE;
 }
 
-guint quern_listing_find_line(const QuernListing *self, const char *file, guint64 line)
+gboolean quern_listing_is_marked(const QuernListing *self, guint row, QuernMarkedLine marked)
 {
-    for (guint i = 0; file && line > 0 && i < self->rows->len; i++) {
-        QuernPosition at = quern_listing_get_row(self, i)->at;
-        if (at.line == line && quern_costs_get_path(self->context.costs, at.file) == file)
+    const QuernListingRow *item = quern_listing_get_row(self, row);
+    if (!marked.file || marked.line == 0)
+        return marked.address != 0 && item->at.address == marked.address;
+    return item->kind != QUERN_LISTING_INLINED_LINE && item->at.line == marked.line &&
+           quern_costs_get_path(self->context.costs, item->at.file) == marked.file;
+}
+
+guint quern_listing_find_marked(const QuernListing *self, QuernMarkedLine marked)
+{
+    guint best = QUERN_NONE;
+    for (guint i = 0; i < self->rows->len; i++) {
+        const QuernListingRow *row = quern_listing_get_row(self, i);
+        if (row->kind != QUERN_LISTING_CODE)
+            continue;
+        if (self->is_assembly && marked.address != 0 && row->at.address == marked.address)
             return i;
+        if (quern_listing_is_marked(self, i, marked) &&
+            (best == QUERN_NONE ||
+             weigh_row(self, row) > weigh_row(self, quern_listing_get_row(self, best))))
+            best = i;
     }
-    return QUERN_NONE;
+    for (guint i = best; self->is_assembly && i < self->rows->len; i--)
+        if (quern_listing_get_row(self, i)->kind == QUERN_LISTING_SOURCE)
+            return i;
+    return best;
+}
+
+QuernMarkedLine quern_listing_get_mark(const QuernListing *self, guint row)
+{
+    g_return_val_if_fail(row < self->rows->len, (QuernMarkedLine){0});
+    QuernPosition at = quern_listing_get_row(self, row)->at;
+    return (QuernMarkedLine){quern_costs_get_path(self->context.costs, at.file), at.line,
+                             at.address};
 }
 
 enum {
@@ -388,9 +381,7 @@ char *quern_listing_dup_code(const QuernListing *self, guint row)
 {
     g_return_val_if_fail(row < self->rows->len, NULL);
     const QuernListingRow *item = quern_listing_get_row(self, row);
-    GString *line = g_string_new(item->kind == QUERN_LISTING_CALL ||
-                                         item->kind == QUERN_LISTING_HIDDEN || item->jump
-                                     ? "    "
+    GString *line = g_string_new(quern_listing_row_is_remark(item)                       ? "    "
                                  : self->is_assembly && item->kind == QUERN_LISTING_CODE ? "  "
                                                                                          : "");
     if (!strchr(item->label, '\t'))

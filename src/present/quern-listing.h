@@ -4,18 +4,21 @@
 
 #include "code/quern-finder.h"
 #include "code/quern-local-file.h"
-#include "model/quern-line-costs.h"
+#include "model/quern-loops.h"
 #include "present/quern-cell.h"
 
 #define QUERN_TYPE_LISTING (quern_listing_get_type())
 G_DECLARE_FINAL_TYPE(QuernListing, quern_listing, QUERN, LISTING, GObject)
 
 typedef enum {
-    QUERN_LISTING_CODE,   /* a line of source, or an instruction */
-    QUERN_LISTING_CALL,   /* made by the code above it */
-    QUERN_LISTING_JUMP,   /* the same */
-    QUERN_LISTING_HIDDEN, /* the same: calls that count as its own cost */
-    QUERN_LISTING_SOURCE, /* the line that the instructions below it come from */
+    QUERN_LISTING_CODE,    /* a line of source, or an instruction */
+    QUERN_LISTING_CALL,    /* made by the code above it */
+    QUERN_LISTING_JUMP,    /* the same */
+    QUERN_LISTING_HIDDEN,  /* the same: calls that count as its own cost */
+    QUERN_LISTING_LOOP,    /* that starts at the code above it */
+    QUERN_LISTING_INLINED, /* a function that is inlined in the line above it; it can be opened */
+    QUERN_LISTING_INLINED_LINE, /* one of the lines of that, with both a cost and a call */
+    QUERN_LISTING_SOURCE,       /* the line that the instructions below it come from */
     QUERN_LISTING_GAP,
 } QuernListingKind;
 
@@ -25,6 +28,7 @@ typedef struct {
     const QuernLineCost *cost; /* NULL for code that did not run */
     const QuernCall *call;
     const QuernJump *jump;
+    const QuernLoop *loop;
     const char *text;  /* raw, as in the file or from the disassembler; NULL if that is missing */
     const char *bytes; /* of an instruction, in hexadecimal; may be NULL */
     const char *label; /* printable but for tabs: what to show */
@@ -58,6 +62,7 @@ struct _QuernListing {
     QuernViewContext context;
     guint32 function;
     gboolean is_assembly;
+    gboolean is_text;        /* its binary is a text file, and its addresses are lines of that */
     gboolean has_line_costs; /* the profile's */
 
     const char *recorded;    /* the source file or binary; NULL if the profile does not name it */
@@ -77,9 +82,24 @@ struct _QuernListing {
     gboolean has_changes;      /* its lines correspond to those of a comparison's old profile */
     const char *change_remark; /* printable: how far they do not; or NULL */
 
-    GPtrArray *line_costs; /* those that are listed */
+    GPtrArray *line_costs;    /* those that are listed */
+    GPtrArray *loops;         /* may be NULL */
+    GPtrArray *inlined_lines; /* arrays of line costs, for the rows that are open */
     GStringChunk *strings;
 };
+
+/* The place in a function that the user has picked. */
+typedef struct {
+    const char *file; /* one of the profile's strings, only to be compared; NULL if there is none */
+    guint64 line;
+    guint64 address; /* 0 unless it is an instruction */
+} QuernMarkedLine;
+
+/* An inlined call that is open. */
+typedef struct {
+    guint64 line;
+    guint32 function;
+} QuernOpenCall;
 
 /* Picks the costliest of the function's files that can be found, the user's own first. */
 #define QUERN_HOTTEST_FILE (QUERN_NONE - 1)
@@ -91,11 +111,18 @@ typedef struct {
     gboolean att_syntax;
     gboolean with_bytes;
     gboolean without_remarks; /* no rows for calls and jumps; the line costs still have them */
+    GArray *open_calls;       /* QuernOpenCall; may be NULL */
 } QuernListingOptions;
 
 static inline const QuernListingRow *quern_listing_get_row(const QuernListing *self, guint row)
 {
     return &g_array_index(self->rows, QuernListingRow, row);
+}
+
+/* Whether it tells of the code above it. */
+static inline gboolean quern_listing_row_is_remark(const QuernListingRow *self)
+{
+    return self->kind != QUERN_LISTING_CODE && self->kind < QUERN_LISTING_SOURCE;
 }
 
 /* One for each shown event, and then one for the change in the first, if there are changes. */
@@ -124,8 +151,11 @@ char *quern_listing_dup_code(const QuernListing *self, guint row);
 /* The code that comes after @row in order of cost, calls included, or with a @direction of -1
  * before it. From a row that is not hot, it is the hottest. QUERN_NONE if none is hot. */
 guint quern_listing_find_hot_row(const QuernListing *self, guint row, int direction);
-/* The first row of a source line, or QUERN_NONE. @file is one of the profile's strings. */
-guint quern_listing_find_line(const QuernListing *self, const char *file, guint64 line);
+/* Whether @row is at the marked line, or for want of one at its address. */
+gboolean quern_listing_is_marked(const QuernListing *self, guint row, QuernMarkedLine marked);
+/* The row of the marked address, else where its line is hottest, else QUERN_NONE. */
+guint quern_listing_find_marked(const QuernListing *self, QuernMarkedLine marked);
+QuernMarkedLine quern_listing_get_mark(const QuernListing *self, guint row);
 
 /* The rest is for the two makers. The listing takes @line_costs. */
 QuernListing *quern_listing_new(const QuernViewContext *context, guint32 function,
@@ -133,7 +163,7 @@ QuernListing *quern_listing_new(const QuernViewContext *context, guint32 functio
 const char *quern_listing_keep(QuernListing *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void quern_listing_set_placeholder(QuernListing *self, const char *placeholder);
 void quern_listing_add_row(QuernListing *self, QuernListingRow row);
-/* Adds a row for each call and jump of @line_cost. */
-void quern_listing_add_remarks(QuernListing *self, const QuernLineCost *line_cost);
-/* Links jumps to their targets. */
+/* Whether only the old side of a comparison makes @call. */
+gboolean quern_listing_lacks_call(const QuernListing *self, const QuernCall *call);
+/* Links jumps to their targets, and draws the loops of source. */
 void quern_listing_finish(QuernListing *self);

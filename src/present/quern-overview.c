@@ -12,6 +12,7 @@
 #include "present/quern-describe.h"
 #include "present/quern-format.h"
 #include "present/quern-function-table.h"
+#include "present/quern-loop-table.h"
 #include "present/quern-prune-words.h"
 #include "present/quern-tree-words.h"
 
@@ -223,6 +224,8 @@ static void add_totals(QuernOverview *self)
 
 enum {
     N_LINES = 6,
+    N_LOOPS = 4,
+    MAX_LOOP_FUNCTIONS = 40,
     /* To search further is worth it only while it is quick. */
     MAX_FUNCTIONS = 400,
     MAX_TEXT_CHARACTERS = 120,
@@ -396,6 +399,42 @@ static gboolean add_own_hot_spots(QuernOverview *self, const QuernViewContext *m
     return get_latest_facts(self)->len > 0;
 }
 
+static gboolean has_line(const GArray *facts, const QuernCosts *costs, QuernPosition at)
+{
+    for (guint i = 0; at.line > 0 && i < facts->len; i++)
+        if (g_array_index(facts, QuernFact, i).line == at.line &&
+            g_array_index(facts, QuernFact, i).file == quern_costs_get_path(costs, at.file))
+            return TRUE;
+    return FALSE;
+}
+
+static void add_loops(QuernOverview *self)
+{
+    QuernCosts *costs = self->context.costs;
+    g_autoptr(GPtrArray) loops =
+        quern_loops_rank(costs, self->context.shown[0], FALSE, 4 * N_LOOPS, MAX_LOOP_FUNCTIONS);
+    begin_section(self, _("Hot Loops"), _("How often each was entered × its turns each time"));
+    for (guint i = 0; i < loops->len && get_latest_facts(self)->len < N_LOOPS; i++) {
+        const QuernLoop *loop = loops->pdata[i];
+        QuernFigure figure = quern_figure_get_side(
+            quern_measure_apply(self->context.shown[0], loop->self), QUERN_NEW);
+        if (loop->is_shell || figure.value <= 0 ||
+            has_line(get_latest_facts(self), costs, loop->at))
+            continue;
+        QuernFact fact = make_fact(self, loop->function, figure);
+        g_autofree char *function = fact.label;
+        g_autofree char *words = quern_describe_loop(loop);
+        g_free(fact.tooltip);
+        fact.label = quern_describe_loop_place(costs, loop);
+        fact.remark = quern_describe_loop_briefly(loop);
+        fact.detail = quern_name_shorten_bare(quern_costs_get_name(costs, loop->function));
+        fact.tooltip = g_strjoin("\n", function, words, NULL);
+        fact.file = quern_costs_get_path(costs, loop->at.file);
+        fact.line = loop->at.line;
+        add_fact(self, fact);
+    }
+}
+
 /* While My Code is off. Pruning keeps the numbers of functions and the form of vectors. */
 static void offer_own_hot_spots(QuernOverview *self)
 {
@@ -520,7 +559,7 @@ static void add_advice(QuernOverview *self, const GArray *ranking, gboolean has_
     advise(self, is_callgrind && !costs->has_callers_apart, "--separate-callers=3",
            _("Measures more of the paths that are estimated now"));
     advise(self, is_callgrind && !header->has_addresses, "--dump-instr=yes",
-           _("Shows the cost of each instruction"));
+           _("Shows inlined functions, and the cost of each instruction"));
     advise(self, is_callgrind && !has_jumps, "--collect-jumps=yes",
            _("Shows loops, and how often each branch is taken"));
     advise(self, is_valgrind && !has_event(self, "D1mr"), "--cache-sim=yes",
@@ -628,6 +667,8 @@ QuernOverview *quern_overview_new(const QuernViewContext *context, QuernFinder *
     if (!context->costs->profile->partial) {
         gboolean has_jumps = quern_profile_has_line_costs(context->costs->profile) &&
                              add_lines(self, ranking, finder);
+        if (has_jumps)
+            add_loops(self);
         if (context->costs->has_calls)
             add_hot_path(self);
         add_groups(self);

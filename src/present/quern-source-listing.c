@@ -6,6 +6,7 @@
 #include "present/quern-describe.h"
 #include "present/quern-format.h"
 #include "present/quern-listing-change.h"
+#include "present/quern-listing-remarks.h"
 
 typedef struct {
     const QuernViewContext *context;
@@ -38,8 +39,9 @@ static void clear_share(gpointer data)
 }
 
 /* An array of QuernFileShare. */
-static GArray *share_out_files(const QuernLister *lister, guint32 function)
+static GArray *share_out_files(QuernLister *lister, guint32 function)
 {
+    quern_lister_begin_function(lister, function);
     const QuernCosts *costs = lister->context->costs;
     g_autoptr(GPtrArray) all =
         quern_line_costs_gather(lister->context->costs, function, FALSE, NULL);
@@ -52,7 +54,7 @@ static GArray *share_out_files(const QuernLister *lister, guint32 function)
                                 g_new0(gint64, costs->n_slots)};
         for (; i < n_spots && line_costs[i]->at.file == share.file; i++) {
             g_ptr_array_add(share.line_costs, line_costs[i]);
-            quern_vector_add(share.vector, line_costs[i]->vector, costs->n_events);
+            quern_vector_add(share.vector, line_costs[i]->whole, costs->n_events);
         }
         g_array_append_val(files, share);
     }
@@ -65,10 +67,11 @@ static GArray *share_out_files(const QuernLister *lister, guint32 function)
 
 static gint64 weigh_with_calls(const QuernViewContext *context, const QuernLineCost *line_cost)
 {
-    gint64 cost = weigh(context, line_cost->vector);
+    gint64 cost = weigh(context, line_cost->whole);
     for (guint i = 0; i < line_cost->calls->len; i++) {
         const QuernCall *call = line_cost->calls->pdata[i];
-        cost = quern_add_saturated(cost, call->recursive ? 0 : weigh(context, call->vector));
+        cost = quern_add_saturated(
+            cost, call->recursive || call->is_inlined ? 0 : weigh(context, call->vector));
     }
     return cost;
 }
@@ -125,10 +128,12 @@ static gint64 find_hottest_row(const QuernViewContext *context, const GArray *fi
         const GPtrArray *lines = g_array_index(files, QuernFileShare, i).line_costs;
         for (guint j = 0; j < lines->len; j++) {
             const QuernLineCost *line = lines->pdata[j];
-            hottest = MAX(hottest, weigh(context, line->vector));
+            hottest = MAX(hottest, weigh(context, line->whole));
             for (guint k = 0; k < line->calls->len; k++) {
                 const QuernCall *call = line->calls->pdata[k];
-                hottest = MAX(hottest, call->recursive ? 0 : weigh(context, call->vector));
+                hottest =
+                    MAX(hottest,
+                        call->recursive || call->is_inlined ? 0 : weigh(context, call->vector));
             }
         }
     }
@@ -226,6 +231,7 @@ static QuernListing *list_file(QuernLister *lister, guint32 function, GArray *fi
     if (!quern_costs_is_comparison(self->context.costs))
         self->hottest_cost = find_hottest_row(lister->context, files);
     const QuernSourceText *source = read_source(self, lister);
+    self->loops = g_ptr_array_ref(lister->loops);
     if (quern_costs_is_comparison(self->context.costs))
         quern_listing_compare(self, source);
     gboolean is_whole = source && source->lines->len <= options->max_whole_lines;
@@ -238,7 +244,7 @@ static QuernListing *list_file(QuernLister *lister, guint32 function, GArray *fi
                         last_line > 0 ? context : 0, context);
         add_line(self, source, (guint32)line_cost->at.line, line_cost);
         if (!options->without_remarks)
-            quern_listing_add_remarks(self, line_cost);
+            quern_listing_add_remarks(self, lister, line_cost);
         last_line = line_cost->at.line;
     }
     add_plain_lines(self, source, last_line + 1, G_MAXUINT32,

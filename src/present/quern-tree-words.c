@@ -36,6 +36,12 @@ char *quern_tree_dup_label(const QuernTree *self, guint32 node)
     return g_strdup(_("Whole profile"));
 }
 
+static gboolean is_inlined(const QuernTree *self, guint32 node)
+{
+    return quern_tree_get_node(self, node)->kind == QUERN_TREE_FUNCTION &&
+           quern_costs_is_only_inlined(self->context.costs, quern_tree_get_function(self, node));
+}
+
 char *quern_tree_dup_share(const QuernTree *self, double cost, gboolean is_estimated)
 {
     return quern_describe_percent(&self->context, quern_flow_make_figure(cost, is_estimated));
@@ -48,7 +54,11 @@ char *quern_tree_dup_figure(const QuernTree *self, guint32 index, gboolean of_ow
         quern_tree_get_figure(self, index, of_own ? QUERN_QUANTITY_SELF : QUERN_QUANTITY_INCLUSIVE);
     gboolean is_blank =
         self->old_nodes && (!figure.is_compared || figure.value == figure.old_value);
-    return is_blank ? g_strdup("") : quern_describe_briefly(&self->context, figure);
+    g_autofree char *words =
+        is_blank ? g_strdup("") : quern_describe_briefly(&self->context, figure);
+    return g_strjoin(
+        " · ", words,
+        *words && !of_own && is_inlined(self, index) ? C_("function", "inlined") : NULL, NULL);
 }
 
 const char *quern_tree_get_own_label(const QuernTree *self)
@@ -61,7 +71,8 @@ gboolean quern_tree_counts_calls(const QuernTree *self, guint32 node)
     g_return_val_if_fail(node < self->nodes->len, FALSE);
     const QuernTreeNode *found = quern_tree_get_node(self, node);
     return self->flow->kind == QUERN_FLOW_CALLEES && found->kind == QUERN_TREE_FUNCTION &&
-           !found->is_estimated && self->context.costs->profile->has_call_counts;
+           !found->is_estimated && !is_inlined(self, node) &&
+           self->context.costs->profile->has_call_counts;
 }
 
 guint32 quern_tree_get_color(const QuernTree *self, guint32 node)
@@ -192,6 +203,8 @@ char *quern_tree_describe_node(const QuernTree *self, guint32 index)
     GString *text = g_string_new(title);
     if (node->kind == QUERN_TREE_FUNCTION)
         append_line(text, quern_describe_location(&names, FALSE));
+    if (is_inlined(self, index))
+        append_line(text, g_strdup(C_("function", "inlined")));
     append_figures(self, index, text);
     if (node->kind == QUERN_TREE_FUNCTION && is_repeat(self, index))
         append_line(text, g_strdup(_("Recursion is folded: this is the own code of the recursive "

@@ -10,6 +10,7 @@ typedef enum {
     QUERN_DEBUG_READ,
     QUERN_DEBUG_LACKS_UNITS, /* read, but some of its split debug information is missing */
     QUERN_DEBUG_NO_BINARY,
+    QUERN_DEBUG_NOT_ELF,
     QUERN_DEBUG_NONE,
     QUERN_DEBUG_OTHER_BUILD,
 } QuernDebugStatus;

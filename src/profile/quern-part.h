@@ -46,7 +46,7 @@ typedef struct {
     QuernPartHeader header;
     /* Cut, or still being read: its calls may hold cost that no function has yet. */
     gboolean incomplete;
-    gboolean has_true_levels;         /* even if it has none but the first */
+    gboolean has_only_inlined_levels; /* the profiler told none apart */
     gint64 totals[QUERN_MAX_EVENTS];  /* by column */
     gint64 summary[QUERN_MAX_EVENTS]; /* by column, as the file claims */
     gint64 peak_memory;               /* in bytes; 0 if it is not stated */

@@ -3,6 +3,7 @@ core_sources += files(
   'quern-events-model.c',
   'quern-functions-model.c',
   'quern-history.c',
+  'quern-inliner.c',
   'quern-listing-model.c',
   'quern-opener.c',
   'quern-overview-model.c',

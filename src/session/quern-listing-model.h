@@ -14,7 +14,8 @@ QuernListing *quern_listing_model_get_listing(QuernListingModel *self);
 guint quern_listing_model_find_start(QuernListingModel *self);
 /* The user has put the cursor on @row, so its line becomes the marked one. */
 void quern_listing_model_mark_row(QuernListingModel *self, guint row);
-/* Follows the call or jump at @row, or the first that its code makes. Returns the row that a jump
+/* Follows the call or jump at @row, or the first that its code makes; an inlined function
+ * opens or closes instead. Returns the row that a jump
  * leads to, else QUERN_NONE. */
 guint quern_listing_model_follow(QuernListingModel *self, guint row);
 /* Lists one of the function's other files. */

@@ -231,7 +231,7 @@ void quern_opener_start(QuernOpener *self, const char *const *locations,
     g_return_if_fail(QUERN_IS_OPENER(self));
     self->choices = choices;
     quern_follow(self, self->session, "changed", check_events);
-    g_object_set(self->session, "split", choices->split, NULL);
+    g_object_set(self->session, "split", choices->split, "inline", !choices->never_inlines, NULL);
     quern_session_start_pruned(self->session, choices->prunes, choices->mine);
     quern_session_set_first_search_paths(self->session, &choices->search_paths);
     if (choices->events)
@@ -315,7 +315,8 @@ char *quern_opener_describe_sides(QuernOpener *self)
     g_return_val_if_fail(quern_session_get_comparison(self->session), NULL);
 
     QuernCosts *const *sides = quern_session_get_comparison(self->session)->sides;
-    gboolean is_swapped = sides[QUERN_NEW]->profile == quern_session_get_baseline(self->session);
+    gboolean is_swapped =
+        quern_profile_is_same(sides[QUERN_NEW]->profile, quern_session_get_baseline(self->session));
     g_autofree char *short_baseline = name_baseline(self, FALSE);
     g_autofree char *short_open = name_locations((const char *const *)self->open_locations, FALSE);
     gboolean in_full = g_str_equal(short_baseline, short_open);

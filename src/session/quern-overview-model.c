@@ -48,6 +48,6 @@ void quern_overview_model_follow(QuernOverviewModel *self, const QuernFact *fact
     quern_session_select(session, overview->context.costs, fact->function);
     if (overview->context.costs->flags[fact->function] & QUERN_FUNCTION_HAS_VANISHED)
         return;
-    quern_session_mark_line(session, (QuernMarkedLine){fact->file, fact->line});
+    quern_session_mark_line(session, (QuernMarkedLine){fact->file, fact->line, 0});
     g_signal_emit_by_name(self, "led", pick_view(overview->context.costs, fact), (guint64)0);
 }

@@ -1,5 +1,7 @@
 #include "session/quern-picture-model.h"
 
+#include "settings/quern-settings.h"
+
 struct _QuernPictureModel {
     QuernViewModel parent_instance;
     const QuernMedium *medium;
@@ -45,6 +47,13 @@ static const char *fill_request(QuernViewModel *view, gpointer data)
     request->query = quern_picture_query_copy(&self->query, &request->view.context);
     request->query->tree.folding = quern_session_get_folding(quern_view_model_get_session(view));
     request->query->tree.root = request->view.function;
+    if (self->query.kind == QUERN_PICTURE_CONTROL_FLOW) {
+        QuernSession *session = quern_view_model_get_session(view);
+        request->query->tree.root = quern_session_get_selected(session);
+        request->query->finder = g_object_ref(quern_session_get_finder(session));
+        request->query->att_syntax =
+            quern_settings_get_listing_options(quern_session_get_settings(session)).att_syntax;
+    }
     request->query->tree.flow = old ? g_object_ref(old->flow) : NULL;
     return self->query.width <= 0 || self->query.height <= 0
                ? ""
@@ -77,6 +86,12 @@ static void set_up(QuernViewModel *view, QuernSession *session, guint variant)
     QuernPictureModel *self = QUERN_PICTURE_MODEL(view);
     self->query = quern_picture_query_make(variant);
     self->query.tree.widens_entry_point = self->query.tree.by_thread = TRUE;
+    if (variant != QUERN_PICTURE_CONTROL_FLOW)
+        return;
+    quern_follow(view, session, "search-paths-changed", quern_view_model_invalidate);
+    if (quern_session_get_settings(session))
+        quern_follow(view, quern_session_get_settings(session), "changed::att-syntax",
+                     quern_view_model_invalidate);
 }
 
 static void quern_picture_model_finalize(GObject *object)

@@ -1,4 +1,4 @@
-/* The flame graph, the treemap or the call graph of the root. Its variant is a QuernPictureKind. */
+/* A picture of the root. Its variant is a QuernPictureKind. */
 #pragma once
 
 #include "draw/quern-picture-query.h"

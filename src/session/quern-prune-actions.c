@@ -51,7 +51,10 @@ char *quern_session_dup_flags(QuernSession *self)
 {
     gboolean is_mine;
     g_object_get(self, "mine", &is_mine, NULL);
-    return quern_choices_format_prunes(quern_session_get_prunes(self), is_mine);
+    const QuernViewContext *context = quern_session_get_context(self);
+    g_autofree char *flags = quern_choices_format_prunes(quern_session_get_prunes(self), is_mine);
+    return g_strconcat(context && context->costs->profile->inlining ? "--inline " : "", flags,
+                       NULL);
 }
 
 static void clear_target(gpointer target)

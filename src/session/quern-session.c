@@ -3,8 +3,10 @@
 #include "base/quern-worker.h"
 #include "model/quern-transforms.h"
 #include "present/quern-events.h"
+#include "present/quern-inline-words.h"
 #include "profile/quern-part-choice.h"
 #include "session/quern-history.h"
+#include "session/quern-inliner.h"
 #include "settings/quern-settings.h"
 
 /* What belongs to one profile. */
@@ -24,6 +26,8 @@ struct _QuernSession {
     GObject parent_instance;
     GSettings *settings;
     QuernWorker *worker;
+    QuernInliner *inliner;
+    gboolean inlines; /* where it can */
     Visit visit;
     Visit set_aside;         /* during a trial */
     QuernMeasures *measures; /* of both sides, even while the context is of one alone */
@@ -45,6 +49,7 @@ enum {
     PROP_SPLIT = 1,
     PROP_RELATIVE,
     PROP_MINE,
+    PROP_INLINE,
 };
 
 /* Takes out the step of its kind, and with @is_on puts @step in. */
@@ -319,6 +324,61 @@ void quern_session_mark_line(QuernSession *self, QuernMarkedLine line)
     g_signal_emit_by_name(self, "marked");
 }
 
+/* It waits for the first figures, so as not to hold them up. */
+static void continue_inlining(QuernSession *self)
+{
+    QuernProfile *const sides[] = {self->visit.profile, self->visit.baseline};
+    for (gsize i = 0; self->inlines && i < G_N_ELEMENTS(sides); i++) {
+        if (!sides[i] || !quern_profile_can_be_inlined(sides[i]) ||
+            quern_profile_get_inlined(sides[i]))
+            continue;
+        g_autoptr(QuernFinder) finder =
+            quern_settings_make_finder(self->settings, self->first_search_paths, sides[i]);
+        quern_inliner_start(self->inliner, finder);
+        return;
+    }
+    quern_inliner_stop(self->inliner);
+}
+
+/* Both sides are inlined, or neither. */
+static gboolean is_inlined(const QuernSession *self)
+{
+    const QuernProfile *new = quern_profile_get_inlined(self->visit.profile);
+    const QuernProfile *old = quern_profile_get_inlined(self->visit.baseline);
+    return self->inlines && new &&quern_inlining_count_read(new->inlining) > 0 &&
+           (!self->visit.baseline || (old && quern_inlinings_match(new, old)));
+}
+
+static void take_inlining(gpointer owner, gboolean is_done)
+{
+    QuernSession *self = owner;
+    if (is_done)
+        continue_inlining(self);
+    if (is_done && is_inlined(self))
+        request_costs(self);
+    g_object_notify(G_OBJECT(self), "inline");
+}
+
+const char *quern_session_get_inline_progress(QuernSession *self)
+{
+    g_return_val_if_fail(QUERN_IS_SESSION(self), NULL);
+    return quern_inliner_get_progress(self->inliner);
+}
+
+char *quern_session_explain_inlining(QuernSession *self)
+{
+    g_return_val_if_fail(QUERN_IS_SESSION(self), NULL);
+    QuernProfile *profile = self->visit.profile;
+    const QuernProfile *inlined = quern_profile_get_inlined(profile);
+    if (!profile || profile->partial || quern_session_get_inline_progress(self) ||
+        (!inlined && quern_profile_can_be_inlined(profile)))
+        return NULL;
+    char *lack = quern_explain_lack_of_inlining(inlined ? inlined : profile);
+    return lack || !self->inlines || !self->visit.baseline || is_inlined(self)
+               ? lack
+               : g_strdup(quern_explain_uneven_inlining());
+}
+
 static void take_costs(gpointer result, gpointer owner)
 {
     QuernSession *self = owner;
@@ -338,7 +398,9 @@ static void take_costs(gpointer result, gpointer owner)
     if (self->finder && quern_finder_get_profile(self->finder) != costs->profile)
         g_clear_object(&self->finder);
     restore_selection(self);
+    continue_inlining(self);
     g_object_notify(G_OBJECT(self), "mine");
+    g_object_notify(G_OBJECT(self), "inline");
     announce(self);
 }
 
@@ -359,6 +421,9 @@ static void take_setting(QuernSession *self, const char *key)
 {
     if (g_str_has_prefix(key, "source-") || g_str_equal(key, "sysroot")) {
         g_clear_object(&self->finder);
+        quern_inliner_stop(self->inliner);
+        quern_profile_forget_poor_inlining(self->visit.profile);
+        quern_profile_forget_poor_inlining(self->visit.baseline);
         g_signal_emit_by_name(self, "search-paths-changed");
     } else if (!g_str_equal(key, "own-code")) {
         return;
@@ -397,6 +462,7 @@ static void free_request(gpointer request)
 static void drop_costs(QuernSession *self)
 {
     quern_worker_cancel(self->worker);
+    quern_inliner_stop(self->inliner);
     quern_view_context_clear(&self->context);
     g_clear_object(&self->measures);
     forget_names(self);
@@ -425,11 +491,14 @@ static void request_costs(QuernSession *self)
         announce(self);
         return;
     }
+    QuernProfile *new = quern_session_get_shown_profile(self);
+    QuernProfile *old = visit->is_swapped ? visit->profile : visit->baseline;
+    new = is_inlined(self) ? quern_profile_get_inlined(new) : new;
+    old = is_inlined(self) ? quern_profile_get_inlined(old) : old;
     Request request = {quern_transforms_copy(visit->steps, QUERN_TRANSFORM_COMPARE),
-                       g_object_ref(quern_session_get_shown_profile(self)), NULL};
+                       g_object_ref(new), NULL};
     if (self->measures && self->measures->costs->profile == request.profile)
         request.earlier = g_object_ref(self->measures->costs);
-    QuernProfile *old = visit->is_swapped ? visit->profile : visit->baseline;
     add_names(self, QUERN_NEW, request.profile, request.steps);
     if (!old) {
         g_clear_object(&self->names[QUERN_OLD]);
@@ -457,10 +526,22 @@ static void quern_session_get_property(GObject *object, guint id, GValue *value,
 {
     QuernSession *self = QUERN_SESSION(object);
     g_value_set_boolean(
-        value, id == PROP_MINE ? is_mine(self)
+        value, id == PROP_MINE     ? is_mine(self)
+               : id == PROP_INLINE ? is_inlined(self) || quern_session_get_inline_progress(self)
                : id == PROP_SPLIT
                    ? quern_transforms_find(self->visit.steps, QUERN_TRANSFORM_SPLIT) != NULL
                    : self->relative);
+}
+
+static void set_inlining(QuernSession *self, gboolean inlines)
+{
+    gboolean was_inlined = is_inlined(self);
+    self->inlines = inlines;
+    continue_inlining(self);
+    if (is_inlined(self) == was_inlined)
+        return;
+    self->visit.must_select = TRUE;
+    request_costs(self);
 }
 
 static void quern_session_set_property(GObject *object, guint id, const GValue *value,
@@ -471,6 +552,8 @@ static void quern_session_set_property(GObject *object, guint id, const GValue *
         set_step(&self->visit, (QuernTransform){.kind = QUERN_TRANSFORM_SPLIT},
                  g_value_get_boolean(value));
         request_costs(self);
+    } else if (id == PROP_INLINE) {
+        set_inlining(self, g_value_get_boolean(value));
     } else if (id == PROP_MINE) {
         if (is_mine(self) != g_value_get_boolean(value))
             prune_anew(self, quern_session_get_prunes(self),
@@ -485,6 +568,7 @@ static void quern_session_finalize(GObject *object)
 {
     QuernSession *self = QUERN_SESSION(object);
     quern_worker_free(self->worker);
+    quern_inliner_free(self->inliner);
     clear_visit(&self->visit);
     clear_visit(&self->set_aside);
     quern_view_context_clear(&self->context);
@@ -512,6 +596,9 @@ static void quern_session_class_init(QuernSessionClass *klass)
     g_object_class_install_property(
         object_class, PROP_MINE,
         g_param_spec_boolean("mine", NULL, NULL, FALSE, G_PARAM_READWRITE));
+    g_object_class_install_property(
+        object_class, PROP_INLINE,
+        g_param_spec_boolean("inline", NULL, NULL, FALSE, G_PARAM_READWRITE));
     quern_add_signal(klass, "changed", G_TYPE_NONE);
     quern_add_signal(klass, "pruned", G_TYPE_NONE);
     quern_add_signal(klass, "parts-chosen", G_TYPE_NONE);
@@ -528,6 +615,7 @@ static void quern_session_class_init(QuernSessionClass *klass)
 static void quern_session_init(QuernSession *self)
 {
     self->worker = quern_worker_new(take_costs, self);
+    self->inliner = quern_inliner_new(take_inlining, self);
     self->first_mine = QUERN_MINE_IF_MIXED;
     self->folding = QUERN_FOLD_TOWERS;
     quern_history_init(&self->visit.history, NULL);

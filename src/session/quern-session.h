@@ -6,13 +6,14 @@
  * "refused", with a message, when a baseline turns out to be of no use; "pruned" and "parts-chosen"
  * when the user has asked for other Costs; "folded", "marked" and "searched" for the calls at the
  * end; "settings-problem-changed", for quern_settings_get_problem(). Properties: "split",
- * "relative" and "mine". */
+ * "relative", "mine" and "inline", which is notified as its progress goes on too. */
 #pragma once
 
 #include "code/quern-finder.h"
 #include "model/quern-lookup.h"
 #include "model/quern-name-matcher.h"
 #include "model/quern-tree.h"
+#include "present/quern-listing.h"
 #include "present/quern-table.h"
 #include "session/quern-history.h"
 #include "session/quern-subclass.h"
@@ -110,12 +111,12 @@ QuernFolding quern_session_get_folding(QuernSession *self);
 /* From then on, recursion is folded or not as the user has said. */
 void quern_session_fold(QuernSession *self, gboolean is_folded);
 
-/* The source line that was last picked in the selected function. */
-typedef struct {
-    const char *file; /* one of the profile's strings, only to be compared; NULL if there is none */
-    guint64 line;
-} QuernMarkedLine;
+/* Printable words on the reading of debug information, or NULL if none is being read. */
+const char *quern_session_get_inline_progress(QuernSession *self);
+/* Why inlined functions cannot be shown, or not all of the user's; or NULL. */
+char *quern_session_explain_inlining(QuernSession *self);
 
+/* The line that was last picked in the selected function. */
 QuernMarkedLine quern_session_get_marked_line(QuernSession *self);
 void quern_session_mark_line(QuernSession *self, QuernMarkedLine line);
 

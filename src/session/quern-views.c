@@ -29,6 +29,14 @@ static const char *explain_lack_of_addresses(const QuernViewContext *context)
                : NULL;
 }
 
+static const char *explain_lack_of_control_flow(const QuernViewContext *context)
+{
+    return context && !quern_profile_may_be_valgrinds(context->costs->profile) &&
+                   context->costs->has_addresses
+               ? _("This profiler records no jumps.")
+               : explain_lack_of_addresses(context);
+}
+
 static const char *explain_lack_of_calls(const QuernViewContext *context)
 {
     return context && !context->costs->has_calls &&
@@ -60,9 +68,13 @@ const QuernViewInfo quern_views[] = {
      quern_listing_model_get_type, FALSE, NULL},
     {"assembly", N_("Assembly"), N_("The cost of each instruction"), NULL, 7, 6,
      QUERN_CONTENT_LISTING, quern_listing_model_get_type, TRUE, explain_lack_of_addresses},
-    {"events", N_("Events"), N_("The selected function in every event"), NULL, 8, 7,
+    {"control-flow", N_("Control Flow"),
+     N_("The basic blocks, and how often each way between them was taken"), NULL, 8, 0,
+     QUERN_CONTENT_PICTURE, quern_picture_model_get_type, QUERN_PICTURE_CONTROL_FLOW,
+     explain_lack_of_control_flow},
+    {"events", N_("Events"), N_("The selected function in every event"), NULL, 9, 7,
      QUERN_CONTENT_TABLE, quern_events_model_get_type, 0, NULL},
-    {"parts", N_("Parts"), N_("The dumps and threads, and which of them count"), NULL, 9, 8,
+    {"parts", N_("Parts"), N_("The dumps and threads, and which of them count"), NULL, 10, 8,
      QUERN_CONTENT_PARTS, quern_parts_model_get_type, 0, explain_one_part},
     {0},
 };

@@ -77,6 +77,7 @@ typedef struct {
     Step latest; /* before the latest input; its stop is empty once it is used */
     QuernPruneRow prune_row;
     gboolean shows_values;
+    gboolean shows_both_listings;
     char *search;
 
     GArray *held_keys; /* typed ahead of the rows that they are meant for */
@@ -202,6 +203,13 @@ static void toggle_property(QuernSession *session, const char *name)
     gboolean is_on;
     g_object_get(session, name, &is_on, NULL);
     g_object_set(session, name, !is_on, NULL);
+}
+
+static void toggle_inlining(Browser *self)
+{
+    toggle_property(self->session, "inline");
+    g_autofree char *lack = quern_session_explain_inlining(self->session);
+    quern_dialogue_say(&self->dialogue, lack);
 }
 
 static void ask_for_tab(Browser *self, guint tab)
@@ -339,6 +347,12 @@ static void act(Browser *self, QuernAction action, QuernKeyCode key,
         break;
     case QUERN_DO_MINE:
         toggle_property(self->session, "mine");
+        break;
+    case QUERN_DO_INLINE:
+        toggle_inlining(self);
+        break;
+    case QUERN_DO_BESIDE:
+        self->shows_both_listings = !self->shows_both_listings;
         break;
     default:
         prune_at_cursor(self, action, context);
@@ -593,16 +607,40 @@ static void draw_function(Browser *self, QuernRect *pane)
         quern_screen_write_wrapped(pane, cycle, A_DIM, 2);
 }
 
+static gboolean shows_both_listings(const Browser *self)
+{
+    const QuernViewInfo *info = self->tabs[self->current].info;
+    return self->shows_both_listings && info && info->content == QUERN_CONTENT_LISTING &&
+           !explain_absence(self, quern_views_find("assembly")->terminal_tab - 1);
+}
+
 static void draw_tab(Browser *self, guint id)
 {
     Tab *tab = &self->tabs[id];
-    if (tab->info && id != TAB_FUNCTIONS)
+    if (tab->info && id != TAB_FUNCTIONS && !shows_both_listings(self))
         draw_function(self, &tab->rect);
     tab->pane->klass->draw(tab->pane, tab->rect, id == self->current, self->shows_values);
 }
 
+static void divide_among_listings(Browser *self, QuernRect body)
+{
+    Tab *source = &self->tabs[quern_views_find("source")->terminal_tab - 1];
+    draw_function(self, &body);
+    if (body.width >= MIN_WIDTH_FOR_TWO_PANES) {
+        source->rect = quern_rect_take_columns(&body, body.width / 2);
+        quern_screen_repeat(quern_rect_take_columns(&body, 1), "│", A_DIM);
+    } else {
+        source->rect = quern_rect_take_lines(&body, body.height / 2);
+    }
+    self->tabs[quern_views_find("assembly")->terminal_tab - 1].rect = body;
+}
+
 static void divide_body(Browser *self, QuernRect body)
 {
+    if (shows_both_listings(self)) {
+        divide_among_listings(self, body);
+        return;
+    }
     if (body.width < MIN_WIDTH_FOR_TWO_PANES || self->current == self->help_tab) {
         self->tabs[self->current].rect = body;
         return;
@@ -631,6 +669,10 @@ static void draw_status(Browser *self, QuernRect line, const QuernViewContext *c
         if (progress->size > 0)
             quern_screen_write_bar(line, (double)progress->n_read / (double)progress->size,
                                    quern_screen_ink(QUERN_INK_ACCENT));
+    } else if (quern_session_get_inline_progress(self->session)) {
+        append_right(&line, _(" I cancels"), A_BOLD);
+        quern_screen_write(line, quern_session_get_inline_progress(self->session), A_NORMAL,
+                           QUERN_FIT_LEFT);
     } else if (context && context->costs->profile->interruption) {
         g_autofree char *loss = quern_describe_interruption(context->costs->profile);
         append_right(&line, _(" R retries"), A_BOLD);
@@ -871,6 +913,7 @@ static void set_up(Browser *self)
     g_array_set_clear_func(self->steps, clear_step);
     make_tabs(self);
     g_signal_connect_swapped(self->session, "changed", G_CALLBACK(follow_session), self);
+    g_signal_connect_swapped(self->session, "notify::inline", G_CALLBACK(queue_draw), self);
     g_signal_connect_swapped(self->session, "pruned", G_CALLBACK(note_pruning), self);
     g_signal_connect_swapped(self->session, "navigated", G_CALLBACK(note_navigation), self);
     g_signal_connect_swapped(self->session, "settings-problem-changed", G_CALLBACK(queue_draw),

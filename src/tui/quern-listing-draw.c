@@ -80,15 +80,17 @@ static void draw_row(const QuernListing *listing, guint index, QuernRect line, W
     g_autofree char *place = quern_listing_dup_place(listing, index);
     g_autofree char *arrows = quern_listing_dup_arrows(listing, index);
     g_autofree char *code = quern_listing_dup_code(listing, index);
-    draw_column(&line, widths.place + 2, place, is_plain ? A_DIM : base);
-    quern_screen_append(&line, " ", base);
+    gboolean is_marked = !look.has_focus && row->kind == QUERN_LISTING_CODE &&
+                         quern_listing_is_marked(listing, index, look.marked);
+    draw_column(&line, widths.place + 2, place, is_marked ? A_REVERSE : is_plain ? A_DIM : base);
+    quern_screen_append(&line, is_marked ? "*" : " ", base);
     quern_screen_append(&line, arrows, is_plain ? quern_screen_ink(QUERN_INK_ACCENT) : base);
     attr_t style = !is_plain ? base
                    : look.search && quern_name_matcher_matches(look.search, row->label)
                        ? quern_screen_match()
-                   : row->call                       ? quern_screen_ink(QUERN_INK_ACCENT)
-                   : row->kind == QUERN_LISTING_CODE ? A_NORMAL
-                                                     : A_DIM;
+                   : row->call ? quern_screen_ink(QUERN_INK_ACCENT)
+                   : row->kind == QUERN_LISTING_CODE || row->loop ? A_NORMAL
+                                                                  : A_DIM;
     quern_screen_write(
         line, g_utf8_offset_to_pointer(code, MIN((glong)look.left, g_utf8_strlen(code, -1))), style,
         QUERN_FIT_LEFT);

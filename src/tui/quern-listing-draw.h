@@ -10,6 +10,7 @@ typedef struct {
     gboolean shows_values;
     guint left;                     /* the characters of code that are scrolled out of sight */
     const QuernNameMatcher *search; /* may be NULL */
+    QuernMarkedLine marked;
 } QuernListingLook;
 
 void quern_listing_draw(const QuernListing *listing, QuernScroll *scroll, QuernRect rect,

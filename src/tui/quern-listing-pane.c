@@ -41,7 +41,8 @@ static void draw(QuernPane *pane, QuernRect rect, gboolean has_focus, gboolean s
         quern_screen_write_placeholder(rect, emptiness);
     else if (self->listing)
         quern_listing_draw(self->listing, &self->scroll, rect,
-                           (QuernListingLook){has_focus, shows_values, self->left, self->search});
+                           (QuernListingLook){has_focus, shows_values, self->left, self->search,
+                                              quern_session_get_marked_line(pane->session)});
 }
 
 static void mark_cursor(ListingPane *self)

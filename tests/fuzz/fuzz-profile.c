@@ -8,6 +8,7 @@
 #include "present/quern-event-table.h"
 #include "present/quern-events.h"
 #include "present/quern-function-table.h"
+#include "present/quern-loop-table.h"
 #include "present/quern-part-table.h"
 #include "present/quern-warning-table.h"
 #include "profile/quern-sites.h"
@@ -87,6 +88,7 @@ static void explore(QuernProfile *profile, gsize variety)
     if (row != QUERN_NONE) {
         g_ptr_array_add(open, quern_function_ref_new(costs, row));
         g_ptr_array_unref(quern_line_costs_gather(costs, row, variety % 3 == 0, NULL));
+        read_table(quern_loop_table_new(&context, quern_loops_list(costs, row), "self"));
         check_printable(quern_describe_costs(&context, row));
         check_printable(quern_describe_calls(&context, row));
         check_printable(quern_describe_cycle(&context, row));

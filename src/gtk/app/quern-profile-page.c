@@ -16,7 +16,7 @@
 #include "session/quern-prune-actions.h"
 
 enum {
-    WIDTH_FOR_TABS = 620,
+    WIDTH_FOR_TABS = 830,
     MIN_LOWER_WIDTH = 160,
 };
 
@@ -31,10 +31,13 @@ struct _QuernProfilePage {
     GtkWidget *switcher;
     GtkMenuButton *tabs_button; /* in its place, where room is short */
     GtkStack *views;
+    GtkPaned *code_paned; /* has a second source before the views */
+    GtkToggleButton *beside_button;
     GtkLabel *status_label;
     GtkWidget *warnings_button;
     AdwButtonContent *warnings_content;
     QuernSession *session;
+    gboolean is_beside_source;
 };
 
 G_DEFINE_FINAL_TYPE(QuernProfilePage, quern_profile_page, GTK_TYPE_BOX)
@@ -78,11 +81,28 @@ static void fill_tabs_menu(GtkMenuButton *button, gpointer page)
     gtk_menu_button_set_menu_model(button, G_MENU_MODEL(menu));
 }
 
+static void place_source(QuernProfilePage *self)
+{
+    const char *id = gtk_stack_get_visible_child_name(self->views);
+    gboolean has_instructions =
+        g_strcmp0(id, "assembly") == 0 || g_strcmp0(id, "control-flow") == 0;
+    GtkWidget *source = gtk_paned_get_start_child(self->code_paned);
+    gtk_widget_set_visible(GTK_WIDGET(self->beside_button), has_instructions);
+    if (!source)
+        return;
+    if (!gtk_widget_get_visible(source))
+        gtk_paned_set_position(self->code_paned,
+                               gtk_widget_get_width(GTK_WIDGET(self->code_paned)) / 2);
+    gtk_widget_set_visible(source, has_instructions && self->is_beside_source);
+}
+
 static void show_title(QuernProfilePage *self)
 {
     const char *id = self->views ? gtk_stack_get_visible_child_name(self->views) : NULL;
     if (id && self->tabs_button)
         gtk_menu_button_set_label(self->tabs_button, _(quern_views_find(id)->title));
+    if (id && self->session && self->beside_button && self->code_paned)
+        place_source(self);
 }
 
 /* GtkPaned takes pixels, so the first shares are worked out from the window. */
@@ -119,12 +139,14 @@ static void quern_profile_page_class_init(QuernProfilePageClass *klass)
     gtk_widget_class_install_action(GTK_WIDGET_CLASS(klass), "page.prune", "u", prune_selected);
     quern_bind_prune_keys(GTK_WIDGET_CLASS(klass), "page.prune");
     gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(klass), GDK_KEY_m, 0, "win.mine", NULL);
+    gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(klass), GDK_KEY_i, 0, "win.inline", NULL);
     g_type_ensure(QUERN_TYPE_PRUNE_BAR);
     g_type_ensure(QUERN_TYPE_FUNCTION_HEADER);
     QUERN_SET_TEMPLATE("profile-page");
     QUERN_BIND_CHILDREN(QuernProfilePage, upper_paned, lower_paned, outer_paned, function_header);
     QUERN_BIND_CHILDREN(QuernProfilePage, switcher, tabs_button, views, status_label);
     QUERN_BIND_CHILDREN(QuernProfilePage, warnings_button, warnings_content, prune_bar);
+    QUERN_BIND_CHILDREN(QuernProfilePage, code_paned, beside_button);
     QUERN_BIND_CALLBACKS(show_title);
 }
 
@@ -231,6 +253,21 @@ void quern_profile_page_act_on_code(QuernProfilePage *self, const char *action)
 {
     g_return_if_fail(QUERN_IS_PROFILE_PAGE(self));
     gtk_widget_activate_action(gtk_stack_get_visible_child(self->views), action, NULL);
+}
+
+void quern_profile_page_set_beside_source(QuernProfilePage *self, gboolean is_beside)
+{
+    g_return_if_fail(QUERN_IS_PROFILE_PAGE(self));
+    if (!gtk_paned_get_start_child(self->code_paned)) {
+        GtkWidget *source = make_view(self, quern_views_find("source"));
+        gtk_widget_set_name(source, "beside");
+        gtk_widget_hide(source);
+        gtk_paned_set_start_child(self->code_paned, source);
+    }
+    self->is_beside_source = is_beside;
+    if (is_beside && !gtk_widget_get_visible(GTK_WIDGET(self->beside_button)))
+        quern_profile_page_show_view(self, "assembly");
+    place_source(self);
 }
 
 void quern_profile_page_set_enlarged(QuernProfilePage *self, gboolean is_enlarged)

@@ -15,6 +15,7 @@ void quern_profile_page_search(QuernProfilePage *self);
 /* Activates an action of the source or assembly view, if one is shown. */
 void quern_profile_page_act_on_code(QuernProfilePage *self, const char *action);
 /* Gives the view the whole window, or takes it back. */
+void quern_profile_page_set_beside_source(QuernProfilePage *self, gboolean is_beside);
 void quern_profile_page_set_enlarged(QuernProfilePage *self, gboolean is_enlarged);
 /* By its id in the table of views. One that has no tab now is passed over. */
 void quern_profile_page_show_view(QuernProfilePage *self, const char *id);

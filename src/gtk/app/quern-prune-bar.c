@@ -1,6 +1,7 @@
 #include "gtk/app/quern-prune-bar.h"
 
 #include "base/quern-text.h"
+#include "code/quern-language.h"
 #include "gtk/widgets/quern-dialogs.h"
 #include "gtk/widgets/quern-widget.h"
 #include "present/quern-prune-words.h"
@@ -13,6 +14,11 @@ enum {
 struct _QuernPruneBar {
     GtkBox parent_instance;
     GtkWidget *mine_switch;
+    GtkWidget *inline_box;
+    GtkWidget *inline_switch;
+    GtkWidget *lack_button;
+    GtkLabel *lack_label;
+    GtkWidget *cancel_button;
     GtkWidget *chips_scroller;
     GtkBox *chips;
     GtkMenuButton *pattern_button;
@@ -44,12 +50,31 @@ static GtkWidget *make_chip(const QuernPrune *prune, const char *label, guint in
     return chip;
 }
 
+static void show_inlining(QuernPruneBar *self, const QuernViewContext *context)
+{
+    g_autofree char *lack = quern_session_explain_inlining(self->session);
+    gtk_widget_set_visible(self->inline_box,
+                           context && quern_profile_is_callgrinds(context->costs->profile));
+    gtk_widget_set_visible(self->lack_button, lack != NULL);
+    gtk_widget_set_tooltip_text(self->lack_button, lack);
+    gtk_label_set_text(self->lack_label, lack ? lack : "");
+    gtk_widget_set_visible(self->cancel_button,
+                           quern_session_get_inline_progress(self->session) != NULL);
+}
+
+static void cancel_inlining(QuernPruneBar *self)
+{
+    g_object_set(self->session, "inline", FALSE, NULL);
+}
+
 static void update(QuernPruneBar *self)
 {
     const QuernViewContext *context = quern_session_get_context(self->session);
     const GArray *prunes = quern_session_get_prunes(self->session);
     g_autofree char *share = context ? quern_describe_pruning(context) : NULL;
-    gtk_label_set_text(self->share_label, share ? share : "");
+    const char *progress = quern_session_get_inline_progress(self->session);
+    gtk_label_set_text(self->share_label, progress ? progress : share ? share : "");
+    show_inlining(self, context);
     gtk_widget_set_visible(self->chips_scroller, prunes->len > 0);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "prunes.clear", prunes->len > 0);
 
@@ -66,6 +91,20 @@ static void update(QuernPruneBar *self)
         gtk_box_remove(self->chips, chip);
     for (guint i = 0; i < prunes->len; i++)
         gtk_box_append(self->chips, make_chip(&g_array_index(prunes, QuernPrune, i), labels[i], i));
+}
+
+/* It goes back by itself if there is nothing to show. */
+static void switch_inlining(QuernPruneBar *self)
+{
+    gboolean is_wanted = gtk_switch_get_active(GTK_SWITCH(self->inline_switch));
+    gboolean is_on;
+    g_object_get(self->session, "inline", &is_on, NULL);
+    if (is_on == is_wanted)
+        return;
+    g_object_set(self->session, "inline", is_wanted, NULL);
+    g_autofree char *lack = is_wanted ? quern_session_explain_inlining(self->session) : NULL;
+    if (lack)
+        gtk_menu_button_popup(GTK_MENU_BUTTON(self->lack_button));
 }
 
 static void add_pattern(QuernPruneBar *self, QuernPruneKind kind)
@@ -127,7 +166,9 @@ static void quern_prune_bar_class_init(QuernPruneBarClass *klass)
     QUERN_SET_TEMPLATE("prune-bar");
     QUERN_BIND_CHILDREN(QuernPruneBar, mine_switch, chips_scroller, chips, pattern_button);
     QUERN_BIND_CHILDREN(QuernPruneBar, pattern_entry, kind_buttons, share_label);
-    QUERN_BIND_CALLBACKS(hide_pattern, check_pattern);
+    QUERN_BIND_CHILDREN(QuernPruneBar, inline_box, inline_switch, lack_button, lack_label,
+                        cancel_button);
+    QUERN_BIND_CALLBACKS(hide_pattern, check_pattern, cancel_inlining);
 }
 
 void quern_prune_bar_set_session(QuernPruneBar *self, QuernSession *session)
@@ -143,6 +184,10 @@ void quern_prune_bar_set_session(QuernPruneBar *self, QuernSession *session)
                                     NULL));
     g_object_bind_property(session, "mine", self->mine_switch, "active",
                            G_BINDING_BIDIRECTIONAL | G_BINDING_SYNC_CREATE);
+    g_object_bind_property(session, "inline", self->inline_switch, "active", G_BINDING_SYNC_CREATE);
+    g_signal_connect_swapped(self->inline_switch, "notify::active", G_CALLBACK(switch_inlining),
+                             self);
+    quern_follow(self, session, "notify::inline", update);
     quern_follow(self, session, "changed", update);
     quern_follow(self, session, "pruned", update);
     update(self);

@@ -55,9 +55,11 @@ static const Shortcut table[] = {
     {N_("Next hot line"), "F8", "win.in-code::code.next-hot"},
     {N_("Previous hot line"), "<Shift>F8", "win.in-code::code.previous-hot"},
     {N_("Open in the editor"), "F4", "win.in-code::code.edit"},
+    {N_("Show the source beside the instructions"), "F7", "win.beside-source"},
     {N_("What Is Shown"), NULL, SECTION},
     {N_("What Is Shown"), NULL, NULL},
     {N_("My Code"), "m", NULL},
+    {N_("Inlined functions"), "i", NULL},
     {N_("Hide the function"), "h", NULL},
     {N_("Collapse the function"), "c", NULL},
     {N_("Focus on the function"), "f", NULL},
@@ -71,10 +73,10 @@ static GArray *list_shortcuts(void)
         if (row->title)
             g_array_append_vals(all, row, 1);
         for (const QuernViewInfo *info = quern_views; !row->title && info->id; info++) {
-            g_autofree char *keys = g_strdup_printf("%s%u", row->keys, info->window_tab);
+            g_autofree char *keys = g_strdup_printf("%s%u", row->keys, info->window_tab % 10);
             g_autofree char *action = g_strconcat(row->action, info->id, NULL);
             Shortcut tab = {info->title, g_intern_string(keys), g_intern_string(action)};
-            if (info->window_tab >= 1 && info->window_tab <= 9)
+            if (info->window_tab >= 1 && info->window_tab <= 10)
                 g_array_append_val(all, tab);
         }
     }

@@ -281,6 +281,13 @@ static void show_view(GSimpleAction *action, GVariant *parameter, gpointer windo
                                  g_variant_get_string(parameter, NULL));
 }
 
+static void show_beside_source(GSimpleAction *action, GVariant *state, gpointer window)
+{
+    g_simple_action_set_state(action, state);
+    quern_profile_page_set_beside_source(QUERN_WINDOW(window)->profile_page,
+                                         g_variant_get_boolean(state));
+}
+
 static void enlarge(GSimpleAction *action, GVariant *state, gpointer window)
 {
     g_simple_action_set_state(action, state);
@@ -332,11 +339,12 @@ static void add_actions(QuernWindow *self)
         {.name = "forward", .activate = go_forward},
         {.name = "show-view", .activate = show_view, .parameter_type = "s"},
         {.name = "enlarge", .state = "false", .change_state = enlarge},
+        {.name = "beside-source", .state = "false", .change_state = show_beside_source},
         {.name = "in-code", .activate = act_on_code, .parameter_type = "s"},
         {.name = "warnings", .activate = show_warnings},
         {.name = "preferences", .activate = show_preferences},
     };
-    static const char *const properties[] = {"split", "relative", "mine"};
+    static const char *const properties[] = {"split", "relative", "mine", "inline"};
     g_action_map_add_action_entries(G_ACTION_MAP(self), entries, G_N_ELEMENTS(entries), self);
     add_call(self, "reload", G_CALLBACK(quern_opener_reload), self->opener);
     add_call(self, "cancel", G_CALLBACK(quern_opener_cancel), self->opener);
@@ -398,7 +406,7 @@ static void update_title(QuernWindow *self, const QuernProfile *shown, gboolean 
         !name ? g_strdup(_("Quern"))
               : g_strdup_printf(is_loading ? _("Loading %s…") : _("%s — Quern"), name);
     const char *command =
-        shown && shown == quern_session_get_shown_profile(self->session) &&
+        shown && quern_profile_is_same(shown, quern_session_get_shown_profile(self->session)) &&
                 (!quern_opener_get_progress(self->opener) || quern_opener_is_showing(self->opener))
             ? quern_profile_get_command(shown)
             : NULL;
@@ -459,8 +467,9 @@ static void update(QuernWindow *self)
     QuernTableModel *list = quern_view_get_model(get_list(self));
     const QuernProfile *shown =
         quern_table_model_get_table(list) ? quern_table_model_get_costs(list)->profile : NULL;
-    gboolean is_loading = quern_opener_get_progress(self->opener) ||
-                          shown != quern_session_get_shown_profile(self->session);
+    gboolean is_loading =
+        quern_opener_get_progress(self->opener) ||
+        !quern_profile_is_same(shown, quern_session_get_shown_profile(self->session));
     const char *page = shown ? "profile" : is_loading ? "loading" : "welcome";
     if (g_strcmp0(page, gtk_stack_get_visible_child_name(self->pages)) != 0) {
         gtk_stack_set_visible_child_name(self->pages, page);

@@ -90,8 +90,8 @@ static void update_actions(QuernCodeView *self)
 
 static void highlight_mark(QuernCodeView *self)
 {
-    QuernMarkedLine marked = quern_session_get_marked_line(quern_view_get_session(self));
-    quern_code_text_highlight_line(self->text, marked.file, marked.line);
+    quern_code_text_highlight_line(self->text,
+                                   quern_session_get_marked_line(quern_view_get_session(self)));
 }
 
 static void show(QuernView *view, gboolean is_new)

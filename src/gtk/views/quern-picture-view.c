@@ -16,6 +16,7 @@ struct _QuernPictureView {
     GtkToggleButton *inverted_button;
     GtkDropDown *flow_chooser;
     GtkWidget *graph_tools;
+    GtkWidget *options_button;
     GtkSpinButton *callers_spin;
     GtkSpinButton *callees_spin;
     GtkSpinButton *percent_spin;
@@ -113,9 +114,11 @@ static GtkWidget *set_up(QuernView *view, const QuernViewInfo *info)
     gtk_spin_button_set_value(self->callees_spin, standard.depths[QUERN_CALLEES]);
     gtk_spin_button_set_value(self->percent_spin, standard.min_share * 100);
     gtk_widget_set_visible(GTK_WIDGET(self->inverted_button), kind == QUERN_PICTURE_FLAME);
-    gtk_widget_set_visible(self->graph_tools, kind == QUERN_PICTURE_GRAPH);
+    gtk_widget_set_visible(self->graph_tools, quern_picture_kind_is_graph(kind));
+    gtk_widget_set_visible(self->options_button, kind == QUERN_PICTURE_GRAPH);
     gtk_scrolled_window_set_policy(
-        self->scroller, kind == QUERN_PICTURE_GRAPH ? GTK_POLICY_AUTOMATIC : GTK_POLICY_EXTERNAL,
+        self->scroller,
+        quern_picture_kind_is_graph(kind) ? GTK_POLICY_AUTOMATIC : GTK_POLICY_EXTERNAL,
         kind == QUERN_PICTURE_TREEMAP ? GTK_POLICY_EXTERNAL : GTK_POLICY_AUTOMATIC);
     quern_fold_button_set_up(self->fold_button, quern_view_get_session(self));
     quern_widget_set_label(self->canvas, _(info->title));
@@ -142,5 +145,6 @@ static void quern_picture_view_class_init(QuernPictureViewClass *klass)
                         flow_chooser);
     QUERN_BIND_CHILDREN(QuernPictureView, graph_tools, callers_spin, callees_spin, percent_spin);
     QUERN_BIND_CHILDREN(QuernPictureView, direction_chooser, scroller, canvas, placeholder, legend);
+    QUERN_BIND_CHILDREN(QuernPictureView, options_button);
     QUERN_BIND_CALLBACKS(choose_flow, choose_detail);
 }

@@ -56,7 +56,7 @@ enum {
 static gboolean is_free(QuernCanvas *self)
 {
     return self->picture &&
-           quern_picture_get_scene(self->picture)->query->kind == QUERN_PICTURE_GRAPH;
+           quern_picture_kind_is_graph(quern_picture_get_scene(self->picture)->query->kind);
 }
 
 static void repaint(QuernCanvas *self)
@@ -147,7 +147,9 @@ void quern_canvas_zoom(QuernCanvas *self, double factor)
 static void place_start(QuernCanvas *self)
 {
     const QuernScene *scene = quern_picture_get_scene(self->picture);
-    const QuernShape *start = quern_picture_get_shape(self->picture, scene->start);
+    guint marked = quern_picture_find_line(self->picture, self->marks.line);
+    const QuernShape *start =
+        quern_picture_get_shape(self->picture, marked == QUERN_NONE ? scene->start : marked);
     self->must_place = FALSE;
     self->zoom = self->first_zoom = is_free(self) ? MAX(get_fitting_zoom(self), MIN_FIRST_ZOOM) : 1;
     update_adjustments(self);
@@ -182,7 +184,7 @@ static void report_room(QuernCanvas *self)
 {
     QuernPictureQuery room = *quern_picture_model_get_query(self->model);
     read_font(GTK_WIDGET(self), &room.font_family, &room.font_size);
-    if (room.kind != QUERN_PICTURE_GRAPH)
+    if (!quern_picture_kind_is_graph(room.kind))
         room.width = gtk_widget_get_width(GTK_WIDGET(self)) - 2 * INSET;
     if (room.kind == QUERN_PICTURE_TREEMAP)
         room.height = gtk_widget_get_height(GTK_WIDGET(self)) - 2 * INSET;
@@ -212,6 +214,7 @@ static void paint_map(QuernCanvas *self, QuernBox map)
     const QuernPalette *palette = &painter->palette;
     double scale = map.width / quern_picture_get_scene(self->picture)->width;
     QuernBox unit = quern_canvas_locate(self, (QuernBox){0, 0, 1, 1});
+    guint start = quern_picture_get_scene(self->picture)->start;
     const QuernShape *shape;
     quern_painter_fill(painter, quern_box_inset(map, -4), 6,
                        quern_mix_colors(palette->paper, palette->ink, 0.05));
@@ -224,8 +227,8 @@ static void paint_map(QuernCanvas *self, QuernBox map)
                 (QuernBox){map.x + shape->box.x * scale, map.y + shape->box.y * scale,
                            shape->box.width * scale, shape->box.height * scale},
                 0,
-                quern_mix_colors(palette->paper, i == 0 ? palette->heat : palette->ink,
-                                 i == 0 ? 1 : 0.35));
+                quern_mix_colors(palette->paper, i == start ? palette->heat : palette->ink,
+                                 i == start ? 1 : 0.35));
     scale /= self->zoom;
     QuernBox view = {map.x + MAX(-unit.x, 0) * scale, map.y + MAX(-unit.y, 0) * scale,
                      gtk_widget_get_width(GTK_WIDGET(self)) * scale,
@@ -326,8 +329,11 @@ static const QuernCosts *get_costs(QuernCanvas *self)
 
 static void choose_shape(QuernCanvas *self, guint shape)
 {
-    quern_picture_model_select(self->model, get_costs(self),
-                               quern_picture_get_shape(self->picture, shape)->function);
+    if (quern_picture_get_line(self->picture, shape, &self->marks.line))
+        quern_session_mark_line(get_session(self), self->marks.line);
+    else
+        quern_picture_model_select(self->model, get_costs(self),
+                                   quern_picture_get_shape(self->picture, shape)->function);
 }
 
 static void activate_shape(QuernCanvas *self, guint index)
@@ -337,6 +343,10 @@ static void activate_shape(QuernCanvas *self, guint index)
         quern_picture_model_zoom_to(self->model, shape->item);
     else if (shape->function != QUERN_NONE)
         quern_session_select(get_session(self), get_costs(self), shape->function);
+    else if (quern_picture_get_line(self->picture, index, &self->marks.line)) {
+        quern_session_mark_line(get_session(self), self->marks.line);
+        gtk_widget_activate_action(GTK_WIDGET(self), "win.show-view", "s", "assembly");
+    }
 }
 
 static void show_menu(QuernCanvas *self, double x, double y)
@@ -566,7 +576,9 @@ static guint find_again(QuernPicture *old, guint shape, QuernPicture *picture)
     for (guint i = 0; wanted && (other = quern_picture_get_shape(picture, i)); i++)
         if (tree && old_tree ? quern_tree_get_node(tree, other->item)->id ==
                                    quern_tree_get_node(old_tree, wanted->item)->id
-                             : other->function == wanted->function)
+            : wanted->function == QUERN_NONE
+                ? other->role == wanted->role && other->item == wanted->item
+                : other->function == wanted->function)
             return i;
     return quern_picture_get_scene(picture)->start;
 }
@@ -577,12 +589,28 @@ static void show_marks(QuernCanvas *self)
     self->marks.selected = self->picture
                                ? quern_session_find_selected(get_session(self), get_costs(self))
                                : QUERN_NONE;
+    self->marks.line = quern_session_get_marked_line(get_session(self));
     gtk_widget_queue_draw(GTK_WIDGET(self));
     if (matcher == self->matcher)
         return;
     g_clear_pointer(&self->matcher, quern_name_matcher_unref);
     self->matcher = matcher ? quern_name_matcher_ref(matcher) : NULL;
     repaint(self);
+}
+
+/* A line that was picked in another view comes into sight. */
+static void follow_mark(QuernCanvas *self)
+{
+    QuernMarkedLine line = quern_session_get_marked_line(get_session(self));
+    gboolean is_new = memcmp(&line, &self->marks.line, sizeof line) != 0;
+    guint shape =
+        self->picture && is_new ? quern_picture_find_line(self->picture, line) : QUERN_NONE;
+    show_marks(self);
+    if (shape == QUERN_NONE)
+        return;
+    QuernBox box = quern_picture_get_shape(self->picture, shape)->box;
+    set_focused(self, shape);
+    centre(self, box.x + box.width / 2, box.y + box.height / 2);
 }
 
 static void show_picture(QuernCanvas *self, gboolean is_new)
@@ -625,6 +653,7 @@ void quern_canvas_set_model(QuernCanvas *self, QuernPictureModel *model)
     quern_follow(self, model, "changed", show_picture);
     quern_follow(self, get_session(self), "changed", show_marks);
     quern_follow(self, get_session(self), "searched", show_marks);
+    quern_follow(self, get_session(self), "marked", follow_mark);
     g_signal_connect(self, "map", G_CALLBACK(report_room), NULL);
 }
 
@@ -720,7 +749,7 @@ static void quern_canvas_class_init(QuernCanvasClass *klass)
 static void quern_canvas_init(QuernCanvas *self)
 {
     self->zoom = 1;
-    self->marks = (QuernMarks){QUERN_NONE, QUERN_NONE, QUERN_NONE};
+    self->marks = (QuernMarks){QUERN_NONE, QUERN_NONE, .focused = QUERN_NONE};
     g_object_set(self, "focusable", TRUE, "has-tooltip", TRUE, "overflow", GTK_OVERFLOW_HIDDEN,
                  NULL);
     add_controllers(self);

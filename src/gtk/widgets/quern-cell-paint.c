@@ -10,6 +10,7 @@ enum {
     VERTICAL_PADDING = 4,
     INDENT = 12,
     ARROW_SIZE = 16,
+    MARK_HEIGHT = 19,
     DOT_SIZE = 8,
     BAR_INSET = 3,
 };
@@ -252,12 +253,17 @@ static void draw_dot(const Canvas *canvas, int left, guint32 rgb)
                  &color);
 }
 
-/* Under a name: whether it is new or has vanished, and where it is. */
+static int measure_mark(GtkWidget *widget, const QuernCell *cell)
+{
+    return cell->mark ? (int)(measure_text(widget, cell->mark, NULL) * SMALL) + 2 * PADDING : 0;
+}
+
+/* Under a name or after it: a mark such as "new", and where it is. */
 static void draw_detail(Canvas line, const QuernCell *cell, int left)
 {
     line.ellipsize = PANGO_ELLIPSIZE_END;
     if (cell->mark) {
-        int width = (int)(measure_text(line.widget, cell->mark, NULL) * SMALL) + 2 * PADDING;
+        int width = measure_mark(line.widget, cell);
         GdkRGBA color = line.ink;
         color.alpha = 0.14F;
         fill_rounded(&line,
@@ -284,8 +290,16 @@ static gboolean fits(const char *text, gpointer data)
 static void draw_name(const Canvas *whole, QuernTable *table, const QuernTableRow *row,
                       const QuernCell *cell, const char *label)
 {
-    gboolean has_detail = cell->mark || (cell->detail && *cell->detail);
+    gboolean has_detail = cell->detail && (cell->mark || *cell->detail);
     Canvas first = has_detail ? get_line(whole, FALSE) : *whole;
+    int mark_width = has_detail ? 0 : measure_mark(whole->widget, cell);
+    if (mark_width > 0 && mark_width < whole->width / 2) {
+        Canvas badge = get_line(whole, TRUE);
+        badge.height = MIN(whole->height, MARK_HEIGHT);
+        badge.top = whole->top + (whole->height - badge.height) / 2;
+        first.width -= mark_width;
+        draw_detail(badge, cell, first.width - 2);
+    }
     const Canvas *canvas = &first;
     int left = PADDING;
     if (table->is_outline) {

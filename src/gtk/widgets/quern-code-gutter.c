@@ -154,7 +154,9 @@ static gboolean quern_code_gutter_query_tooltip(GtkWidget *widget, int x, int y,
     if (x < measure_columns(self->listing, n_columns) * self->character_width)
         quern_listing_get_cost(self->listing, row, MIN(shown, n_columns - 1), &cell);
     else if (x > self->place_end * self->character_width && self->listing->n_lanes > 0)
-        cell.note = _("Jumps. The more often one was taken, the thicker its arrow.");
+        cell.note = self->listing->is_assembly
+                        ? _("Jumps. The more often one was taken, the thicker its arrow.")
+                        : _("Loops. The more often one turned, the thicker its arrow.");
     g_autofree char *text = quern_cell_dup_tooltip(&cell);
     return quern_tooltip_set_text(tooltip, text);
 }

@@ -7,6 +7,7 @@
 
 typedef enum {
     TAG_CALL,
+    TAG_LOOP,
     TAG_JUMP,
     TAG_IDLE,
     TAG_SOURCE,
@@ -91,19 +92,16 @@ static void tag_row(QuernCodeText *self, guint row, Tag tag)
     gtk_text_buffer_apply_tag(get_buffer(self), self->tags[tag], &start, &end);
 }
 
-void quern_code_text_highlight_line(QuernCodeText *self, const char *file, guint64 line)
+void quern_code_text_highlight_line(QuernCodeText *self, QuernMarkedLine line)
 {
     g_return_if_fail(QUERN_IS_CODE_TEXT(self));
     GtkTextIter start;
     GtkTextIter end;
     gtk_text_buffer_get_bounds(get_buffer(self), &start, &end);
     gtk_text_buffer_remove_tag(get_buffer(self), self->tags[TAG_HIGHLIGHT], &start, &end);
-    for (guint i = 0; file && line > 0 && get_row(self, i); i++) {
-        const QuernListingRow *row = get_row(self, i);
-        if (row->at.line == line &&
-            quern_profile_get_string(self->listing->context.costs->profile, row->at.file) == file)
+    for (guint i = 0; get_row(self, i); i++)
+        if (quern_listing_is_marked(self->listing, i, line))
             tag_row(self, i, TAG_HIGHLIGHT);
-    }
 }
 
 static void follow(QuernCodeText *self, guint row)
@@ -173,6 +171,7 @@ static void follow_style(QuernCodeText *self)
         GTK_SOURCE_BUFFER(get_buffer(self)),
         gtk_source_style_scheme_manager_get_scheme(schemes, is_dark ? "Adwaita-dark" : "Adwaita"));
     g_object_set(self->tags[TAG_CALL], "foreground", is_dark ? "#78aeed" : "#1c71d8", NULL);
+    g_object_set(self->tags[TAG_LOOP], "foreground", is_dark ? "#dc8add" : "#813d9c", NULL);
     g_object_set(self->tags[TAG_JUMP], "foreground", is_dark ? "#a8a6a3" : "#6b6a6f", NULL);
     g_object_set(self->tags[TAG_IDLE], "foreground", is_dark ? "#77767b" : "#9a9996", NULL);
     g_object_set(self->tags[TAG_SOURCE], "foreground", is_dark ? "#5bc8af" : "#1a7f6e", NULL);
@@ -256,8 +255,8 @@ static void tag_rows(QuernCodeText *self)
         gtk_text_buffer_remove_tag(get_buffer(self), self->tags[tag], &start, &end);
     for (guint i = 0; get_row(self, i); i++) {
         const QuernListingRow *row = get_row(self, i);
-        if (row->kind == QUERN_LISTING_CALL || row->kind == QUERN_LISTING_HIDDEN || row->jump)
-            tag_row(self, i, row->call ? TAG_CALL : TAG_JUMP);
+        if (quern_listing_row_is_remark(row))
+            tag_row(self, i, row->call ? TAG_CALL : row->loop ? TAG_LOOP : TAG_JUMP);
         else if (row->kind == QUERN_LISTING_SOURCE)
             tag_row(self, i, TAG_SOURCE);
         else if (!row->text || (self->listing->is_assembly && !row->cost))

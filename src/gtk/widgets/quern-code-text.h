@@ -16,4 +16,4 @@ guint quern_code_text_get_row(QuernCodeText *self);
 void quern_code_text_go_to_row(QuernCodeText *self, guint row);
 
 /* Highlights the rows of a source line. @file may be NULL. */
-void quern_code_text_highlight_line(QuernCodeText *self, const char *file, guint64 line);
+void quern_code_text_highlight_line(QuernCodeText *self, QuernMarkedLine line);

@@ -114,6 +114,7 @@ void quern_save_picture(GtkWidget *widget, QuernPicture *picture)
         [QUERN_PICTURE_FLAME] = N_("Export as .svg, .png, .pdf or .folded"),
         [QUERN_PICTURE_TREEMAP] = N_("Export as .svg, .png or .pdf"),
         [QUERN_PICTURE_GRAPH] = N_("Export as .svg, .png, .pdf or .dot"),
+        [QUERN_PICTURE_CONTROL_FLOW] = N_("Export as .svg, .png, .pdf or .dot"),
     };
     QuernPictureKind kind = quern_picture_get_scene(picture)->query->kind;
     g_autofree char *name = g_strconcat(quern_picture_names[kind], ".svg", NULL);
