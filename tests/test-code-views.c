@@ -97,8 +97,8 @@ static void test_from_main_to_the_hot_instruction(void)
 
     xdotool("key alt+7");
     gtk_widget_activate_action(find_by_id(window, "assembly"), "assembly.att-syntax", NULL);
-    xdotool("sleep 0.3 key F8");
-    wait_until(cursor_is_on("assembly", "%"));
+    xdotool("sleep 0.3 key ctrl+f type %%r");
+    wait_until(cursor_is_on("assembly", "%r"));
     close_window();
 }
 

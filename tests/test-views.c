@@ -105,7 +105,9 @@ static void test_table_of_views(void)
     open_profile(load_sample(SHOP));
     for (const QuernViewInfo *info = quern_views; info->id; info++) {
         g_assert_true(quern_views_find(info->id) == info);
-        g_assert_nonnull(quern_view_model_get_content(show(info->id)));
+        gpointer model = show(info->id);
+        g_assert_true(!quern_view_model_get_content(model) ==
+                      g_str_equal(info->id, "control-flow"));
         if (info->window_tab > 0)
             g_assert_cmpuint(info->window_tab, ==, ++window_tab);
         if (info->terminal_tab > 1)

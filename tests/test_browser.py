@@ -205,7 +205,7 @@ class ViewTest(TerminalTest):
         self.keys("g", "5")
         self.expect("Press L")
         self.keys("L", "~/far/aw", "Tab", "n", "Tab", "Enter")
-        self.expect(r"█ +4\d\.\d% +12 +while \(\*a.*Remembered")
+        self.expect(r"█ +4\d\.\d% +12 ┌> +while \(\*a.*Remembered")
         self.assertIn("new place", (self.folder / ".config/quern/settings.ini").read_text())
         self.keys("n", "v")
         self.expect(r"editing \+1[34] /.*place/letters\.h")

@@ -211,6 +211,23 @@ static int compare_counts(gconstpointer a, gconstpointer b)
                          ((const QuernGraphBranch *)a)->count);
 }
 
+/* Each block keeps its most taken way in. */
+static void thin_out(QuernBlockGraph *self)
+{
+    g_autofree guint8 *is_reached = g_new0(guint8, self->blocks->len + 1);
+    guint n_kept = 0;
+    for (guint i = 0, n_spare = MAX_BRANCHES - self->blocks->len; i < self->branches->len; i++) {
+        QuernGraphBranch branch = g_array_index(self->branches, QuernGraphBranch, i);
+        gboolean is_needed = !is_reached[branch.to] && branch.from != branch.to;
+        if (!is_needed && n_spare == 0)
+            continue;
+        n_spare -= is_needed ? 0 : 1;
+        is_reached[branch.to] |= is_needed;
+        g_array_index(self->branches, QuernGraphBranch, n_kept++) = branch;
+    }
+    g_array_set_size(self->branches, n_kept);
+}
+
 /* @shown is by block of the control flow. */
 static void add_branches(QuernBlockGraph *self, const QuernControlFlow *flow, const guint32 *shown)
 {
@@ -231,7 +248,7 @@ static void add_branches(QuernBlockGraph *self, const QuernControlFlow *flow, co
             add_branch(self, branch);
     }
     g_array_sort(self->branches, compare_counts);
-    g_array_set_size(self->branches, MIN(self->branches->len, MAX_BRANCHES));
+    thin_out(self);
     for (guint i = 0; i < self->branches->len; i++)
         g_array_index(self->branches, QuernGraphBranch, i).weight =
             (double)g_array_index(self->branches, QuernGraphBranch, i).count /

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+#define MIN_ROUNDED_COUNT 10
+
 enum {
     FIELD_SELF = QUERN_N_FUNCTION_FIELDS,
     FIELD_INCLUSIVE,
@@ -19,7 +21,9 @@ enum {
 
 static char *format_count(const QuernLoop *loop, double count)
 {
-    g_autofree char *number = quern_format_integer(llround(MIN(count, 0x1p62)));
+    g_autofree char *number = count < MIN_ROUNDED_COUNT
+                                  ? quern_format_short(count, (QuernUnit){QUERN_UNIT_COUNT, 1})
+                                  : quern_format_integer(llround(MIN(count, 0x1p62)));
     return g_strconcat(loop->is_count_approximate ? "≈" : "", number, NULL);
 }
 
