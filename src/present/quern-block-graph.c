@@ -222,7 +222,7 @@ static void thin_out(QuernBlockGraph *self)
         if (!is_needed && n_spare == 0)
             continue;
         n_spare -= is_needed ? 0 : 1;
-        is_reached[branch.to] |= is_needed;
+        is_reached[branch.to] = is_reached[branch.to] || is_needed;
         g_array_index(self->branches, QuernGraphBranch, n_kept++) = branch;
     }
     g_array_set_size(self->branches, n_kept);
