@@ -5,7 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 cli_packages=(gcc libc6-dev meson ninja-build pkg-config gettext libglib2.0-dev libarchive-dev
   libjansson-dev libcapstone-dev libelf-dev libpango1.0-dev libgraphviz-dev libncurses-dev
-  libiberty-dev libdw-dev libdebuginfod-dev)
+  libiberty-dev libdw-dev libdebuginfod-dev libyajl-dev)
 window_packages=(libgtk-4-dev libadwaita-1-dev libgtksourceview-5-dev adwaita-icon-theme
   librsvg2-common fonts-cantarell desktop-file-utils shared-mime-info gtk-update-icon-cache)
 
@@ -22,7 +22,7 @@ declare -A stand_ins=(
   [shared-mime-info]=update-mime-database [gtk-update-icon-cache]=true [openssh-server]=sshd
   [openssh-client]=ssh [bash-completion]=true [gvfs-backends]=gio [dbus]=dbus-run-session
   [graphviz]=dot [poppler-utils]=pdftotext [libiberty-dev]=true [libdw-dev]=libdw
-  [libdebuginfod-dev]=libdebuginfod
+  [libdebuginfod-dev]=libdebuginfod [libyajl-dev]=yajl [linux-perf]=perf [golang-go]=go [nodejs]=node
 )
 
 is_debian() {

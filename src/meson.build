@@ -10,6 +10,7 @@ endforeach
 core_dependencies = [
   dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system'),
   dependency('libarchive', include_type: 'system'),
+  dependency('yajl', include_type: 'system'),
   dependency('capstone', include_type: 'system'),
   dependency('libelf', include_type: 'system'),
   dependency('libdw', include_type: 'system'),

@@ -76,8 +76,8 @@ static guint32 add_scope(const Reader *self, Dwarf_Die *entry, guint32 caller)
         scope.file = quern_debug_names_get_file(self->names, entry, DW_AT_call_file);
         scope.line = (guint32)line;
     }
-    FOR_EACH_INSTRUCTION(self, self->spans, instruction)
-    instruction->scope = self->scopes->len;
+    FOR_EACH_INSTRUCTION (self, self->spans, instruction)
+        instruction->scope = self->scopes->len;
     return g_array_append_val(self->scopes, scope)->len - 1;
 }
 
@@ -134,8 +134,7 @@ static void read_unit(const Reader *self, Dwarf_Die *unit)
     if (list_spans(self, unit, QUERN_NONE, spans) == 0)
         return;
     quern_debug_names_begin_unit(self->names, unit);
-    FOR_EACH_INSTRUCTION(self, spans, instruction)
-    {
+    FOR_EACH_INSTRUCTION (self, spans, instruction) {
         Dwarf_Line *row = dwarf_getsrc_die(unit, instruction->address);
         int line = 0;
         dwarf_lineno(row, &line);

@@ -4,7 +4,8 @@
 
 static guint32 hash_node(const QuernNode *node)
 {
-    return quern_hash_pair((guint64)node->file << 32 | node->object, node->name);
+    return quern_hash_pair((guint64)node->file << 32 | node->object,
+                           (guint64)node->label << 32 | node->name);
 }
 
 static void add_node(QuernBuilder *self, const QuernNode *node)
@@ -95,7 +96,8 @@ static gboolean is_node(gconstpointer nodes, guint32 item, gconstpointer data)
 {
     const QuernNode *node = (const QuernNode *)nodes + item;
     const QuernNode *key = data;
-    if (node->name != key->name || node->file != key->file || node->object != key->object)
+    if (node->name != key->name || node->file != key->file || node->object != key->object ||
+        node->label != key->label)
         return FALSE;
     if ((node->flags ^ key->flags) & QUERN_NODE_IS_TWIN)
         return FALSE;
@@ -176,13 +178,18 @@ QuernPartBuilder *quern_builder_open_part(QuernBuilder *self, const QuernPartHea
     return self->open_part;
 }
 
+void quern_builder_add_part(QuernBuilder *self, QuernPart *part)
+{
+    quern_part_add_costs(part, part->totals, self->totals);
+    g_ptr_array_add(self->parts, part);
+}
+
 QuernPart *quern_builder_close_part(QuernBuilder *self, gboolean was_cut)
 {
     g_return_val_if_fail(self->open_part, NULL);
     QuernPart *part = quern_part_builder_finish(self->open_part, was_cut);
     g_clear_pointer(&self->open_part, quern_part_builder_free);
-    quern_part_add_costs(part, part->totals, self->totals);
-    g_ptr_array_add(self->parts, part);
+    quern_builder_add_part(self, part);
     return part;
 }
 
@@ -220,12 +227,15 @@ static QuernProfile *make_profile(QuernBuilder *self, gboolean partial)
     for (guint32 i = 0; i < profile->n_paths; i++)
         profile->paths[i] = GPOINTER_TO_UINT(paths[i]);
 
-    profile->parts = g_new(QuernPart *, self->parts->len + 1);
-    profile->n_parts = self->parts->len;
-    for (guint i = 0; i < profile->n_parts; i++)
-        profile->parts[i] = quern_part_ref(g_ptr_array_index(self->parts, i));
+    GPtrArray *parts = g_ptr_array_sized_new(self->parts->len + 1);
+    for (guint i = 0; i < self->parts->len; i++)
+        g_ptr_array_add(parts, quern_part_ref(g_ptr_array_index(self->parts, i)));
     if (self->open_part)
-        profile->parts[profile->n_parts++] = quern_part_builder_snapshot(self->open_part);
+        g_ptr_array_add(parts, quern_part_builder_snapshot(self->open_part));
+    if (self->add_unfinished)
+        self->add_unfinished(self->unfinished, parts);
+    profile->n_parts = parts->len;
+    profile->parts = (QuernPart **)g_ptr_array_free(parts, FALSE);
 
     profile->has_call_counts = has_call_counts(profile);
     quern_builder_split_names(self);

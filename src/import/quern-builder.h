@@ -20,6 +20,9 @@ typedef struct {
     gint64 totals[QUERN_MAX_EVENTS]; /* of the finished parts */
     GPtrArray *parts;
     QuernPartBuilder *open_part;
+    /* For snapshots, if parts are being gathered elsewhere. */
+    void (*add_unfinished)(gpointer unfinished, GPtrArray *parts);
+    gpointer unfinished;
     QuernSiteWriter writer;
     GArray *warnings;
     GPtrArray *files; /* that were read */
@@ -61,6 +64,9 @@ guint quern_builder_warn(QuernBuilder *self, const char *file, guint64 line, con
 QuernPartBuilder *quern_builder_open_part(QuernBuilder *self, const QuernPartHeader *header);
 /* One must be open. It can still be amended until the next snapshot. */
 QuernPart *quern_builder_close_part(QuernBuilder *self, gboolean was_cut);
+
+/* Takes a part that was summed elsewhere. */
+void quern_builder_add_part(QuernBuilder *self, QuernPart *part);
 
 QuernProfile *quern_builder_snapshot(QuernBuilder *self);
 /* No part may be open. Only freeing may follow. */

@@ -21,6 +21,7 @@ struct QuernChunkReader {
     char *location;
     guint n_helpers;
     const QuernImporter *likely;
+    gboolean takes_only_first;
     guint hint; /* atomic */
     GCancellable *closed;
     Buffer buffers[N_BUFFERS];
@@ -69,15 +70,30 @@ static void read_more(QuernChunkReader *self, GString *text)
     self->has_failed = length < 0;
 }
 
-static const QuernImporter *read_head(QuernChunkReader *self, GString *head)
+static const QuernImporter *recognize(QuernChunkReader *self, GString *head)
 {
     while (!self->has_ended && head->len < QUERN_HEAD_SIZE) {
         read_more(self, head);
-        for (const QuernImporter *const *importer = quern_importers; *importer; importer++)
+        for (const QuernImporter *const *importer = quern_importers;
+             *importer && !self->takes_only_first; importer++)
             if ((*importer)->recognizes(head->str, head->len))
                 return *importer;
+        if (quern_importers[0]->recognizes(head->str, head->len))
+            break;
     }
     return quern_importers[0];
+}
+
+static const QuernImporter *read_head(QuernChunkReader *self, GString *head)
+{
+    const QuernImporter *importer = recognize(self, head);
+    if (!importer->convert)
+        return importer;
+    importer = importer->convert(self->bytes, head);
+    g_string_truncate(head, 0);
+    self->has_ended = FALSE;
+    importer = importer ? importer : recognize(self, head);
+    return importer->convert ? quern_importers[0] : importer;
 }
 
 static QuernChunkKind fill(QuernChunkReader *self, GString *text)
@@ -175,12 +191,14 @@ static gpointer read_in_thread(gpointer data)
 }
 
 QuernChunkReader *quern_chunk_reader_open(const char *location, guint n_helpers,
-                                          const QuernImporter *likely, guint hint)
+                                          const QuernImporter *likely, guint hint,
+                                          gboolean takes_only_first)
 {
     QuernChunkReader *self = g_atomic_rc_box_new0(QuernChunkReader);
     self->location = g_strdup(location);
     self->n_helpers = n_helpers;
     self->likely = likely;
+    self->takes_only_first = takes_only_first;
     self->hint = hint;
     self->closed = g_cancellable_new();
     self->vacant = g_async_queue_new();

@@ -24,9 +24,11 @@ typedef struct {
 } QuernChunk;
 
 /* With no @n_helpers, the caller's thread parses ahead. @hint serves the first chunks if they prove
- * to be for the @likely importer, which may be NULL. */
+ * to be for the @likely importer, which may be NULL. With @takes_only_first, no other
+ * format is recognized than that of the first importer. */
 QuernChunkReader *quern_chunk_reader_open(const char *location, guint n_helpers,
-                                          const QuernImporter *likely, guint hint);
+                                          const QuernImporter *likely, guint hint,
+                                          gboolean takes_only_first);
 /* Valid until the next call; NULL if nothing came for a moment. @hint is the parser's, or 0. */
 const QuernChunk *quern_chunk_reader_next(QuernChunkReader *self, guint hint);
 /* Returns at once, even if a read is blocked. */

@@ -223,7 +223,8 @@ static gboolean is_function(gconstpointer functions, guint32 item, gconstpointer
 {
     const QuernFunction *a = (const QuernFunction *)functions + item;
     const QuernFunction *b = key;
-    return a->name == b->name && a->file == b->file && a->object == b->object;
+    return a->name == b->name && a->file == b->file && a->object == b->object &&
+           a->label == b->label;
 }
 
 static guint32 ensure_function(Identity *self, const QuernNode *node, const QuernNameSplit *split)
@@ -233,7 +234,7 @@ static guint32 ensure_function(Identity *self, const QuernNode *node, const Quer
                          .file = quern_strings_get(self->strings, node->file),
                          .object = quern_strings_get(self->strings, node->object),
                          .label = quern_strings_get(self->strings, split->base_label)};
-    guint32 hash = quern_hash_pair((guint64)node->file << 32 | node->object, split->base);
+    guint32 hash = quern_hash_pair((guint64)node->file << 32 | node->object, split->base_label);
     guint32 function =
         quern_index_find(&self->functions, hash, is_function, profile->functions, &key);
     if (function == QUERN_NONE) {
@@ -276,7 +277,7 @@ void quern_identity_split_names(const GArray *nodes, QuernStrings *strings, GArr
     while (splits->len < nodes->len) {
         const QuernNode *node = &g_array_index(nodes, QuernNode, splits->len);
         QuernNameSplit split = split_name(strings, node);
-        split.label = make_label(strings, node->name);
+        split.label = node->label > 0 ? node->label - 1 : make_label(strings, node->name);
         split.base_label = split.base == node->name ? split.label : make_label(strings, split.base);
         g_array_append_val(splits, split);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "import/quern-builder.h"
+#include "io/quern-bytes.h"
 #include "io/quern-load-error.h"
 
 enum {
@@ -9,12 +10,16 @@ enum {
     QUERN_MAX_LINE_MIB = 16,
 };
 
-typedef struct {
+typedef struct QuernImporter {
     /* Whether a file that starts so, once decompressed, is of this format. A NUL follows @head. It
      * is asked again, on any thread, until QUERN_HEAD_SIZE bytes or all of the file have come. */
     gboolean (*recognizes)(const char *head, gsize length);
     /* A word in the usual names of its files, by which an empty one is missed; may be NULL. */
     const char *name_mark;
+
+    /* Only for a format that is turned into another, and then it has nothing below. Returns the
+     * importer of what @bytes gives from then on, or NULL if that is to be recognized. */
+    const struct QuernImporter *(*convert)(QuernBytes *bytes, GString *head);
 
     /* Returns the parser. @file is for messages, and @dump is that of its QuernProfileFile. */
     gpointer (*start)(QuernBuilder *builder, const char *file, guint64 dump);

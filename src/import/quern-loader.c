@@ -29,6 +29,7 @@ typedef struct {
     /* The latest, since the files of a run are alike. */
     const QuernImporter *importer;
     guint hint;
+    gboolean takes_all_formats; /* in a folder */
 
     const GArray *files;
     guint n_dumps;
@@ -123,7 +124,9 @@ static gboolean feed_file(Loader *self, const QuernProfileFile *file, gpointer *
                           GError **error)
 {
     g_autoptr(QuernChunkReader) reader = quern_chunk_reader_open(
-        file->location, count_helpers(self->request), self->importer, self->hint);
+        file->location, count_helpers(self->request), self->importer, self->hint,
+        file->role != QUERN_FILE_NAMED && file->role != QUERN_FILE_RUN_BASE &&
+            !self->takes_all_formats);
     for (guint hint = 0; !g_cancellable_set_error_if_cancelled(self->cancellable, error);
          report(self)) {
         const QuernChunk *chunk = quern_chunk_reader_next(reader, hint);
@@ -245,7 +248,7 @@ static gboolean is_in_base(const Loader *self, GHashTable *base_files, const cha
 }
 
 /* Reads the files that one location led to. */
-static gboolean load_location(Loader *self, guint origin, GHashTable *base_files, GError **error)
+static gboolean read_location(Loader *self, guint origin, GHashTable *base_files, GError **error)
 {
     const char *location = self->request->locations[origin];
     guint first_part = self->builder->parts->len;
@@ -296,6 +299,25 @@ static gboolean load_location(Loader *self, guint origin, GHashTable *base_files
             _("the file is empty; the costs of its run are in the numbered files beside it"));
     return quern_load_error_set(error, QUERN_LOAD_ERROR_EMPTY, location, 0,
                                 _("there is no profile in this folder"));
+}
+
+/* A perf.data or a table that lies among the profiles of a folder is not one of them. */
+static gboolean load_location(Loader *self, guint origin, GHashTable *base_files, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    guint64 size_before = self->size_of_finished;
+    self->takes_all_formats = FALSE;
+    if (read_location(self, origin, base_files, &cause))
+        return TRUE;
+    for (guint i = 0; cause->code == QUERN_LOAD_ERROR_EMPTY && i < self->files->len; i++) {
+        const QuernProfileFile *file = &g_array_index(self->files, QuernProfileFile, i);
+        self->takes_all_formats |= file->origin == origin && file->role == QUERN_FILE_IN_FOLDER;
+    }
+    self->size_of_finished = size_before;
+    if (self->takes_all_formats)
+        return read_location(self, origin, base_files, error);
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return FALSE;
 }
 
 static guint64 add_up_sizes(const GArray *files)

@@ -1,13 +1,16 @@
 #include "io/quern-bytes.h"
 
-#include "base/quern-basics.h"
+#include "base/quern-arena.h"
 
 #include <archive.h>
+#include <errno.h>
 #include <gio/gunixinputstream.h>
+#include <gio/gunixoutputstream.h>
 #include <unistd.h>
 
 enum {
-    READ_SIZE = 256 * 1024
+    READ_SIZE = 256 * 1024,
+    MAX_COMPLAINT_SIZE = 600,
 };
 
 struct QuernBytes {
@@ -22,6 +25,11 @@ struct QuernBytes {
     const char *block; /* what is left of libarchive's latest */
     size_t n_left;
     gboolean is_plain; /* and libarchive holds no more of it */
+
+    gboolean is_converted; /* the stream is no longer the file */
+    GSubprocess *converter;
+    int complaints; /* its standard error */
+    char *failure;
 };
 
 static gssize read_stream(QuernBytes *self, char *buffer, gsize size)
@@ -29,7 +37,16 @@ static gssize read_stream(QuernBytes *self, char *buffer, gsize size)
     gssize length = self->error ? -1
                                 : g_input_stream_read(self->stream, buffer, size, self->cancellable,
                                                       &self->error);
-    self->n_read += (guint64)MAX(length, 0);
+    self->n_read += self->is_converted ? 0 : (guint64)MAX(length, 0);
+    if (length == 0 && self->converter &&
+        !g_subprocess_wait_check(self->converter, self->cancellable, &self->error)) {
+        g_autofree char *words = quern_read_scratch_tail(self->complaints, MAX_COMPLAINT_SIZE);
+        self->failure =
+            g_strdup_printf(_("%s could not read it: %s"),
+                            (const char *)g_object_get_data(G_OBJECT(self->converter), "name"),
+                            *words ? g_strdelimit(words, "\n", ' ') : self->error->message);
+        return -1;
+    }
     return length;
 }
 
@@ -69,7 +86,13 @@ void quern_bytes_close(QuernBytes *self)
 {
     archive_read_free(self->archive);
     g_clear_object(&self->stream);
+    if (self->converter) {
+        g_subprocess_force_exit(self->converter);
+        g_object_unref(self->converter);
+        close(self->complaints);
+    }
     g_clear_error(&self->error);
+    g_free(self->failure);
     g_free(self);
 }
 
@@ -107,6 +130,10 @@ guint64 quern_bytes_count(const QuernBytes *self)
 
 gboolean quern_bytes_explain_failure(const QuernBytes *self, GString *cause)
 {
+    if (self->failure) {
+        g_string_assign(cause, self->failure);
+        return FALSE;
+    }
     const char *detail = self->error ? NULL : archive_error_string(self->archive);
     g_string_printf(cause, detail ? "%s (%s)" : "%s",
                     self->error ? quern_location_describe_error(self->error)
@@ -114,4 +141,72 @@ gboolean quern_bytes_explain_failure(const QuernBytes *self, GString *cause)
                     detail);
     return self->error && !g_error_matches(self->error, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED) &&
            !g_error_matches(self->error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND);
+}
+
+/* A file with no name, at its start; or -1. */
+static int spool(QuernBytes *self, const GString *head)
+{
+    int fd = quern_open_scratch_file();
+    if (fd < 0) {
+        self->failure = g_strdup_printf(_("cannot make a temporary file: %s"), g_strerror(errno));
+        return -1;
+    }
+    g_autoptr(GOutputStream) output = g_unix_output_stream_new(fd, FALSE);
+    g_autofree char *buffer = g_malloc(READ_SIZE);
+    g_autoptr(GError) error = NULL;
+    gssize length = 1;
+    g_output_stream_write_all(output, head->str, head->len, NULL, NULL, &error);
+    while (!error && (length = quern_bytes_read(self, buffer, READ_SIZE)) > 0)
+        g_output_stream_write_all(output, buffer, (gsize)length, NULL, NULL, &error);
+    if (error)
+        self->failure = g_strdup_printf(_("cannot make a temporary file: %s"), error->message);
+    if (length == 0 && lseek(fd, 0, SEEK_SET) == 0)
+        return fd;
+    close(fd);
+    return -1;
+}
+
+/* Takes @stream, which is NULL after a failure. */
+static void continue_with(QuernBytes *self, GInputStream *stream)
+{
+    g_clear_object(&self->stream);
+    self->stream = stream;
+    self->status = stream ? ARCHIVE_OK : ARCHIVE_FATAL;
+    self->n_left = 0;
+    self->is_plain = self->is_converted = TRUE;
+}
+
+void quern_bytes_pass_through(QuernBytes *self, const GString *head, const char *const *argv)
+{
+    int fd = spool(self, head);
+    if (fd < 0) {
+        continue_with(self, NULL);
+        return;
+    }
+    g_autoptr(GSubprocessLauncher) launcher =
+        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE);
+    g_autoptr(GError) error = NULL;
+    self->complaints = quern_open_scratch_file();
+    g_subprocess_launcher_take_fd(launcher, fd, 3);
+    g_subprocess_launcher_take_stderr_fd(launcher, dup(self->complaints));
+    self->converter = g_subprocess_launcher_spawnv(launcher, argv, &error);
+    if (self->converter) {
+        g_object_set_data_full(G_OBJECT(self->converter), "name", g_strdup(*argv), g_free);
+    } else {
+        self->failure = g_strdup_printf(_("it takes %s to read this file, so install that (%s)"),
+                                        *argv, error->message);
+        close(self->complaints);
+    }
+    continue_with(
+        self, self->converter ? g_object_ref(g_subprocess_get_stdout_pipe(self->converter)) : NULL);
+}
+
+void quern_bytes_recode(QuernBytes *self, const GString *head, const char *charset)
+{
+    int fd = spool(self, head);
+    g_autoptr(GInputStream) file = fd < 0 ? NULL : g_unix_input_stream_new(fd, TRUE);
+    g_autoptr(GCharsetConverter) converter =
+        file ? g_charset_converter_new("UTF-8", charset, &self->error) : NULL;
+    continue_with(self,
+                  converter ? g_converter_input_stream_new(file, G_CONVERTER(converter)) : NULL);
 }

@@ -21,6 +21,8 @@ static void clear_part(gpointer data)
     g_free(self->self_costs);
     g_free(self->inclusive_costs);
     g_clear_pointer(&self->call_log, quern_call_log_free);
+    g_clear_pointer(&self->stacks, quern_stacks_unref);
+    g_free(self->logged_entries);
     g_free(self->calls);
     g_free(self->call_costs);
     g_free(self->runs);

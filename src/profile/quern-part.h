@@ -3,6 +3,7 @@
 
 #include "profile/quern-call-log.h"
 #include "profile/quern-producer.h"
+#include "profile/quern-stacks.h"
 
 /* The columns of a part that has a kept event. */
 enum {
@@ -16,6 +17,7 @@ typedef struct {
     const char *creator;
     const char *command;
     const char *trigger;
+    const char *thread_name;
     const QuernProducer *producer;
     guint64 pid;
     guint64 number;
@@ -60,6 +62,9 @@ typedef struct {
     guint32 unfinished_node; /* whose last block is cut off from that tree, or QUERN_NONE */
 
     QuernCallLog *call_log; /* of that tree, once the part is read and if it was asked for */
+
+    QuernStacks *stacks;     /* if it was summed from whole stacks, and is not a snapshot */
+    guint32 *logged_entries; /* of those: one for each call in the log, in the order of a replay */
 
     guint32 n_calls;
     QuernPartCall *calls;

@@ -26,10 +26,15 @@ typedef enum {
     QUERN_QUIRK_INNER_ADDRESSES = 1 << 9,
     /* Names end in 'CALLER for each of their callers. */
     QUERN_QUIRK_CALLER_SUFFIXES = 1 << 10,
+    /* It has samples with whole stacks, and no calls. */
+    QUERN_QUIRK_SAMPLES = 1 << 11,
 } QuernQuirks;
 
 /* The event that Quern works out beside a producer's growth event. */
 #define QUERN_KEPT_EVENT "Memory_kept"
+
+/* The event that counts samples, where the file has none that does. */
+#define QUERN_SAMPLES_EVENT "Samples"
 
 /* An event whose name says too little or the wrong thing in one producer's files. */
 typedef struct {

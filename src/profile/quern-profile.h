@@ -58,6 +58,9 @@ typedef enum {
     QUERN_NODE_IS_TWIN = 1 << 3,
     /* Inlining has left it open whether it ran inside another call of its function. */
     QUERN_NODE_MAY_BE_NESTED = 1 << 4,
+    /* In whole stacks: some of its frames are inlined, and some are not. */
+    QUERN_NODE_IS_INLINED = 1 << 5,
+    QUERN_NODE_IS_REAL = 1 << 6,
 } QuernNodeFlags;
 
 typedef struct {
@@ -68,6 +71,7 @@ typedef struct {
     guint32 id_part; /* the part that used that id */
     guint32 variant;
     QuernNodeFlags flags;
+    guint32 label; /* a string plus one, which tells it from others of its name and file; or 0 */
 } QuernNode;
 
 typedef struct {
