@@ -45,6 +45,10 @@
       <default>[]</default>
       <summary>Recent hosts, each with its last path</summary>
     </key>
+    <key name="recording-method" type="s">
+      <default>'count'</default>
+      <summary>How the last program was profiled: count, stacks or sample</summary>
+    </key>
     <key name="recording" type="(ssbb)">
       <default>('', '', false, false)</default>
       <summary>The last program that was profiled, its folder, and the two simulations</summary>

@@ -104,8 +104,8 @@ static void test_fitting(void)
         "App\\Util\\Lexer->peek | …Util\\Lexer->peek | …Lexer->peek | …peek",
         "require::/usr/share/php/load.php | require::…/load.php | …/load.php",
         "{closure:/srv/app/a.php:3-9} | {closure:…/a.php:3-9}",
-        "Encoder.encode /usr/lib/json/e.py:183 | Encoder.encode …/e.py:183 | Encoder.encode | "
-        "…encode",
+        ("Encoder.encode /usr/lib/json/e.py:183 | Encoder.encode …/e.py:183 | Encoder.encode | "
+         "…encode"),
         "net/http.(*conn).serve | …http.(*conn).serve | …(*conn).serve | …serve",
         "Object#fib | …fib",
         "helper.isra.0",

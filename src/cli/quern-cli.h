@@ -29,6 +29,7 @@ typedef enum {
 typedef struct {
     GStrv profiles;
     gboolean may_browse; /* no command, and none of the options of a report */
+    gboolean shows_code;
     QuernFormat format;
     QuernChoices choices;
     const char *sort;

@@ -198,7 +198,7 @@ static QuernExit compare(const QuernOptions *options, QuernMeasures **measures)
         status = quern_cli_read(of_new, options, &new, steps);
     if (status != QUERN_EXIT_DONE)
         return status;
-    quern_cli_inline(&options->choices, &new, &old);
+    quern_cli_inline(&options->choices, FALSE, &new, &old);
     quern_cli_add_names(options, new, steps, NULL);
     quern_cli_add_names(options, old, old_steps, steps);
     quern_transforms_add(steps, (QuernTransform){QUERN_TRANSFORM_COMPARE, .baseline = old,

@@ -1,6 +1,7 @@
 #include "cli/quern-cli.h"
 #include "cli/quern-output.h"
 #include "draw/quern-export.h"
+#include "present/quern-tree-words.h"
 #include "settings/quern-settings.h"
 
 QuernExit quern_run_export(const QuernOptions *options, QuernViewContext *context)
@@ -15,6 +16,11 @@ QuernExit quern_run_export(const QuernOptions *options, QuernViewContext *contex
     query.context = *context;
     query.finder = finder;
     query.att_syntax = options->listing.att_syntax;
+    if (query.by_time &&
+        (!quern_picture_query_has_order(&query) || g_str_has_suffix(options->output, ".folded"))) {
+        quern_complain("--by-time: %s", quern_explain_lack_of_order());
+        return QUERN_EXIT_USAGE;
+    }
     g_autoptr(GFile) file = g_file_new_for_path(options->output);
     g_autoptr(GError) error = NULL;
     g_autofree char *caveat = NULL;

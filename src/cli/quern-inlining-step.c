@@ -22,19 +22,29 @@ static QuernProfile *inline_one(const QuernChoices *choices, QuernProfile *profi
     g_autofree char *lack = quern_explain_lack_of_inlining(result);
     if (can_redraw)
         quern_print_note("\r\033[K");
-    if (lack)
+    if (lack && choices->inlines)
         quern_complain(_("warning: %s"), lack);
     return result;
 }
 
-void quern_cli_inline(const QuernChoices *choices, QuernProfile **profile, QuernProfile **old)
+/* Samples get their lines in the same step. That is not worth a download unless code is shown. */
+static gboolean needs_lines(const QuernChoices *choices, const QuernProfile *profile,
+                            gboolean shows_code)
 {
-    if (!choices->inlines)
+    return quern_profile_get_quirks(profile) & QUERN_QUIRK_SAMPLES && !choices->never_inlines &&
+           quern_profile_can_be_inlined(profile) && (shows_code || !profile->is_remote);
+}
+
+void quern_cli_inline(const QuernChoices *choices, gboolean shows_code, QuernProfile **profile,
+                      QuernProfile **old)
+{
+    if (!choices->inlines && !needs_lines(choices, *profile, shows_code))
         return;
     g_autoptr(QuernProfile) inlined = inline_one(choices, *profile);
     g_autoptr(QuernProfile) inlined_old = old ? inline_one(choices, *old) : NULL;
     if (old && !quern_inlinings_match(inlined, inlined_old)) {
-        quern_complain(_("warning: %s"), quern_explain_uneven_inlining());
+        if (choices->inlines)
+            quern_complain(_("warning: %s"), quern_explain_uneven_inlining());
         return;
     }
     g_set_object(profile, inlined);

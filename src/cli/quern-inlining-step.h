@@ -5,4 +5,5 @@
 
 /* Replaces the profiles with their inlined copies, if @choices ask for that. @old is NULL unless
  * two are compared. */
-void quern_cli_inline(const QuernChoices *choices, QuernProfile **profile, QuernProfile **old);
+void quern_cli_inline(const QuernChoices *choices, gboolean shows_code, QuernProfile **profile,
+                      QuernProfile **old);

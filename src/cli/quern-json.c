@@ -81,9 +81,11 @@ json_t *quern_json_with_figures(json_t *object, const QuernViewContext *context,
 {
     QuernFigure calls = quern_measure_count_calls(context->shown[0], inclusive);
     json_object_set_new(object, "calls",
-                        calls.is_compared ? json_pack("{sI sI}", "old", (json_int_t)calls.old_value,
-                                                      "new", (json_int_t)calls.value)
-                                          : json_integer(calls.value));
+                        context->costs->is_sampled ? json_null()
+                        : calls.is_compared
+                            ? json_pack("{sI sI}", "old", (json_int_t)calls.old_value, "new",
+                                        (json_int_t)calls.value)
+                            : json_integer(calls.value));
     json_object_set_new(object, "self", quern_json_costs(context, self));
     json_object_set_new(object, "inclusive", quern_json_costs(context, inclusive));
     json_object_set_new(object, "approximate",
@@ -117,7 +119,7 @@ json_t *quern_json_function(const QuernViewContext *context, guint32 function)
     const QuernFunction *names = quern_costs_get_function(costs, function);
     json_object_set_new(object, "defined_in", quern_json_text(quern_function_get_source(names)));
     json_object_set_new(object, "own", json_boolean(names->is_own));
-    if (costs->profile->inlining)
+    if (costs->profile->inlining || costs->is_sampled)
         json_object_set_new(object, "inlined",
                             json_boolean(costs->flags[function] & QUERN_FUNCTION_IS_INLINED));
     if (quern_costs_get_unpruned(costs) && !quern_costs_is_comparison(costs)) {
@@ -138,7 +140,9 @@ json_t *quern_json_function(const QuernViewContext *context, guint32 function)
 json_t *quern_json_call(const QuernViewContext *context, const QuernCall *call)
 {
     json_t *object = quern_json_identity(context->costs, call->function);
-    json_object_set_new(object, "calls", json_integer(call->vector[QUERN_SLOT_CALLS]));
+    json_object_set_new(object, "calls",
+                        context->costs->is_sampled ? json_null()
+                                                   : json_integer(call->vector[QUERN_SLOT_CALLS]));
     json_object_set_new(object, "cost", quern_json_costs(context, call->vector));
     json_object_set_new(
         object, "calls_approximate",
@@ -178,7 +182,7 @@ void quern_json_begin(const QuernViewContext *context, const GArray *more_warnin
     printf("{\"events\": ");
     write_value(events);
     quern_json_add("totals", quern_json_costs(context, context->costs->totals));
-    if (quern_costs_get_unpruned(context->costs)) {
+    if (quern_costs_is_narrowed(context->costs)) {
         quern_json_add("run_totals", quern_json_costs(context, context->costs->run_totals));
         quern_json_add("totals_approximate", json_boolean(quern_view_context_is_approximate(
                                                  context, context->costs->totals)));

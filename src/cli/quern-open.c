@@ -42,6 +42,12 @@ QuernExit quern_cli_read(QuernReading *reading, const QuernOptions *options, Que
         quern_complain(_("%s; “quern-cli info” lists the parts"), error->message);
         return QUERN_EXIT_USAGE;
     }
+    g_autofree char *misfit =
+        quern_span_explain_misfit(options->choices.span, quern_profile_get_duration(*profile));
+    if (misfit) {
+        quern_complain("--time: %s", misfit);
+        return QUERN_EXIT_USAGE;
+    }
     g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(gboolean));
     quern_transforms_add(
         steps, (QuernTransform){QUERN_TRANSFORM_PARTS,
@@ -49,7 +55,8 @@ QuernExit quern_cli_read(QuernReading *reading, const QuernOptions *options, Que
     if (options->choices.split)
         quern_transforms_add(steps, (QuernTransform){.kind = QUERN_TRANSFORM_SPLIT});
     quern_transforms_add(
-        steps, (QuernTransform){QUERN_TRANSFORM_PRUNE, .prunes = options->choices.prunes,
+        steps, (QuernTransform){QUERN_TRANSFORM_PRUNE, .span = options->choices.span,
+                                .prunes = options->choices.prunes,
                                 .mine = options->choices.mine == QUERN_MINE_ON ? QUERN_MINE_ON
                                                                                : QUERN_MINE_OFF});
     return QUERN_EXIT_DONE;
@@ -105,7 +112,7 @@ QuernExit quern_cli_open(QuernReading *reading, const QuernOptions *options,
     QuernExit status = quern_cli_read(reading, options, &profile, steps);
     if (status != QUERN_EXIT_DONE)
         return status;
-    quern_cli_inline(&options->choices, &profile, NULL);
+    quern_cli_inline(&options->choices, options->shows_code, &profile, NULL);
     quern_cli_add_names(options, profile, steps, NULL);
     status = quern_cli_measure(profile, steps, &measures);
     if (status != QUERN_EXIT_DONE)

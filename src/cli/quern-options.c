@@ -58,7 +58,8 @@ void quern_options_clear(QuernOptions *self)
 
 static char *list_commands(const QuernCommand *commands)
 {
-    GString *text = g_string_new(_("Read callgrind and cachegrind profiles.\nWithout a command: "
+    GString *text = g_string_new(_("Read the profiles of Valgrind, Xdebug, perf, Go, Python, Node "
+                                   "and others.\nWithout a command: "
                                    "browse them on a terminal, else top."));
     g_string_append_printf(text, "\n\n%s", _("Commands:"));
     for (const QuernCommand *command = commands; command->name; command++)
@@ -119,10 +120,16 @@ static GOptionEntry *list_entries(Arguments *typed, QuernOptions *self)
          N_("record: count cache misses"), NULL},
         {"branch-sim", 0, 0, G_OPTION_ARG_NONE, &self->record.simulates_branches,
          N_("record: count mispredicted branches"), NULL},
+        {"stacks", 0, 0, G_OPTION_ARG_NONE, &self->record.keeps_stacks,
+         N_("record: measure whole paths, which takes longer"), NULL},
+        {"perf", 0, 0, G_OPTION_ARG_NONE, &self->record.samples,
+         N_("record: sample at full speed with perf, not Valgrind"), NULL},
         {"valgrind-option", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->record.valgrind_options,
          N_("record: pass this on to Valgrind; repeatable"), N_("OPTION")},
         {"check", 0, 0, G_OPTION_ARG_NONE, &self->checks_status,
          N_("record: exit with 1 unless the program exits with 0"), NULL},
+        {"by-time", 0, 0, G_OPTION_ARG_NONE, &self->picture.by_time,
+         N_("export flame: in the order in which it ran"), NULL},
         {"by-location", 0, 0, G_OPTION_ARG_NONE, &typed->by_location,
          N_("export treemap: by object, file and function"), NULL},
         {"caller-depth", 0, 0, G_OPTION_ARG_FILENAME, &typed->depths[QUERN_CALLERS],
@@ -281,7 +288,7 @@ static gboolean read_values(const QuernCommand *command, const Arguments *typed,
         !choose("group", typed->group, groups, &group, error) ||
         !read_count("limit", typed->limit, &limit, error) ||
         !read_share("fail-above", typed->fail_above, &self->growth_limit, error) ||
-        !quern_record_check_valgrind_options(self->record.valgrind_options, error))
+        !quern_record_check_options(&self->record, error))
         return FALSE;
     if (format == QUERN_FORMAT_MARKDOWN && command->operands != QUERN_OPERANDS_TWO_PROFILES)
         return refuse(error, "%s", _("--format markdown is for diff"));
@@ -347,6 +354,7 @@ const QuernCommand *quern_options_parse(QuernOptions *self, const QuernCommand *
             return NULL;
         }
         const QuernCommand *command = take_command(commands, typed.words, self);
+        self->shows_code = strstr(command->takes, " asm ") != NULL;
         self->function =
             self->functions ? self->functions[g_strv_length(self->functions) - 1] : NULL;
         self->may_browse = typed.words &&

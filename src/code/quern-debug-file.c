@@ -12,6 +12,7 @@ void quern_debug_file_free(QuernDebugFile *self)
     dwarf_end(self->shared);
     for (gsize i = 0; i < G_N_ELEMENTS(self->files); i++)
         g_clear_pointer(&self->files[i], quern_elf_free);
+    g_clear_pointer(&self->stripped, quern_elf_free);
     g_free(self);
 }
 
@@ -80,7 +81,7 @@ static QuernDebugStatus open_dwarf(QuernDebugFile *self, const char *object)
         return QUERN_DEBUG_OTHER_BUILD;
     self->dwarf = begin(self->files[0]);
     if (!self->dwarf) {
-        g_autoptr(QuernElf) binary = self->files[0];
+        const QuernElf *binary = self->stripped = self->files[0];
         g_autofree char *id = quern_elf_dup_build_id(binary);
         g_autoptr(GPtrArray) paths = quern_elf_list_debug_paths(binary, object);
         self->files[0] = quern_elf_open_debug_file(binary);

@@ -19,6 +19,7 @@ typedef struct {
     QuernDebugSearch search;
     QuernDebugStatus status;
     QuernElf *files[2]; /* the one that has it, and one with what that shares with other binaries */
+    QuernElf *stripped; /* the binary, if it has none itself; then the first may be NULL */
     Dwarf *dwarf;       /* NULL if @status tells why */
     Dwarf *shared;
 } QuernDebugFile;

@@ -128,11 +128,26 @@ static void read_symbols(QuernElf *self)
     g_array_sort(self->symbols, compare_symbols);
 }
 
-const QuernSymbol *quern_elf_find_symbol(QuernElf *self, guint64 address)
+const GArray *quern_elf_get_symbols(QuernElf *self)
 {
     if (!self->symbols)
         read_symbols(self);
-    const QuernSymbol *symbols = (gconstpointer)self->symbols->data;
+    return self->symbols;
+}
+
+guint64 quern_elf_find_address(const QuernElf *self, guint64 offset)
+{
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(self->elf, i, &segment); i++)
+        if (segment.p_type == PT_LOAD && segment.p_flags & PF_X &&
+            offset - segment.p_offset < segment.p_filesz)
+            return offset - segment.p_offset + segment.p_vaddr;
+    return 0;
+}
+
+const QuernSymbol *quern_elf_find_symbol(QuernElf *self, guint64 address)
+{
+    const QuernSymbol *symbols = (gconstpointer)quern_elf_get_symbols(self)->data;
     guint low = 0;
     for (guint high = self->symbols->len; low < high;) {
         guint middle = low + (high - low) / 2;

@@ -40,3 +40,7 @@ QuernElf *quern_elf_open_debug_file(const QuernElf *self);
 guint64 quern_elf_get_start(const QuernElf *self, guint64 address);
 /* The function around @address, or NULL. */
 const QuernSymbol *quern_elf_find_symbol(QuernElf *self, guint64 address);
+/* The symbols of code, as an array of QuernSymbol by address. */
+const GArray *quern_elf_get_symbols(QuernElf *self);
+/* The address of the code at an offset in the file, or 0. */
+guint64 quern_elf_find_address(const QuernElf *self, guint64 offset);

@@ -1,6 +1,7 @@
 #include "draw/quern-flame.h"
 
 #include "draw/quern-tree-paint.h"
+#include "present/quern-tree-words.h"
 
 #include <math.h>
 
@@ -33,7 +34,7 @@ static void lay_out(QuernPicture *self, QuernScene *scene, QuernPainter *painter
         scene->height = box.y;
         for (guint32 child = node->first_child; child < node->first_child + node->n_children;
              child++) {
-            box.x += box.width;
+            box.x += box.width + quern_tree_get_node(tree, child)->gap * scale;
             box.width = MIN(quern_tree_get_node(tree, child)->cost * scale, scene->width);
             if (box.width >= MIN_WIDTH / 2.0)
                 quern_scene_add_node(scene, child, parent, box);
@@ -81,10 +82,8 @@ static void paint(QuernPicture *self, QuernPainter *painter)
 
 static void fill_legend(QuernPicture *self, QuernLegend *legend)
 {
-    gboolean goes_up = quern_picture_get_scene(self)->tree->flow->kind == QUERN_FLOW_CALLERS;
     quern_legend_add(legend, QUERN_SWATCH_NONE, 0,
-                     goes_up ? _("Wider costs more. Under each function are its callers.")
-                             : _("Wider costs more. Under each function are those that it calls."));
+                     quern_tree_explain_flame(quern_picture_get_scene(self)->tree));
 }
 
 static void quern_flame_class_init(QuernFlameClass *klass)

@@ -143,7 +143,7 @@ static void paint_block(const QuernFlowGraph *self, QuernPainter *painter,
         QUERN_TEXT_BOLD);
     line.y += line.height + 3;
     line.height = get_line_height(painter);
-    for (guint i = 0; i < block->lines->len; i++, line.y += line.height) {
+    for (guint i = 0; i < block->lines->len; i++) {
         const QuernBlockLine *item = &g_array_index(block->lines, QuernBlockLine, i);
         double indent = self->cost_width + GAP - 2;
         quern_painter_set_color(painter, palette->ink, 0.7);
@@ -152,6 +152,7 @@ static void paint_block(const QuernFlowGraph *self, QuernPainter *painter,
         quern_painter_write(painter, item->code,
                             (QuernBox){line.x + indent, line.y, line.width - indent, line.height},
                             get_style(item));
+        line.y += line.height;
     }
 }
 

@@ -1,5 +1,6 @@
 #include "draw/quern-picture-query.h"
 
+#include "model/quern-sequence.h"
 #include "present/quern-describe.h"
 
 const char *const quern_picture_names[] = {"flame", "treemap", "graph", "control-flow", NULL};
@@ -45,4 +46,19 @@ const char *quern_picture_query_explain_absence(const QuernPictureQuery *self)
                    : _("Control flow needs the instructions and their jumps. Record with valgrind "
                        "--tool=callgrind --dump-instr=yes --collect-jumps=yes.");
     return quern_tree_explain_absence(&self->context, self->tree.kind);
+}
+
+gboolean quern_picture_query_has_order(const QuernPictureQuery *self)
+{
+    return self->kind == QUERN_PICTURE_FLAME && self->tree.kind == QUERN_FLOW_CALLEES &&
+           quern_sequence_exists(&self->context);
+}
+
+QuernTree *quern_picture_query_grow_tree(const QuernPictureQuery *self, double min_share)
+{
+    QuernTreeQuery query = self->tree;
+    query.min_share = min_share;
+    return (self->by_time && quern_picture_query_has_order(self)
+                ? quern_sequence_new
+                : quern_tree_new)(&self->context, &query);
 }

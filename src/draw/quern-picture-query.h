@@ -22,6 +22,7 @@ typedef struct {
     guint depths[2];     /* of a call graph, by QuernDirection */
     double min_share;    /* the same */
     gboolean is_sideways;
+    gboolean by_time;    /* a flame graph, if it can be */
     QuernFinder *finder; /* for the control flow of its root */
     gboolean att_syntax;
     double width; /* of the room for it; a call graph takes what it needs */
@@ -46,3 +47,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernPictureQuery, quern_picture_query_free)
 
 /* Why there is no such picture; or NULL. */
 const char *quern_picture_query_explain_absence(const QuernPictureQuery *self);
+/* Whether it is of a kind, and of costs, that can be ordered by time. */
+gboolean quern_picture_query_has_order(const QuernPictureQuery *self);
+/* Down to @min_share of the node that is zoomed to. */
+QuernTree *quern_picture_query_grow_tree(const QuernPictureQuery *self, double min_share);

@@ -4,9 +4,7 @@
 
 gboolean quern_scene_grow_tree(QuernScene *scene, double min_share)
 {
-    QuernTreeQuery query = scene->query->tree;
-    query.min_share = min_share;
-    scene->tree = quern_tree_new(&scene->query->context, &query);
+    scene->tree = quern_picture_query_grow_tree(scene->query, min_share);
     return quern_tree_get_node(scene->tree, scene->tree->focus)->cost > 0;
 }
 

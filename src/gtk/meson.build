@@ -43,4 +43,5 @@ window_sources += files(
   'widgets/quern-row-model.c',
   'widgets/quern-saving.c',
   'widgets/quern-table-view.c',
+  'widgets/quern-time-strip.c',
 )

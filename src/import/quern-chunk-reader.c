@@ -74,12 +74,9 @@ static const QuernImporter *recognize(QuernChunkReader *self, GString *head)
 {
     while (!self->has_ended && head->len < QUERN_HEAD_SIZE) {
         read_more(self, head);
-        for (const QuernImporter *const *importer = quern_importers;
-             *importer && !self->takes_only_first; importer++)
-            if ((*importer)->recognizes(head->str, head->len))
-                return *importer;
-        if (quern_importers[0]->recognizes(head->str, head->len))
-            break;
+        for (guint i = 0; quern_importers[i] && (i == 0 || !self->takes_only_first); i++)
+            if (quern_importers[i]->recognizes(head->str, head->len))
+                return quern_importers[i];
     }
     return quern_importers[0];
 }

@@ -52,6 +52,8 @@ static QuernNameSplit split_name(QuernStrings *strings, const QuernNode *node)
 {
     QuernNameSplit split = {.base = node->name, .level = 1, .nearest_caller = QUERN_NONE};
     const char *name = quern_strings_get(strings, node->name);
+    if (node->base_length > 0)
+        split.base = quern_strings_intern(strings, name, node->base_length);
     if (!(node->flags & QUERN_NODE_HAS_SUFFIXES) || !strchr(name, '\''))
         return split;
     gsize length = quern_suffix_measure_name(name);
@@ -250,13 +252,13 @@ static void make_variants(Identity *self)
     QuernProfile *profile = self->profile;
     g_autofree guint8 *twin_names = mark_twin_names(self);
     profile->variants = g_new(QuernVariant, profile->n_nodes + 1);
-    profile->functions = g_new(QuernFunction, profile->n_nodes + 1);
+    profile->functions = g_new0(QuernFunction, profile->n_nodes + 1);
     for (guint32 node = 0; node < profile->n_nodes; node++) {
         if (self->same_as[node] != node)
             continue;
         QuernNode *item = &profile->nodes[node];
         QuernNameSplit split = self->splits[node];
-        if (!split_holds(self, node, twin_names[item->name]))
+        if (item->base_length == 0 && !split_holds(self, node, twin_names[item->name]))
             split = (QuernNameSplit){item->name, 1, 0, QUERN_NONE, split.label, split.label};
         const char *name = quern_strings_get(self->strings, item->name);
         item->variant = profile->n_variants++;

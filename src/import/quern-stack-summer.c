@@ -240,3 +240,11 @@ QuernPart *quern_stack_summer_sum(QuernStackSummer *self, const QuernPartHeader 
     hand_over(&summing, part);
     return part;
 }
+
+QuernPart *quern_stack_summer_sum_again(QuernStackSummer *self, const QuernPart *part,
+                                        QuernStacks *stacks, QuernSpan span, gboolean is_spelled)
+{
+    QuernPart *again = quern_stack_summer_sum(self, &part->header, stacks, span, is_spelled);
+    again->incomplete = part->incomplete;
+    return again;
+}

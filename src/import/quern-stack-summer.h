@@ -17,3 +17,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QuernStackSummer, quern_stack_summer_clear)
 /* Of the samples in @span. With @is_spelled, each spelling of a function is one of its own. */
 QuernPart *quern_stack_summer_sum(QuernStackSummer *self, const QuernPartHeader *header,
                                   QuernStacks *stacks, QuernSpan span, gboolean is_spelled);
+/* The same for @stacks in place of those of @part, which is cut if that was. */
+QuernPart *quern_stack_summer_sum_again(QuernStackSummer *self, const QuernPart *part,
+                                        QuernStacks *stacks, QuernSpan span, gboolean is_spelled);

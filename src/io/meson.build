@@ -7,6 +7,7 @@ core_sources += files(
   'quern-profile-files.c',
   'quern-record-dumps.c',
   'quern-record-merge.c',
+  'quern-record-perf.c',
   'quern-record.c',
   'quern-ssh-file.c',
   'quern-ssh.c',

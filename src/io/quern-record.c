@@ -1,6 +1,7 @@
 #include "io/quern-record.h"
 
 #include "io/quern-record-merge.h"
+#include "io/quern-record-perf.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -33,6 +34,7 @@ struct _QuernRecording {
     gboolean stops_waiting;
     GAsyncQueue *dump_tasks;
 
+    char *samples_folder; /* for perf, which has no dumps */
     QuernDumps *dumps;
     GArray *running;
     GPtrArray *notes;
@@ -133,9 +135,15 @@ static gboolean check_program(const char *name, const char *folder, GError **err
     return found != NULL;
 }
 
-gboolean quern_record_check_valgrind_options(char **words, GError **error)
+gboolean quern_record_check_options(const QuernRecordOptions *options, GError **error)
 {
-    for (; words && *words; words++) {
+    if (options->samples &&
+        (options->simulates_cache || options->simulates_branches || options->valgrind_options)) {
+        g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                            _("perf simulates nothing, and takes no options of Valgrind."));
+        return FALSE;
+    }
+    for (char **words = options->valgrind_options; words && *words; words++) {
         const char *refusal = NULL;
         if (**words != '-' || strspn(*words, "-") == strlen(*words))
             refusal = _("“%s” is not an option of Valgrind, such as --separate-callers=3.");
@@ -162,13 +170,8 @@ static gboolean separates_threads(const QuernRecordOptions *options)
     return separates;
 }
 
-static GSubprocess *launch(const QuernRecordOptions *options, const QuernDumps *dumps,
-                           GSubprocessLauncher *launcher, GError **error)
+static GStrv make_valgrind_command(const QuernRecordOptions *options, const QuernDumps *dumps)
 {
-    if (!quern_record_check_valgrind_options(options->valgrind_options, error) ||
-        !check_program("valgrind", NULL, error) ||
-        !check_program(options->command[0], options->folder, error))
-        return NULL;
     g_autofree char *output = quern_dumps_dup_option(dumps);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(
@@ -176,15 +179,15 @@ static GSubprocess *launch(const QuernRecordOptions *options, const QuernDumps *
         "--trace-children=yes", options->simulates_cache ? "--cache-sim=yes" : "--cache-sim=no",
         options->simulates_branches ? "--branch-sim=yes" : "--branch-sim=no",
         separates_threads(options) ? "--separate-threads=yes" : JOINED_THREADS, NULL);
+    if (options->keeps_stacks)
+        g_strv_builder_add(builder, "--separate-callers=100");
     /* Of two options, the later one holds. */
     if (options->valgrind_options)
         g_strv_builder_addv(builder, (const char **)options->valgrind_options);
     quern_merge_add_options(builder, separates_threads(options));
     g_strv_builder_add_many(builder, output, "--combine-dumps=no", "--", NULL);
     g_strv_builder_addv(builder, (const char **)options->command);
-    g_auto(GStrv) words = g_strv_builder_end(builder);
-    g_subprocess_launcher_set_cwd(launcher, options->folder);
-    return g_subprocess_launcher_spawnv(launcher, (const char *const *)words, error);
+    return g_strv_builder_end(builder);
 }
 
 static gboolean refuse(const char *path, const char *cause, GError **error)
@@ -196,6 +199,8 @@ static gboolean refuse(const char *path, const char *cause, GError **error)
 
 static gboolean write_profile(GOutputStream *out, QuernRecording *self, GError **error)
 {
+    if (self->samples_folder)
+        return quern_perf_write_profile(self->samples_folder, out, error);
     g_ptr_array_set_size(self->notes, 0);
     return quern_merge_write(self->dumps, self->pid, self->running, out, self->notes, error);
 }
@@ -235,6 +240,7 @@ static void quern_recording_finalize(GObject *object)
     g_async_queue_unref(self->dump_tasks);
     g_clear_object(&self->process);
     g_free(self->profile);
+    g_free(self->samples_folder);
     g_clear_pointer(&self->dumps, quern_dumps_free);
     g_array_unref(self->running);
     g_ptr_array_unref(self->notes);
@@ -406,10 +412,56 @@ static void follow(GTask *task, gpointer recording, gpointer unused, GCancellabl
         g_task_return_boolean(task, TRUE);
 }
 
+/* perf hands a signal on to the program, and then writes what it has. */
+static void follow_perf(GTask *task, gpointer recording, gpointer unused, GCancellable *cancellable)
+{
+    QuernRecording *self = recording;
+    GError *error = NULL;
+    while (is_alive(self->process)) {
+        g_autoptr(GTask) request =
+            g_async_queue_timeout_pop(self->dump_tasks, (guint64)TURN_MS * 1000);
+        int number = g_atomic_int_exchange(&self->signal_to_send, 0);
+        if (number)
+            g_subprocess_send_signal(self->process, number);
+        if (request)
+            refuse_dump(request);
+    }
+    replace_profile(self, self->profile, &error);
+    quern_perf_remove_folder(self->samples_folder);
+    if (error)
+        g_task_return_error(task, error);
+    else
+        g_task_return_boolean(task, TRUE);
+}
+
+static gboolean launch(QuernRecording *self, const QuernRecordOptions *options,
+                       GSubprocessLauncher *launcher, GError **error)
+{
+    if (options->samples)
+        self->samples_folder = g_dir_make_tmp("quern-XXXXXX", error);
+    else
+        self->dumps = quern_dumps_new(error);
+    if (!self->samples_folder && !self->dumps)
+        return FALSE;
+    g_auto(GStrv) words = self->dumps
+                              ? make_valgrind_command(options, self->dumps)
+                              : quern_perf_make_command(self->samples_folder, options->command);
+    g_subprocess_launcher_set_cwd(launcher, options->folder);
+    if (check_program(words[0], NULL, error) &&
+        check_program(options->command[0], options->folder, error))
+        self->process = g_subprocess_launcher_spawnv(launcher, (const char *const *)words, error);
+    if (!self->process && self->dumps)
+        quern_dumps_remove_folder(self->dumps);
+    else if (!self->process)
+        quern_perf_remove_folder(self->samples_folder);
+    return self->process != NULL;
+}
+
 static char *locate_profile(const QuernRecordOptions *options, const char *pid)
 {
     g_autofree char *name =
-        options->output ? g_strdup(options->output) : g_strconcat("callgrind.out.", pid, NULL);
+        options->output ? g_strdup(options->output)
+                        : g_strconcat(options->samples ? "perf.out." : "callgrind.out.", pid, NULL);
     return options->folder ? g_canonicalize_filename(name, options->folder)
                            : g_steal_pointer(&name);
 }
@@ -421,23 +473,16 @@ QuernRecording *quern_recording_start(const QuernRecordOptions *options,
     g_return_val_if_fail(options->command[0], NULL);
     g_autoptr(QuernRecording) self = g_object_new(QUERN_TYPE_RECORDING, NULL);
     g_autofree char *trial = locate_profile(options, "PID");
-    if (!replace_profile(NULL, trial, error))
+    if (!replace_profile(NULL, trial, error) || !quern_record_check_options(options, error) ||
+        !launch(self, options, launcher, error))
         return NULL;
-    self->dumps = quern_dumps_new(error);
-    if (!self->dumps)
-        return NULL;
-    self->process = launch(options, self->dumps, launcher, error);
-    if (!self->process) {
-        quern_dumps_remove_folder(self->dumps);
-        return NULL;
-    }
     /* Valgrind may have refused an option, and be gone already. */
     const char *pid = g_subprocess_get_identifier(self->process);
     self->pid = pid ? g_ascii_strtoull(pid, NULL, 10) : 0;
     self->profile = locate_profile(options, pid ? pid : "0");
     self->has_own_name = !options->output;
     g_autoptr(GTask) task = g_task_new(self, NULL, callback, data);
-    g_task_run_in_thread(task, follow);
+    g_task_run_in_thread(task, options->samples ? follow_perf : follow);
     return g_steal_pointer(&self);
 }
 

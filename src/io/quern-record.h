@@ -1,5 +1,5 @@
-/* A program that runs under Callgrind, with every process that it starts, until one file holds the
- * profile of them all.
+/* A program that runs under Callgrind or perf, with every process that it starts, until one file
+ * holds the profile of them all.
  *
  * Signal: "lingering", when the program has ended and some of those processes have not. They are
  * waited for while they work. */
@@ -10,19 +10,21 @@
 typedef struct {
     char **command;     /* not empty */
     const char *folder; /* to run it in; NULL for the current one */
-    const char *output; /* NULL for callgrind.out.PID */
+    const char *output; /* NULL for callgrind.out.PID, or perf.out.PID */
+    gboolean samples;   /* with perf, which takes none of the rest */
+    gboolean keeps_stacks;
     gboolean simulates_cache;
     gboolean simulates_branches;
     char **valgrind_options; /* may be NULL */
 } QuernRecordOptions;
 
-/* Refuses those of Valgrind's options that a recording cannot take. */
-gboolean quern_record_check_valgrind_options(char **words, GError **error);
+/* Refuses what does not go together, and those of Valgrind's options that it cannot take. */
+gboolean quern_record_check_options(const QuernRecordOptions *options, GError **error);
 
 #define QUERN_TYPE_RECORDING (quern_recording_get_type())
 G_DECLARE_FINAL_TYPE(QuernRecording, quern_recording, QUERN, RECORDING, GObject)
 
-/* Starts Valgrind through @launcher. Unless that fails, @callback is called at the end. */
+/* Starts the profiler through @launcher. Unless that fails, @callback is called at the end. */
 QuernRecording *quern_recording_start(const QuernRecordOptions *options,
                                       GSubprocessLauncher *launcher, GAsyncReadyCallback callback,
                                       gpointer data, GError **error);

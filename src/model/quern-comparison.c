@@ -19,6 +19,8 @@ static void take_facts(QuernCosts *self, const QuernCosts *old, const QuernCosts
     join_vectors(self, self->bases, old->bases, new->bases);
     self->n_parts = new->n_parts;
     self->incomplete = new->incomplete;
+    self->span = new->span;
+    self->is_sampled = new->is_sampled;
     self->has_calls = new->has_calls;
     self->has_threads = new->has_threads;
     self->has_addresses = new->has_addresses;

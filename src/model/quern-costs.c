@@ -1,6 +1,7 @@
 #include "model/quern-costs.h"
 
 #include "base/quern-object.h"
+#include "import/quern-stack-summer.h"
 #include "model/quern-cycles.h"
 
 enum {
@@ -26,6 +27,7 @@ static void clear(QuernCosts *self)
         g_free(self->indices[i].items);
     }
     g_clear_pointer(&self->stacks, quern_strand_free_stacks);
+    g_clear_pointer(&self->parts, g_ptr_array_unref);
     g_clear_pointer(&self->new_paths, g_hash_table_unref);
     g_clear_object(&self->sides[QUERN_OLD]);
     g_clear_object(&self->sides[QUERN_NEW]);
@@ -126,7 +128,7 @@ static void make_strands(QuernCosts *self, const gboolean *chosen)
     self->all_strands = g_new(QuernStrand, profile->n_parts + 1);
     self->strands = g_new(QuernStrand, profile->n_parts + 1);
     for (guint i = 0; i < profile->n_parts; i++) {
-        QuernPart *part = profile->parts[i];
+        QuernPart *part = self->parts->pdata[i];
         self->all_strands[i] = (QuernStrand){
             part, i, profile->n_nodes, self->frames, part->n_blocks, .n_pairs = part->n_calls};
         guint32 level = find_deepest_level(&self->all_strands[i]);
@@ -147,13 +149,35 @@ static void make_strands(QuernCosts *self, const gboolean *chosen)
     self->n_parts = self->n_strands;
 }
 
-QuernCosts *quern_costs_new(QuernNames *names, const gboolean *chosen, gboolean split)
+static GPtrArray *list_parts(const QuernProfile *profile, QuernSpan span, gboolean split)
 {
-    g_return_val_if_fail(QUERN_IS_NAMES(names), NULL);
+    GPtrArray *parts = g_ptr_array_new_with_free_func((GDestroyNotify)quern_part_unref);
+    g_auto(QuernStackSummer) summer;
+    quern_stack_summer_init(&summer);
+    for (guint i = 0; i < profile->n_parts; i++) {
+        QuernPart *part = profile->parts[i];
+        QuernSpan its_span = quern_stacks_have_times(part->stacks) ? span : QUERN_WHOLE_SPAN;
+        gboolean is_spelled = split && part->stacks && part->stacks->has_spellings;
+        g_ptr_array_add(
+            parts,
+            (is_spelled || !quern_span_is_whole(its_span)) && !quern_is_cancelled()
+                ? quern_stack_summer_sum_again(&summer, part, part->stacks, its_span, is_spelled)
+                : quern_part_ref(part));
+    }
+    return parts;
+}
+
+/* Takes @parts. */
+static QuernCosts *new_from_parts(QuernNames *names, GPtrArray *parts, const gboolean *chosen,
+                                  QuernSpan span, gboolean split)
+{
     QuernCosts *self = g_object_new(QUERN_TYPE_COSTS, NULL);
     quern_names_work_out(names);
     self->names = g_object_ref(names);
     self->profile = g_object_ref(names->profile);
+    self->parts = parts;
+    self->span = span;
+    self->is_sampled = (quern_profile_get_quirks(self->profile) & QUERN_QUIRK_SAMPLES) != 0;
     self->n_events = self->profile->n_events;
     self->n_slots = QUERN_SLOT_EVENTS + self->n_events;
     self->n_functions = self->profile->n_functions;
@@ -163,6 +187,13 @@ QuernCosts *quern_costs_new(QuernNames *names, const gboolean *chosen, gboolean 
     make_frames(self);
     make_strands(self, chosen);
     return self;
+}
+
+QuernCosts *quern_costs_new(QuernNames *names, const gboolean *chosen, QuernSpan span,
+                            gboolean split)
+{
+    g_return_val_if_fail(QUERN_IS_NAMES(names), NULL);
+    return new_from_parts(names, list_parts(names->profile, span, split), chosen, span, split);
 }
 
 gboolean *quern_costs_list_chosen_parts(const QuernCosts *self)
@@ -177,7 +208,8 @@ QuernCosts *quern_costs_prune(QuernCosts *whole, GArray *prunes, gboolean is_min
 {
     g_return_val_if_fail(!whole->unpruned && !quern_costs_is_comparison(whole), NULL);
     g_autofree gboolean *chosen = quern_costs_list_chosen_parts(whole);
-    QuernCosts *self = quern_costs_new(whole->names, chosen, whole->origins != NULL);
+    QuernCosts *self = new_from_parts(whole->names, g_ptr_array_ref(whole->parts), chosen,
+                                      whole->span, whole->origins != NULL);
     guint32 outside = self->profile->n_nodes;
     quern_costs_add_up(whole);
     self->unpruned = g_object_ref(whole);
@@ -200,11 +232,12 @@ static void add_totals(QuernCosts *self, const QuernStrand *strand)
         bases[i] = part->incomplete && part->summary[i] > 0 ? MAX(part->summary[i], part->totals[i])
                                                             : part->totals[i];
     quern_strand_add(strand, part->totals, self->totals);
+    quern_strand_add(strand, self->profile->parts[strand->index]->totals, self->run_totals);
     quern_strand_add(strand, bases, self->bases);
     self->incomplete |= part->incomplete;
     quern_vector_mark(self->totals, strand->pruned ? strand->pruned->total_marks : 0);
     quern_vector_mark(self->bases, (guint64)self->totals[QUERN_SLOT_MARKS]);
-    self->has_calls |= quern_strand_get_whole(strand)->n_calls > 0;
+    self->has_calls |= quern_strand_get_whole(strand)->n_calls > 0 || self->is_sampled;
     self->has_threads |=
         part->header.thread > 0 && !quern_part_is_same_thread(part, self->strands->part);
     self->has_addresses |= part->header.has_addresses;
@@ -381,8 +414,10 @@ static void note_frame(QuernCosts *self, guint32 node)
     const QuernFrame *frame = &self->frames[node];
     guint8 *flags = &self->flags[frame->function];
     self->n_present += !(*flags & QUERN_FUNCTION_PRESENT);
-    *flags |= QUERN_FUNCTION_PRESENT |
-              (frame->is_inlined ? QUERN_FUNCTION_IS_INLINED : QUERN_FUNCTION_IS_REAL) |
+    QuernNodeFlags stated = node < self->profile->n_nodes ? self->profile->nodes[node].flags : 0;
+    gboolean is_inlined = frame->is_inlined || stated & QUERN_NODE_IS_INLINED;
+    *flags |= QUERN_FUNCTION_PRESENT | (is_inlined ? QUERN_FUNCTION_IS_INLINED : 0) |
+              (!is_inlined || stated & QUERN_NODE_IS_REAL ? QUERN_FUNCTION_IS_REAL : 0) |
               (frame->may_be_nested ? QUERN_FUNCTION_MAY_BE_NESTED : 0);
     self->has_recursion |= frame->level > 1;
     if (frame->outer != QUERN_NONE)
@@ -523,7 +558,6 @@ void quern_costs_add_up(QuernCosts *self)
     for (guint32 node = 0; node <= self->profile->n_nodes; node++)
         if (has_frame[node])
             note_frame(self, node);
-    memcpy(self->run_totals, (self->unpruned ? self->unpruned : self)->totals, sizeof self->totals);
     add_up_cycles(self);
     if (self->unpruned)
         settle_pruned(self);
@@ -583,6 +617,9 @@ void quern_costs_measure_part(const QuernCosts *self, guint part, guint32 functi
 
 static guint32 get_owner(const QuernStrand *strand, guint kind, guint32 index)
 {
+    if (kind == INDEX_OF_SITES && quern_strand_get_sampled_sites(strand))
+        return strand->frames[quern_sampled_sites_get(strand->pruned->sites, index)->frame]
+            .function;
     if (kind == INDEX_OF_SITES)
         return strand->frames[quern_strand_get_whole(strand)->runs[index].node].function;
     if (kind == INDEX_OF_PIECES)
@@ -595,6 +632,8 @@ static guint32 count_items(const QuernStrand *strand, guint kind)
 {
     if (kind == INDEX_OF_PIECES)
         return strand->pruned ? strand->pruned->pieces->len : 0;
+    if (kind == INDEX_OF_SITES && quern_strand_get_sampled_sites(strand))
+        return strand->pruned->sites->len;
     return kind == INDEX_OF_SITES ? quern_strand_get_whole(strand)->n_runs : strand->n_pairs;
 }
 

@@ -53,6 +53,7 @@ struct _QuernCosts {
     guint32 n_functions;
     const QuernFunction *functions;
     QuernOrigin *origins; /* by function; NULL unless levels and callers are kept apart */
+    QuernSpan span;       /* of the samples that count */
     guint n_strands;      /* a comparison has none of its own */
     QuernStrand *strands;
 
@@ -67,11 +68,12 @@ struct _QuernCosts {
     gint64 *self_costs; /* vectors */
     gint64 *inclusive_costs;
     gint64 totals[QUERN_MAX_SLOTS];
-    gint64 run_totals[QUERN_MAX_SLOTS]; /* before pruning */
+    gint64 run_totals[QUERN_MAX_SLOTS]; /* before pruning, and of all times */
     gint64 bases[QUERN_MAX_SLOTS];      /* of percentages: above the totals if a part is cut */
     guint n_parts;                      /* that are chosen */
     gboolean incomplete;
-    gboolean has_calls;
+    gboolean is_sampled; /* with whole stacks, so that there are no calls to count */
+    gboolean has_calls;  /* or stacks, however shallow */
     gboolean has_recursion;
     gboolean has_addresses;
     gboolean has_threads;       /* several, and apart */
@@ -98,6 +100,7 @@ struct _QuernCosts {
     GStringChunk *labels;
     guint64 *caller_marks; /* by function, if it is pruned: those of the calls into it */
     QuernFrame *frames;
+    GPtrArray *parts;         /* those of the profile, or their stacks summed anew */
     QuernStrand *all_strands; /* by the profile's parts, chosen or not */
     GMutex lock;              /* for the rest */
     QuernStrandIndex indices[4];
@@ -105,9 +108,10 @@ struct _QuernCosts {
     QuernStrand *stacks;
 };
 
-/* The parts of the profile that are @chosen, which has a gboolean for each or is NULL for all. They
- * are not added up yet. */
-QuernCosts *quern_costs_new(QuernNames *names, const gboolean *chosen, gboolean split);
+/* The parts of the profile that are @chosen, which has a gboolean for each or is NULL for all.
+ * @span applies to those that have times. They are not added up yet. */
+QuernCosts *quern_costs_new(QuernNames *names, const gboolean *chosen, QuernSpan span,
+                            gboolean split);
 /* @whole is neither pruned nor a comparison. The rest is as for quern_prunes_resolve(). */
 QuernCosts *quern_costs_prune(QuernCosts *whole, GArray *prunes, gboolean is_mine);
 /* A gboolean for each part. */
@@ -150,6 +154,12 @@ static inline QuernCosts *quern_costs_get_side(const QuernCosts *self, QuernSide
 static inline const QuernCosts *quern_costs_get_unpruned(const QuernCosts *self)
 {
     return quern_costs_get_side(self, QUERN_NEW)->unpruned;
+}
+
+/* Whether the totals may be less than those of the run. */
+static inline gboolean quern_costs_is_narrowed(const QuernCosts *self)
+{
+    return quern_costs_get_unpruned(self) || !quern_span_is_whole(self->span);
 }
 
 /* Of the new side, or NULL. */

@@ -97,7 +97,7 @@ static void end_lane(Lane *self)
                                         .cost = edge->cost,
                                         .calls = edge->calls});
     }
-    quern_flow_end_lane(flow, self->is_cut ? self->stated_total : 0);
+    quern_flow_end_lane(flow, flow->vertices->len, self->is_cut ? self->stated_total : 0);
     *self = (Lane){flow, flow->vertices->len, self->vertices,
                    .edges = g_array_set_size(self->edges, 0)};
 }
@@ -132,12 +132,13 @@ static const QuernStrand *find_stacks(const QuernFlow *self)
     return quern_costs_get_stacks(self->costs);
 }
 
-static void assign_threads(QuernFlow *self, const guint32 *lanes)
+/* @lanes is by strand. */
+static void assign_threads(QuernFlow *self, const guint32 *lanes, guint max_threads)
 {
     const QuernCosts *costs = self->costs;
     g_autoptr(GHashTable) numbers =
         g_hash_table_new(quern_part_hash_thread, quern_part_is_same_thread);
-    gboolean has_threads = !self->has_true_tree && !quern_is_cancelled();
+    gboolean has_threads = !quern_is_cancelled();
     for (guint i = 0; has_threads && i < costs->n_strands; i++) {
         const QuernStrand *strand = &costs->strands[i];
         if (!g_hash_table_contains(numbers, strand->part))
@@ -146,10 +147,21 @@ static void assign_threads(QuernFlow *self, const guint32 *lanes)
                 GUINT_TO_POINTER(g_array_append_val(self->threads, strand->index)->len - 1));
         g_array_index(self->lanes, QuernLane, lanes[i]).thread =
             GPOINTER_TO_UINT(g_hash_table_lookup(numbers, strand->part));
-        has_threads = strand->part->header.thread > 0 && self->threads->len < MAX_LANES;
+        has_threads = strand->part->header.thread > 0 && self->threads->len < max_threads;
     }
     if (!has_threads || self->threads->len == 1)
         g_array_set_size(self->threads, 0);
+}
+
+/* Each strand has a lane. The frames have become vertices in their order. */
+static void end_sampled_lanes(QuernFlow *self, const GArray *ends)
+{
+    g_autofree guint32 *lanes = g_new(guint32, ends->len + 1);
+    for (guint i = 0; i < ends->len; i++) {
+        quern_flow_end_lane(self, g_array_index(ends, guint32, i), 0);
+        lanes[i] = i;
+    }
+    assign_threads(self, lanes, G_MAXUINT);
 }
 
 /* Each part is shared out by itself. */
@@ -158,14 +170,18 @@ static void add_calls(QuernFlow *self)
     const QuernCosts *costs = self->costs;
     const QuernStrand *stacks = find_stacks(self);
     g_autofree guint32 *vertices =
-        quern_new_indices(stacks ? stacks->n_frames : costs->strands->n_frames);
+        quern_new_indices(MAX(stacks ? stacks->n_frames : 0, costs->strands->n_frames));
     g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(QuernLooseEdge));
     Lane lane = {self, 0, vertices, .edges = edges};
     self->has_true_tree = stacks != NULL;
-    if (stacks) {
+    if (stacks)
         add_strand(&lane, stacks, FALSE);
-        end_lane(&lane);
+    if (stacks && stacks->frame_ends && stacks->frame_ends->len == costs->n_strands) {
+        end_sampled_lanes(self, stacks->frame_ends);
+        return;
     }
+    if (stacks)
+        end_lane(&lane);
     guint n_lanes = 0;
     g_autofree guint32 *lanes = assign_lanes(self, &n_lanes);
     for (guint index = 0; index < n_lanes && !quern_is_cancelled(); index++) {
@@ -174,7 +190,8 @@ static void add_calls(QuernFlow *self)
                 add_strand(&lane, &costs->strands[i], costs->profile->has_call_counts);
         end_lane(&lane);
     }
-    assign_threads(self, lanes);
+    if (!stacks)
+        assign_threads(self, lanes, MAX_LANES);
 }
 
 /* Self cost also flows from objects through their files to their functions. */
@@ -258,7 +275,7 @@ static void add_groups(QuernFlow *self)
         add_member(self, group, vertex, figure);
     }
     free_group(top);
-    quern_flow_end_lane(self, 0);
+    quern_flow_end_lane(self, self->vertices->len, 0);
 }
 
 QuernFlow *quern_flow_new(const QuernViewContext *context, const QuernMeasure *measure,

@@ -66,12 +66,12 @@ void quern_flow_add_call(QuernFlow *self, guint32 caller, QuernEdge call)
     quern_flow_get_vertex(self, callee)->is_entry_estimated |= call.is_estimated;
 }
 
-void quern_flow_end_lane(QuernFlow *self, double stated_total)
+void quern_flow_end_lane(QuernFlow *self, guint32 end, double stated_total)
 {
     g_return_if_fail(QUERN_IS_FLOW(self));
     QuernLane lane = {
         self->lanes->len > 0 ? g_array_index(self->lanes, QuernLane, self->lanes->len - 1).end : 0,
-        self->vertices->len, stated_total, 0};
+        end, stated_total, 0};
     g_array_append_val(self->lanes, lane);
     double total = 0;
     for (guint32 i = lane.first; i < lane.end; i++) {

@@ -141,5 +141,5 @@ double quern_flow_measure_cycle_calls(const QuernFlow *self, const QuernVertex *
 QuernFlow *quern_flow_new_empty(void);
 guint32 quern_flow_add_vertex(QuernFlow *self, guint32 function, guint32 outer);
 void quern_flow_add_call(QuernFlow *self, guint32 caller, QuernEdge call);
-/* The vertices since the last lane become one. */
-void quern_flow_end_lane(QuernFlow *self, double stated_total);
+/* The vertices from the last lane up to @end become one. */
+void quern_flow_end_lane(QuernFlow *self, guint32 end, double stated_total);

@@ -229,12 +229,33 @@ static void pass_site(const QuernPart *part, const QuernSite *site, gpointer dat
     }
 }
 
+static void pass_sampled_site(Visit *self, const QuernSampledSite *site)
+{
+    const QuernStrand *strand = self->current.strand;
+    const QuernPlace *place =
+        &g_array_index(strand->pruned->whole->stacks->places, QuernPlace, site->place);
+    self->func(&(QuernFunctionSite){strand,
+                                    &strand->frames[site->frame],
+                                    {site->callee == QUERN_NONE ? QUERN_SITE_COST : QUERN_SITE_CALL,
+                                     {place->address, place->line, place->file},
+                                     .callee = site->callee,
+                                     .costs = site->cost},
+                                    .is_hidden = site->is_hidden},
+               self->user_data);
+}
+
 static void unpack(Visit *self, QuernCosts *costs, guint32 function, QuernSiteFunc func)
 {
     const QuernStrandIndex *index = quern_costs_index_sites(costs);
     for (gsize i = index->starts[function];
          i < index->starts[function + 1] && !quern_is_cancelled(); i++) {
         const QuernStrand *strand = self->current.strand = &costs->strands[index->items[i].strand];
+        if (quern_strand_get_sampled_sites(strand)) {
+            if (func == pass_site)
+                pass_sampled_site(
+                    self, quern_sampled_sites_get(strand->pruned->sites, index->items[i].index));
+            continue;
+        }
         const QuernSiteRun *run = &quern_strand_get_whole(strand)->runs[index->items[i].index];
         self->current.frame = &strand->frames[run->node];
         quern_inlining_unpack(costs->profile->inlining, run, strand->part, func, self);

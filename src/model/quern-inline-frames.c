@@ -218,8 +218,7 @@ static void add_nodes(QuernProfile *profile, const QuernInlinedScope *scopes, gu
                         QUERN_NONE,
                         0,
                         ensure_variant(profile, known, scopes[inlined->scope].function, 1),
-                        QUERN_NODE_HAS_BLOCK,
-                        0};
+                        .flags = QUERN_NODE_HAS_BLOCK};
     }
     g_autofree guint8 *nestings = quern_nesting_find(profile);
     for (guint32 node = 0; node < profile->n_nodes; node++) {

@@ -1,12 +1,11 @@
 #include "model/quern-inline.h"
 
-#include "base/quern-strings.h"
-#include "base/quern-text.h"
 #include "code/quern-debug-scopes.h"
 #include "code/quern-name-syntax.h"
 #include "code/quern-own-code.h"
-#include "code/quern-path.h"
+#include "model/quern-draft.h"
 #include "model/quern-inline-frames.h"
+#include "model/quern-placing.h"
 
 /* A system library with less of the cost is not worth a download. */
 #define MIN_FETCHED_SHARE 0.01
@@ -18,18 +17,15 @@ typedef struct {
     QuernFinder *finder;
     QuernInlineFunc on_progress;
     gpointer user_data;
-    QuernStrings strings;
-    GArray *paths;
-    GHashTable *paths_by_name; /* lists of the strings that the profile had */
-    GArray *functions;
-    GArray *scopes; /* QuernInlinedScope */
+    QuernDraft draft;
+    QuernPlacing *placing; /* of samples */
+    GArray *scopes;        /* QuernInlinedScope */
 
     /* These are of the current object. */
     const char *object;
     GArray *instructions; /* QuernInstructionSource */
     QuernIndex addresses;
-    GHashTable *files;    /* from those of the debug information to strings, plus one */
-    GHashTable *routines; /* the same, to functions */
+    GHashTable *routines; /* from those of the debug information to functions, plus one */
 } Inliner;
 
 static const char *get_object(const Inliner *self, guint32 node)
@@ -101,46 +97,6 @@ static gboolean is_same_build(const GArray *instructions)
     return n_agreeing >= n_known * MIN_AGREEING_SHARE;
 }
 
-/* Valgrind joins the folders of a relative path in its own way. */
-static guint32 find_recorded_path(const Inliner *self, const char *path)
-{
-    g_autofree char *wanted = quern_path_tidy(path);
-    guint32 best = QUERN_NONE;
-    for (const GSList *item = g_hash_table_lookup(self->paths_by_name, quern_path_get_name(path));
-         item; item = item->next) {
-        guint32 string = GPOINTER_TO_UINT(item->data);
-        g_autofree char *known = quern_path_tidy(quern_strings_get(&self->strings, string));
-        if (g_str_equal(known, wanted))
-            return string;
-        if (*wanted != '/' && quern_path_count_shared_ending(known, wanted) > 1 &&
-            g_str_has_suffix(known, wanted))
-            best = string;
-    }
-    return best;
-}
-
-static guint32 ensure_file(Inliner *self, const char *path)
-{
-    guint32 string = GPOINTER_TO_UINT(g_hash_table_lookup(self->files, path)) - 1;
-    if (string != QUERN_NONE || !path)
-        return string;
-    string = find_recorded_path(self, path);
-    if (string == QUERN_NONE) {
-        guint32 n_before = self->strings.texts->len;
-        string = quern_strings_intern(&self->strings, path, strlen(path));
-        if (string >= n_before)
-            g_array_append_val(self->paths, string);
-    }
-    g_hash_table_insert(self->files, (gpointer)path, GUINT_TO_POINTER(string + 1));
-    return string;
-}
-
-static const char *keep(Inliner *self, const char *text)
-{
-    return quern_strings_get(&self->strings,
-                             quern_strings_intern(&self->strings, text, strlen(text)));
-}
-
 /* Not a clone such as "f.part.0", nor another function that the linker found to be the same. */
 static gboolean is_real_copy(const QuernFunction *function, const QuernRoutine *routine)
 {
@@ -153,11 +109,11 @@ static gboolean is_real_copy(const QuernFunction *function, const QuernRoutine *
 
 static void describe_host(Inliner *self, guint32 index, const QuernRoutine *routine)
 {
-    QuernFunction *function = &g_array_index(self->functions, QuernFunction, index);
-    function->defined_in = quern_strings_get(&self->strings, ensure_file(self, routine->file));
+    QuernFunction *function = quern_draft_get_function(&self->draft, index);
+    function->defined_in = quern_draft_keep_file(&self->draft, routine->file);
     function->is_generated = routine->is_generated;
     if (quern_name_read_address(function->name, &(guint64){0}))
-        function->label = keep(self, routine->name);
+        function->label = quern_draft_keep(&self->draft, routine->name);
     if (is_real_copy(function, routine) && !g_hash_table_contains(self->routines, routine))
         g_hash_table_insert(self->routines, (gpointer)routine, GUINT_TO_POINTER(index + 1));
 }
@@ -184,13 +140,13 @@ static guint32 ensure_function(Inliner *self, const QuernRoutine *routine)
     guint32 index = GPOINTER_TO_UINT(g_hash_table_lookup(self->routines, routine)) - 1;
     if (index != QUERN_NONE)
         return index;
-    const char *name = keep(self, routine->name);
-    const char *file = quern_strings_get(&self->strings, ensure_file(self, routine->file));
+    const char *name = quern_draft_keep(&self->draft, routine->name);
+    const char *file = quern_draft_keep_file(&self->draft, routine->file);
     QuernFunction function = {name, file, self->object,
                               name, file, .is_generated = routine->is_generated};
     g_hash_table_insert(self->routines, (gpointer)routine,
-                        GUINT_TO_POINTER(g_array_append_val(self->functions, function)->len));
-    return self->functions->len - 1;
+                        GUINT_TO_POINTER(g_array_append_val(self->draft.functions, function)->len));
+    return self->draft.functions->len - 1;
 }
 
 static gboolean is_same_scope(gconstpointer scopes, guint32 item, gconstpointer scope)
@@ -211,7 +167,7 @@ static GArray *take_scopes(Inliner *self, const GArray *scopes)
             continue;
         QuernInlinedScope key = {taken[scope->caller], ensure_function(self, scope->routine),
                                  .line = scope->line};
-        key.file = ensure_file(self, scope->file);
+        key.file = quern_draft_ensure_file(&self->draft, scope->file);
         guint32 hash = quern_hash_pair((guint64)key.caller << 32 | key.function, key.line);
         taken[i] = quern_index_find(&known, hash, is_same_scope, self->scopes->data, &key);
         if (taken[i] == QUERN_NONE)
@@ -226,7 +182,8 @@ static GArray *take_scopes(Inliner *self, const GArray *scopes)
         gboolean adds_line = item->recorded_line == 0;
         QuernInstructionScope scope = {
             item->address, item->scope == QUERN_NONE ? QUERN_NONE : taken[item->scope],
-            ensure_file(self, adds_line ? item->file : NULL), adds_line ? item->line : 0};
+            quern_draft_ensure_file(&self->draft, adds_line ? item->file : NULL),
+            adds_line ? item->line : 0};
         g_array_append_val(result, scope);
     }
     return result;
@@ -244,11 +201,13 @@ static QuernInlinedObject read_object(Inliner *self, gboolean may_fetch)
     report(0, 0, self);
     g_autoptr(QuernDebugFile) file = quern_debug_file_open(
         self->object, &(QuernDebugSearch){self->finder, may_fetch, report, self});
+    if (quern_profile_get_quirks(self->profile) & QUERN_QUIRK_SAMPLES)
+        return quern_placing_read_object(self->placing, self->object, file);
     if (!file->dwarf)
         return (QuernInlinedObject){self->object, file->status, NULL};
     report(0, 0, self);
     g_array_set_size(self->instructions, 0);
-    g_hash_table_remove_all(self->files);
+    quern_draft_forget_files(&self->draft);
     g_hash_table_remove_all(self->routines);
     g_autofree guint64 *samples = list_instructions(self);
     QuernDebugNames *names = quern_debug_names_new();
@@ -272,18 +231,26 @@ static int compare_shares(gconstpointer a, gconstpointer b)
     return QUERN_COMPARE(((const Object *)b)->share, ((const Object *)a)->share);
 }
 
+static gboolean has_addresses_to_look_up(const QuernPart *part, QuernQuirks quirks)
+{
+    return quern_part_can_be_inlined(part) ||
+           (part->header.has_addresses && quirks & QUERN_QUIRK_SAMPLES);
+}
+
 /* The costliest first. */
 static GArray *list_objects(const Inliner *self)
 {
     const QuernProfile *profile = self->profile;
     GArray *objects = g_array_new(FALSE, FALSE, sizeof(Object));
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    QuernQuirks quirks = quern_profile_get_quirks(profile);
     double total = 1;
     for (guint i = 0; i < profile->n_parts; i++)
         total += (double)quern_magnitude(profile->parts[i]->totals[0]);
     for (guint i = 0; i < profile->n_parts; i++) {
         const QuernPart *part = profile->parts[i];
-        for (gsize block = 0; quern_part_can_be_inlined(part) && block < part->n_blocks; block++) {
+        for (gsize block = 0; has_addresses_to_look_up(part, quirks) && block < part->n_blocks;
+             block++) {
             const char *path = get_object(self, part->block_nodes[block]);
             if (!path)
                 continue;
@@ -315,42 +282,11 @@ static void read_objects(Inliner *self)
     }
 }
 
-static void take_over(Inliner *self)
-{
-    const QuernProfile *profile = self->profile;
-    quern_strings_init(&self->strings, profile->arena);
-    for (guint32 i = 0; i < profile->n_strings; i++)
-        quern_strings_adopt(&self->strings, profile->strings[i]);
-    g_array_append_vals(self->paths, profile->paths, profile->n_paths);
-    g_array_append_vals(self->functions, profile->functions, profile->n_functions);
-    for (guint32 i = 0; i < profile->n_paths; i++) {
-        gpointer name = (gpointer)quern_path_get_name(profile->strings[profile->paths[i]]);
-        GSList *namesakes = g_hash_table_lookup(self->paths_by_name, name);
-        g_hash_table_steal(self->paths_by_name, name);
-        g_hash_table_insert(self->paths_by_name, name,
-                            g_slist_prepend(namesakes, GUINT_TO_POINTER(profile->paths[i])));
-    }
-}
-
-static void hand_back(Inliner *self)
-{
-    QuernProfile *profile = self->profile;
-    g_free(profile->strings);
-    g_free(profile->paths);
-    g_free(profile->functions);
-    profile->n_strings = self->strings.texts->len;
-    profile->strings = g_memdup2(self->strings.texts->pdata, profile->n_strings * sizeof(char *));
-    profile->n_paths = self->paths->len;
-    profile->paths = quern_array_steal_items(self->paths);
-    profile->n_functions = self->functions->len;
-    profile->functions = quern_array_steal_items(self->functions);
-    quern_strings_clear(&self->strings);
-}
-
 gboolean quern_profile_can_be_inlined(const QuernProfile *profile)
 {
+    QuernQuirks quirks = quern_profile_get_quirks(profile);
     for (guint i = 0; !profile->partial && i < profile->n_parts; i++)
-        if (quern_part_can_be_inlined(profile->parts[i]))
+        if (has_addresses_to_look_up(profile->parts[i], quirks))
             return TRUE;
     return FALSE;
 }
@@ -360,21 +296,21 @@ QuernProfile *quern_inline(QuernFinder *finder, QuernInlineFunc on_progress, gpo
     g_return_val_if_fail(!quern_finder_get_profile(finder)->partial, NULL);
     QuernProfile *profile = quern_profile_copy(quern_finder_get_profile(finder));
     profile->inlining = quern_inlining_new(profile->n_nodes);
-    g_autoptr(GArray) paths = g_array_new(FALSE, FALSE, sizeof(guint32));
-    g_autoptr(GHashTable) paths_by_name =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_slist_free);
-    g_autoptr(GArray) functions = g_array_new(FALSE, FALSE, sizeof(QuernFunction));
     g_autoptr(GArray) scopes = g_array_new(FALSE, FALSE, sizeof(QuernInlinedScope));
     g_autoptr(GArray) instructions = g_array_new(FALSE, FALSE, sizeof(QuernInstructionSource));
-    g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) routines = g_hash_table_new(NULL, NULL);
-    Inliner self = {profile,        finder,         on_progress,
-                    user_data,      .paths = paths, paths_by_name,
-                    functions,      scopes,         .instructions = instructions,
-                    .files = files, routines};
-    take_over(&self);
+    Inliner self = {profile,
+                    finder,
+                    on_progress,
+                    user_data,
+                    .scopes = scopes,
+                    .instructions = instructions,
+                    .routines = routines};
+    quern_draft_begin(&self.draft, profile);
+    self.placing = quern_placing_new(&self.draft);
     read_objects(&self);
-    hand_back(&self);
+    quern_placing_finish(self.placing);
+    quern_draft_finish(&self.draft);
     if (scopes->len > 0)
         quern_inline_frames(profile, (gconstpointer)scopes->data);
     return profile;

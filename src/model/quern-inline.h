@@ -1,4 +1,5 @@
 /* Makes functions of those that the compiler inlined, by the debug information of the binaries.
+ * Samples have those already, and get their lines.
  * It reads files, so it comes before the other transforms and its result is worth keeping. */
 #pragma once
 

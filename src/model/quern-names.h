@@ -45,7 +45,10 @@ gboolean quern_names_are_mixed(const QuernNames *self);
 /* The label of the function that names the thread of @part, or NULL. */
 static inline const char *quern_names_get_thread_name(const QuernNames *self, guint part)
 {
+    const char *stated = self->profile->parts[part]->header.thread_name;
     guint32 function = self->thread_functions[part];
+    if (stated)
+        return stated;
     return function == QUERN_NONE ? NULL : self->functions[function].label;
 }
 

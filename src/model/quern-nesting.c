@@ -150,7 +150,7 @@ static gboolean follow_call(const Call *call, Vertex *vertices, gboolean is_firs
 
 static gboolean has_bit(const guint64 *set, guint bit)
 {
-    return set[bit / 64] >> bit % 64 & 1;
+    return (set[bit / 64] >> bit % 64 & 1) != 0;
 }
 
 static void follow_batch(const Search *self, guint32 first)

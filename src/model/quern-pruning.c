@@ -118,7 +118,8 @@ static QuernStrand pack(QuernNet *net)
                           g_steal_pointer(&net->sizes),
                           g_new0(guint64, n_vertices),
                           g_new0(guint64, n_pieces),
-                          net->total_marks};
+                          net->total_marks,
+                          NULL};
     strand.pruned = g_memdup2(&pruned, sizeof pruned);
     g_autofree guint32 *blocks = quern_new_indices(n_vertices);
     Packing packing = {net, part, strand.pruned, blocks};
@@ -147,7 +148,7 @@ static void prune_net(const QuernPruning *self, QuernNet *net)
     }
     const QuernPart *part = net->strand->part;
     if (part->call_log && part->unfinished_node == QUERN_NONE &&
-        (!net->is_whole || has_estimates(net)))
+        (part->stacks || !net->is_whole || has_estimates(net)))
         quern_replay_into_net(net, self->selections, self->functions);
 }
 
@@ -167,6 +168,9 @@ void quern_pruning_apply(const QuernPruning *self, QuernStrand *strands, guint n
         quern_net_init(&net, &whole, frames);
         prune_net(self, &net);
         strands[i] = pack(&net);
+        if (whole.part->stacks && !quern_is_cancelled())
+            strands[i].pruned->sites =
+                quern_replay_into_sites(&whole, self->selections, self->functions);
     }
 }
 
@@ -174,6 +178,7 @@ void quern_pruning_clear_strand(QuernStrand *strand)
 {
     quern_part_unref(strand->part);
     g_array_unref(strand->pruned->pieces);
+    g_clear_pointer(&strand->pruned->sites, g_array_unref);
     g_free(strand->pruned->changes);
     g_free(strand->pruned->sizes);
     g_free(strand->pruned->self_marks);

@@ -8,8 +8,9 @@ typedef struct {
         frame; /* its own if it is shown, else that of the nearest caller that is, or the outside */
     guint32 origin; /* if it is not shown: the frame through which that caller was left */
     bool is_shown;
-    bool is_kept;      /* its self cost counts */
-    guint32 piece;     /* for the visitor */
+    bool is_kept;  /* its self cost counts */
+    guint32 piece; /* for the visitor, like the next */
+    guint32 place;
     guint64 inside;    /* the set of selections that have a chosen frame on its stack */
     guint64 n_waiting; /* of its callees */
     guint64 n_shown;   /* the calls that it makes after pruning */
@@ -21,7 +22,7 @@ struct Walk {
     const QuernStrand *strand;
     const GArray *selections;
     const guint32 *functions;
-    /* Only for calls that are kept. @caller is the call around it, shown or not. */
+    /* Optional, and only for calls that are kept. @caller is the call around it, shown or not. */
     void (*enter)(Walk *self, const Call *caller, Call *call);
     void (*leave)(Walk *self, const Call *call);
     guint width;
@@ -46,7 +47,7 @@ static void leave_call(Walk *self)
             quern_add_saturated(caller->costs[self->width + column], kept[column]);
     }
     caller->n_shown += call->is_shown ? 1 : call->n_shown;
-    if (call->is_kept)
+    if (call->is_kept && self->leave)
         self->leave(self, call);
 }
 
@@ -305,6 +306,105 @@ void quern_replay_into_net(QuernNet *net, const GArray *selections, const guint3
     keep_what_was_seen(&self);
     quern_index_clear(&self.by_origin);
     quern_index_clear(&self.by_ends);
+}
+
+typedef struct {
+    Walk walk;
+    GArray *sites;
+    GArray *depths; /* by site: how often its call is on the stack */
+    QuernIndex index;
+} Placing;
+
+static gboolean is_same_site(gconstpointer sites, guint32 item, gconstpointer key)
+{
+    const QuernSampledSite *a = quern_sampled_sites_get(sites, item);
+    const QuernSampledSite *b = key;
+    return a->frame == b->frame && a->place == b->place && a->callee == b->callee &&
+           a->is_hidden == b->is_hidden;
+}
+
+static guint32 ensure_site(Placing *self, const QuernSampledSite *key)
+{
+    guint32 hash = quern_hash_pair((guint64)key->frame << 32 | key->place, key->callee);
+    guint32 site = quern_index_find(&self->index, hash, is_same_site, self->sites, key);
+    if (site != QUERN_NONE)
+        return site;
+    quern_index_add(&self->index, hash, site = self->sites->len);
+    *quern_sampled_sites_get(g_array_set_size(self->sites, site + 1), site) = *key;
+    g_array_set_size(self->depths, site + 1);
+    return site;
+}
+
+/* A call that is not shown has the place where its nearest caller that is shown was left. */
+static void enter_into_sites(Walk *walk, const Call *caller, Call *call)
+{
+    Placing *self = (Placing *)walk;
+    const QuernPart *part = walk->strand->part;
+    guint32 entry = part->logged_entries[walk->n_calls - 1];
+    call->place =
+        call->is_shown ? quern_stacks_get_entry(part->stacks, entry)->place : caller->place;
+    call->piece = QUERN_NONE;
+    if (caller->frame == get_call(walk, 0)->frame)
+        return;
+    call->piece = ensure_site(self, &(QuernSampledSite){caller->frame, caller->place,
+                                                        call->is_shown ? call->frame : call->origin,
+                                                        !call->is_shown});
+    g_array_index(self->depths, guint32, call->piece) += call->is_shown;
+}
+
+static void leave_into_sites(Walk *walk, const Call *call)
+{
+    Placing *self = (Placing *)walk;
+    gint64 any = 0;
+    for (guint column = 0; column < walk->width; column++)
+        any |= call->costs[column];
+    guint32 own =
+        call->is_shown && any != 0
+            ? ensure_site(self, &(QuernSampledSite){call->frame, call->place, QUERN_NONE, FALSE})
+        : call->is_shown ? QUERN_NONE
+                         : call->piece;
+    if (own != QUERN_NONE)
+        add_costs(walk, quern_sampled_sites_get(self->sites, own)->cost, call->costs);
+    if (call->is_shown && call->piece != QUERN_NONE &&
+        --g_array_index(self->depths, guint32, call->piece) == 0)
+        add_costs(walk, quern_sampled_sites_get(self->sites, call->piece)->cost,
+                  call->costs + walk->width);
+}
+
+GArray *quern_replay_into_sites(const QuernStrand *whole, const GArray *selections,
+                                const guint32 *functions)
+{
+    g_return_val_if_fail(whole->part->stacks, NULL);
+    guint size = (guint)(sizeof(QuernSampledSite) + whole->part->header.width * sizeof(gint64));
+    g_autoptr(GArray) depths = g_array_new(FALSE, TRUE, sizeof(guint32));
+    Placing self = {{whole, selections, functions, enter_into_sites, .leave = leave_into_sites},
+                    g_array_new(FALSE, TRUE, size),
+                    .depths = depths};
+    quern_index_init(&self.index);
+    walk(&self.walk);
+    quern_index_clear(&self.index);
+    return self.sites;
+}
+
+typedef struct {
+    Walk walk;
+    guint8 *fates;
+} Judging;
+
+static void enter_into_fates(Walk *walk, const Call *caller, Call *call)
+{
+    ((Judging *)walk)->fates[walk->strand->part->logged_entries[walk->n_calls - 1]] =
+        call->is_shown ? QUERN_FATE_SHOWN : QUERN_FATE_HIDDEN;
+}
+
+guint8 *quern_replay_into_fates(const QuernStrand *whole, const GArray *selections,
+                                const guint32 *functions)
+{
+    g_return_val_if_fail(whole->part->stacks, NULL);
+    Judging self = {{whole, selections, functions, .enter = enter_into_fates},
+                    g_new0(guint8, whole->part->stacks->entries->len + 1)};
+    walk(&self.walk);
+    return self.fates;
 }
 
 typedef struct {

@@ -68,6 +68,7 @@ typedef struct {
     QuernIndex index; /* of the steps */
     GArray *stack;
     guint32 *innermost; /* by function: its frame that is on the stack */
+    GArray *frame_ends; /* or NULL */
 } Replay;
 
 static gboolean is_step(gconstpointer steps, guint32 item, gconstpointer data)
@@ -186,8 +187,22 @@ static void replay_all(Replay *self, const QuernStrand *strands, guint n_strands
             quern_call_log_replay(strands[i].part->call_log, add_call, self);
         for (OpenCall *unfinished; (unfinished = find_caller(self));)
             unfinished->n_callees = 0;
+        if (!self->frame_ends)
+            continue;
+        g_array_append_val(self->frame_ends, self->frames->len);
+        g_array_set_size(self->steps, 0);
+        quern_index_clear(&self->index);
+        quern_index_init(&self->index);
     }
     quern_index_clear(&self->index);
+}
+
+static gboolean are_sampled(const QuernStrand *strands, guint n_strands)
+{
+    for (guint i = 0; i < n_strands; i++)
+        if (!(strands[i].part->header.producer->quirks & QUERN_QUIRK_SAMPLES))
+            return FALSE;
+    return TRUE;
 }
 
 QuernStrand *quern_strand_new_stacks(const QuernStrand *strands, guint n_strands,
@@ -202,10 +217,12 @@ QuernStrand *quern_strand_new_stacks(const QuernStrand *strands, guint n_strands
     g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(Step));
     g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(OpenCall));
     g_autofree guint32 *innermost = quern_new_indices(n_functions);
+    g_autoptr(GArray) frame_ends =
+        are_sampled(strands, n_strands) ? g_array_new(FALSE, FALSE, sizeof(guint32)) : NULL;
     Replay replay = {NULL,
                      part->header.width,
-                     n_strands > 0 ? strands->n_frames : 0,
-                     max_stacks,
+                     frame_ends ? 0 : strands->n_frames,
+                     frame_ends ? G_MAXUINT : max_stacks,
                      {0},
                      frames,
                      self_costs,
@@ -214,7 +231,8 @@ QuernStrand *quern_strand_new_stacks(const QuernStrand *strands, guint n_strands
                      steps,
                      {0},
                      stack,
-                     innermost};
+                     innermost,
+                     frame_ends};
     for (guint i = 0; i < part->header.width; i++)
         replay.notable[i] = (double)part->totals[i] * NOTABLE_SHARE;
     if (part->header.width > 0)
@@ -239,13 +257,15 @@ QuernStrand *quern_strand_new_stacks(const QuernStrand *strands, guint n_strands
                           part->n_calls,
                           QUERN_RULE_CALL_TREE,
                           1,
-                          NULL};
+                          NULL,
+                          g_steal_pointer(&frame_ends)};
     return g_memdup2(&stacks, sizeof stacks);
 }
 
 void quern_strand_free_stacks(QuernStrand *self)
 {
     quern_part_unref(self->part);
+    g_clear_pointer(&self->frame_ends, g_array_unref);
     g_free((gpointer)self->frames);
     g_free(self);
 }

@@ -50,6 +50,15 @@ typedef struct {
     guint64 call_marks; /* of all calls into it, also those that are no pairs */
 } QuernFrameChange;
 
+/* What pruning has left of the samples at one place. */
+typedef struct {
+    guint32 frame;
+    guint32 place;  /* of the part's stacks */
+    guint32 callee; /* QUERN_NONE for the frame's own code */
+    bool is_hidden; /* a call whose cost is now self cost */
+    gint64 cost[];  /* by column */
+} QuernSampledSite;
+
 /* What a strand that was pruned has beside its part. That has no sites, and no log. */
 typedef struct {
     QuernPart *whole; /* the part of the profile */
@@ -60,6 +69,7 @@ typedef struct {
     guint64 *self_marks; /* by block */
     guint64 *pair_marks;
     guint64 total_marks;
+    GArray *sites; /* QuernSampledSite; NULL unless the part has stacks */
 } QuernPruned;
 
 typedef struct {
@@ -72,6 +82,8 @@ typedef struct {
     QuernRule rule;
     guint32 deepest_level; /* in its run; that level also stands for all deeper ones */
     QuernPruned *pruned;   /* or NULL */
+    /* Only in stacks that are all sampled: a guint32 for each strand, where its frames end. */
+    GArray *frame_ends;
 } QuernStrand;
 
 /* Costs are by the strand's own columns. */
@@ -124,6 +136,17 @@ static inline QuernPiece *quern_pieces_get(const GArray *pieces, guint32 index)
     return (gpointer)(pieces->data + (gsize)index * g_array_get_element_size((GArray *)pieces));
 }
 
+/* NULL if its sites are those of the whole part. */
+static inline const GArray *quern_strand_get_sampled_sites(const QuernStrand *self)
+{
+    return self->pruned ? self->pruned->sites : NULL;
+}
+
+static inline QuernSampledSite *quern_sampled_sites_get(const GArray *sites, guint32 index)
+{
+    return (gpointer)(sites->data + (gsize)index * g_array_get_element_size((GArray *)sites));
+}
+
 static inline void quern_strand_add(const QuernStrand *self, const gint64 *columns, gint64 *vector)
 {
     quern_part_add_costs(self->part, columns, vector + QUERN_SLOT_EVENTS);
@@ -137,8 +160,9 @@ guint64 quern_strand_find_signed_events(const QuernStrand *self);
 gboolean quern_strand_has_stacks(const QuernStrand *self, guint64 events);
 
 /* The true stacks of those of @strands that have them, with all their events: each frame is the
- * calls with one stack. Beyond @max_stacks, calls go to frames that stand for all other stacks.
- * NULL if there are none, or the work was cancelled. */
+ * calls with one stack. Beyond @max_stacks, calls go to frames that stand for all other stacks;
+ * but samples have no such limit, since their stacks are in memory anyway. NULL if there are none,
+ * or the work was cancelled. */
 QuernStrand *quern_strand_new_stacks(const QuernStrand *strands, guint n_strands,
                                      guint32 n_functions, guint max_stacks);
 void quern_strand_free_stacks(QuernStrand *self);

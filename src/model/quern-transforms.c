@@ -2,21 +2,6 @@
 
 #include "model/quern-comparison.h"
 
-static QuernCosts *choose_parts(QuernCosts *costs, const QuernTransform *step)
-{
-    g_autofree gboolean *chosen = quern_costs_list_chosen_parts(costs);
-    gboolean has_all = TRUE;
-    for (guint i = 0; i < MIN(step->parts->len, costs->profile->n_parts); i++)
-        has_all &= (chosen[i] = g_array_index(step->parts, gboolean, i)) != FALSE;
-    return has_all ? g_object_ref(costs) : quern_costs_new(costs->names, chosen, FALSE);
-}
-
-static QuernCosts *split(QuernCosts *costs, const QuernTransform *step)
-{
-    g_autofree gboolean *chosen = quern_costs_list_chosen_parts(costs);
-    return quern_costs_new(costs->names, chosen, TRUE);
-}
-
 static QuernCosts *prune(QuernCosts *costs, const QuernTransform *step)
 {
     gboolean is_mine = step->mine == QUERN_MINE_ON ||
@@ -30,25 +15,15 @@ static QuernCosts *compare(QuernCosts *costs, const QuernTransform *step)
 {
     g_autoptr(GArray) old_steps =
         quern_transforms_copy(step->baseline_steps, QUERN_TRANSFORM_PRUNE);
-    if (costs->pruning)
-        quern_transforms_add(
-            old_steps,
-            (QuernTransform){QUERN_TRANSFORM_PRUNE, .prunes = costs->pruning->prunes,
-                             .mine = costs->pruning->is_mine ? QUERN_MINE_ON : QUERN_MINE_OFF});
+    quern_transforms_add(
+        old_steps,
+        (QuernTransform){QUERN_TRANSFORM_PRUNE, .span = costs->span,
+                         .prunes = costs->pruning ? costs->pruning->prunes : NULL,
+                         .mine = quern_costs_is_mine(costs) ? QUERN_MINE_ON : QUERN_MINE_OFF});
     g_autoptr(QuernCosts) old = quern_transforms_apply(old_steps, step->baseline);
     quern_costs_add_up(costs);
     return quern_costs_compare(old, costs);
 }
-
-/* A step that needs figures adds its input up; so the others cost next to nothing. The names are
- * where the costs start from. */
-static QuernCosts *(*const steps[QUERN_N_TRANSFORMS])(QuernCosts *costs,
-                                                      const QuernTransform *step) = {
-    [QUERN_TRANSFORM_PARTS] = choose_parts,
-    [QUERN_TRANSFORM_SPLIT] = split,
-    [QUERN_TRANSFORM_PRUNE] = prune,
-    [QUERN_TRANSFORM_COMPARE] = compare,
-};
 
 static void clear_step(gpointer data)
 {
@@ -102,19 +77,28 @@ const QuernTransform *quern_transforms_find(const GArray *self, QuernTransformKi
     return NULL;
 }
 
-/* Takes @costs, which are not pruned yet. */
-static QuernCosts *reuse(QuernCosts *costs, QuernCosts *earlier)
+static gboolean has_chosen(const QuernCosts *costs, const gboolean *chosen)
 {
+    g_autofree gboolean *its = quern_costs_list_chosen_parts(costs);
+    return memcmp(its, chosen, costs->profile->n_parts * sizeof *its) == 0;
+}
+
+/* What the steps make of the profile before any function is pruned. */
+static QuernCosts *make_whole(const GArray *self, QuernNames *names, QuernCosts *earlier)
+{
+    const QuernTransform *choice = quern_transforms_find(self, QUERN_TRANSFORM_PARTS);
+    const QuernTransform *pruning = quern_transforms_find(self, QUERN_TRANSFORM_PRUNE);
+    QuernSpan span = pruning ? pruning->span : QUERN_WHOLE_SPAN;
+    gboolean is_split = quern_transforms_find(self, QUERN_TRANSFORM_SPLIT) != NULL;
+    g_autofree gboolean *chosen = g_new(gboolean, names->profile->n_parts + 1);
+    for (guint i = 0; i < names->profile->n_parts; i++)
+        chosen[i] = !choice || i >= choice->parts->len || g_array_index(choice->parts, gboolean, i);
     earlier = earlier ? quern_costs_get_side(earlier, QUERN_NEW) : NULL;
     earlier = earlier && earlier->unpruned ? earlier->unpruned : earlier;
-    gboolean is_same = earlier && earlier->names == costs->names &&
-                       !earlier->origins == !costs->origins &&
-                       earlier->n_strands == costs->n_strands;
-    for (guint i = 0; is_same && i < costs->n_strands; i++)
-        is_same = earlier->strands[i].index == costs->strands[i].index;
-    if (is_same)
-        g_set_object(&costs, earlier);
-    return costs;
+    return earlier && earlier->names == names && !earlier->origins == !is_split &&
+                   quern_span_equal(earlier->span, span) && has_chosen(earlier, chosen)
+               ? g_object_ref(earlier)
+               : quern_costs_new(names, chosen, span, is_split);
 }
 
 QuernCosts *quern_transforms_apply(const GArray *self, QuernProfile *profile)
@@ -129,15 +113,11 @@ QuernCosts *quern_transforms_apply_again(const GArray *self, QuernProfile *profi
     g_return_val_if_fail(!naming || naming->names->profile == profile, NULL);
     g_autoptr(QuernNames) names =
         naming ? g_object_ref(naming->names) : quern_names_new(profile, NULL, NULL, NULL);
-    QuernCosts *costs = quern_costs_new(names, NULL, FALSE);
-    for (guint i = 0; self && i < self->len; i++) {
-        const QuernTransform *step = &g_array_index(self, QuernTransform, i);
-        if (step->kind == QUERN_TRANSFORM_NAME)
-            continue;
-        g_autoptr(QuernCosts) before =
-            step->kind == QUERN_TRANSFORM_PRUNE ? reuse(costs, earlier) : costs;
-        costs = steps[step->kind](before, step);
-    }
+    const QuernTransform *pruning = quern_transforms_find(self, QUERN_TRANSFORM_PRUNE);
+    const QuernTransform *comparing = quern_transforms_find(self, QUERN_TRANSFORM_COMPARE);
+    g_autoptr(QuernCosts) whole = make_whole(self, names, earlier);
+    g_autoptr(QuernCosts) pruned = pruning ? prune(whole, pruning) : g_object_ref(whole);
+    QuernCosts *costs = comparing ? compare(pruned, comparing) : g_object_ref(pruned);
     quern_costs_add_up(costs);
     return costs;
 }
@@ -145,7 +125,8 @@ QuernCosts *quern_transforms_apply_again(const GArray *self, QuernProfile *profi
 QuernCosts *quern_costs_split(QuernCosts *self)
 {
     g_return_val_if_fail(!quern_costs_is_comparison(self), NULL);
-    g_autoptr(QuernCosts) whole = split(self, NULL);
+    g_autofree gboolean *chosen = quern_costs_list_chosen_parts(self);
+    g_autoptr(QuernCosts) whole = quern_costs_new(self->names, chosen, self->span, TRUE);
     QuernCosts *costs =
         self->pruning ? quern_costs_prune(whole, self->pruning->prunes, self->pruning->is_mine)
                       : g_object_ref(whole);

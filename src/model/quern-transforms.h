@@ -8,7 +8,7 @@ typedef enum {
     QUERN_TRANSFORM_NAME,    /* names functions from their binaries, and corrects whose they are */
     QUERN_TRANSFORM_PARTS,   /* keeps some parts */
     QUERN_TRANSFORM_SPLIT,   /* keeps levels and callers apart */
-    QUERN_TRANSFORM_PRUNE,   /* hides, collapses, focuses and drops */
+    QUERN_TRANSFORM_PRUNE,   /* keeps a span of time, hides, collapses, focuses and drops */
     QUERN_TRANSFORM_COMPARE, /* with the result of other steps on another profile */
     QUERN_N_TRANSFORMS,
 } QuernTransformKind;
@@ -22,8 +22,9 @@ typedef enum {
 /* Nothing in it changes once it is in a list. A kind leaves the fields of the others NULL. */
 typedef struct {
     QuernTransformKind kind;
-    QuernNames *names;      /* of the profile that the list is applied to */
-    GArray *parts;          /* a gboolean for each; those past its end are kept */
+    QuernNames *names; /* of the profile that the list is applied to */
+    GArray *parts;     /* a gboolean for each; those past its end are kept */
+    QuernSpan span;
     GArray *prunes;         /* QuernPrune; may be NULL */
     QuernMine mine;         /* follows those */
     QuernProfile *baseline; /* the old side */
@@ -39,7 +40,7 @@ GArray *quern_transforms_copy(const GArray *self, QuernTransformKind left_out);
 /* NULL if there is none. */
 const QuernTransform *quern_transforms_find(const GArray *self, QuernTransformKind kind);
 QuernCosts *quern_transforms_apply(const GArray *self, QuernProfile *profile);
-/* The same, but sooner if @earlier, which may be NULL, differs only in what follows the split. */
+/* The same, but sooner if @earlier, which may be NULL, differs only in its prunes or baseline. */
 QuernCosts *quern_transforms_apply_again(const GArray *self, QuernProfile *profile,
                                          QuernCosts *earlier);
 

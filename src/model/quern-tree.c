@@ -499,8 +499,8 @@ static void plant(Growth *self, guint32 function)
     }
 }
 
-/* Takes @flow. */
-static QuernTree *new_tree(const QuernViewContext *context, QuernFlow *flow, GArray *nodes)
+QuernTree *quern_tree_new_from_nodes(const QuernViewContext *context, QuernFlow *flow,
+                                     GArray *nodes)
 {
     QuernTree *self = g_object_new(QUERN_TYPE_TREE, NULL);
     quern_view_context_copy(&self->context, context);
@@ -561,8 +561,8 @@ static void grow_tree(QuernTree *tree, const QuernTreeQuery *query, QuernSide si
 static GArray *measure_nodes(const QuernTree *self, QuernFlow *flow, QuernSide side)
 {
     GArray *nodes = g_array_copy(self->nodes);
-    g_autoptr(QuernTree) twin =
-        new_tree(&self->context, flow, g_array_new(FALSE, FALSE, sizeof(QuernTreeNode)));
+    g_autoptr(QuernTree) twin = quern_tree_new_from_nodes(
+        &self->context, flow, g_array_new(FALSE, FALSE, sizeof(QuernTreeNode)));
     twin->by_thread = self->by_thread;
     twin->is_folded = self->is_folded;
     grow_tree(twin,
@@ -634,8 +634,8 @@ QuernTree *quern_tree_new(const QuernViewContext *context, const QuernTreeQuery 
                              query->root < context->costs->n_functions,
                          NULL);
     g_return_val_if_fail(!context->shown[0]->is_ratio, NULL);
-    QuernTree *self = new_tree(context, quern_tree_query_ref_flow(query, context),
-                               g_array_new(FALSE, FALSE, sizeof(QuernTreeNode)));
+    QuernTree *self = quern_tree_new_from_nodes(context, quern_tree_query_ref_flow(query, context),
+                                                g_array_new(FALSE, FALSE, sizeof(QuernTreeNode)));
     gboolean can_fold = query->kind != QUERN_FLOW_GROUPS;
     gboolean is_in_doubt = can_fold && query->folding == QUERN_FOLD_TOWERS && !query->open;
     self->by_thread = query->by_thread;
@@ -657,8 +657,8 @@ QuernTree *quern_tree_measure(QuernTree *self, const QuernMeasure *measure)
     if (measure == self->context.shown[0])
         return g_object_ref(self);
     QuernFlow *flow = quern_flow_new(&self->context, measure, QUERN_NEW, self->flow->kind);
-    QuernTree *other =
-        new_tree(&self->context, flow, measure_nodes(self, g_object_ref(flow), QUERN_NEW));
+    QuernTree *other = quern_tree_new_from_nodes(
+        &self->context, flow, measure_nodes(self, g_object_ref(flow), QUERN_NEW));
     other->by_thread = self->by_thread;
     other->is_folded = self->is_folded;
     other->focus = self->focus;

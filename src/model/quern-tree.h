@@ -33,7 +33,7 @@ typedef struct {
     QuernTreeNodeKind kind;
     guint32 function; /* as in a QuernVertex; of a thread, its number in the flow; or QUERN_NONE */
     guint32 parent;
-    guint32 first_child; /* children lie side by side, the costliest first and the rest last */
+    guint32 first_child; /* children lie side by side, by time or the costliest first */
     guint32 n_children;
     guint32 depth;
     guint32 n_merged; /* the small nodes in a rest; 0 if most of it is unaccounted */
@@ -44,6 +44,7 @@ typedef struct {
     double cost;
     double own; /* as in a QuernDivision */
     double calls;
+    double gap; /* in order of time: the own cost of its parent that comes just before it */
 } QuernTreeNode;
 
 /* In a folded tree, a call to a function that is already on the path gets no node. What it calls
@@ -79,6 +80,7 @@ struct _QuernTree {
     QuernFlow *flow;
     GArray *nodes; /* the root first, and parents before their children */
     gboolean by_thread;
+    gboolean by_time;
     gboolean is_folded;
     guint32 focus;      /* the node that is zoomed to */
     guint32 hot_end;    /* the last node of the hot path, if that was opened */
@@ -89,6 +91,9 @@ struct _QuernTree {
 /* The query's flow if that fits, else a new one. */
 QuernFlow *quern_tree_query_ref_flow(const QuernTreeQuery *query, const QuernViewContext *context);
 QuernTree *quern_tree_new(const QuernViewContext *context, const QuernTreeQuery *query);
+/* For one who makes its nodes in another way. Takes @flow and @nodes. */
+QuernTree *quern_tree_new_from_nodes(const QuernViewContext *context, QuernFlow *flow,
+                                     GArray *nodes);
 
 static inline const QuernTreeNode *quern_tree_get_node(const QuernTree *self, guint32 node)
 {

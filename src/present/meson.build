@@ -23,6 +23,7 @@ core_sources += files(
   'quern-overview.c',
   'quern-part-table.c',
   'quern-prune-words.c',
+  'quern-sample-words.c',
   'quern-source-listing.c',
   'quern-table.c',
   'quern-tree-table.c',

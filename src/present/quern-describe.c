@@ -5,6 +5,7 @@
 #include "present/quern-cell.h"
 #include "present/quern-format.h"
 #include "present/quern-prune-words.h"
+#include "present/quern-sample-words.h"
 #include "profile/quern-demangle.h"
 #include "profile/quern-suffix.h"
 
@@ -41,7 +42,8 @@ char *quern_describe_origin(const QuernCosts *costs, guint32 function)
     if (merged->name == quern_costs_get_spelling(costs, function))
         return NULL;
     g_autofree char *name = quern_name_shorten(merged->label);
-    g_autofree char *words = quern_describe_variant(costs, function);
+    g_autofree char *words = costs->is_sampled ? g_strdup(_("one of its spellings in the file"))
+                                               : quern_describe_variant(costs, function);
     /* Translators: a function, then words such as "depth 2 and deeper" */
     return g_strdup_printf(_("This is %s: %s"), name, words);
 }
@@ -170,6 +172,8 @@ char *quern_describe_calls(const QuernViewContext *context, guint32 function)
 {
     g_return_val_if_fail(function < context->costs->n_functions, NULL);
     QuernFigure count = quern_view_context_get_figure(context, function, QUERN_QUANTITY_CALLS);
+    if (context->costs->is_sampled)
+        return quern_describe_samples(context, function);
     if (!context->costs->profile->has_call_counts)
         return g_strdup(_("This profile does not count calls"));
     if (quern_costs_is_only_inlined(context->costs, function))
@@ -352,7 +356,7 @@ char *quern_describe_cycle(const QuernViewContext *context, guint32 function)
     return g_strdup_printf(_("In the cycle %s, which as a whole costs %s"), name, share);
 }
 
-char *quern_describe_base(const QuernViewContext *context)
+static char *name_base(const QuernViewContext *context)
 {
     if (context->shown[0]->old)
         return g_strdup(_("a percentage with a sign is of the old figure"));
@@ -381,6 +385,13 @@ char *quern_describe_base(const QuernViewContext *context)
                                ? _("percentages are of what has been read, %s")
                                : _("percentages are of the total, %s"),
                            amount);
+}
+
+char *quern_describe_base(const QuernViewContext *context)
+{
+    g_autofree char *base = name_base(context);
+    g_autofree char *lack = quern_describe_lack_of_samples(context);
+    return g_strjoin(" · ", base, lack, NULL);
 }
 
 char *quern_describe_peak(const QuernCosts *costs)
@@ -447,7 +458,8 @@ char *quern_describe_thread(const QuernCosts *costs, guint part)
             : g_strdup_printf(_("thread %llu"), (unsigned long long)header->thread);
     if (!label)
         return g_steal_pointer(&number);
-    g_autofree char *name = quern_name_shorten_bare(label);
+    g_autofree char *name =
+        header->thread_name ? quern_text_printable(label) : quern_name_shorten_bare(label);
     return g_strdup_printf("%s (%s)", name, number);
 }
 
@@ -460,6 +472,7 @@ char *quern_describe_producers(const QuernProfile *profile)
     for (guint i = 0; i < profile->n_parts && names->len < MAX_NAMES; i++) {
         const QuernPartHeader *header = &profile->parts[i]->header;
         g_autofree char *name = header->creator ? quern_text_printable(header->creator)
+                                : header->producer->is_certain ? g_strdup(header->producer->name)
                                 : header->producer->name
                                     ? g_strdup_printf(_("probably %s"), header->producer->name)
                                     : g_strdup(_("not stated"));

@@ -48,8 +48,26 @@ static char *explain_object(const QuernInlinedObject *object)
     }
 }
 
+static char *explain_unplaced(const QuernInlinedObject *object)
+{
+    g_autofree char *name = quern_text_printable(quern_path_get_name(object->path));
+    return g_strdup_printf(
+        object->status == QUERN_DEBUG_OTHER_BUILD
+            ? _("%s is not the build that was profiled. Record again to see its lines.")
+        : object->status == QUERN_DEBUG_NO_BINARY
+            ? _("The lines of these samples need the binary %s. Say where it is with a source "
+                "folder or a sysroot.")
+            : _("%s has no debug information. To see its lines, build it with -g, or install its "
+                "debug package."),
+        name);
+}
+
 char *quern_explain_lack_of_inlining(const QuernProfile *profile)
 {
+    gboolean is_sampled = (quern_profile_get_quirks(profile) & QUERN_QUIRK_SAMPLES) != 0;
+    char *(*explain)(const QuernInlinedObject *) = is_sampled ? explain_unplaced : explain_object;
+    if (is_sampled && !profile->inlining)
+        return NULL;
     if (!quern_profile_can_be_inlined(profile))
         return g_strdup(quern_profile_may_be_valgrinds(profile)
                             ? _("Inlined functions need the cost of each instruction. Record with "
@@ -60,14 +78,14 @@ char *quern_explain_lack_of_inlining(const QuernProfile *profile)
     for (guint i = 0; i < objects->len; i++) {
         const QuernInlinedObject *object = &g_array_index(objects, QuernInlinedObject, i);
         if (object->status != QUERN_DEBUG_READ && !quern_object_is_foreign(object->path))
-            return explain_object(object);
+            return explain(object);
     }
     /* The costliest may be a program that came with the system. */
     const QuernInlinedObject *first =
         objects->len > 0 ? &g_array_index(objects, QuernInlinedObject, 0) : NULL;
     return first && first->status != QUERN_DEBUG_READ &&
                    quern_inlining_count_read(profile->inlining) == 0
-               ? explain_object(first)
+               ? explain(first)
                : NULL;
 }
 

@@ -556,8 +556,8 @@ static void add_advice(QuernOverview *self, const GArray *ranking, gboolean has_
            "-g", _("Compile with it to see the source lines of the costliest functions"));
     advise(self, is_callgrind && costs->n_cycles > 0 && costs->deepest_level == 1,
            "--separate-recs=2", _("Makes the cost of recursive functions exact"));
-    advise(self, is_callgrind && !costs->has_callers_apart, "--separate-callers=3",
-           _("Measures more of the paths that are estimated now"));
+    advise(self, is_callgrind && !costs->has_callers_apart, "--separate-callers=100",
+           _("Measures the paths that are estimated now, as record --stacks does"));
     advise(self, is_callgrind && !header->has_addresses, "--dump-instr=yes",
            _("Shows inlined functions, and the cost of each instruction"));
     advise(self, is_callgrind && !has_jumps, "--collect-jumps=yes",

@@ -64,9 +64,9 @@ char *quern_describe_share_of_run(const QuernViewContext *context)
 char *quern_describe_pruning(const QuernViewContext *context)
 {
     const QuernPruning *pruning = quern_costs_get_pruning(context->costs);
-    if (!pruning)
+    if (!quern_costs_is_narrowed(context->costs))
         return NULL;
-    if (pruning->prunes->len == 0)
+    if (quern_span_is_whole(context->costs->span) && pruning->prunes->len == 0)
         return g_strdup(context->costs->names->n_own == 0 ? _("None of this code seems to be yours")
                         : context->costs->has_calls
                             ? _("Libraries are hidden, and count for the lines that call them")

@@ -1,6 +1,7 @@
 #include "present/quern-tree-words.h"
 
 #include "base/quern-text.h"
+#include "code/quern-language.h"
 #include "present/quern-color.h"
 #include "present/quern-describe.h"
 #include "present/quern-format.h"
@@ -116,16 +117,18 @@ const char *quern_flow_explain_estimates(const QuernFlow *flow)
     if (flow->costs->incomplete)
         return _("Estimated: the profile is cut, or a function on this path has several callers, "
                  "among which its cost is shared out in proportion.");
-    if (flow->costs->pruning && !flow->has_true_tree)
+    if (flow->costs->pruning && !flow->has_true_tree &&
+        !(quern_profile_get_quirks(profile) & QUERN_QUIRK_NAME_SUFFIXES))
         return _("Estimated: a function on this path, which may be a hidden one, has several "
                  "callers, and its cost is shared out among them in proportion.");
     if (flow->has_true_tree)
         return _("Estimated: the run has more paths than Quern keeps, is cut, or has negative "
                  "costs, so this cost is shared out in proportion.");
     if (quern_profile_get_quirks(profile) & QUERN_QUIRK_NAME_SUFFIXES)
-        return _("Estimated: a function on this path has several callers, and its cost is shared "
-                 "out among them in proportion. Valgrind measures it with --separate-callers=N, "
-                 "where N is the length of the path.");
+        return _("Estimated: a function on this path, shown or hidden, has several callers, and "
+                 "its cost is shared "
+                 "out among them in proportion. “quern-cli record --stacks” measures it, as does "
+                 "Valgrind’s --separate-callers=100.");
     return _("Estimated: a function on this path has several callers, and its cost is shared out "
              "among them in proportion. This profiler records pairs of caller and callee, not "
              "whole paths.");
@@ -174,9 +177,10 @@ static void append_figures(const QuernTree *self, guint32 index, GString *text)
     append_line(
         text, describe_cost(self, index,
                             node->kind == QUERN_TREE_WHOLE || node->kind == QUERN_TREE_THREAD ? "%s"
-                            : is_self    ? _("%s in itself")
-                            : is_on_path ? _("%s along this path")
-                                         : _("%s inclusive"),
+                            : is_self                     ? _("%s in itself")
+                            : self->by_time && is_on_path ? _("%s in this stretch")
+                            : is_on_path                  ? _("%s along this path")
+                                                          : _("%s inclusive"),
                             FALSE));
     if (node->kind == QUERN_TREE_FUNCTION && self->flow->kind == QUERN_FLOW_CALLEES)
         append_line(text, describe_cost(self, index, _("%s in itself"), TRUE));
@@ -221,4 +225,26 @@ char *quern_tree_describe_node(const QuernTree *self, guint32 index)
     if (node->is_estimated)
         append_line(text, g_strdup(quern_tree_explain_estimate(self, index)));
     return g_string_free(text, FALSE);
+}
+
+const char *quern_tree_explain_flame(const QuernTree *self)
+{
+    return self->by_time ? _("Earlier is to the left, and wider costs more.")
+           : self->flow->kind == QUERN_FLOW_CALLERS
+               ? _("Wider costs more. Under each function are its callers.")
+               : _("Wider costs more. Under each function are those that it calls.");
+}
+
+const char *quern_explain_lack_of_order(void)
+{
+    return _("Only a flame graph of callees can be ordered by time, for one profile of perf, Node "
+             "or Xdebug.");
+}
+
+gboolean quern_tree_would_gain_by_stacks(const QuernTree *self)
+{
+    const QuernCosts *costs = self->flow->costs;
+    return self->flow->kind != QUERN_FLOW_GROUPS && !costs->incomplete &&
+           !costs->has_callers_apart && quern_profile_is_callgrinds(costs->profile) &&
+           quern_tree_has_estimates(self);
 }

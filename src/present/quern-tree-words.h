@@ -30,3 +30,9 @@ const char *quern_flow_explain_estimates(const QuernFlow *flow);
 const char *quern_tree_explain_estimate(const QuernTree *self, guint32 node);
 /* What a flow leaves out; or NULL. */
 const char *quern_flow_get_caveat(const QuernFlow *flow);
+
+/* How to read it as a flame graph. */
+const char *quern_tree_explain_flame(const QuernTree *self);
+const char *quern_explain_lack_of_order(void);
+/* Whether it has estimates that `record --stacks` would measure. */
+gboolean quern_tree_would_gain_by_stacks(const QuernTree *self);

@@ -9,6 +9,7 @@ core_sources += files(
   'quern-producer.c',
   'quern-profile.c',
   'quern-sites.c',
+  'quern-span.c',
   'quern-stacks.c',
   'quern-suffix.c',
   'quern-unit.c',

@@ -1,5 +1,7 @@
 #include "profile/quern-part-choice.h"
 
+#include <fnmatch.h>
+
 typedef struct {
     guint64 first;
     guint64 last;
@@ -36,61 +38,84 @@ GStrv quern_split_lists(char **lists)
     return items;
 }
 
-static gboolean parse_ranges(const char *option, char **lists, GArray **ranges, GError **error)
+static gboolean read_range(const char *item, Range *range)
 {
-    g_auto(GStrv) items = quern_split_lists(lists);
-    if (items)
-        *ranges = g_array_new(FALSE, FALSE, sizeof(Range));
-    for (guint i = 0; items && items[i]; i++) {
-        g_auto(GStrv) ends = g_strsplit(items[i], "-", 2);
-        Range range;
-        if (!ends[0] ||
-            !g_ascii_string_to_unsigned(ends[0], 10, 0, G_MAXUINT64, &range.first, NULL) ||
-            !g_ascii_string_to_unsigned(ends[1] ? ends[1] : ends[0], 10, range.first, G_MAXUINT64,
-                                        &range.last, NULL)) {
+    g_auto(GStrv) ends = g_strsplit(item, "-", 2);
+    return ends[0] &&
+           g_ascii_string_to_unsigned(ends[0], 10, 0, G_MAXUINT64, &range->first, NULL) &&
+           g_ascii_string_to_unsigned(ends[1] ? ends[1] : ends[0], 10, range->first, G_MAXUINT64,
+                                      &range->last, NULL);
+}
+
+gboolean quern_part_choice_parse(QuernPartChoice *self, char **parts, char **threads,
+                                 char **processes, GError **error)
+{
+    g_return_val_if_fail(!self->parts && !self->threads && !self->processes, FALSE);
+    *self = (QuernPartChoice){quern_split_lists(parts), quern_split_lists(threads),
+                              quern_split_lists(processes)};
+    for (char **item = self->parts; item && *item; item++) {
+        if (!read_range(*item, &(Range){0})) {
             g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                        _("--%s takes numbers and ranges such as 1,3-5, not “%s”"), option,
-                        items[i]);
+                        _("--%s takes numbers and ranges such as 1,3-5, not “%s”"), "part", *item);
             return FALSE;
         }
-        g_array_append_val(*ranges, range);
     }
     return TRUE;
 }
 
-gboolean quern_part_choice_parse(QuernPartChoice *self, char **parts, char **threads,
-                                 GError **error)
-{
-    g_return_val_if_fail(!self->parts && !self->threads, FALSE);
-    return parse_ranges("part", parts, &self->parts, error) &&
-           parse_ranges("thread", threads, &self->threads, error);
-}
-
 void quern_part_choice_clear(QuernPartChoice *self)
 {
-    g_clear_pointer(&self->parts, g_array_unref);
-    g_clear_pointer(&self->threads, g_array_unref);
+    g_clear_pointer(&self->parts, g_strfreev);
+    g_clear_pointer(&self->threads, g_strfreev);
+    g_clear_pointer(&self->processes, g_strfreev);
 }
 
-/* Unchooses the parts whose number is in none of @ranges. */
-static gboolean narrow(const QuernProfile *profile, const GArray *ranges,
-                       guint64 (*get_number)(const QuernProfile *, guint), const char *complaint,
-                       gboolean *chosen, GError **error)
+static gboolean is_hit(const char *item, guint64 number, const char *name)
+{
+    Range range;
+    if (read_range(item, &range))
+        return number >= range.first && number <= range.last;
+    return name && (g_str_equal(item, name) || fnmatch(item, name, FNM_NOESCAPE) == 0);
+}
+
+static gboolean hits_part(const char *item, const QuernProfile *profile, guint part)
+{
+    return is_hit(item, quern_part_get_number(profile, part), NULL);
+}
+
+static gboolean hits_thread(const char *item, const QuernProfile *profile, guint part)
+{
+    return is_hit(item, quern_part_get_thread(profile, part),
+                  profile->parts[part]->header.thread_name);
+}
+
+/* By its command line or its program. A file with no processes has only the names of threads. */
+static gboolean hits_process(const char *item, const QuernProfile *profile, guint part)
+{
+    const QuernPartHeader *header = &profile->parts[part]->header;
+    const char *command = header->command ? header->command : header->thread_name;
+    g_autofree char *path = command ? g_strndup(command, strcspn(command, " ")) : NULL;
+    g_autofree char *program = path ? g_path_get_basename(path) : NULL;
+    return is_hit(item, header->pid, command) || is_hit(item, header->pid, program);
+}
+
+/* Unchooses the parts that none of @items hits. */
+static gboolean narrow(const QuernProfile *profile, char **items,
+                       gboolean (*hits)(const char *, const QuernProfile *, guint),
+                       const char *complaint, gboolean *chosen, GError **error)
 {
     g_autofree gboolean *hit = g_new0(gboolean, profile->n_parts);
-    for (guint i = 0; ranges && i < ranges->len; i++) {
-        Range range = g_array_index(ranges, Range, i);
+    for (char **item = items; item && *item; item++) {
         gboolean found = FALSE;
         for (guint part = 0; part < profile->n_parts; part++)
-            if (get_number(profile, part) >= range.first && get_number(profile, part) <= range.last)
+            if (hits(*item, profile, part))
                 found = hit[part] = TRUE;
         if (!found) {
-            g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, complaint,
-                        (unsigned long long)range.first);
+            g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, complaint, *item);
             return FALSE;
         }
     }
-    for (guint part = 0; ranges && part < profile->n_parts; part++)
+    for (guint part = 0; items && part < profile->n_parts; part++)
         chosen[part] &= hit[part];
     return TRUE;
 }
@@ -101,10 +126,9 @@ gboolean *quern_part_choice_apply(const QuernPartChoice *self, const QuernProfil
     g_autofree gboolean *chosen = g_new(gboolean, profile->n_parts);
     for (guint part = 0; part < profile->n_parts; part++)
         chosen[part] = TRUE;
-    if (!narrow(profile, self->parts, quern_part_get_number, _("there is no part %llu"), chosen,
-                error) ||
-        !narrow(profile, self->threads, quern_part_get_thread, _("there is no thread %llu"), chosen,
-                error))
+    if (!narrow(profile, self->parts, hits_part, _("there is no part %s"), chosen, error) ||
+        !narrow(profile, self->threads, hits_thread, _("there is no thread %s"), chosen, error) ||
+        !narrow(profile, self->processes, hits_process, _("there is no process %s"), chosen, error))
         return NULL;
     for (guint part = 0; part < profile->n_parts; part++)
         if (chosen[part])

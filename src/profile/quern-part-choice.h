@@ -1,4 +1,4 @@
-/* Picking parts by number and by thread, as --part and --thread do. A @part is below n_parts. */
+/* Picking parts as --part, --thread and --process do. A @part is below n_parts. */
 #pragma once
 
 #include "profile/quern-profile.h"
@@ -8,18 +8,19 @@ guint64 quern_part_get_number(const QuernProfile *profile, guint part);
 /* A part that names no thread is thread 1. */
 guint64 quern_part_get_thread(const QuernProfile *profile, guint part);
 
-/* Arrays of ranges; NULL stands for all. */
+/* Each has numbers and ranges such as "3-5", and the last two also globs on names. NULL is all. */
 typedef struct {
-    GArray *parts;
-    GArray *threads;
+    GStrv parts;
+    GStrv threads;
+    GStrv processes;
 } QuernPartChoice;
 
 /* @self must be zeroed. Each argument is NULL or holds lists such as "1,3-5". */
 gboolean quern_part_choice_parse(QuernPartChoice *self, char **parts, char **threads,
-                                 GError **error);
+                                 char **processes, GError **error);
 void quern_part_choice_clear(QuernPartChoice *self);
 
-/* A gboolean per part. Fails if a range hits no part, or nothing is left. */
+/* A gboolean per part. Fails if an item hits no part, or nothing is left. */
 gboolean *quern_part_choice_apply(const QuernPartChoice *self, const QuernProfile *profile,
                                   GError **error);
 

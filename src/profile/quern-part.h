@@ -90,3 +90,12 @@ static inline void quern_part_add_costs(const QuernPart *self, const gint64 *vec
         *sum = quern_add_saturated(*sum, vector[column]);
     }
 }
+
+/* The cost of one of the part's samples. @weights is by the profile's events. */
+static inline double quern_sample_weigh(const QuernSample *self, const QuernPart *part,
+                                        const gint64 *weights)
+{
+    guint32 counter = self->column == 0 ? part->stacks->count_column : QUERN_NONE;
+    return (double)self->cost * (double)weights[part->header.events[self->column]] +
+           (counter == QUERN_NONE ? 0 : (double)weights[part->header.events[counter]]);
+}

@@ -57,6 +57,7 @@ typedef struct {
     /* An option of the profiler that would tell more, and what it tells (untranslated). */
     const char *useful_option;
     const char *option_gain;
+    gboolean is_certain; /* since its format is its own */
 } QuernProducer;
 
 /* @long_name is the one the file gives, or NULL. */

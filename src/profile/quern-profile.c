@@ -56,6 +56,17 @@ QuernQuirks quern_profile_get_quirks(const QuernProfile *self)
     return quirks;
 }
 
+gint64 quern_profile_get_duration(const QuernProfile *self)
+{
+    gint64 duration = 0;
+    for (guint i = 0; i < self->n_parts; i++) {
+        if (!quern_stacks_have_times(self->parts[i]->stacks))
+            return 0;
+        duration = MAX(duration, self->parts[i]->stacks->duration);
+    }
+    return duration;
+}
+
 guint32 quern_profile_find_path(const QuernProfile *self, const char *path)
 {
     for (guint32 i = 0; i < self->n_paths; i++)

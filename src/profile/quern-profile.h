@@ -72,6 +72,7 @@ typedef struct {
     guint32 variant;
     QuernNodeFlags flags;
     guint32 label; /* a string plus one, which tells it from others of its name and file; or 0 */
+    guint32 base_length; /* of its function's name, if its own goes on to a line or tier; or 0 */
 } QuernNode;
 
 typedef struct {
@@ -148,6 +149,9 @@ static inline gboolean quern_profile_is_same(const QuernProfile *a, const QuernP
 
 /* The quirks that all of its parts have. */
 QuernQuirks quern_profile_get_quirks(const QuernProfile *self);
+
+/* From its first sample to its last, in microseconds; 0 unless its samples have times. */
+gint64 quern_profile_get_duration(const QuernProfile *self);
 
 /* The index of a path that is this very pointer, or QUERN_NONE. @path is not read. */
 guint32 quern_profile_find_path(const QuernProfile *self, const char *path);

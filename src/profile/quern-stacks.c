@@ -14,6 +14,18 @@ QuernStacks *quern_stacks_ref(QuernStacks *self)
     return g_atomic_rc_box_acquire(self);
 }
 
+QuernStacks *quern_stacks_new_relocated(const QuernStacks *self, GArray *places)
+{
+    g_return_val_if_fail(places->len == self->places->len, NULL);
+    QuernStacks *copy = g_atomic_rc_box_new(QuernStacks);
+    *copy = *self;
+    copy->places = g_array_ref(places);
+    g_array_ref(copy->entries);
+    g_ptr_array_ref(copy->self_costs);
+    g_byte_array_ref(copy->samples);
+    return copy;
+}
+
 static void clear(gpointer data)
 {
     QuernStacks *self = data;
@@ -68,7 +80,7 @@ void quern_stacks_visit_samples(const QuernStacks *self, QuernSpan span, QuernSa
                               .entry = (guint32)quern_read_varint(&cursor)};
         sample.column = (guint)quern_read_varint(&cursor);
         sample.cost = (gint64)(cost += quern_unzigzag(quern_read_varint(&cursor)));
-        if (sample.time >= span.from && sample.time < span.to)
+        if (sample.time >= span.from && (span.to == 0 || sample.time < span.to))
             func(&sample, user_data);
     }
 }

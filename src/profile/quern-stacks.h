@@ -3,6 +3,7 @@
 
 #include "base/quern-basics.h"
 #include "base/quern-varint.h"
+#include "profile/quern-span.h"
 
 #include <stdbool.h>
 
@@ -13,6 +14,7 @@ typedef struct {
     guint32 file;
     guint32 line;
     guint64 address;
+    guint32 offset; /* of the address in its symbol, plus one; 0 if it is not known */
     bool is_inlined;
 } QuernPlace;
 
@@ -20,19 +22,6 @@ typedef struct {
     guint32 caller; /* an earlier entry, or QUERN_NONE */
     guint32 place;
 } QuernStackEntry;
-
-/* In microseconds from the first sample. The end is not in it. */
-typedef struct {
-    gint64 from;
-    gint64 to;
-} QuernSpan;
-
-#define QUERN_WHOLE_SPAN ((QuernSpan){0, G_MAXINT64})
-
-static inline gboolean quern_span_is_whole(QuernSpan self)
-{
-    return self.from == 0 && self.to == G_MAXINT64;
-}
 
 typedef struct {
     gint64 time;
@@ -56,8 +45,16 @@ typedef struct QuernStacks {
 QuernStacks *quern_stacks_new(GArray *places, guint32 count_column);
 QuernStacks *quern_stacks_ref(QuernStacks *self);
 void quern_stacks_unref(QuernStacks *self);
+/* The same stacks, with @places in place of their own. */
+QuernStacks *quern_stacks_new_relocated(const QuernStacks *self, GArray *places);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernStacks, quern_stacks_unref)
+
+/* @self may be NULL. */
+static inline gboolean quern_stacks_have_times(const QuernStacks *self)
+{
+    return self && self->samples->len > 0;
+}
 
 static inline const QuernStackEntry *quern_stacks_get_entry(const QuernStacks *self, guint32 entry)
 {

@@ -1,4 +1,5 @@
 core_sources += files(
+  'quern-activity-model.c',
   'quern-calls-model.c',
   'quern-events-model.c',
   'quern-functions-model.c',

@@ -4,17 +4,17 @@ enum {
     MAX_STOPS = 500
 };
 
-void quern_stop_init(QuernStop *self, const QuernFunctionRef *function, GArray *prunes,
-                     QuernMine mine)
+void quern_stop_init(QuernStop *self, const QuernFunctionRef *function,
+                     const QuernTransform *pruning)
 {
-    *self =
-        (QuernStop){function ? quern_function_ref_copy(function) : NULL, g_array_ref(prunes), mine};
+    *self = (QuernStop){function ? quern_function_ref_copy(function) : NULL, *pruning};
+    g_array_ref(pruning->prunes);
 }
 
 void quern_stop_clear(QuernStop *self)
 {
     g_clear_pointer(&self->function, quern_function_ref_free);
-    g_clear_pointer(&self->prunes, g_array_unref);
+    g_clear_pointer(&self->pruning.prunes, g_array_unref);
 }
 
 void quern_history_init(QuernHistory *self, const QuernHistory *other)
@@ -23,7 +23,7 @@ void quern_history_init(QuernHistory *self, const QuernHistory *other)
     g_array_set_clear_func(self->stops, (GDestroyNotify)quern_stop_clear);
     for (guint i = 0; other && i < other->stops->len; i++) {
         const QuernStop *stop = &g_array_index(other->stops, QuernStop, i);
-        quern_history_add(self, stop->function, stop->prunes, stop->mine);
+        quern_history_add(self, stop->function, &stop->pruning);
     }
     self->current = other ? other->current : 0;
 }
@@ -41,11 +41,11 @@ QuernStop *quern_history_peek(const QuernHistory *self, int steps)
                : NULL;
 }
 
-void quern_history_add(QuernHistory *self, const QuernFunctionRef *function, GArray *prunes,
-                       QuernMine mine)
+void quern_history_add(QuernHistory *self, const QuernFunctionRef *function,
+                       const QuernTransform *pruning)
 {
     QuernStop stop;
-    quern_stop_init(&stop, function, prunes, mine);
+    quern_stop_init(&stop, function, pruning);
     g_array_set_size(self->stops, MIN((guint)self->current + 1, self->stops->len));
     if (self->stops->len == MAX_STOPS)
         g_array_remove_index(self->stops, 0);

@@ -6,13 +6,12 @@
 
 typedef struct {
     QuernFunctionRef *function; /* may be NULL */
-    GArray *prunes;
-    QuernMine mine;
+    QuernTransform pruning;
 } QuernStop;
 
-/* Copies @function, and shares @prunes. */
-void quern_stop_init(QuernStop *self, const QuernFunctionRef *function, GArray *prunes,
-                     QuernMine mine);
+/* Copies @function, and shares the prunes of @pruning. */
+void quern_stop_init(QuernStop *self, const QuernFunctionRef *function,
+                     const QuernTransform *pruning);
 void quern_stop_clear(QuernStop *self);
 
 typedef struct {
@@ -26,5 +25,5 @@ void quern_history_clear(QuernHistory *self);
 /* The stop that lies @steps from the current one, or NULL. */
 QuernStop *quern_history_peek(const QuernHistory *self, int steps);
 /* Forgets the way forward. The rest is as for quern_stop_init(). */
-void quern_history_add(QuernHistory *self, const QuernFunctionRef *function, GArray *prunes,
-                       QuernMine mine);
+void quern_history_add(QuernHistory *self, const QuernFunctionRef *function,
+                       const QuernTransform *pruning);

@@ -100,13 +100,20 @@ static void end_load(QuernOpener *self, gboolean keep)
 static void apply_choices(QuernOpener *self, const QuernChoices *choices, QuernProfile *profile)
 {
     g_autoptr(GError) error = NULL;
-    g_autofree gboolean *chosen = choices->parts.parts || choices->parts.threads
-                                      ? quern_part_choice_apply(&choices->parts, profile, &error)
-                                      : NULL;
+    g_autofree gboolean *chosen =
+        choices->parts.parts || choices->parts.threads || choices->parts.processes
+            ? quern_part_choice_apply(&choices->parts, profile, &error)
+            : NULL;
     if (chosen)
         quern_session_choose_parts(self->session, chosen, profile->n_parts);
     if (error)
         g_signal_emit_by_name(self, "remarked", error->message);
+    g_autofree char *misfit =
+        quern_span_explain_misfit(choices->span, quern_profile_get_duration(profile));
+    if (misfit)
+        g_signal_emit_by_name(self, "remarked", misfit);
+    else
+        quern_session_set_span(self->session, choices->span);
 
     self->wanted_events = choices->events;
 }

@@ -19,9 +19,7 @@ typedef struct {
 /* Down to half a cell. */
 static gpointer grow_bare_tree(const QuernPictureQuery *query)
 {
-    QuernTreeQuery tree_query = query->tree;
-    tree_query.min_share = 0.5 / query->width;
-    return quern_tree_new(&query->context, &tree_query);
+    return quern_picture_query_grow_tree(query, 0.5 / query->width);
 }
 
 static QuernTree *get_bare_tree(gpointer tree)
@@ -153,6 +151,23 @@ void quern_picture_model_set_flow(QuernPictureModel *self, QuernFlowKind kind)
     if (kind == self->query.tree.kind)
         return;
     self->query.tree.kind = kind;
+    quern_view_model_start_over(QUERN_VIEW_MODEL(self));
+}
+
+gboolean quern_picture_model_has_order(QuernPictureModel *self)
+{
+    const QuernViewContext *context =
+        quern_session_get_context(quern_view_model_get_session(QUERN_VIEW_MODEL(self)));
+    QuernPictureQuery query = self->query;
+    if (context)
+        query.context = *context;
+    return context && quern_picture_query_has_order(&query);
+}
+
+void quern_picture_model_set_by_time(QuernPictureModel *self, gboolean by_time)
+{
+    g_return_if_fail(QUERN_IS_PICTURE_MODEL(self));
+    self->query.by_time = by_time;
     quern_view_model_start_over(QUERN_VIEW_MODEL(self));
 }
 

@@ -22,6 +22,9 @@ const QuernPictureQuery *quern_picture_model_get_query(QuernPictureModel *self);
 /* Takes the size and the font from @room. */
 void quern_picture_model_set_room(QuernPictureModel *self, const QuernPictureQuery *room);
 void quern_picture_model_set_flow(QuernPictureModel *self, QuernFlowKind kind);
+/* Whether the next call makes a difference. */
+gboolean quern_picture_model_has_order(QuernPictureModel *self);
+void quern_picture_model_set_by_time(QuernPictureModel *self, gboolean by_time);
 /* For a call graph. @min_share is from 0 to 1. */
 void quern_picture_model_set_detail(QuernPictureModel *self, guint caller_depth, guint callee_depth,
                                     double min_share, gboolean is_sideways);

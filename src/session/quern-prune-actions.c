@@ -1,5 +1,7 @@
 #include "session/quern-prune-actions.h"
 
+#include "present/quern-prune-words.h"
+#include "present/quern-sample-words.h"
 #include "settings/quern-choices.h"
 #include "settings/quern-settings.h"
 
@@ -39,8 +41,24 @@ const char *quern_session_correct_own_code(QuernSession *self, const char *patte
                : _("The correction could not be saved.");
 }
 
-void quern_session_remove_prune(QuernSession *self, guint index)
+GStrv quern_session_dup_chips(QuernSession *self)
 {
+    const QuernViewContext *context = quern_session_get_context(self);
+    const GArray *prunes = quern_session_get_prunes(self);
+    GStrv labels = g_new0(char *, prunes->len + 2);
+    for (guint i = 0; i < prunes->len; i++)
+        labels[i] = quern_prune_dup_label(&g_array_index(prunes, QuernPrune, i),
+                                          context ? context->costs : NULL, i);
+    if (context && !quern_span_is_whole(quern_session_get_span(self)))
+        labels[prunes->len] = quern_describe_span(
+            quern_session_get_span(self), quern_profile_get_duration(context->costs->profile));
+    return labels;
+}
+
+void quern_session_remove_chip(QuernSession *self, guint index)
+{
+    if (index == quern_session_get_prunes(self)->len)
+        quern_session_set_span(self, QUERN_WHOLE_SPAN);
     if (index >= quern_session_get_prunes(self)->len)
         return;
     g_autoptr(GArray) prunes = quern_prunes_copy(quern_session_get_prunes(self), index);
@@ -52,9 +70,12 @@ char *quern_session_dup_flags(QuernSession *self)
     gboolean is_mine;
     g_object_get(self, "mine", &is_mine, NULL);
     const QuernViewContext *context = quern_session_get_context(self);
-    g_autofree char *flags = quern_choices_format_prunes(quern_session_get_prunes(self), is_mine);
-    return g_strconcat(context && context->costs->profile->inlining ? "--inline " : "", flags,
-                       NULL);
+    g_autofree char *flags = quern_choices_format_prunes(quern_session_get_prunes(self), is_mine,
+                                                         quern_session_get_span(self));
+    return g_strconcat(context && context->costs->profile->inlining && !context->costs->is_sampled
+                           ? "--inline "
+                           : "",
+                       flags, NULL);
 }
 
 static void clear_target(gpointer target)

@@ -14,7 +14,9 @@ const char *quern_session_correct_own_code(QuernSession *self, const char *patte
                                            gboolean is_own);
 
 /* An @index past the end is passed over. */
-void quern_session_remove_prune(QuernSession *self, guint index);
+/* Printable labels of the prunes, and then of the span of time if there is one. */
+GStrv quern_session_dup_chips(QuernSession *self);
+void quern_session_remove_chip(QuernSession *self, guint index);
 /* The same view as options of the commands. */
 char *quern_session_dup_flags(QuernSession *self);
 

@@ -67,8 +67,8 @@ static const QuernTransform *get_pruning(const Visit *visit)
     return quern_transforms_find(visit->steps, QUERN_TRANSFORM_PRUNE);
 }
 
-/* @prunes may be NULL. */
-static void set_pruning(Visit *visit, GArray *prunes, QuernMine mine)
+/* For a profile that is opened. @prunes may be NULL. */
+static void begin_pruning(Visit *visit, GArray *prunes, QuernMine mine)
 {
     g_autoptr(GArray) held = prunes ? g_array_ref(prunes) : quern_prunes_new();
     set_step(visit, (QuernTransform){QUERN_TRANSFORM_PRUNE, .prunes = held, .mine = mine}, TRUE);
@@ -83,8 +83,7 @@ static const QuernFunctionRef *get_current(const QuernSession *self)
 
 static void remember(QuernSession *self, const QuernFunctionRef *function)
 {
-    const QuernTransform *pruning = get_pruning(&self->visit);
-    quern_history_add(&self->visit.history, function, pruning->prunes, pruning->mine);
+    quern_history_add(&self->visit.history, function, get_pruning(&self->visit));
 }
 
 static void remember_selection(QuernSession *self)
@@ -224,11 +223,13 @@ gboolean quern_session_can_go(QuernSession *self, int direction)
 }
 
 /* Returns whether that is a change. */
-static gboolean change_pruning(QuernSession *self, GArray *prunes, QuernMine mine)
+static gboolean change_pruning(QuernSession *self, QuernTransform pruning)
 {
-    if (prunes == get_pruning(&self->visit)->prunes && mine == get_pruning(&self->visit)->mine)
+    const QuernTransform *old = get_pruning(&self->visit);
+    if (pruning.prunes == old->prunes && pruning.mine == old->mine &&
+        quern_span_equal(pruning.span, old->span))
         return FALSE;
-    set_pruning(&self->visit, prunes, mine);
+    set_step(&self->visit, pruning, TRUE);
     request_costs(self);
     g_signal_emit_by_name(self, "pruned");
     g_object_notify(G_OBJECT(self), "mine");
@@ -242,7 +243,7 @@ void quern_session_go(QuernSession *self, int direction)
         return;
     self->visit.history.current += direction;
     const QuernStop *stop = quern_history_peek(&self->visit.history, 0);
-    gboolean is_repruned = change_pruning(self, stop->prunes, stop->mine);
+    gboolean is_repruned = change_pruning(self, stop->pruning);
     self->selected = find_current(self);
     /* Its function may be there only in the Costs that are to come. */
     if (self->selected != QUERN_NONE || !is_repruned)
@@ -254,13 +255,13 @@ void quern_session_note_stop(QuernSession *self, guint32 function, QuernStop *st
     g_return_if_fail(self->context.costs);
     g_autoptr(QuernFunctionRef) ref =
         function == QUERN_NONE ? NULL : quern_function_ref_new(self->context.costs, function);
-    quern_stop_init(stop, ref, get_pruning(&self->visit)->prunes, get_pruning(&self->visit)->mine);
+    quern_stop_init(stop, ref, get_pruning(&self->visit));
 }
 
 void quern_session_return_to(QuernSession *self, const QuernStop *stop)
 {
     g_return_if_fail(QUERN_IS_SESSION(self));
-    if (change_pruning(self, stop->prunes, stop->mine))
+    if (change_pruning(self, stop->pruning))
         remember(self, stop->function);
     else if (stop->function)
         quern_session_select_ref(self, stop->function);
@@ -278,9 +279,9 @@ GArray *quern_session_get_prunes(QuernSession *self)
     return get_pruning(&self->visit)->prunes;
 }
 
-static void prune_anew(QuernSession *self, GArray *prunes, QuernMine mine)
+static void prune_anew(QuernSession *self, QuernTransform pruning)
 {
-    if (!change_pruning(self, prunes, mine) || !self->visit.profile)
+    if (!change_pruning(self, pruning) || !self->visit.profile)
         return;
     self->visit.keeps_selection = self->visit.must_select = TRUE;
     remember(self, get_current(self));
@@ -290,13 +291,29 @@ static void prune_anew(QuernSession *self, GArray *prunes, QuernMine mine)
 void quern_session_set_prunes(QuernSession *self, GArray *prunes)
 {
     g_return_if_fail(QUERN_IS_SESSION(self));
-    prune_anew(self, prunes, get_pruning(&self->visit)->mine);
+    QuernTransform pruning = *get_pruning(&self->visit);
+    pruning.prunes = prunes;
+    prune_anew(self, pruning);
+}
+
+QuernSpan quern_session_get_span(QuernSession *self)
+{
+    g_return_val_if_fail(QUERN_IS_SESSION(self), QUERN_WHOLE_SPAN);
+    return get_pruning(&self->visit)->span;
+}
+
+void quern_session_set_span(QuernSession *self, QuernSpan span)
+{
+    g_return_if_fail(span.to == 0 || span.from < span.to);
+    QuernTransform pruning = *get_pruning(&self->visit);
+    pruning.span = span;
+    prune_anew(self, pruning);
 }
 
 void quern_session_start_pruned(QuernSession *self, GArray *prunes, QuernMine mine)
 {
     g_return_if_fail(!self->visit.profile);
-    set_pruning(&self->visit, prunes, self->first_mine = mine);
+    begin_pruning(&self->visit, prunes, self->first_mine = mine);
 }
 
 QuernFolding quern_session_get_folding(QuernSession *self)
@@ -340,12 +357,13 @@ static void continue_inlining(QuernSession *self)
     quern_inliner_stop(self->inliner);
 }
 
-/* Both sides are inlined, or neither. */
+/* Both sides are inlined, or neither. Samples have only got their lines, and keep them. */
 static gboolean is_inlined(const QuernSession *self)
 {
     const QuernProfile *new = quern_profile_get_inlined(self->visit.profile);
     const QuernProfile *old = quern_profile_get_inlined(self->visit.baseline);
-    return self->inlines && new &&quern_inlining_count_read(new->inlining) > 0 &&
+    return new && (self->inlines || quern_profile_get_quirks(new) & QUERN_QUIRK_SAMPLES) &&
+           quern_inlining_count_read(new->inlining) > 0 &&
            (!self->visit.baseline || (old && quern_inlinings_match(new, old)));
 }
 
@@ -555,9 +573,10 @@ static void quern_session_set_property(GObject *object, guint id, const GValue *
     } else if (id == PROP_INLINE) {
         set_inlining(self, g_value_get_boolean(value));
     } else if (id == PROP_MINE) {
+        QuernTransform pruning = *get_pruning(&self->visit);
+        pruning.mine = g_value_get_boolean(value) ? QUERN_MINE_ON : QUERN_MINE_OFF;
         if (is_mine(self) != g_value_get_boolean(value))
-            prune_anew(self, quern_session_get_prunes(self),
-                       g_value_get_boolean(value) ? QUERN_MINE_ON : QUERN_MINE_OFF);
+            prune_anew(self, pruning);
     } else {
         self->relative = g_value_get_boolean(value);
         announce(self);
@@ -619,7 +638,7 @@ static void quern_session_init(QuernSession *self)
     self->first_mine = QUERN_MINE_IF_MIXED;
     self->folding = QUERN_FOLD_TOWERS;
     quern_history_init(&self->visit.history, NULL);
-    set_pruning(&self->visit, NULL, self->first_mine);
+    begin_pruning(&self->visit, NULL, self->first_mine);
     self->selected = QUERN_NONE;
     self->events = g_new0(char *, 1);
 }
@@ -736,7 +755,7 @@ void quern_session_begin_trial(QuernSession *self, QuernProfile *profile, gboole
         *visit = (Visit){.steps = quern_transforms_copy(visit->steps, QUERN_TRANSFORM_PARTS)};
         quern_history_init(&visit->history, NULL);
         if (self->set_aside.profile)
-            set_pruning(visit, NULL, self->first_mine);
+            begin_pruning(visit, NULL, self->first_mine);
         g_signal_emit_by_name(self, "replaced");
     }
     quern_session_update_profile(self, profile);

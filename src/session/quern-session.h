@@ -76,6 +76,9 @@ gboolean quern_session_has_navigated(QuernSession *self);
 /* An array of QuernPrune, which is replaced and never changed. Back undoes a change. */
 GArray *quern_session_get_prunes(QuernSession *self);
 void quern_session_set_prunes(QuernSession *self, GArray *prunes);
+/* Of the samples that count. Back undoes a change of this too. */
+QuernSpan quern_session_get_span(QuernSession *self);
+void quern_session_set_span(QuernSession *self, QuernSpan span);
 /* Before a profile is opened. @prunes is for the first one and may be NULL; @mine is for all. */
 void quern_session_start_pruned(QuernSession *self, GArray *prunes, QuernMine mine);
 

@@ -41,6 +41,11 @@ static gboolean take_mine(const char *option, const char *value, gpointer data, 
     return TRUE;
 }
 
+static gboolean take_span(const char *option, const char *value, gpointer data, GError **error)
+{
+    return quern_span_parse(&((QuernChoices *)data)->span, value, error);
+}
+
 gboolean quern_choices_parse(QuernChoices *self, GOptionContext *context,
                              const GOptionEntry *entries, char **argv, GError **error)
 {
@@ -48,13 +53,18 @@ gboolean quern_choices_parse(QuernChoices *self, GOptionContext *context,
     g_auto(GStrv) events = NULL;
     g_auto(GStrv) parts = NULL;
     g_auto(GStrv) threads = NULL;
+    g_auto(GStrv) processes = NULL;
     const GOptionEntry shared[] = {
         {"event", 'e', 0, G_OPTION_ARG_FILENAME_ARRAY, &events,
          N_("Events to show; the first one sorts"), N_("E[,E…]")},
         {"part", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &parts, N_("Only these parts, such as 1,3-5"),
          N_("LIST")},
-        {"thread", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &threads, N_("Only these threads"),
-         N_("LIST")},
+        {"thread", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &threads,
+         N_("Only these threads, by number or name"), N_("LIST")},
+        {"process", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &processes,
+         N_("Only these processes, by id or name"), N_("LIST")},
+        {"time", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, take_span,
+         N_("Only the samples in this span, in seconds from the first"), N_("FROM..TO")},
         {"split", 0, 0, G_OPTION_ARG_NONE, &self->split,
          N_("Keep recursion levels and caller contexts apart"), NULL},
         {"inline", 0, 0, G_OPTION_ARG_NONE, &self->inlines,
@@ -98,7 +108,7 @@ gboolean quern_choices_parse(QuernChoices *self, GOptionContext *context,
         return FALSE;
     quern_locations_tidy(self->baseline);
     self->events = quern_split_lists(events);
-    return quern_part_choice_parse(&self->parts, parts, threads, error);
+    return quern_part_choice_parse(&self->parts, parts, threads, processes, error);
 }
 
 void quern_choices_clear(QuernChoices *self)
@@ -110,9 +120,12 @@ void quern_choices_clear(QuernChoices *self)
     quern_search_paths_clear(&self->search_paths);
 }
 
-char *quern_choices_format_prunes(const GArray *prunes, gboolean is_mine)
+char *quern_choices_format_prunes(const GArray *prunes, gboolean is_mine, QuernSpan span)
 {
     GString *text = g_string_new(is_mine ? "--mine" : "--no-mine");
+    g_autofree char *times = quern_span_format(span);
+    if (!quern_span_is_whole(span))
+        g_string_append_printf(text, " --time=%s", times);
     for (guint i = 0; i < prunes->len; i++) {
         const QuernPrune *prune = &g_array_index(prunes, QuernPrune, i);
         g_autofree char *valid = g_utf8_make_valid(prune->pattern, -1);

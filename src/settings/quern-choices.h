@@ -9,6 +9,7 @@ typedef struct {
     GStrv events;   /* may be NULL */
     GStrv baseline; /* the same: the locations of a profile to compare with */
     QuernPartChoice parts;
+    QuernSpan span;
     gboolean split;
     gboolean alone;
     gboolean inlines;
@@ -23,5 +24,5 @@ gboolean quern_choices_parse(QuernChoices *self, GOptionContext *context,
                              const GOptionEntry *entries, char **argv, GError **error);
 void quern_choices_clear(QuernChoices *self);
 
-/* The options that give @prunes and @is_mine, quoted for a shell. */
-char *quern_choices_format_prunes(const GArray *prunes, gboolean is_mine);
+/* The options that give these, quoted for a shell. */
+char *quern_choices_format_prunes(const GArray *prunes, gboolean is_mine, QuernSpan span);

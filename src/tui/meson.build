@@ -15,4 +15,5 @@ cli_sources += files(
   'quern-table-pane.c',
   'quern-terminal.c',
   'quern-text-pane.c',
+  'quern-time-strip.c',
 )

@@ -16,6 +16,7 @@
 #include "tui/quern-prune-row.h"
 #include "tui/quern-table-pane.h"
 #include "tui/quern-text-pane.h"
+#include "tui/quern-time-strip.h"
 
 enum {
     MIN_WIDTH_FOR_TWO_PANES = 140,
@@ -76,6 +77,7 @@ typedef struct {
     GArray *steps;
     Step latest; /* before the latest input; its stop is empty once it is used */
     QuernPruneRow prune_row;
+    QuernTimeStrip time_strip;
     gboolean shows_values;
     gboolean shows_both_listings;
     char *search;
@@ -355,7 +357,10 @@ static void act(Browser *self, QuernAction action, QuernKeyCode key,
         self->shows_both_listings = !self->shows_both_listings;
         break;
     default:
-        prune_at_cursor(self, action, context);
+        if (action >= QUERN_DO_SPAN && action <= QUERN_DO_WIDER)
+            quern_time_strip_act(&self->time_strip, action);
+        else
+            prune_at_cursor(self, action, context);
     }
 }
 
@@ -433,6 +438,7 @@ static gboolean must_wait(Browser *self, QuernKeyCode key)
         return self->current == TAB_FUNCTIONS && !quern_opener_get_progress(self->opener) &&
                set_shown(self, TAB_FUNCTIONS, TRUE);
     return set_shown(self, self->current, TRUE) ||
+           quern_view_model_is_busy(self->time_strip.model) ||
            (quern_session_is_busy(self->session) && !quern_opener_get_progress(self->opener));
 }
 
@@ -745,6 +751,8 @@ static void draw(gpointer browser)
     Button chips = {.key = 'u'};
     quern_prune_row_draw(&self->prune_row, &screen, &mine.rect, &chips.rect);
     g_array_append_val(g_array_append_val(self->buttons, mine), chips);
+    g_array_append_vals(self->buttons,
+                        &(Button){quern_time_strip_draw(&self->time_strip, &screen), 'T'}, 1);
     QuernRect tabs = quern_rect_take_lines(&screen, 1);
     QuernRect body = quern_rect_take_lines(&screen, screen.height - 2);
     QuernRect status = quern_rect_take_lines(&screen, 1);
@@ -816,7 +824,7 @@ static void note_navigation(Browser *self)
 
 static void note_pruning(Browser *self)
 {
-    if (!self->latest.stop.prunes)
+    if (!self->latest.stop.pruning.prunes)
         return;
     g_array_append_val(self->steps, self->latest);
     self->latest = (Step){0};
@@ -906,6 +914,8 @@ static void set_up(Browser *self)
     self->session = quern_session_new(settings);
     self->opener = quern_opener_new(self->session);
     self->prune_row = (QuernPruneRow){self->session, .dialogue = &self->dialogue};
+    quern_time_strip_init(&self->time_strip, self->session, &self->dialogue);
+    g_signal_connect_swapped(self->time_strip.model, "changed", G_CALLBACK(queue_draw), self);
     self->beside = TAB_CALLS;
     self->buttons = g_array_new(FALSE, FALSE, sizeof(Button));
     self->held_keys = g_array_new(FALSE, FALSE, sizeof(QuernKeyCode));
@@ -930,6 +940,7 @@ static void tear_down(Browser *self)
     g_clear_pointer(&self->dialogue.prompt, quern_prompt_free);
     g_clear_pointer(&self->dialogue.popup, quern_popup_free);
     g_ptr_array_unref(self->panes);
+    quern_time_strip_clear(&self->time_strip);
     g_free(self->tabs);
     g_clear_object(&self->warned_profile);
     g_object_unref(self->opener);

@@ -48,6 +48,7 @@ static void lay_out(FlamePane *self)
                        : i == get_node(self, node->parent)->first_child
                            ? self->frames[node->parent].start
                            : next;
+        start += node->gap * scale;
         next = i <= tree->focus ? self->width : start + node->cost * scale;
         self->frames[i] = (Frame){start, (int)round(start), (int)round(next) - (int)round(start)};
         self->scroll.length = self->frames[i].width > 0 ? node->depth + 1 : self->scroll.length;
@@ -162,11 +163,7 @@ static void draw(QuernPane *pane, QuernRect rect, gboolean has_focus, gboolean s
         quern_screen_append(&heading, _("Recursion is folded."), A_NORMAL);
         quern_rect_take_columns(&heading, 1);
     }
-    quern_screen_write(heading,
-                       self->tree->flow->kind == QUERN_FLOW_CALLERS
-                           ? _("Wider costs more. Under each function are its callers.")
-                           : _("Wider costs more. Under each function are those that it calls."),
-                       A_DIM, QUERN_FIT_LEFT);
+    quern_screen_write(heading, quern_tree_explain_flame(self->tree), A_DIM, QUERN_FIT_LEFT);
     self->scroll.cursor = get_node(self, self->cursor)->depth;
     quern_scroll_place(&self->scroll,
                        quern_rect_take_lines(&rect, rect.height - (rect.height > 24 ? 5 : 3)),
@@ -227,6 +224,11 @@ static gboolean act(QuernPane *pane, QuernAction action)
             quern_picture_model_get_query(pane->model)->tree.kind == QUERN_FLOW_CALLERS;
         quern_picture_model_set_flow(pane->model,
                                      goes_up ? QUERN_FLOW_CALLEES : QUERN_FLOW_CALLERS);
+    } else if (action == QUERN_DO_BY_TIME && !quern_picture_model_has_order(pane->model)) {
+        quern_dialogue_say(pane->dialogue, quern_explain_lack_of_order());
+    } else if (action == QUERN_DO_BY_TIME) {
+        quern_picture_model_set_by_time(pane->model,
+                                        !quern_picture_model_get_query(pane->model)->by_time);
     } else if (action == QUERN_DO_FOLD) {
         quern_session_fold(pane->session, !self->tree || !self->tree->is_folded);
     } else if (action == QUERN_DO_WHOLE) {

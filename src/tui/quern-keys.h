@@ -41,6 +41,12 @@ typedef enum {
     QUERN_DO_LOCATE,
     QUERN_DO_FILE,
     QUERN_DO_FOLD,
+    QUERN_DO_BY_TIME,
+    QUERN_DO_SPAN,
+    QUERN_DO_EARLIER, /* these four in the order of QuernSpanStep */
+    QUERN_DO_LATER,
+    QUERN_DO_NARROWER,
+    QUERN_DO_WIDER,
     QUERN_DO_HIDE, /* these four in the order of QuernPruneKind */
     QUERN_DO_COLLAPSE,
     QUERN_DO_FOCUS,

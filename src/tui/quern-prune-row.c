@@ -29,28 +29,25 @@ void quern_prune_row_draw(const QuernPruneRow *self, QuernRect *screen, QuernRec
                           QuernRect *chips)
 {
     const QuernViewContext *context = quern_session_get_context(self->session);
-    const QuernPruning *pruning = context ? quern_costs_get_pruning(context->costs) : NULL;
     *mine = *chips = (QuernRect){0};
-    if (!pruning)
+    if (!context || !quern_costs_is_narrowed(context->costs))
         return;
     QuernRect line = quern_rect_take_lines(screen, 1);
     attr_t style = A_BOLD | quern_screen_ink(QUERN_INK_ACCENT);
     g_autofree char *words = quern_describe_pruning(context);
+    g_auto(GStrv) labels = quern_session_dup_chips(self->session);
     int width = quern_screen_measure(words) + 1;
-    if (pruning->is_mine)
+    if (quern_costs_is_mine(context->costs))
         *mine = append_chip(&line, _("My Code"), style);
     /* A share is left out rather than cut. */
-    if (width <= line.width - (pruning->prunes->len > 0 ? MAX(line.width / 2, 12) : 0)) {
+    if (width <= line.width - (labels[0] ? MAX(line.width / 2, 12) : 0)) {
         line.width -= width;
         quern_screen_write((QuernRect){line.x + line.width, line.y, width, line.height}, words,
                            A_DIM, QUERN_FIT_RIGHT);
     }
     *chips = line;
-    for (guint i = 0; i < pruning->prunes->len; i++) {
-        g_autofree char *label = quern_prune_dup_label(
-            &g_array_index(pruning->prunes, QuernPrune, i), context->costs, i);
-        append_chip(&line, label, style);
-    }
+    for (char **label = labels; *label; label++)
+        append_chip(&line, *label, style);
     chips->width = line.x - chips->x;
 }
 
@@ -105,24 +102,21 @@ static void offer_menu(QuernPruneRow *self, const QuernCosts *costs, guint32 fun
     }
 }
 
-static void remove_prune(guint index, gpointer session)
+static void remove_chip(guint index, gpointer session)
 {
-    quern_session_remove_prune(session, index);
+    quern_session_remove_chip(session, index);
 }
 
-static void offer_removal(QuernPruneRow *self, const QuernCosts *costs)
+static void offer_removal(QuernPruneRow *self)
 {
-    const GArray *prunes = quern_session_get_prunes(self->session);
-    if (prunes->len == 0) {
+    g_auto(GStrv) labels = quern_session_dup_chips(self->session);
+    if (!labels[0]) {
         quern_dialogue_say(self->dialogue, _("There is nothing to remove."));
         return;
     }
-    self->dialogue->popup = quern_popup_new(_("Remove"), remove_prune, self->session);
-    for (guint i = prunes->len; i-- > 0;) {
-        g_autofree char *label =
-            quern_prune_dup_label(&g_array_index(prunes, QuernPrune, i), costs, i);
-        quern_popup_add(self->dialogue->popup, label, i, FALSE);
-    }
+    self->dialogue->popup = quern_popup_new(_("Remove"), remove_chip, self->session);
+    for (guint i = g_strv_length(labels); i-- > 0;)
+        quern_popup_add(self->dialogue->popup, labels[i], i, FALSE);
 }
 
 void quern_prune_row_act(QuernPruneRow *self, QuernAction action, const QuernCosts *costs,
@@ -135,5 +129,5 @@ void quern_prune_row_act(QuernPruneRow *self, QuernAction action, const QuernCos
     else if (action == QUERN_DO_MENU)
         offer_menu(self, costs, function);
     else if (action == QUERN_DO_UNPRUNE)
-        offer_removal(self, costs);
+        offer_removal(self);
 }

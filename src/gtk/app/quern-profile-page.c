@@ -9,6 +9,7 @@
 #include "gtk/views/quern-tree-view.h"
 #include "gtk/widgets/quern-dialogs.h"
 #include "gtk/widgets/quern-menus.h"
+#include "gtk/widgets/quern-time-strip.h"
 #include "gtk/widgets/quern-widget.h"
 #include "present/quern-describe.h"
 #include "session/quern-functions-model.h"
@@ -23,6 +24,7 @@ enum {
 struct _QuernProfilePage {
     GtkBox parent_instance;
     QuernPruneBar *prune_bar;
+    QuernTimeStrip *time_strip;
     GtkPaned *upper_paned;
     GtkPaned *lower_paned;
     GtkPaned *outer_paned;
@@ -141,12 +143,13 @@ static void quern_profile_page_class_init(QuernProfilePageClass *klass)
     gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(klass), GDK_KEY_m, 0, "win.mine", NULL);
     gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(klass), GDK_KEY_i, 0, "win.inline", NULL);
     g_type_ensure(QUERN_TYPE_PRUNE_BAR);
+    g_type_ensure(QUERN_TYPE_TIME_STRIP);
     g_type_ensure(QUERN_TYPE_FUNCTION_HEADER);
     QUERN_SET_TEMPLATE("profile-page");
     QUERN_BIND_CHILDREN(QuernProfilePage, upper_paned, lower_paned, outer_paned, function_header);
     QUERN_BIND_CHILDREN(QuernProfilePage, switcher, tabs_button, views, status_label);
     QUERN_BIND_CHILDREN(QuernProfilePage, warnings_button, warnings_content, prune_bar);
-    QUERN_BIND_CHILDREN(QuernProfilePage, code_paned, beside_button);
+    QUERN_BIND_CHILDREN(QuernProfilePage, code_paned, beside_button, time_strip);
     QUERN_BIND_CALLBACKS(show_title);
 }
 
@@ -213,6 +216,7 @@ void quern_profile_page_set_session(QuernProfilePage *self, QuernSession *sessio
         gtk_widget_set_tooltip_text(gtk_widget_get_last_child(self->switcher), _(info->tooltip));
     }
     quern_prune_bar_set_session(self->prune_bar, session);
+    quern_time_strip_set_session(self->time_strip, session);
     quern_function_header_set_session(self->function_header, session);
     quern_follow(self, session, "changed", update_tabs);
     quern_follow(self, session, "replaced", show_overview);

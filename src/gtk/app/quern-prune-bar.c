@@ -31,10 +31,13 @@ struct _QuernPruneBar {
 
 QUERN_DEFINE_TEMPLATE_TYPE(QuernPruneBar, quern_prune_bar, GTK_TYPE_BOX)
 
+/* @prune is NULL for the span of time. */
 static GtkWidget *make_chip(const QuernPrune *prune, const char *label, guint index)
 {
-    g_autofree char *pattern = quern_text_for_tooltip(prune->pattern);
-    g_autofree char *tooltip = g_strjoin("\n", pattern, quern_prune_kind_explain(prune->kind),
+    g_autofree char *pattern = prune ? quern_text_for_tooltip(prune->pattern) : g_strdup(label);
+    g_autofree char *tooltip = g_strjoin("\n", pattern,
+                                         prune ? quern_prune_kind_explain(prune->kind)
+                                               : _("Only the samples from this span count"),
                                          _("Click to remove this"), NULL);
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 4);
     gtk_box_append(GTK_BOX(box),
@@ -75,13 +78,10 @@ static void update(QuernPruneBar *self)
     const char *progress = quern_session_get_inline_progress(self->session);
     gtk_label_set_text(self->share_label, progress ? progress : share ? share : "");
     show_inlining(self, context);
-    gtk_widget_set_visible(self->chips_scroller, prunes->len > 0);
+    g_auto(GStrv) labels = quern_session_dup_chips(self->session);
+    gtk_widget_set_visible(self->chips_scroller, labels[0] != NULL);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "prunes.clear", prunes->len > 0);
 
-    g_auto(GStrv) labels = g_new0(char *, prunes->len + 1);
-    for (guint i = 0; i < prunes->len; i++)
-        labels[i] = quern_prune_dup_label(&g_array_index(prunes, QuernPrune, i),
-                                          context ? context->costs : NULL, i);
     /* A chip may have the focus, so they stay unless they change. */
     g_autofree char *before = self->labels;
     self->labels = g_strjoinv("\n", labels);
@@ -89,8 +89,10 @@ static void update(QuernPruneBar *self)
         return;
     for (GtkWidget *chip; (chip = gtk_widget_get_first_child(GTK_WIDGET(self->chips)));)
         gtk_box_remove(self->chips, chip);
-    for (guint i = 0; i < prunes->len; i++)
-        gtk_box_append(self->chips, make_chip(&g_array_index(prunes, QuernPrune, i), labels[i], i));
+    for (guint i = 0; labels[i]; i++)
+        gtk_box_append(self->chips,
+                       make_chip(i < prunes->len ? &g_array_index(prunes, QuernPrune, i) : NULL,
+                                 labels[i], i));
 }
 
 /* It goes back by itself if there is nothing to show. */
@@ -134,7 +136,7 @@ static void act(GtkWidget *widget, const char *action, GVariant *parameter)
     if (g_str_equal(action, "prunes.add")) {
         add_pattern(self, g_variant_get_uint32(parameter));
     } else if (g_str_equal(action, "prunes.remove")) {
-        quern_session_remove_prune(self->session, g_variant_get_uint32(parameter));
+        quern_session_remove_chip(self->session, g_variant_get_uint32(parameter));
     } else if (g_str_equal(action, "prunes.clear")) {
         g_autoptr(GArray) none = quern_prunes_new();
         quern_session_set_prunes(self->session, none);

@@ -127,8 +127,9 @@ gboolean quern_record_bar_start(QuernRecordBar *self, const QuernRecordOptions *
         return FALSE;
     }
     g_autofree char *name = quern_text_printable(quern_path_get_name(options->command[0]));
-    g_autofree char *words =
-        g_strdup_printf(_("Profiling %s, which runs far slower than usual…"), name);
+    g_autofree char *words = g_strdup_printf(
+        options->samples ? _("Sampling %s…") : _("Profiling %s, which runs far slower than usual…"),
+        name);
     self->n_stops = 0;
     g_object_set_data(G_OBJECT(self->recording), "bar", self);
     /* The profile is still written if the window closes first. */

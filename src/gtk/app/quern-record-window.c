@@ -1,5 +1,6 @@
 #include "gtk/app/quern-record-window.h"
 
+#include "base/quern-text.h"
 #include "code/quern-path.h"
 #include "gtk/widgets/quern-dialogs.h"
 #include "gtk/widgets/quern-widget.h"
@@ -9,6 +10,8 @@ struct _QuernRecordWindow {
     GtkEditable *command_row;
     GtkEditable *folder_row;
     GtkEditable *options_row;
+    AdwComboRow *method_row;
+    GtkWidget *valgrind_group;
     GtkSwitch *cache_switch;
     GtkSwitch *branch_switch;
     GtkLabel *error_label;
@@ -17,6 +20,32 @@ struct _QuernRecordWindow {
 };
 
 QUERN_DEFINE_TEMPLATE_TYPE(QuernRecordWindow, quern_record_window, ADW_TYPE_WINDOW)
+
+/* In the order of the list. */
+static const char *const methods[] = {"count", "stacks", "sample", NULL};
+
+static const char *get_method(const QuernRecordWindow *self)
+{
+    return methods[adw_combo_row_get_selected(self->method_row)];
+}
+
+static void show_method(QuernRecordWindow *self)
+{
+    static const char *const explanations[] = {N_("Exact, and many times slower"),
+                                               N_("True paths too, and slower still"),
+                                               N_("At full speed, with perf")};
+    adw_action_row_set_subtitle(ADW_ACTION_ROW(self->method_row),
+                                _(explanations[adw_combo_row_get_selected(self->method_row)]));
+    gtk_widget_set_sensitive(self->valgrind_group, !g_str_equal(get_method(self), "sample"));
+}
+
+static void set_method(QuernRecordWindow *self, const char *method)
+{
+    for (guint i = 0; methods[i]; i++)
+        if (g_strcmp0(methods[i], method) == 0)
+            adw_combo_row_set_selected(self->method_row, i);
+    show_method(self);
+}
 
 static void run(QuernRecordWindow *self)
 {
@@ -28,11 +57,16 @@ static void run(QuernRecordWindow *self)
     g_auto(GStrv) words = NULL;
     g_auto(GStrv) extra_words = NULL;
     g_autoptr(GError) error = NULL;
+    gboolean samples = g_str_equal(get_method(self), "sample");
+    gboolean cache = gtk_switch_get_active(self->cache_switch);
+    gboolean branches = gtk_switch_get_active(self->branch_switch);
     QuernRecordOptions options = {.folder = folder,
-                                  .simulates_cache = gtk_switch_get_active(self->cache_switch),
-                                  .simulates_branches = gtk_switch_get_active(self->branch_switch)};
+                                  .samples = samples,
+                                  .keeps_stacks = g_str_equal(get_method(self), "stacks"),
+                                  .simulates_cache = cache && !samples,
+                                  .simulates_branches = branches && !samples};
     if (g_shell_parse_argv(command, NULL, &words, &error) &&
-        (!*extra || g_shell_parse_argv(extra, NULL, &extra_words, &error))) {
+        (!*extra || samples || g_shell_parse_argv(extra, NULL, &extra_words, &error))) {
         options.command = words;
         options.valgrind_options = extra_words;
         quern_record_bar_start(self->bar, &options, &error);
@@ -47,8 +81,9 @@ static void run(QuernRecordWindow *self)
     }
     if (self->settings) {
         g_settings_set_string(self->settings, "valgrind-options", extra);
-        g_settings_set(self->settings, "recording", "(ssbb)", command, typed_folder,
-                       options.simulates_cache, options.simulates_branches);
+        g_settings_set(self->settings, "recording", "(ssbb)", command, typed_folder, cache,
+                       branches);
+        g_settings_set_string(self->settings, "recording-method", get_method(self));
     }
     gtk_window_destroy(GTK_WINDOW(self));
 }
@@ -81,8 +116,8 @@ static void quern_record_window_class_init(QuernRecordWindowClass *klass)
                                         NULL);
     QUERN_SET_TEMPLATE("record-window");
     QUERN_BIND_CHILDREN(QuernRecordWindow, command_row, folder_row, options_row, cache_switch);
-    QUERN_BIND_CHILDREN(QuernRecordWindow, branch_switch, error_label);
-    QUERN_BIND_CALLBACKS(run, choose_program, choose_folder);
+    QUERN_BIND_CHILDREN(QuernRecordWindow, branch_switch, error_label, method_row, valgrind_group);
+    QUERN_BIND_CALLBACKS(run, choose_program, choose_folder, show_method);
 }
 
 GtkWindow *quern_record_window_new(QuernRecordBar *bar, GSettings *settings)
@@ -104,8 +139,19 @@ GtkWindow *quern_record_window_new(QuernRecordBar *bar, GSettings *settings)
     gtk_editable_set_text(self->folder_row, folder && *folder ? folder : current_name);
     g_autofree char *extra = settings ? g_settings_get_string(settings, "valgrind-options") : NULL;
     gtk_editable_set_text(self->options_row, extra ? extra : "");
+    g_autofree char *method = settings ? g_settings_get_string(settings, "recording-method") : NULL;
+    set_method(self, method);
     gtk_switch_set_active(self->cache_switch, cache);
     gtk_switch_set_active(self->branch_switch, branches);
     gtk_widget_grab_focus(GTK_WIDGET(self->command_row));
     return GTK_WINDOW(self);
+}
+
+void quern_record_window_propose_stacks(QuernRecordWindow *self, const char *command)
+{
+    g_return_if_fail(QUERN_IS_RECORD_WINDOW(self));
+    g_autofree char *text = command ? quern_text_printable(command) : NULL;
+    if (text)
+        gtk_editable_set_text(self->command_row, text);
+    set_method(self, "stacks");
 }

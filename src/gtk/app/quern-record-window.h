@@ -8,3 +8,5 @@ G_DECLARE_FINAL_TYPE(QuernRecordWindow, quern_record_window, QUERN, RECORD_WINDO
 
 /* @settings may be NULL. */
 GtkWindow *quern_record_window_new(QuernRecordBar *bar, GSettings *settings);
+/* Only fills the form in. @command is raw, and may be NULL. */
+void quern_record_window_propose_stacks(QuernRecordWindow *self, const char *command);

@@ -233,6 +233,16 @@ static void open_example(GSimpleAction *action, GVariant *parameter, gpointer wi
     open_or_reload(window, path);
 }
 
+static void record_stacks(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    QuernWindow *self = window;
+    const QuernProfile *profile = quern_session_get_shown_profile(self->session);
+    GtkWindow *form = quern_record_window_new(self->record_bar, self->settings);
+    quern_record_window_propose_stacks(QUERN_RECORD_WINDOW(form),
+                                       profile ? quern_profile_get_command(profile) : NULL);
+    gtk_window_present(form);
+}
+
 static void record(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
     gtk_window_present(
@@ -329,6 +339,7 @@ static void add_actions(QuernWindow *self)
         {.name = "open-remote", .activate = open_remote},
         {.name = "open-example", .activate = open_example},
         {.name = "record", .activate = record},
+        {.name = "record-stacks", .activate = record_stacks},
         {.name = "dump", .activate = dump},
         {.name = "shortcuts", .activate = show_shortcuts},
         {.name = "about", .activate = show_about},
@@ -376,6 +387,7 @@ static void update_actions(QuernWindow *self)
         {"stop-comparing", compares},
         {"cancel", is_loading},
         {"record", !quern_record_bar_get_profile(self->record_bar)},
+        {"record-stacks", !quern_record_bar_get_profile(self->record_bar)},
         {"dump", quern_record_bar_get_profile(self->record_bar) || get_open_pid(self) != 0},
         {"reload", quern_opener_can_reload(self->opener)},
         {"back", quern_session_can_go(self->session, -1)},

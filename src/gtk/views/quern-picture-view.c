@@ -13,6 +13,8 @@ struct _QuernPictureView {
     GtkBox *crumbs;
     GtkWidget *spinner;
     GtkToggleButton *fold_button;
+    GtkWidget *stacks_button;
+    GtkToggleButton *time_button;
     GtkToggleButton *inverted_button;
     GtkDropDown *flow_chooser;
     GtkWidget *graph_tools;
@@ -36,6 +38,7 @@ static void show_legend(QuernPictureView *self)
     const QuernNameMatcher *matcher = quern_session_get_matcher(quern_view_get_session(self));
     quern_legend_view_set_legend(self->legend, picture ? quern_picture_make_legend(picture, matcher)
                                                        : quern_legend_new());
+    gtk_widget_set_visible(self->stacks_button, tree && quern_tree_would_gain_by_stacks(tree));
     gtk_widget_set_tooltip_text(
         GTK_WIDGET(self->legend),
         tree && quern_tree_has_estimates(tree) ? quern_flow_explain_estimates(tree->flow) : NULL);
@@ -51,6 +54,8 @@ static void show_controls(QuernPictureView *self)
         gtk_drop_down_set_selected(self->flow_chooser, query->tree.kind);
     gtk_widget_set_visible(GTK_WIDGET(self->flow_chooser),
                            is_treemap && context && context->costs->has_calls);
+    gtk_widget_set_visible(GTK_WIDGET(self->time_button),
+                           quern_picture_model_has_order(quern_view_get_model(self)));
     /* It keeps its room, or the canvas would be resized by its own request. */
     gtk_widget_set_child_visible(self->spinner, is_busy);
     gtk_spinner_set_spinning(GTK_SPINNER(self->spinner), is_busy);
@@ -77,6 +82,12 @@ static void choose_flow(QuernPictureView *self)
                                  gtk_toggle_button_get_active(self->inverted_button)
                                      ? QUERN_FLOW_CALLERS
                                      : gtk_drop_down_get_selected(self->flow_chooser));
+}
+
+static void choose_order(QuernPictureView *self)
+{
+    quern_picture_model_set_by_time(quern_view_get_model(self),
+                                    gtk_toggle_button_get_active(self->time_button));
 }
 
 static void choose_detail(QuernPictureView *self)
@@ -145,6 +156,6 @@ static void quern_picture_view_class_init(QuernPictureViewClass *klass)
                         flow_chooser);
     QUERN_BIND_CHILDREN(QuernPictureView, graph_tools, callers_spin, callees_spin, percent_spin);
     QUERN_BIND_CHILDREN(QuernPictureView, direction_chooser, scroller, canvas, placeholder, legend);
-    QUERN_BIND_CHILDREN(QuernPictureView, options_button);
-    QUERN_BIND_CALLBACKS(choose_flow, choose_detail);
+    QUERN_BIND_CHILDREN(QuernPictureView, options_button, time_button, stacks_button);
+    QUERN_BIND_CALLBACKS(choose_flow, choose_order, choose_detail);
 }

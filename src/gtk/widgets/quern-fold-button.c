@@ -17,7 +17,8 @@ void quern_fold_button_set_up(GtkToggleButton *button, QuernSession *session)
 
 void quern_fold_button_show(GtkToggleButton *button, const QuernTree *tree)
 {
-    gtk_widget_set_visible(GTK_WIDGET(button), tree && tree->flow->kind != QUERN_FLOW_GROUPS &&
+    gtk_widget_set_visible(GTK_WIDGET(button), tree && !tree->by_time &&
+                                                   tree->flow->kind != QUERN_FLOW_GROUPS &&
                                                    tree->flow->costs->has_recursion);
     gtk_toggle_button_set_active(button, tree && tree->is_folded);
 }

@@ -16,20 +16,12 @@ typedef struct {
     }
 
 static const struct {
-    Magic any_of[5];
+    Magic any_of[2];
     const char *description;
 } kinds[] = {
-    {{MAGIC(0, "PERFILE2"), MAGIC(0, "2ELIFREP")},
-     N_("this is a perf.data file of Linux perf. Convert it with “pprof -callgrind "
-        "-output=callgrind.out PROGRAM FILE” (which needs perf_to_profile), or read it with “perf "
-        "report”")},
     {{MAGIC(0, "\177ELF")},
      N_("this is a program or library (an ELF binary), not a profile. Profile it with “valgrind "
         "--tool=callgrind PROGRAM”")},
-    {{MAGIC(0, "\373\251\003"), MAGIC(0, "\373)\003"), MAGIC(0, "{(\003\000"),
-      MAGIC(0, "{\251\003"), MAGIC(0, "{)\003")},
-     N_("this is a raw dump of Python’s cProfile. Convert it with “pyprof2calltree -i FILE -o "
-        "callgrind.out”")},
     {{MAGIC(0, "\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0"), MAGIC(0, "heap profile:")},
      N_("this is a raw gperftools profile. Convert it with “pprof --callgrind PROGRAM FILE > "
         "callgrind.out”")},
@@ -51,8 +43,6 @@ static const struct {
      N_("this is an archive of files. Unpack it, and open the profile or the folder")},
     {{MAGIC(ANYWHERE, "\revents:")},
      N_("its lines end in a carriage return alone. Convert it with “mac2unix FILE”")},
-    {{MAGIC(0, "\377\376"), MAGIC(0, "\376\377")},
-     N_("this is UTF-16 text. Convert it with “iconv -f UTF-16 -t UTF-8 FILE > callgrind.out”")},
 };
 
 static gboolean has_magic(const char *head, gsize length, const Magic *magic)
@@ -65,36 +55,13 @@ static gboolean has_magic(const char *head, gsize length, const Magic *magic)
            memcmp(head + magic->offset, magic->bytes, magic->length) == 0;
 }
 
-static const guint8 *skip_varint(const guint8 *at, const guint8 *end)
-{
-    while (at < end)
-        if (*at++ < 0x80)
-            break;
-    return at;
-}
-
-/* A pprof file has no magic. It is a protocol buffer that names its units early on, each as a
- * message (field 1 or 11) of two small numbers; a few plain numbers may come first. */
-static gboolean is_pprof(const char *head, gsize length)
-{
-    const guint8 *at = (const guint8 *)head;
-    const guint8 *end = at + length;
-    while (at < end && (*at == 0x48 || *at == 0x50 || *at == 0x60))
-        at = skip_varint(at + 1, end);
-    return end - at >= 6 && (at[0] == 0x0a || at[0] == 0x5a) && at[1] == 4 && at[2] == 0x08 &&
-           at[4] == 0x10;
-}
-
 const char *quern_foreign_describe(const char *head, gsize length)
 {
     for (gsize kind = 0; kind < G_N_ELEMENTS(kinds); kind++)
         for (gsize i = 0; i < G_N_ELEMENTS(kinds[kind].any_of); i++)
             if (has_magic(head, length, &kinds[kind].any_of[i]))
                 return _(kinds[kind].description);
-    if (is_pprof(head, length))
-        return _("this is a raw pprof profile. Convert it with “go tool pprof -callgrind "
-                 "-output=callgrind.out FILE”");
     if (memchr(head, '\0', length))
-        return _("this is a binary file, not a callgrind or cachegrind profile");
+        return _("this is a binary file, and no profile that Quern knows");
     return NULL;
 }

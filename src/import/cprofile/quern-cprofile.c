@@ -21,6 +21,7 @@ enum {
 };
 
 static const QuernProducer producer = {.name = "cProfile",
+                                       .is_certain = TRUE,
                                        .quirks = QUERN_QUIRK_NO_LINE_COSTS,
                                        .own_events = {{"Time", NULL, {QUERN_UNIT_NANOSECONDS, 1}}}};
 

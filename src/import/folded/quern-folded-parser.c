@@ -11,6 +11,7 @@ enum {
 };
 
 static const QuernProducer producer = {.name = "folded stacks",
+                                       .is_certain = TRUE,
                                        .quirks = QUERN_QUIRK_SAMPLES | QUERN_QUIRK_NO_CALL_COUNTS};
 
 typedef struct {
@@ -154,6 +155,9 @@ static guint32 ensure_place(Parser *self, QuernTextPiece text)
         quern_stack_builder_ensure_node(&self->stacks, frame, length, place.file, QUERN_NONE, NULL);
     place.spelled_node = quern_stack_builder_ensure_node(&self->stacks, frame, G_MAXSSIZE,
                                                          place.file, QUERN_NONE, NULL);
+    if (place.spelled_node != place.node)
+        quern_builder_get_node(self->stacks.builder, place.spelled_node)->base_length =
+            (guint32)length;
     return *quern_ensure_index(self->places, string) =
                quern_stack_builder_ensure_place(&self->stacks, &place);
 }

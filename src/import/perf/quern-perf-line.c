@@ -154,9 +154,10 @@ gboolean quern_perf_read_frame(QuernTextPiece line, QuernPerfFrame *frame)
 /* "  main.c:17", perhaps with a remark in parentheses; or "  libc.so.6[27249]". */
 gboolean quern_perf_read_source_line(QuernTextPiece line, QuernTextPiece *file, guint32 *number)
 {
-    if (!take_character(&line, ' ') || !take_character(&line, ' ') || line.start == line.end ||
-        *line.start == ' ')
+    if (!quern_piece_starts_with(line, "  ") || quern_piece_measure(line) == 2 ||
+        line.start[2] == ' ')
         return FALSE;
+    line.start += 2;
     take_object(&line);
     const char *colon = memrchr(line.start, ':', quern_piece_measure(line));
     QuernTextPiece digits = {colon ? colon + 1 : line.end, line.end};

@@ -6,6 +6,7 @@
 #define UNKNOWN "[unknown]"
 
 static const QuernProducer producer = {.name = "perf",
+                                       .is_certain = TRUE,
                                        .quirks = QUERN_QUIRK_SAMPLES | QUERN_QUIRK_NO_CALL_COUNTS |
                                                  QUERN_QUIRK_INNER_ADDRESSES};
 
@@ -157,9 +158,12 @@ static guint32 make_place(Parser *self, const FrameLine *line, gboolean is_calle
         has_name ? quern_piece_measure(symbol) : G_MAXSSIZE, QUERN_NONE, line->object, NULL);
     guint64 address = self->own_frame != QUERN_NONE ? settle_address(self, node, &line->frame)
                                                     : line->frame.address;
+    guint step_back = is_caller && address > 0 && line->frame.offset > 0;
+    guint32 offset =
+        line->frame.offset < G_MAXINT32 ? (guint32)line->frame.offset + 1 - step_back : 0;
     return quern_stack_builder_ensure_place(
-        &self->stacks, &(QuernPlace){node, node, line->file, line->line,
-                                     address - (is_caller && address > 0), line->frame.is_inlined});
+        &self->stacks, &(QuernPlace){node, node, line->file, line->line, address - step_back,
+                                     offset, line->frame.is_inlined});
 }
 
 static void add_sample(Parser *self)

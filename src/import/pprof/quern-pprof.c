@@ -38,6 +38,7 @@ enum {
 };
 
 static const QuernProducer producer = {.name = "pprof",
+                                       .is_certain = TRUE,
                                        .quirks = QUERN_QUIRK_SAMPLES | QUERN_QUIRK_NO_CALL_COUNTS |
                                                  QUERN_QUIRK_INNER_ADDRESSES};
 
@@ -217,7 +218,7 @@ static void add_places(Reader *self, Record *location)
                   (QuernPlace){.file = add_path(self, function[FUNCTION_FILE]),
                                line[LINE_NUMBER] <= G_MAXINT32 ? (guint32)line[LINE_NUMBER] : 0,
                                address,
-                               --n_lines > 0});
+                               .is_inlined = --n_lines > 0});
     }
 }
 

@@ -9,6 +9,7 @@
 
 static const QuernProducer producer = {
     .name = "V8",
+    .is_certain = TRUE,
     .quirks = QUERN_QUIRK_SAMPLES | QUERN_QUIRK_NO_CALL_COUNTS | QUERN_QUIRK_NO_LINE_COSTS,
     .own_events = {{"Time", NULL, {QUERN_UNIT_NANOSECONDS, 1000}}}};
 
