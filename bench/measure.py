@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Prints the benchmark's tables. docs/performance.md describes the method.
 
-    measure.py BUILD PROFILES [load|window|leaks|scale|compare|prunes|inlining|shapes]…
+    measure.py BUILD PROFILES [load|window|leaks|scale|compare|prunes|inlining|stacks|shapes]…
 """
 import os
 import re
+import shlex
 import statistics
 import subprocess
 import sys
@@ -30,13 +31,17 @@ def path_of(name: str) -> Path:
     return PROFILES / name / f"{name}.out"
 
 
-def run_cli(command: str, *names: str) -> Figures:
+def run_command(command: str, *names: str) -> Figures:
     start = time.monotonic()
-    argv = [str(BUILD / "quern-cli"), *command.split(), *(str(path_of(name)) for name in names)]
+    argv = [*shlex.split(command), *(str(path_of(name)) for name in names)]
     _, status, usage = os.wait4(subprocess.Popen(argv, stdout=subprocess.DEVNULL).pid, 0)
     if status != 0:
-        sys.exit(f"quern-cli {command} failed on {names}")
+        sys.exit(f"{command} failed on {names}")
     return Figures(time.monotonic() - start, usage.ru_maxrss / 1024)
+
+
+def run_cli(command: str, *names: str) -> Figures:
+    return run_command(f"{shlex.quote(str(BUILD / 'quern-cli'))} {command}", *names)
 
 
 def run_window(program: str, name: str) -> Figures:
@@ -172,10 +177,18 @@ def measure_prunes() -> None:
 def measure_inlining() -> None:
     heading("On rados", "Time", "Peak memory", "Times as long")
     commands = "top", "top --inline"
-    compare_runs([f"`{each}`" for each in commands], [partial(run_cli, each, "rados") for each in commands])
+    runners = [partial(run_cli, each, "rados") for each in commands]
+    compare_runs([f"`{each}`" for each in commands], runners)
     heading("In the window", "")
     for label, figures in drive_window("inline", "rados").items():
         row(label, f"{statistics.median(figures):,.0f} ms")
+
+
+def measure_stacks() -> None:
+    for name, peer in ("perf", "wc -l"), ("pprof", "go tool pprof -top"):
+        heading(f"On {describe(name)}", "Time", "Peak memory", "Times as long")
+        runners = [partial(run_command, peer, name), partial(run_cli, "top", name)]
+        compare_runs([f"`{peer}`", "`quern-cli top`"], runners)
 
 
 def measure_shapes() -> None:
@@ -201,6 +214,7 @@ TASKS = {
     "compare": measure_compare,
     "prunes": measure_prunes,
     "inlining": measure_inlining,
+    "stacks": measure_stacks,
     "shapes": measure_shapes,
 }
 

@@ -1,7 +1,12 @@
 #!/usr/bin/env python3
-"""Makes the benchmark's profiles in a folder, unless they are there."""
+"""Makes the benchmark's profiles in a folder, unless they are there.
+
+    profiles.py FOLDER [NAME]…
+"""
 import functools
+import gzip
 import random
+import re
 import subprocess
 import sys
 from collections.abc import Callable
@@ -79,6 +84,50 @@ def write_functions(count: int, path: Path) -> None:
             inclusive[index] = sums
 
 
+def write_perf_text(path: Path) -> None:
+    """The compiler's own samples, over and over at later times, up to 500 MB."""
+    data = path.with_name("perf.data")
+    compiler = ["g++", "-O2", "-S", str(HERE / "inventory.cpp"), "-o", "/dev/null"]
+    options = ["-N", "-e", "cpu-clock", "-F", "4999", "--call-graph=dwarf", "-o", str(data)]
+    subprocess.run(["perf", "record", *options, *compiler], check=True)
+    text = subprocess.check_output(["perf", "script", "--no-inline", "-i", data])
+    data.unlink()
+    with path.open("wb") as out:
+        for turn in range(1, 500_000_000 // len(text) + 2):
+            out.write(re.sub(rb" (\d+\.\d{6}:)", rb" %d\1" % turn, text))
+
+
+def encode(number: int) -> bytes:
+    return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + encode(number >> 7)
+
+
+def pack(field: int, content: bytes) -> bytes:
+    return encode(field * 8 + 2) + encode(len(content)) + content
+
+
+def pack_numbers(*numbers: int) -> bytes:
+    """As the fields from 1 on."""
+    return b"".join(encode(field * 8) + encode(each) for field, each in enumerate(numbers, 1))
+
+
+def write_pprof(path: Path) -> None:
+    """Made up: 300,000 stacks through 20,000 functions, each of which calls a few others."""
+    rng = random.Random(1)
+    count = 20_000
+    fields = [pack(1, pack_numbers(1, 2))]
+    for _ in range(300_000):
+        stack = [1]
+        for _ in range(rng.randint(8, 30)):
+            stack.append((stack[-1] * 7919 + int(rng.expovariate(2))) % count + 1)
+        fields.append(pack(2, pack(1, b"".join(map(encode, stack[::-1]))) + pack(2, encode(10**7))))
+    for index in range(1, count + 1):
+        line = pack(4, pack_numbers(index, 10))
+        fields.append(pack(4, pack_numbers(index, 0, index * 64) + line))
+        fields.append(pack(5, pack_numbers(index, index + 3, index + 3, 3)))
+    names = ["", "cpu", "nanoseconds", "app.go", *(f"app.step{index}" for index in range(count))]
+    path.write_bytes(gzip.compress(b"".join(fields + [pack(6, name.encode()) for name in names])))
+
+
 def compress(path: Path) -> None:
     subprocess.run(
         ["zstd", "-q", path.parent.parent / "compiler/compiler.out", "-o", path], check=True
@@ -93,19 +142,21 @@ MAKERS: dict[str, Callable[[Path], None]] = {
     "functions": functools.partial(write_functions, 100_000),
     "functions-x10": functools.partial(write_functions, 1_000_000),
     "rados": record_rados,
+    "perf": write_perf_text,
+    "pprof": write_pprof,
     "tiny": functools.partial(write_functions, 1),
 }
 
 
 def main() -> None:
-    for name, make in MAKERS.items():
+    for name in sys.argv[2:] or MAKERS:
         # A folder each, because KCachegrind opens all files whose names start alike.
         folder = Path(sys.argv[1]).resolve() / name
         folder.mkdir(parents=True, exist_ok=True)
         if not (folder / f"{name}.out").exists():
             print(f"Making {name}.out", file=sys.stderr)
             (folder / "unfinished").unlink(missing_ok=True)
-            make(folder / "unfinished")
+            MAKERS[name](folder / "unfinished")
             (folder / "unfinished").rename(folder / f"{name}.out")
 
 

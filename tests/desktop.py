@@ -26,6 +26,17 @@ class DesktopTest(CliTest):
     def press(self, title, *words):
         xdotool("windowfocus", "--sync", self.wait_for_title(title), "sleep", "0.3", *words)
 
+    def answer(self, title, key):
+        """On a busy machine, a dialog may be up before it takes keys."""
+
+        def has_closed():
+            for window in (windows := self.find_windows(title)):
+                xdotool("windowfocus", window, "sleep", "0.3", "key", key, "sleep", "0.3")
+            return not windows
+
+        self.wait_for_title(title)
+        self.wait_for(has_closed, f"the end of {title}")
+
     def close(self, title):
         self.press(title, "key", "ctrl+q")
         self.wait_for(lambda: not self.find_windows(title), f"the end of {title}")

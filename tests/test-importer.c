@@ -118,19 +118,20 @@ static void test_bytes_arrive_as_they_are(void)
     remove_files();
 }
 
-static void test_formats_add_up_in_a_folder(void)
+static void test_a_folder_is_of_the_first_format_if_it_has_any(void)
 {
-    add_file("a", repeat("events: A\nfn=f\n", "1 1\n", 4, 200000));
     add_file("b", repeat(MAGIC, "f\2", 2, 200000));
-    add_file("c", repeat("events: A\nfn=f\n", "1 3\n", 4, 200000));
     add_file("notes", g_string_new("Once upon a time\n"));
+    g_autoptr(QuernProfile) pairs = load(".", 0, NULL);
+    g_assert_cmpuint(pairs->n_parts, ==, 1);
+    g_assert_cmpstr(pairs->parts[0]->header.producer->name, ==, "Pairs");
+    add_file("a", repeat("events: A\nfn=f\n", "1 1\n", 4, 200000));
+    add_file("c", repeat("events: A\nfn=f\n", "1 3\n", 4, 200000));
     for (guint n_threads = 1; n_threads <= 3; n_threads++) {
         g_autoptr(QuernProfile) profile = load(".", n_threads, NULL);
-        g_assert_cmpuint(profile->n_parts, ==, 3);
-        g_assert_cmpuint(profile->n_functions, ==, 1);
-        g_assert_cmpstr(profile->parts[1]->header.producer->name, ==, "Pairs");
-        for (guint i = 0; i < 3; i++)
-            g_assert_cmpint(profile->parts[i]->totals[0], ==, 200000 * (i + 1));
+        g_assert_cmpuint(profile->n_parts, ==, 2);
+        g_assert_cmpint(profile->parts[0]->totals[0], ==, 200000);
+        g_assert_cmpint(profile->parts[1]->totals[0], ==, 600000);
     }
     remove_files();
 }
@@ -164,7 +165,8 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     folder = g_dir_make_tmp("quern-XXXXXX", NULL);
     g_test_add_func("/importer/bytes-arrive-as-they-are", test_bytes_arrive_as_they_are);
-    g_test_add_func("/importer/formats-add-up-in-a-folder", test_formats_add_up_in_a_folder);
+    g_test_add_func("/importer/a-folder-is-of-the-first-format",
+                    test_a_folder_is_of_the_first_format_if_it_has_any);
     g_test_add_func("/importer/each-format-reports-its-own-damage",
                     test_each_format_reports_its_own_damage);
     g_test_add_func("/importer/the-first-importer-gets-the-rest",

@@ -45,7 +45,7 @@ static void test_sections(void)
     assert_text(list(overview, "Cost by Object", FALSE), "60.0% libc.so.6; 40.0% shop");
     assert_text(list(overview, "Cache and Branch Outliers", FALSE), "");
     assert_text(list(overview, "To Learn More", FALSE),
-                "--separate-callers=3; --dump-instr=yes; --collect-jumps=yes; --cache-sim=yes; "
+                "--separate-callers=100; --dump-instr=yes; --collect-jumps=yes; --cache-sim=yes; "
                 "--branch-sim=yes");
 }
 

@@ -1,4 +1,5 @@
 /* The overview, the three pictures and the call tree, in a real window. */
+#include "gtk/app/quern-record-window.h"
 #include "gtk/widgets/quern-canvas.h"
 #include "gtk/widgets/quern-legend-view.h"
 #include "window-fixture.h"
@@ -77,8 +78,8 @@ static void test_overview(void)
     use_picture("treemap");
     wait_until(starts_at("/lib/libc.so.6"));
     xdotool("key alt+1");
-    click(await_exactly(overview, "--separate-callers=3"));
-    wait_until(clipboard_has("--separate-callers=3"));
+    click(await_exactly(overview, "--separate-callers=100"));
+    wait_until(clipboard_has("--separate-callers=100"));
     click(await_exactly(overview, "Data reads"));
     await_exactly(overview, "20 data reads in all");
     close_window();
@@ -252,6 +253,54 @@ static void test_export_is_that_of_the_command(void)
     close_window();
 }
 
+static void test_time(void)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int i = 0; i <= 100; i++)
+        g_string_append_printf(text, "app 7 %d.0: 1 cycles:\n\t20 %s (app)\n\t10 main (app)\n\n", i,
+                               i < 30 ? "early" : "late");
+    open_window();
+    open_profile(write_file("samples", text->str));
+    GtkWidget *strip = find_by_id(window, "time_strip");
+    QuernSession *session = quern_window_get_session(window);
+    wait_until(gtk_widget_get_mapped(strip));
+    xdotool("key alt+2");
+    use_picture("flame");
+    wait_until(find_shape("early") && find_shape("early")->box.x > find_shape("late")->box.x);
+    click(find_by_id(find_by_id(window, "flame"), "time_button"));
+    wait_until(legend_has("flame", "Earlier is to the left") && find_shape("early")->box.x == 0);
+
+    press_at(strip, gtk_widget_get_width(strip) / 2, 30,
+             "mousedown 1 sleep 0.1 mousemove_relative 50 0 sleep 0.1 mousemove_relative 50 0 "
+             "sleep 0.1 mouseup 1");
+    wait_until(find_text(window, "Time: ") && find_shape("late") && !find_shape("early"));
+    QuernSpan span = quern_session_get_span(session);
+    g_assert_true(span.from > 40 * G_TIME_SPAN_SECOND && span.to < 65 * G_TIME_SPAN_SECOND);
+    gtk_widget_grab_focus(strip);
+    xdotool("key Right");
+    wait_until(quern_session_get_span(session).from > span.from);
+    xdotool("key alt+Left");
+    wait_until(quern_span_equal(quern_session_get_span(session), span));
+    click(find_text(window, "Time: "));
+    wait_until(quern_span_is_whole(quern_session_get_span(session)) && find_shape("early"));
+    open_profile(sample("shared-helper.out"));
+    wait_until(!gtk_widget_get_visible(strip));
+    close_window();
+}
+
+static void test_estimates_offer_whole_stacks(void)
+{
+    open_shop("alt+2");
+    use_picture("flame");
+    click(await_exactly(find_by_id(window, "flame"), "Record True Paths…"));
+    wait_until(find_window(QUERN_TYPE_RECORD_WINDOW));
+    GtkWindow *form = find_window(QUERN_TYPE_RECORD_WINDOW);
+    await_exactly(form, "Whole Stacks");
+    g_assert_cmpstr(gtk_editable_get_text(find_by_id(form, "command_row")), ==, "./shop");
+    gtk_window_destroy(form);
+    close_window();
+}
+
 int main(int argc, char **argv)
 {
     set_up_application(&argc, &argv);
@@ -260,6 +309,8 @@ int main(int argc, char **argv)
     g_test_add_func("/window/treemap", test_treemap);
     g_test_add_func("/window/call-graph", test_call_graph);
     g_test_add_func("/window/tree", test_tree);
+    g_test_add_func("/window/time", test_time);
+    g_test_add_func("/window/estimates-offer-whole-stacks", test_estimates_offer_whole_stacks);
     g_test_add_func("/window/no-calls", test_no_calls);
     g_test_add_func("/window/export-is-that-of-the-command", test_export_is_that_of_the_command);
     return g_test_run();

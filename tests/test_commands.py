@@ -247,7 +247,8 @@ class Usage(CliTest):
             ([SMALL, "--wat"], "--wat"),
             ([SMALL, "--event", "Dr"], "this profile has Ir"),
             ([SMALL, "--part", "2"], "no part 2"),
-            ([SMALL, "--thread", "x"], "--thread"),
+            ([SMALL, "--thread", "x"], "no thread x"),
+            ([SMALL, "--part", "x"], "--part"),
             ([SMALL, "--regex", "--filter", "("], "regular expression"),
         ]:
             self.assertIn(cause, self.refusal(*arguments, status=2))

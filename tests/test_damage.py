@@ -1,5 +1,4 @@
 """Input that is cut, foreign or hostile. All of it runs under a 1 GiB data limit."""
-import cProfile
 import gzip
 import os
 import resource
@@ -65,22 +64,14 @@ class Damaged(Limited):
 
 class Foreign(Limited):
     def test_each_kind_is_named(self):
-        profiler = cProfile.Profile()
-        profiler.runcall(sorted, [2, 1])
-        profiler.dump_stats(self.folder / "python.prof")
         subprocess.run(
             ["valgrind", "-q", "--tool=massif", "--massif-out-file=massif.out", "true"],
             cwd=self.folder,
             check=True,
         )
-        pprof = gzip.compress(b"\x48\x80\x80\x01\x0a\x04\x08\x01\x10\x02\x0a\x04\x08\x03\x10\x04")
         for path, advice in [
-            ("python.prof", "pyprof2calltree"),
             ("massif.out", "ms_print"),
             (CLI, "ELF"),
-            (self.write("perf.data", b"PERFILE2" + bytes(96)), "Linux perf"),
-            (self.write("cpu.pprof", pprof), "go tool pprof"),
-            (self.write("wide", "events: A\n".encode("utf-16")), "UTF-16"),
             (self.write("empty", ""), "empty"),
             ("/dev/zero", "binary"),
             (self.write("story", "Once upon a time\n"), "story:1: this is not a callgrind"),

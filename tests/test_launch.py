@@ -63,7 +63,7 @@ class Launch(DesktopTest):
     def test_ssh_asks_in_dialogs(self):
         shutil.copy(SQLITE, remote.FAR / "a.out")
         process = self.start("new:a.out")
-        self.press("^Trust This Host", "key", "alt+t")
+        self.answer("^Trust This Host", "alt+t")
         self.quit(process, "^new:a.out .* Quern$")
         process = self.start("locked:a.out")
         self.press("^Log In$", "type", "open sesame")

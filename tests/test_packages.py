@@ -72,7 +72,11 @@ class PackageTest(DesktopTest):
             path = self.write(name, SQLITE.read_bytes())
             kind = run("gio", "info", "-a", "standard::content-type", path, env=self.env)
             self.assertIn("application/x-kcachegrind", kind)
-        for name in "callgrind.out.123", "no name":
+        for name in "perf.out.123", "a.pprof", "a.pb.gz", "a.prof", "a.cpuprofile", "a.folded":
+            path = self.write(name, "a;b 1\n")
+            kind = run("gio", "info", "-a", "standard::content-type", path, env=self.env)
+            self.assertIn("application/x-quern-stacks", kind)
+        for name in "callgrind.out.123", "no name", "a.folded":
             subprocess.run(["gio", "open", self.folder / name], env=self.env, check=True)
             self.wait_for_title(f"^{name} .* Quern$")
         for name in "no name", "callgrind.out.123":

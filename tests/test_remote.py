@@ -43,6 +43,11 @@ class RemoteTest(TerminalTest):
         ):
             self.assertEqual(read(location), expected, location)
 
+    def test_other_formats(self):
+        for file in (TESTS / "stacks").iterdir():
+            shutil.copy(file, FAR / "other")
+            self.assertEqual(self.top("box:other")["totals"], self.top(file)["totals"], file)
+
     def test_inlined_functions_come_from_the_host(self):
         shutil.copy(PROGRAMS / "loops.c", self.folder / "a.c")
         for command in (

@@ -18,7 +18,8 @@ static QuernProfile *inline_one(const QuernChoices *choices, QuernProfile *profi
     g_autoptr(GSettings) settings = quern_settings_new_if_stored();
     g_autoptr(QuernFinder) finder =
         quern_settings_make_finder(settings, &choices->search_paths, profile);
-    QuernProfile *result = quern_inline(finder, can_redraw ? show_progress : NULL, NULL);
+    QuernProfile *result = (choices->inlines ? quern_inline : quern_place_samples)(
+        finder, can_redraw ? show_progress : NULL, NULL);
     g_autofree char *lack = quern_explain_lack_of_inlining(result);
     if (can_redraw)
         quern_print_note("\r\033[K");

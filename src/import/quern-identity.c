@@ -274,6 +274,47 @@ static void make_variants(Identity *self)
         profile->nodes[node].variant = profile->nodes[self->same_as[node]].variant;
 }
 
+static guint hash_stack(gconstpointer variant)
+{
+    return g_str_hash(((const QuernVariant *)variant)->context) ^
+           ((const QuernVariant *)variant)->function;
+}
+
+static gboolean is_same_stack(gconstpointer a_data, gconstpointer b_data)
+{
+    const QuernVariant *a = a_data;
+    const QuernVariant *b = b_data;
+    return a->function == b->function && g_str_equal(a->context, b->context);
+}
+
+/* A context that is shorter than another has not been cut off. */
+static void join_stacks(const QuernProfile *profile)
+{
+    g_autofree guint32 *lengths = g_new0(guint32, profile->n_variants + 1);
+    g_autofree guint8 *recurses = g_new0(guint8, profile->n_functions + 1);
+    g_autoptr(GHashTable) outermost = g_hash_table_new(hash_stack, is_same_stack);
+    guint32 longest = 0;
+    for (guint32 i = 0; i < profile->n_variants; i++) {
+        for (const char *at = profile->variants[i].context; at;
+             at = *at ? strchr(at + 1, '\'') : NULL)
+            lengths[i]++;
+        longest = MAX(longest, lengths[i]);
+        recurses[profile->variants[i].function] |= profile->variants[i].level > 1;
+    }
+    for (guint pass = 0; pass < 2; pass++) {
+        for (guint32 i = 0; i < profile->n_variants; i++) {
+            QuernVariant *variant = &profile->variants[i];
+            if (lengths[i] == 0 || lengths[i] == longest || !recurses[variant->function])
+                continue;
+            const QuernVariant *known = g_hash_table_lookup(outermost, variant);
+            if (!known || variant->level < known->level)
+                g_hash_table_add(outermost, variant);
+            else if (pass == 1 && variant->level > known->level)
+                variant->same_stack = (guint32)(known - profile->variants) + 1;
+        }
+    }
+}
+
 void quern_identity_split_names(const GArray *nodes, QuernStrings *strings, GArray *splits)
 {
     while (splits->len < nodes->len) {
@@ -306,6 +347,7 @@ void quern_identity_assign(QuernProfile *profile, const QuernStrings *strings, c
     match_stray_callees(&self);
     index_bases(&self);
     make_variants(&self);
+    join_stacks(profile);
 
     quern_index_clear(&self.outermost);
     quern_index_clear(&self.functions);

@@ -134,19 +134,11 @@ guint32 quern_stack_builder_ensure_node(QuernStackBuilder *self, const char *nam
     return quern_builder_ensure_node(self->builder, &node);
 }
 
-static gboolean is_place(gconstpointer places, guint32 item, gconstpointer key)
-{
-    const QuernPlace *a = (const QuernPlace *)places + item;
-    const QuernPlace *b = key;
-    return a->spelled_node == b->spelled_node && a->address == b->address && a->line == b->line &&
-           a->file == b->file && a->is_inlined == b->is_inlined;
-}
-
 guint32 quern_stack_builder_ensure_place(QuernStackBuilder *self, const QuernPlace *place)
 {
-    guint32 hash =
-        quern_hash_pair((guint64)place->spelled_node << 32 | place->line, place->address);
-    guint32 item = quern_index_find(&self->place_index, hash, is_place, self->places->data, place);
+    guint32 hash = quern_place_hash(place);
+    guint32 item =
+        quern_index_find(&self->place_index, hash, quern_place_matches, self->places->data, place);
     if (item != QUERN_NONE)
         return item;
     QuernNodeFlags flag = place->is_inlined ? QUERN_NODE_IS_INLINED : QUERN_NODE_IS_REAL;

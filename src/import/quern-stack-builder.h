@@ -47,24 +47,10 @@ guint32 quern_stack_builder_ensure_place(QuernStackBuilder *self, const QuernPla
 QuernStackThread *quern_stack_builder_ensure_thread(QuernStackBuilder *self, guint64 pid,
                                                     guint64 tid, const char *name, gsize length);
 
-QUERN_HOT_INLINE gboolean quern_stack_entry_matches(gconstpointer entries, guint32 item,
-                                                    gconstpointer key)
-{
-    return memcmp((const QuernStackEntry *)entries + item, key, sizeof(QuernStackEntry)) == 0;
-}
-
-/* The entry for @place under @caller, which is QUERN_NONE for the outermost frame. */
 QUERN_HOT_INLINE guint32 quern_stack_thread_enter(QuernStackThread *self, guint32 caller,
                                                   guint32 place)
 {
-    GArray *entries = self->stacks->entries;
-    QuernStackEntry key = {caller, place};
-    guint32 hash = quern_hash_pair(caller, place);
-    guint32 entry =
-        quern_index_find(&self->entries, hash, quern_stack_entry_matches, entries->data, &key);
-    if (G_UNLIKELY(entry == QUERN_NONE))
-        quern_index_add(&self->entries, hash, entry = g_array_append_val(entries, key)->len - 1);
-    return entry;
+    return quern_stacks_enter(self->stacks, &self->entries, caller, place);
 }
 
 /* Its time is in microseconds, or below 0. An entry of QUERN_NONE stands for an empty stack. */

@@ -112,7 +112,8 @@ static Visit enter(Summing *self, guint32 entry)
         return visit;
     QuernTalliedSite call = make_site(self, caller, site.node);
     visit.pair = quern_call_sums_ensure(&self->calls, call.node, call.callee);
-    visit.site = quern_site_tally_add(&self->sites, &call, 0, costs, 0);
+    visit.site = quern_site_tally_add(
+        &self->sites, &call, quern_stacks_get_place(self->stacks, entry)->is_inlined, costs, 0);
     if (open_item(self->depths[1], visit.pair))
         add_costs(self, &g_array_index(self->calls.costs, gint64, visit.pair * self->width), costs);
     if (open_item(self->depths[2], visit.site))

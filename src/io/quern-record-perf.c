@@ -21,12 +21,13 @@ GStrv quern_perf_make_command(const char *folder, char **command)
     return g_strv_builder_end(builder);
 }
 
+/* Quern finds inlined functions itself, sooner and with their whole names. */
 gboolean quern_perf_write_profile(const char *folder, GOutputStream *out, GError **error)
 {
     g_autofree char *data = locate_data(folder);
     g_autoptr(GSubprocess) process =
         g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE, error,
-                         "perf", "script", "-F", "+pid", "-i", data, NULL);
+                         "perf", "script", "--no-inline", "-F", "+pid", "-i", data, NULL);
     gssize size = process ? g_output_stream_splice(out, g_subprocess_get_stdout_pipe(process),
                                                    G_OUTPUT_STREAM_SPLICE_CLOSE_SOURCE, NULL, error)
                           : -1;

@@ -39,6 +39,7 @@ core_sources += files(
   'quern-prune.c',
   'quern-pruning.c',
   'quern-replay.c',
+  'quern-restacking.c',
   'quern-sequence.c',
   'quern-strand.c',
   'quern-transforms.c',

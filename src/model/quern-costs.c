@@ -77,14 +77,18 @@ static void make_frames(QuernCosts *self)
     const QuernProfile *profile = self->profile;
     g_autofree guint32 *identities = quern_new_indices(profile->n_variants);
     self->frames = g_new0(QuernFrame, profile->n_nodes + 1);
+    for (guint32 node = profile->n_nodes; node-- > 0;)
+        identities[profile->nodes[node].variant] = node;
     for (guint32 node = 0; node < profile->n_nodes; node++) {
         guint32 index = profile->nodes[node].variant;
         const QuernVariant *variant = &profile->variants[index];
-        identities[index] = MIN(identities[index], node);
+        guint32 stack = variant->same_stack > 0 && !self->origins && !profile->inlining
+                            ? variant->same_stack - 1
+                            : index;
         gboolean is_inlined = quern_inlining_get_node(profile->inlining, node) != NULL;
         self->frames[node] =
             (QuernFrame){self->origins ? index : variant->function,
-                         is_inlined ? node : identities[index],
+                         is_inlined ? node : identities[stack],
                          variant->level,
                          self->origins || variant->level == 1 ? QUERN_NONE : QUERN_SOME_FRAME,
                          is_inlined,

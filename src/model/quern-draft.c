@@ -94,3 +94,21 @@ const char *quern_draft_keep(QuernDraft *self, const char *text)
     guint32 string = quern_strings_intern(&self->strings, text, strlen(text));
     return quern_strings_get(&self->strings, string);
 }
+
+void quern_draft_add_node(QuernDraft *self, const QuernFunction *function)
+{
+    QuernProfile *profile = self->profile;
+    profile->nodes = g_renew(QuernNode, profile->nodes, profile->n_nodes + 2);
+    profile->variants = g_renew(QuernVariant, profile->variants, profile->n_variants + 2);
+    profile->nodes[profile->n_nodes++] =
+        (QuernNode){quern_strings_intern(&self->strings, function->name, strlen(function->name)),
+                    QUERN_NONE,
+                    QUERN_NONE,
+                    QUERN_NONE,
+                    .variant = profile->n_variants,
+                    .flags = QUERN_NODE_HAS_BLOCK};
+    profile->variants[profile->n_variants++] =
+        (QuernVariant){function->name, function->label, NULL, self->functions->len, .level = 1};
+    g_array_append_vals(self->functions, function, 1);
+    quern_inlining_admit_node(profile->inlining);
+}

@@ -26,6 +26,10 @@ void quern_draft_forget_files(QuernDraft *self);
 const char *quern_draft_keep_file(QuernDraft *self, const char *path);
 const char *quern_draft_keep(QuernDraft *self, const char *text);
 
+/* A new function, whose strings are the draft's, with its variant and as the profile's last node.
+ */
+void quern_draft_add_node(QuernDraft *self, const QuernFunction *function);
+
 static inline QuernFunction *quern_draft_get_function(const QuernDraft *self, guint32 function)
 {
     return &g_array_index(self->functions, QuernFunction, function);

@@ -229,36 +229,54 @@ static void pass_site(const QuernPart *part, const QuernSite *site, gpointer dat
     }
 }
 
-static void pass_sampled_site(Visit *self, const QuernSampledSite *site)
+/* An instruction in inlined code has the cost of all that ran under it. */
+static void pass_sample(const QuernPart *part, const QuernSite *site, gpointer data)
 {
-    const QuernStrand *strand = self->current.strand;
-    const QuernPlace *place =
-        &g_array_index(strand->pruned->whole->stacks->places, QuernPlace, site->place);
-    self->func(&(QuernFunctionSite){strand,
-                                    &strand->frames[site->frame],
-                                    {site->callee == QUERN_NONE ? QUERN_SITE_COST : QUERN_SITE_CALL,
-                                     {place->address, place->line, place->file},
-                                     .callee = site->callee,
-                                     .costs = site->cost},
-                                    .is_hidden = site->is_hidden},
-               self->user_data);
+    const Visit *self = data;
+    QuernFunctionSite current = self->current;
+    gboolean is_inlined = site->kind == QUERN_SITE_CALL && site->count > 0;
+    current.site = *site;
+    current.site.count = 0;
+    current.site.kind = is_inlined && self->by_instruction ? QUERN_SITE_COST : site->kind;
+    current.inlined = is_inlined ? &current.strand->frames[site->callee] : NULL;
+    self->func(&current, self->user_data);
 }
 
-static void unpack(Visit *self, QuernCosts *costs, guint32 function, QuernSiteFunc func)
+static void pass_pruned_sample(Visit *self, const QuernSampledSite *site)
+{
+    const QuernPart *part = quern_strand_get_whole(self->current.strand);
+    const QuernPlace *place = &g_array_index(part->stacks->places, QuernPlace, site->place);
+    self->current.frame = &self->current.strand->frames[site->frame];
+    self->current.is_hidden = site->is_hidden;
+    pass_sample(part,
+                &(QuernSite){site->callee == QUERN_NONE ? QUERN_SITE_COST : QUERN_SITE_CALL,
+                             {place->address, place->line, place->file},
+                             site->cost,
+                             site->is_inlined,
+                             .callee = site->callee},
+                self);
+}
+
+/* @func is for the sites that do not come from whole stacks. With @is_last, those are passed on. */
+static void unpack(Visit *self, QuernCosts *costs, guint32 function, QuernSiteFunc func,
+                   gboolean is_last)
 {
     const QuernStrandIndex *index = quern_costs_index_sites(costs);
     for (gsize i = index->starts[function];
          i < index->starts[function + 1] && !quern_is_cancelled(); i++) {
-        const QuernStrand *strand = self->current.strand = &costs->strands[index->items[i].strand];
-        if (quern_strand_get_sampled_sites(strand)) {
-            if (func == pass_site)
-                pass_sampled_site(
-                    self, quern_sampled_sites_get(strand->pruned->sites, index->items[i].index));
+        const QuernStrand *strand = &costs->strands[index->items[i].strand];
+        const GArray *pruned = quern_strand_get_sampled_sites(strand);
+        self->current = (QuernFunctionSite){.strand = strand};
+        if (pruned && is_last)
+            pass_pruned_sample(self, quern_sampled_sites_get(pruned, index->items[i].index));
+        if (pruned)
             continue;
-        }
         const QuernSiteRun *run = &quern_strand_get_whole(strand)->runs[index->items[i].index];
+        gboolean is_sampled =
+            !strand->pruned && strand->part->header.producer->quirks & QUERN_QUIRK_SAMPLES;
         self->current.frame = &strand->frames[run->node];
-        quern_inlining_unpack(costs->profile->inlining, run, strand->part, func, self);
+        quern_inlining_unpack(costs->profile->inlining, run, strand->part,
+                              is_sampled ? pass_sample : func, self);
     }
 }
 
@@ -269,6 +287,6 @@ void quern_function_sites_visit(QuernCosts *costs, guint32 function, gboolean by
     g_autoptr(GHashTable) origins = costs->pruning ? list_origins(costs, function) : NULL;
     Visit self = {costs, .by_instruction = by_instruction, func, user_data, origins};
     if (origins)
-        unpack(&self, costs, function, add_up_site);
-    unpack(&self, costs, function, pass_site);
+        unpack(&self, costs, function, add_up_site, FALSE);
+    unpack(&self, costs, function, pass_site, TRUE);
 }

@@ -187,7 +187,7 @@ static guint32 ensure_variant(QuernProfile *profile, guint32 *known, guint32 fun
         return *variant;
     const QuernFunction *names = &profile->functions[function];
     QuernVariant *added = &profile->variants[ *variant = profile->n_variants++];
-    *added = (QuernVariant){names->name, names->label, NULL, function, level};
+    *added = (QuernVariant){names->name, names->label, NULL, function, .level = level};
     for (guint i = 0; level > 1 && i < 2; i++) {
         const char **text = i == 0 ? &added->name : &added->label;
         g_autofree char *suffixed = g_strdup_printf("%s'%u", *text, level);

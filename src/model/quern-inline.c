@@ -276,7 +276,9 @@ static void read_objects(Inliner *self)
         QuernInlinedObject result = read_object(self, object->share >= MIN_FETCHED_SHARE ||
                                                           !quern_object_is_foreign(object->path));
         g_array_append_val(inlining->objects, result);
-        for (guint32 node = 0; result.instructions && node < inlining->first_node; node++)
+        for (guint32 node = 0;
+             result.instructions && result.instructions->len > 0 && node < inlining->first_node;
+             node++)
             if (get_object(self, node) == object->path)
                 inlining->object_of_node[node] = i;
     }
@@ -291,7 +293,8 @@ gboolean quern_profile_can_be_inlined(const QuernProfile *profile)
     return FALSE;
 }
 
-QuernProfile *quern_inline(QuernFinder *finder, QuernInlineFunc on_progress, gpointer user_data)
+static QuernProfile *read_debug_files(QuernFinder *finder, gboolean finds_inlined,
+                                      QuernInlineFunc on_progress, gpointer user_data)
 {
     g_return_val_if_fail(!quern_finder_get_profile(finder)->partial, NULL);
     QuernProfile *profile = quern_profile_copy(quern_finder_get_profile(finder));
@@ -307,13 +310,26 @@ QuernProfile *quern_inline(QuernFinder *finder, QuernInlineFunc on_progress, gpo
                     .instructions = instructions,
                     .routines = routines};
     quern_draft_begin(&self.draft, profile);
-    self.placing = quern_placing_new(&self.draft);
+    self.placing = quern_placing_new(&self.draft, finds_inlined);
     read_objects(&self);
     quern_placing_finish(self.placing);
     quern_draft_finish(&self.draft);
     if (scopes->len > 0)
         quern_inline_frames(profile, (gconstpointer)scopes->data);
     return profile;
+}
+
+QuernProfile *quern_inline(QuernFinder *finder, QuernInlineFunc on_progress, gpointer user_data)
+{
+    return read_debug_files(finder, TRUE, on_progress, user_data);
+}
+
+QuernProfile *quern_place_samples(QuernFinder *finder, QuernInlineFunc on_progress,
+                                  gpointer user_data)
+{
+    g_return_val_if_fail(
+        quern_profile_get_quirks(quern_finder_get_profile(finder)) & QUERN_QUIRK_SAMPLES, NULL);
+    return read_debug_files(finder, FALSE, on_progress, user_data);
 }
 
 static guint count_own_objects(const QuernInlining *inlining)

@@ -126,9 +126,11 @@ static void add_call(const Gathering *self, QuernLineCost *line, const QuernFunc
     if (i == line->calls->len)
         g_ptr_array_add(line->calls, quern_call_new(self->costs, pair.callee->function));
     ((QuernCall *)line->calls->pdata[i])->is_inlined = is_inlined;
-    if (is_inlined && !line->inlined_frames)
+    /* Only then does the frame stand for this one place. */
+    gboolean can_open = is_inlined && pair.callee->is_inlined;
+    if (can_open && !line->inlined_frames)
         line->inlined_frames = g_hash_table_new(NULL, NULL);
-    if (is_inlined)
+    if (can_open)
         g_hash_table_add(line->inlined_frames, (gpointer)pair.callee);
     quern_call_add(line->calls->pdata[i], self->side, call->strand, &pair);
 }
@@ -159,6 +161,8 @@ static void add_site(const QuernFunctionSite *found, gpointer data)
     if (self->by_instruction && site->inlined) {
         line->inlined_function = found->inlined ? found->inlined->function : QUERN_NONE;
         line->innermost = site->innermost;
+    } else if (self->by_instruction && found->inlined) {
+        line->inlined_function = found->inlined->function;
     } else if (self->by_instruction && found->frame->is_inlined) {
         line->innermost = found->frame->identity;
     }

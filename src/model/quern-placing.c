@@ -3,70 +3,104 @@
 #include "code/quern-debug-scopes.h"
 #include "code/quern-name-syntax.h"
 #include "import/quern-stack-summer.h"
+#include "model/quern-restacking.h"
 
 /* Code is loaded at whole pages, so the rest of an address is the same in the binary. */
 #define PAGE_MASK 0xfffU
 
 /* A place that is yet to be found. */
 typedef struct {
-    QuernPlace *place; /* in a copy */
-    guint32 depth;     /* how many frames at its address lie around it */
+    QuernPlace place;
+    guint32 depth; /* how many frames at its address lie around it */
     gboolean is_seen;
     gboolean is_placed;
     guint64 address; /* in the current object, or 0 */
+    QuernChain chain;
 } Spot;
 
 struct QuernPlacing {
     QuernDraft *draft;
-    GHashTable *copies; /* from an array of places to its copy */
+    GHashTable *firsts; /* from an array of places to the first of their spots */
     GArray *spots;
+    GArray *frames;    /* of the chains; NULL if the sampler's are to stay */
+    GHashTable *nodes; /* from a QuernFunction to a node of it */
     gboolean has_placed;
 };
 
-static void add_spots(QuernPlacing *self, const QuernStacks *stacks, GHashTable *firsts)
+static Spot *get_spots(const QuernPlacing *self, const QuernStacks *stacks)
 {
-    if (!g_hash_table_contains(self->copies, stacks->places)) {
-        GArray *copy = g_array_copy(stacks->places);
-        g_hash_table_insert(self->copies, g_array_ref(stacks->places), copy);
-        g_hash_table_insert(firsts, stacks->places, GUINT_TO_POINTER(self->spots->len));
-        for (guint i = 0; i < copy->len; i++)
-            g_array_append_vals(self->spots, &(Spot){.place = &g_array_index(copy, QuernPlace, i)},
-                                1);
+    return &g_array_index(self->spots, Spot,
+                          GPOINTER_TO_UINT(g_hash_table_lookup(self->firsts, stacks->places)));
+}
+
+static void add_spots(QuernPlacing *self, const QuernStacks *stacks)
+{
+    if (!g_hash_table_contains(self->firsts, stacks->places)) {
+        g_hash_table_insert(self->firsts, g_array_ref(stacks->places),
+                            GUINT_TO_POINTER(self->spots->len));
+        for (guint i = 0; i < stacks->places->len; i++)
+            g_array_append_vals(self->spots,
+                                &(Spot){.place = g_array_index(stacks->places, QuernPlace, i)}, 1);
     }
-    Spot *spots = &g_array_index(self->spots, Spot,
-                                 GPOINTER_TO_UINT(g_hash_table_lookup(firsts, stacks->places)));
+    Spot *spots = get_spots(self, stacks);
     for (guint32 i = 0; i < stacks->entries->len; i++) {
         const QuernStackEntry *entry = quern_stacks_get_entry(stacks, i);
         Spot *spot = &spots[entry->place];
         const Spot *caller = entry->caller == QUERN_NONE
                                  ? NULL
                                  : &spots[quern_stacks_get_entry(stacks, entry->caller)->place];
-        if (!spot->is_seen && spot->place->is_inlined && caller &&
-            caller->place->address == spot->place->address)
+        if (!spot->is_seen && spot->place.is_inlined && caller &&
+            caller->place.address == spot->place.address)
             spot->depth = caller->depth + 1;
         spot->is_seen = TRUE;
     }
 }
 
-QuernPlacing *quern_placing_new(QuernDraft *draft)
+static guint hash_function(gconstpointer data)
 {
+    const QuernFunction *function = data;
+    return quern_hash_pair(GPOINTER_TO_SIZE(function->label), GPOINTER_TO_SIZE(function->object));
+}
+
+static gboolean is_same_function(gconstpointer a_data, gconstpointer b_data)
+{
+    const QuernFunction *a = a_data;
+    const QuernFunction *b = b_data;
+    return a->label == b->label && a->file == b->file && a->object == b->object;
+}
+
+/* Returns the node that @function already has, or else gives it @node. */
+static guint32 claim_node(const QuernPlacing *self, const QuernFunction *function, guint32 node)
+{
+    gpointer known;
+    if (g_hash_table_lookup_extended(self->nodes, function, NULL, &known))
+        return GPOINTER_TO_UINT(known);
+    g_hash_table_insert(self->nodes, g_memdup2(function, sizeof *function), GUINT_TO_POINTER(node));
+    return node;
+}
+
+QuernPlacing *quern_placing_new(QuernDraft *draft, gboolean finds_inlined)
+{
+    const QuernProfile *profile = draft->profile;
     QuernPlacing *self = g_new(QuernPlacing, 1);
     *self = (QuernPlacing){draft,
-                           g_hash_table_new_full(NULL, NULL, (GDestroyNotify)g_array_unref,
-                                                 (GDestroyNotify)g_array_unref),
-                           g_array_new(FALSE, FALSE, sizeof(Spot)), FALSE};
-    g_autoptr(GHashTable) firsts = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < draft->profile->n_parts; i++) {
-        const QuernPart *part = draft->profile->parts[i];
-        if (part->stacks && part->header.has_addresses)
-            add_spots(self, part->stacks, firsts);
-    }
+                           g_hash_table_new_full(NULL, NULL, (GDestroyNotify)g_array_unref, NULL),
+                           g_array_new(FALSE, FALSE, sizeof(Spot)),
+                           finds_inlined ? g_array_new(FALSE, FALSE, sizeof(QuernPlace)) : NULL,
+                           g_hash_table_new_full(hash_function, is_same_function, g_free, NULL),
+                           FALSE};
+    for (guint i = 0; i < profile->n_parts; i++)
+        if (profile->parts[i]->stacks && profile->parts[i]->header.has_addresses)
+            add_spots(self, profile->parts[i]->stacks);
+    for (guint32 node = 0; self->spots->len > 0 && node < profile->n_nodes; node++)
+        claim_node(self, &profile->functions[quern_profile_get_function_of_node(profile, node)],
+                   node);
     return self;
 }
 
 static guint32 get_function(const QuernPlacing *self, const Spot *spot)
 {
-    return quern_profile_get_function_of_node(self->draft->profile, spot->place->node);
+    return quern_profile_get_function_of_node(self->draft->profile, spot->place.node);
 }
 
 /* The last identifier in a label, which a mangled name has too. */
@@ -137,12 +171,13 @@ static GArray *find_addresses(const QuernPlacing *self, const char *object,
     int balance = 0;
     for (guint i = 0; i < self->spots->len && !quern_is_cancelled(); i++) {
         Spot *spot = &g_array_index(self->spots, Spot, i);
-        const QuernFunction *function = &self->draft->profile->functions[get_function(self, spot)];
+        const QuernFunction *function =
+            quern_draft_get_function(self->draft, get_function(self, spot));
         gboolean is_candidate =
-            !spot->is_placed && spot->place->address != 0 &&
-            (function->object ? function->object == object : spot->place->is_inlined);
-        spot->address = is_candidate ? find_address(file, spot->place, function) : 0;
-        if (is_candidate && function->object && spot->place->offset > 0)
+            !spot->is_placed && spot->place.address != 0 &&
+            (function->object ? function->object == object : spot->place.is_inlined);
+        spot->address = is_candidate ? find_address(file, &spot->place, function) : 0;
+        if (is_candidate && function->object && spot->place.offset > 0)
             balance += spot->address != 0 ? 1 : -1;
         if (spot->address != 0)
             g_array_append_vals(instructions,
@@ -152,37 +187,84 @@ static GArray *find_addresses(const QuernPlacing *self, const char *object,
     return balance >= 0 && !quern_is_cancelled() ? g_steal_pointer(&instructions) : NULL;
 }
 
-/* A frame stands on the line at which the next one was inlined into it. */
-static void describe(const QuernPlacing *self, const Spot *spot,
-                     const QuernInstructionSource *source, const GArray *scopes)
+static guint32 ensure_node(const QuernPlacing *self, const QuernFunction *function)
 {
-    g_autoptr(GPtrArray) chain = g_ptr_array_new();
-    for (guint32 i = source->scope; i != QUERN_NONE;
-         i = g_array_index(scopes, QuernScope, i).caller)
-        g_ptr_array_insert(chain, 0, &g_array_index(scopes, QuernScope, i));
-    const QuernScope *own = spot->depth < chain->len ? chain->pdata[spot->depth] : NULL;
-    const QuernScope *next = spot->depth + 1 < chain->len ? chain->pdata[spot->depth + 1] : NULL;
-    QuernFunction *function = quern_draft_get_function(self->draft, get_function(self, spot));
-    if (spot->place->line == 0 || !function->file) {
-        spot->place->file = quern_draft_ensure_file(self->draft, next ? next->file : source->file);
-        spot->place->line = next ? next->line : source->line;
-    }
-    if (own && !function->file && !function->defined_in) {
-        function->defined_in = quern_draft_keep_file(self->draft, own->routine->file);
-        function->is_generated = own->routine->is_generated;
-    }
+    guint32 node = claim_node(self, function, self->draft->profile->n_nodes);
+    if (node == self->draft->profile->n_nodes)
+        quern_draft_add_node(self->draft, function);
+    return node;
 }
 
 /* perf calls a function inlined, and names no object, if its symbol is a clone such as "f.isra.0".
  */
 static void settle(QuernPlacing *self, Spot *spot, const char *object)
 {
-    QuernFunction *function = quern_draft_get_function(self->draft, get_function(self, spot));
-    if (!self->draft->profile->functions[get_function(self, spot)].object && spot->depth == 0)
-        spot->place->is_inlined = FALSE;
-    function->object = function->object ? function->object : object;
-    spot->place->address = spot->address;
+    QuernFunction function = *quern_draft_get_function(self->draft, get_function(self, spot));
+    if (!function.object) {
+        function.object = object;
+        spot->place.is_inlined = spot->depth > 0;
+        spot->place.node = spot->place.spelled_node = ensure_node(self, &function);
+    }
+    spot->place.address = spot->address;
     spot->is_placed = self->has_placed = TRUE;
+}
+
+static void define(const QuernPlacing *self, const QuernPlace *place, const QuernRoutine *routine)
+{
+    QuernFunction *function = quern_draft_get_function(
+        self->draft, quern_profile_get_function_of_node(self->draft->profile, place->node));
+    if (function->file || function->defined_in)
+        return;
+    function->defined_in = routine->file ? quern_draft_keep_file(self->draft, routine->file)
+                                         : quern_strings_get(&self->draft->strings, place->file);
+    function->is_generated = routine->is_generated;
+}
+
+/* A frame stands on the line at which the next one was inlined into it. */
+static void set_line(const QuernPlacing *self, QuernPlace *place, const GPtrArray *scopes,
+                     guint depth, const QuernInstructionSource *source)
+{
+    const QuernScope *next = depth + 1 < scopes->len ? scopes->pdata[depth + 1] : NULL;
+    place->file = quern_draft_ensure_file(self->draft, next ? next->file : source->file);
+    place->line = next ? next->line : source->line;
+}
+
+/* Its names have no parameters, like those of perf. */
+static void add_chain(const QuernPlacing *self, Spot *spot, const GPtrArray *scopes,
+                      const QuernInstructionSource *source)
+{
+    const char *object = quern_draft_get_function(self->draft, get_function(self, spot))->object;
+    spot->chain = (QuernChain){self->frames->len, scopes->len};
+    for (guint depth = 0; depth < scopes->len; depth++) {
+        const QuernRoutine *routine = ((const QuernScope *)scopes->pdata[depth])->routine;
+        QuernPlace frame = {.address = spot->address, .is_inlined = depth > 0};
+        set_line(self, &frame, scopes, depth, source);
+        if (depth > 0) {
+            g_autofree char *bare = quern_name_drop_signature(routine->name);
+            const char *name = quern_draft_keep(self->draft, bare);
+            frame.node = ensure_node(self, &(QuernFunction){name, NULL, object, .label = name});
+            define(self, &frame, routine);
+        }
+        g_array_append_val(self->frames, frame);
+    }
+}
+
+/* A function that has a file got it, and its lines, from a profiler that knows better. */
+static void describe(const QuernPlacing *self, Spot *spot, const QuernInstructionSource *source,
+                     const GArray *all_scopes)
+{
+    if (quern_draft_get_function(self->draft, get_function(self, spot))->file)
+        return;
+    g_autoptr(GPtrArray) scopes = g_ptr_array_new();
+    for (guint32 i = source->scope; i != QUERN_NONE;
+         i = g_array_index(all_scopes, QuernScope, i).caller)
+        g_ptr_array_insert(scopes, 0, &g_array_index(all_scopes, QuernScope, i));
+    if (source->line > 0)
+        set_line(self, &spot->place, scopes, spot->depth, source);
+    if (spot->depth < scopes->len)
+        define(self, &spot->place, ((const QuernScope *)scopes->pdata[spot->depth])->routine);
+    if (self->frames)
+        add_chain(self, spot, scopes, source);
 }
 
 QuernInlinedObject quern_placing_read_object(QuernPlacing *self, const char *object,
@@ -198,14 +280,14 @@ QuernInlinedObject quern_placing_read_object(QuernPlacing *self, const char *obj
         file->dwarf ? quern_debug_scopes_read(file, names, instructions) : NULL;
     for (guint i = 0; i < self->spots->len; i++) {
         Spot *spot = &g_array_index(self->spots, Spot, i);
+        if (spot->address != 0)
+            settle(self, spot, object);
         if (spot->address != 0 && scopes)
             describe(self, spot,
                      bsearch(&(QuernInstructionSource){.address = spot->address},
                              instructions->data, instructions->len, sizeof(QuernInstructionSource),
                              compare_addresses),
                      scopes);
-        if (spot->address != 0)
-            settle(self, spot, object);
     }
     quern_draft_forget_files(self->draft);
     quern_debug_names_free(names);
@@ -213,59 +295,64 @@ QuernInlinedObject quern_placing_read_object(QuernPlacing *self, const char *obj
                                 g_array_new(FALSE, FALSE, sizeof(QuernInstructionScope))};
 }
 
-static guint hash_function(gconstpointer data)
+/* For the parts from @first on that share its places. Returns the one after them. */
+static guint sum_file(const QuernPlacing *self, guint first, QuernStackSummer *summer)
 {
-    const QuernFunction *function = data;
-    return quern_hash_pair(GPOINTER_TO_SIZE(function->label), GPOINTER_TO_SIZE(function->object));
+    QuernProfile *profile = self->draft->profile;
+    const GArray *old_places = profile->parts[first]->stacks->places;
+    const Spot *spots = get_spots(self, profile->parts[first]->stacks);
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(QuernPlace));
+    g_autoptr(GArray) chains = g_array_new(FALSE, FALSE, sizeof(QuernChain));
+    for (guint i = 0; i < old_places->len; i++) {
+        g_array_append_val(places, spots[i].place);
+        g_array_append_val(chains, spots[i].chain);
+    }
+    QuernRestacking restacking;
+    quern_restacking_init(&restacking, places, chains, self->frames);
+    guint end = first;
+    for (; end < profile->n_parts && profile->parts[end]->stacks &&
+           profile->parts[end]->stacks->places == old_places;
+         end++) {
+        QuernPart *old = profile->parts[end];
+        g_autoptr(QuernStacks) stacks = quern_restacking_apply(&restacking, old->stacks);
+        profile->parts[end] =
+            quern_stack_summer_sum_again(summer, old, stacks, QUERN_WHOLE_SPAN, FALSE);
+        quern_part_unref(old);
+    }
+    quern_restacking_clear(&restacking);
+    return end;
 }
 
-static gboolean is_same_function(gconstpointer a_data, gconstpointer b_data)
+static void mark_inlined_nodes(const QuernProfile *profile)
 {
-    const QuernFunction *a = a_data;
-    const QuernFunction *b = b_data;
-    return a->name == b->name && a->label == b->label && a->file == b->file &&
-           a->object == b->object;
-}
-
-/* One that has got its object may have been there with it already. */
-static void join_namesakes(const QuernPlacing *self)
-{
-    QuernNode *nodes = self->draft->profile->nodes;
-    g_autoptr(GHashTable) known = g_hash_table_new(hash_function, is_same_function);
-    for (guint i = 0; i < self->spots->len; i++) {
-        const Spot *spot = &g_array_index(self->spots, Spot, i);
-        QuernFunction *function = quern_draft_get_function(self->draft, get_function(self, spot));
-        gpointer node;
-        if (!g_hash_table_lookup_extended(known, function, NULL, &node)) {
-            g_hash_table_insert(known, function, node = GUINT_TO_POINTER(spot->place->node));
-            nodes[spot->place->node].flags &= ~(guint)(QUERN_NODE_IS_INLINED | QUERN_NODE_IS_REAL);
+    for (guint32 node = 0; node < profile->n_nodes; node++)
+        profile->nodes[node].flags &= ~(guint)(QUERN_NODE_IS_INLINED | QUERN_NODE_IS_REAL);
+    for (guint i = 0; i < profile->n_parts; i++) {
+        const QuernStacks *stacks = profile->parts[i]->stacks;
+        for (guint32 entry = 0; stacks && entry < stacks->entries->len; entry++) {
+            const QuernPlace *place = quern_stacks_get_place(stacks, entry);
+            profile->nodes[place->node].flags |=
+                place->is_inlined ? QUERN_NODE_IS_INLINED : QUERN_NODE_IS_REAL;
         }
-        spot->place->node = spot->place->spelled_node = GPOINTER_TO_UINT(node);
-        nodes[spot->place->node].flags |=
-            spot->place->is_inlined ? QUERN_NODE_IS_INLINED : QUERN_NODE_IS_REAL;
     }
 }
 
 void quern_placing_finish(QuernPlacing *self)
 {
-    QuernProfile *profile = self->draft->profile;
+    const QuernProfile *profile = self->draft->profile;
     g_auto(QuernStackSummer) summer;
     quern_stack_summer_init(&summer);
-    if (self->has_placed)
-        join_namesakes(self);
-    for (guint i = 0; self->has_placed && i < profile->n_parts && !quern_is_cancelled(); i++) {
-        QuernPart *old = profile->parts[i];
-        GArray *places =
-            old->stacks ? g_hash_table_lookup(self->copies, old->stacks->places) : NULL;
-        if (!places)
-            continue;
-        g_autoptr(QuernStacks) stacks = quern_stacks_new_relocated(old->stacks, places);
-        profile->parts[i] =
-            quern_stack_summer_sum_again(&summer, old, stacks, QUERN_WHOLE_SPAN, FALSE);
-        profile->parts[i]->header.has_lines = TRUE;
-        quern_part_unref(old);
+    for (guint i = 0; self->has_placed && i < profile->n_parts && !quern_is_cancelled();) {
+        const QuernStacks *stacks = profile->parts[i]->stacks;
+        i = stacks && g_hash_table_contains(self->firsts, stacks->places)
+                ? sum_file(self, i, &summer)
+                : i + 1;
     }
-    g_hash_table_unref(self->copies);
+    if (self->has_placed)
+        mark_inlined_nodes(profile);
+    g_hash_table_unref(self->firsts);
+    g_hash_table_unref(self->nodes);
     g_array_unref(self->spots);
+    g_clear_pointer(&self->frames, g_array_unref);
     g_free(self);
 }

@@ -7,8 +7,8 @@
 
 typedef struct QuernPlacing QuernPlacing;
 
-/* Borrows @draft. */
-QuernPlacing *quern_placing_new(QuernDraft *draft);
+/* Borrows @draft. With @finds_inlined, the inlined frames are those of the debug information. */
+QuernPlacing *quern_placing_new(QuernDraft *draft, gboolean finds_inlined);
 /* The result has no instructions in its array, if it has one. */
 QuernInlinedObject quern_placing_read_object(QuernPlacing *self, const char *object,
                                              QuernDebugFile *file);

@@ -11,6 +11,7 @@ typedef struct {
     bool is_kept;  /* its self cost counts */
     guint32 piece; /* for the visitor, like the next */
     guint32 place;
+    guint64 number;    /* in the log */
     guint64 inside;    /* the set of selections that have a chosen frame on its stack */
     guint64 n_waiting; /* of its callees */
     guint64 n_shown;   /* the calls that it makes after pruning */
@@ -29,6 +30,7 @@ struct Walk {
     GArray *stack; /* the first one stands for the outside */
     guint32 depth;
     guint64 n_calls;
+    guint8 *has_samples; /* by call, if some may have lost all of theirs */
 };
 
 static Call *get_call(const Walk *self, guint32 depth)
@@ -84,9 +86,12 @@ static void enter_call(const QuernLoggedCall *logged, gpointer data)
     *call = (Call){.origin = caller->is_shown || !caller->is_kept ? frame : caller->origin,
                    .is_shown = TRUE,
                    .is_kept = TRUE,
+                   .number = self->n_calls - 1,
                    .inside = caller->inside,
                    .n_waiting = logged->n_callees};
     judge(self, call, self->functions[frame]);
+    if (self->has_samples && !self->has_samples[call->number])
+        call->is_shown = call->is_kept = FALSE;
     call->frame = call->is_shown ? frame : caller->frame;
     caller->n_waiting--;
     for (guint column = 0; column < self->width; column++) {
@@ -99,7 +104,7 @@ static void enter_call(const QuernLoggedCall *logged, gpointer data)
         self->enter(self, caller, call);
 }
 
-static void walk(Walk *self)
+static void walk_once(Walk *self)
 {
     const QuernCallLog *log = self->strand->part->call_log;
     self->width = log->width;
@@ -110,6 +115,34 @@ static void walk(Walk *self)
     quern_call_log_replay(log, enter_call, self);
     while (self->depth > 0)
         leave_call(self);
+}
+
+typedef struct {
+    Walk walk;
+    guint8 *has_samples;
+} Survey;
+
+static void leave_into_survey(Walk *walk, const Call *call)
+{
+    for (guint column = 0; column < walk->width; column++)
+        ((Survey *)walk)->has_samples[call->number] |= call->costs[walk->width + column] != 0;
+}
+
+/* A real call is still there when all that it cost is dropped, but a sampled one is not. */
+static void walk(Walk *self)
+{
+    const QuernStacks *stacks = self->strand->part->stacks;
+    gboolean drops = FALSE;
+    for (guint i = 0; stacks && i < self->selections->len; i++)
+        drops |= g_array_index(self->selections, QuernSelection, i).kind == QUERN_PRUNE_DROP;
+    g_autofree guint8 *has_samples = drops ? g_new0(guint8, stacks->entries->len + 1) : NULL;
+    Survey survey = {{self->strand, self->selections, self->functions, .leave = leave_into_survey},
+                     has_samples};
+    if (drops)
+        walk_once(&survey.walk);
+    self->has_samples = has_samples;
+    walk_once(self);
+    self->has_samples = NULL;
 }
 
 /* Under recursion, a frame or a pair counts each moment once. */
@@ -340,15 +373,20 @@ static void enter_into_sites(Walk *walk, const Call *caller, Call *call)
 {
     Placing *self = (Placing *)walk;
     const QuernPart *part = walk->strand->part;
-    guint32 entry = part->logged_entries[walk->n_calls - 1];
+    guint32 entry = part->logged_entries[call->number];
     call->place =
         call->is_shown ? quern_stacks_get_entry(part->stacks, entry)->place : caller->place;
+    const QuernPlace *place = quern_stacks_get_place(part->stacks, entry);
     call->piece = QUERN_NONE;
     if (caller->frame == get_call(walk, 0)->frame)
         return;
-    call->piece = ensure_site(self, &(QuernSampledSite){caller->frame, caller->place,
-                                                        call->is_shown ? call->frame : call->origin,
-                                                        !call->is_shown});
+    call->piece = ensure_site(
+        self, &(QuernSampledSite){
+                  caller->frame, caller->place, call->is_shown ? call->frame : call->origin,
+                  !call->is_shown,
+                  call->is_shown && place->is_inlined &&
+                      place->address ==
+                          g_array_index(part->stacks->places, QuernPlace, caller->place).address});
     g_array_index(self->depths, guint32, call->piece) += call->is_shown;
 }
 
@@ -360,7 +398,7 @@ static void leave_into_sites(Walk *walk, const Call *call)
         any |= call->costs[column];
     guint32 own =
         call->is_shown && any != 0
-            ? ensure_site(self, &(QuernSampledSite){call->frame, call->place, QUERN_NONE, FALSE})
+            ? ensure_site(self, &(QuernSampledSite){call->frame, call->place, .callee = QUERN_NONE})
         : call->is_shown ? QUERN_NONE
                          : call->piece;
     if (own != QUERN_NONE)
@@ -393,7 +431,7 @@ typedef struct {
 
 static void enter_into_fates(Walk *walk, const Call *caller, Call *call)
 {
-    ((Judging *)walk)->fates[walk->strand->part->logged_entries[walk->n_calls - 1]] =
+    ((Judging *)walk)->fates[walk->strand->part->logged_entries[call->number]] =
         call->is_shown ? QUERN_FATE_SHOWN : QUERN_FATE_HIDDEN;
 }
 

@@ -56,7 +56,8 @@ typedef struct {
     guint32 place;  /* of the part's stacks */
     guint32 callee; /* QUERN_NONE for the frame's own code */
     bool is_hidden; /* a call whose cost is now self cost */
-    gint64 cost[];  /* by column */
+    bool is_inlined;
+    gint64 cost[]; /* by column */
 } QuernSampledSite;
 
 /* What a strand that was pruned has beside its part. That has no sites, and no log. */

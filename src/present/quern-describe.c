@@ -452,7 +452,7 @@ char *quern_describe_thread(const QuernCosts *costs, guint part)
     for (guint i = 0; i < profile->n_parts && !has_processes; i++)
         has_processes = profile->parts[i]->header.pid != header->pid;
     g_autofree char *number =
-        has_processes
+        has_processes && !header->thread_name
             ? g_strdup_printf(_("process %llu, thread %llu"), (unsigned long long)header->pid,
                               (unsigned long long)header->thread)
             : g_strdup_printf(_("thread %llu"), (unsigned long long)header->thread);

@@ -95,11 +95,14 @@ static void add_inlined(QuernListing *self, QuernLister *lister, const QuernLine
     g_autofree char *name = quern_costs_dup_short_name(costs, call->function);
     /* Translators: %s is a function, whose cost is part of the line above */
     g_autofree char *words = g_strdup_printf(_("of that, %s, inlined"), name);
-    gboolean opens = is_open(lister, line_cost, call);
+    gboolean opens = line_cost->inlined_frames && is_open(lister, line_cost, call);
     quern_listing_add_row(
-        self,
-        (QuernListingRow){QUERN_LISTING_INLINED, line_cost->at, .call = call,
-                          .label = quern_listing_keep(self, "%s %s", opens ? "▾" : "▸", words)});
+        self, (QuernListingRow){QUERN_LISTING_INLINED, line_cost->at, .call = call,
+                                .label = quern_listing_keep(self, "%s %s",
+                                                            !line_cost->inlined_frames ? "⤷"
+                                                            : opens                    ? "▾"
+                                                                                       : "▸",
+                                                            words)});
     if (!opens)
         return;
     GPtrArray *lines = quern_line_costs_gather_inlined(costs, call->function, line_cost);

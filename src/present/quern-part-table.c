@@ -110,7 +110,7 @@ static void add_columns(QuernTable *self, gboolean of_function)
                            (QuernColumn){"part", _("Part"), _("The number of the dump or run"),
                                          "part", QUERN_COLUMN_SERIAL, .field = FIELD_NUMBER});
     quern_table_add_column(self, (QuernColumn){"thread", has_threads ? _("Thread") : NULL,
-                                               _("Valgrind’s number for the thread"), "thread",
+                                               _("The profiler’s number for the thread"), "thread",
                                                QUERN_COLUMN_SERIAL, .field = FIELD_THREAD});
     quern_table_add_costs(self,
                           (QuernColumn){"total", _("Share"),
@@ -127,11 +127,13 @@ static void add_columns(QuernTable *self, gboolean of_function)
             0, FALSE);
     if (has_names)
         quern_table_add_column(
-            self, (QuernColumn){.id = "runs",
-                                .title = _("Runs"),
-                                .style = goes_by_command ? QUERN_COLUMN_TEXT : QUERN_COLUMN_NAME,
-                                .tooltip = _("The first function of yours that the thread ran"),
-                                .field = FIELD_THREAD_NAME});
+            self,
+            (QuernColumn){
+                .id = "runs",
+                .title = first->thread_name ? _("Name") : _("Runs"),
+                .style = goes_by_command ? QUERN_COLUMN_TEXT : QUERN_COLUMN_NAME,
+                .tooltip = _("The thread’s name, or else the first function of yours that it ran"),
+                .field = FIELD_THREAD_NAME});
     if (goes_by_command || has_commands)
         quern_table_add_column(
             self, (QuernColumn){.id = "command",

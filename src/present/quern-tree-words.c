@@ -121,6 +121,10 @@ const char *quern_flow_explain_estimates(const QuernFlow *flow)
         !(quern_profile_get_quirks(profile) & QUERN_QUIRK_NAME_SUFFIXES))
         return _("Estimated: a function on this path, which may be a hidden one, has several "
                  "callers, and its cost is shared out among them in proportion.");
+    if (flow->costs->has_callers_apart && profile->inlining)
+        return _(
+            "Estimated: Valgrind keeps a function’s callers apart, but not the inlined copies "
+            "among them, and only up to a depth. Without inlined functions, more is measured.");
     if (flow->has_true_tree)
         return _("Estimated: the run has more paths than Quern keeps, is cut, or has negative "
                  "costs, so this cost is shared out in proportion.");

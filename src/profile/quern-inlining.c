@@ -25,6 +25,13 @@ void quern_inlining_free(QuernInlining *self)
     g_free(self);
 }
 
+void quern_inlining_admit_node(QuernInlining *self)
+{
+    g_return_if_fail(self->nodes->len == 0);
+    self->object_of_node = g_renew(guint32, self->object_of_node, self->first_node + 2);
+    self->object_of_node[self->first_node++] = QUERN_NONE;
+}
+
 guint quern_inlining_count_read(const QuernInlining *self)
 {
     guint count = 0;

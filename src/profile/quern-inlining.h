@@ -52,6 +52,8 @@ static inline gboolean quern_part_can_be_inlined(const QuernPart *part)
 
 QuernInlining *quern_inlining_new(guint32 n_nodes);
 void quern_inlining_free(QuernInlining *self);
+/* One more node counts as the file's. There must be no others yet. */
+void quern_inlining_admit_node(QuernInlining *self);
 guint quern_inlining_count_read(const QuernInlining *self);
 
 /* NULL for a node of the file. @self may be NULL, here and for the next three. */

@@ -73,6 +73,12 @@ const QuernKnownEvent quern_known_events[] = {
     RECORDED("Instructions", N_("Instructions"),
              N_("What the profiler counted; for a sampling profiler, samples")),
     RECORDED("cpu", N_("CPU time"), N_("Processor time, estimated from samples")),
+    RECORDED("samples", N_("Samples"), N_("How often the profiler found the program here")),
+    RECORDED("cpu-clock", N_("CPU time"), N_("Processor time, estimated from samples")),
+    RECORDED("task-clock", N_("CPU time"), N_("Processor time, estimated from samples")),
+    RECORDED("cycles", N_("Cycles"), N_("Processor cycles, estimated from samples")),
+    RECORDED("page-faults", N_("Page faults"),
+             N_("First uses of a page of memory, and reads of one from disk")),
     RECORDED("inuse_space", N_("Memory in use"), N_("Memory allocated and not yet freed")),
     RECORDED("alloc_space", N_("Memory allocated"), N_("All memory allocated, freed or not")),
     RECORDED("inuse_objects", N_("Objects in use"), N_("Objects allocated and not yet freed")),
@@ -109,9 +115,9 @@ const QuernKnownEvent *quern_known_event_find(const char *name)
 {
     for (const QuernKnownEvent *event = quern_known_events; event->name; event++) {
         gsize length = strlen(event->name);
-        /* Go's pprof picks the unit per file: cpu(ms), cpu(s). */
+        /* Go's pprof picks the unit per file: cpu(ms), cpu(s). perf adds flags: cycles:u. */
         if (strncmp(name, event->name, length) == 0 &&
-            (name[length] == '\0' || name[length] == '('))
+            (name[length] == '\0' || name[length] == '(' || name[length] == ':'))
             return event;
     }
     return NULL;

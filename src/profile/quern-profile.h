@@ -48,6 +48,9 @@ typedef struct {
     const char *context; /* "g'h" for a call from g, called from h; or NULL */
     guint32 function;
     guint32 level; /* recursion depth, from 1 */
+    /* A variant plus one, or 0: the outermost with the same callers, if those reach the root.
+     * Direct recursion adds no caller, so the two are one stack. */
+    guint32 same_stack;
 } QuernVariant;
 
 typedef enum {

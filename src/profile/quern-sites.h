@@ -57,8 +57,8 @@ typedef struct QuernSite {
     QuernSiteKind kind;
     QuernPosition at;
     const gint64 *costs; /* by the part's columns; inclusive for a call, zero for a jump */
-    gint64 count;        /* calls made, or jumps taken */
-    guint32 callee;      /* a node */
+    gint64 count;   /* calls made, or jumps taken; among samples, above 0 for an inlined call */
+    guint32 callee; /* a node */
     gboolean conditional;
     gint64 executed;
     QuernPosition target;

@@ -14,16 +14,12 @@ QuernStacks *quern_stacks_ref(QuernStacks *self)
     return g_atomic_rc_box_acquire(self);
 }
 
-QuernStacks *quern_stacks_new_relocated(const QuernStacks *self, GArray *places)
+gboolean quern_place_matches(gconstpointer places, guint32 item, gconstpointer place)
 {
-    g_return_val_if_fail(places->len == self->places->len, NULL);
-    QuernStacks *copy = g_atomic_rc_box_new(QuernStacks);
-    *copy = *self;
-    copy->places = g_array_ref(places);
-    g_array_ref(copy->entries);
-    g_ptr_array_ref(copy->self_costs);
-    g_byte_array_ref(copy->samples);
-    return copy;
+    const QuernPlace *a = (const QuernPlace *)places + item;
+    const QuernPlace *b = place;
+    return a->spelled_node == b->spelled_node && a->address == b->address && a->line == b->line &&
+           a->file == b->file && a->is_inlined == b->is_inlined;
 }
 
 static void clear(gpointer data)
@@ -52,13 +48,8 @@ void quern_stacks_add_cost(QuernStacks *self, guint32 entry, guint column, gint6
 }
 
 /* A sample is four varints. Its time and cost are differences from those of the one before. */
-void quern_stacks_add_sample(QuernStacks *self, const QuernSample *sample)
+static void keep_sample(QuernStacks *self, const QuernSample *sample)
 {
-    quern_stacks_add_cost(self, sample->entry, sample->column, sample->cost);
-    if (sample->column == 0 && self->count_column != QUERN_NONE)
-        quern_stacks_add_cost(self, sample->entry, self->count_column, 1);
-    if (sample->time < 0)
-        return;
     guint8 bytes[4 * QUERN_MAX_VARINT_BYTES];
     guint8 *end =
         quern_write_varint(bytes, quern_zigzag((guint64)sample->time - (guint64)self->latest.time));
@@ -66,6 +57,15 @@ void quern_stacks_add_sample(QuernStacks *self, const QuernSample *sample)
     end = quern_write_varint(end, quern_zigzag((guint64)sample->cost - (guint64)self->latest.cost));
     g_byte_array_append(self->samples, bytes, (guint)(end - bytes));
     self->latest = *sample;
+}
+
+void quern_stacks_add_sample(QuernStacks *self, const QuernSample *sample)
+{
+    quern_stacks_add_cost(self, sample->entry, sample->column, sample->cost);
+    if (sample->column == 0 && self->count_column != QUERN_NONE)
+        quern_stacks_add_cost(self, sample->entry, self->count_column, 1);
+    if (sample->time >= 0)
+        keep_sample(self, sample);
 }
 
 void quern_stacks_visit_samples(const QuernStacks *self, QuernSpan span, QuernSampleFunc func,
@@ -112,4 +112,28 @@ gint64 *quern_stacks_list_self_costs(const QuernStacks *self, QuernSpan span, gu
             sums.costs[entry * width + column] = g_array_index(costs, gint64, entry);
     }
     return sums.costs;
+}
+
+typedef struct {
+    QuernStacks *stacks;
+    const guint32 *moves;
+} Move;
+
+static void move_sample(const QuernSample *sample, gpointer data)
+{
+    const Move *move = data;
+    keep_sample(move->stacks, &(QuernSample){sample->time, move->moves[sample->entry],
+                                             sample->column, sample->cost});
+}
+
+void quern_stacks_take_samples(QuernStacks *self, const QuernStacks *other, const guint32 *moves)
+{
+    g_return_if_fail(self->self_costs->len == 0);
+    for (guint column = 0; column < other->self_costs->len; column++) {
+        const GArray *costs = other->self_costs->pdata[column];
+        for (guint32 entry = 0; entry < costs->len; entry++)
+            quern_stacks_add_cost(self, moves[entry], column, g_array_index(costs, gint64, entry));
+    }
+    quern_stacks_visit_samples(other, QUERN_WHOLE_SPAN, move_sample, &(Move){self, moves});
+    self->duration = other->duration;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/quern-basics.h"
+#include "base/quern-index.h"
 #include "base/quern-varint.h"
 #include "profile/quern-span.h"
 
@@ -17,6 +18,14 @@ typedef struct {
     guint32 offset; /* of the address in its symbol, plus one; 0 if it is not known */
     bool is_inlined;
 } QuernPlace;
+
+/* These two are for a QuernIndex of an array of them. */
+static inline guint32 quern_place_hash(const QuernPlace *self)
+{
+    return quern_hash_pair((guint64)self->spelled_node << 32 | self->line, self->address);
+}
+
+gboolean quern_place_matches(gconstpointer places, guint32 item, gconstpointer place);
 
 typedef struct {
     guint32 caller; /* an earlier entry, or QUERN_NONE */
@@ -45,8 +54,6 @@ typedef struct QuernStacks {
 QuernStacks *quern_stacks_new(GArray *places, guint32 count_column);
 QuernStacks *quern_stacks_ref(QuernStacks *self);
 void quern_stacks_unref(QuernStacks *self);
-/* The same stacks, with @places in place of their own. */
-QuernStacks *quern_stacks_new_relocated(const QuernStacks *self, GArray *places);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernStacks, quern_stacks_unref)
 
@@ -66,6 +73,28 @@ static inline const QuernPlace *quern_stacks_get_place(const QuernStacks *self, 
     return &g_array_index(self->places, QuernPlace, quern_stacks_get_entry(self, entry)->place);
 }
 
+QUERN_HOT_INLINE gboolean quern_stack_entry_matches(gconstpointer entries, guint32 item,
+                                                    gconstpointer key)
+{
+    return memcmp((const QuernStackEntry *)entries + item, key, sizeof(QuernStackEntry)) == 0;
+}
+
+/* The entry for @place under @caller, which is QUERN_NONE for the outermost frame. @index is of the
+ * entries, and is the builder's. */
+QUERN_HOT_INLINE guint32 quern_stacks_enter(QuernStacks *self, QuernIndex *index, guint32 caller,
+                                            guint32 place)
+{
+    QuernStackEntry key = {caller, place};
+    guint32 hash = quern_hash_pair(caller, place);
+    guint32 entry =
+        quern_index_find(index, hash, quern_stack_entry_matches, self->entries->data, &key);
+    if (G_UNLIKELY(entry == QUERN_NONE))
+        quern_index_add(index, hash, entry = g_array_append_val(self->entries, key)->len - 1);
+    return entry;
+}
+
+/* For stacks that have none yet. @moves has an entry of these for each one of @other. */
+void quern_stacks_take_samples(QuernStacks *self, const QuernStacks *other, const guint32 *moves);
 void quern_stacks_add_cost(QuernStacks *self, guint32 entry, guint column, gint64 cost);
 /* Adds its cost, counts it, and unless its time is below 0 keeps it. */
 void quern_stacks_add_sample(QuernStacks *self, const QuernSample *sample);

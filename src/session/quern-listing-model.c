@@ -170,7 +170,7 @@ guint quern_listing_model_follow(QuernListingModel *self, guint row)
     gboolean has_line = link->kind == QUERN_LISTING_INLINED_LINE;
     if (!link->call)
         return link->target;
-    if (link->kind == QUERN_LISTING_INLINED)
+    if (link->kind == QUERN_LISTING_INLINED && !listing->context.costs->is_sampled)
         toggle_call(self, listing, link);
     else
         quern_session_select(self->session, listing->context.costs, link->call->function);

@@ -72,10 +72,8 @@ char *quern_session_dup_flags(QuernSession *self)
     const QuernViewContext *context = quern_session_get_context(self);
     g_autofree char *flags = quern_choices_format_prunes(quern_session_get_prunes(self), is_mine,
                                                          quern_session_get_span(self));
-    return g_strconcat(context && context->costs->profile->inlining && !context->costs->is_sampled
-                           ? "--inline "
-                           : "",
-                       flags, NULL);
+    return g_strconcat(context && context->costs->profile->inlining ? "--inline " : "", flags,
+                       NULL);
 }
 
 static void clear_target(gpointer target)

@@ -357,7 +357,7 @@ static void continue_inlining(QuernSession *self)
     quern_inliner_stop(self->inliner);
 }
 
-/* Both sides are inlined, or neither. Samples have only got their lines, and keep them. */
+/* Both sides are inlined, or neither. Samples stay so, or they would lose their lines. */
 static gboolean is_inlined(const QuernSession *self)
 {
     const QuernProfile *new = quern_profile_get_inlined(self->visit.profile);

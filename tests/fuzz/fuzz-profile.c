@@ -1,7 +1,9 @@
 #include "fuzz-profile.h"
 
-#include "import/callgrind/quern-parser.h"
+#include "import/quern-importer.h"
+#include "model/quern-activity.h"
 #include "model/quern-line-costs.h"
+#include "model/quern-sequence.h"
 #include "model/quern-transforms.h"
 #include "present/quern-call-table.h"
 #include "present/quern-describe.h"
@@ -70,7 +72,10 @@ static void explore(QuernProfile *profile, gsize variety)
             quern_prunes_add(prunes, rest % 5,
                              profile->functions[rest % profile->n_functions].name);
     quern_transforms_add(
-        steps, (QuernTransform){QUERN_TRANSFORM_PRUNE, .prunes = prunes, .mine = variety % 3});
+        steps, (QuernTransform){
+                   QUERN_TRANSFORM_PRUNE,
+                   .span = {variety % 5 == 0 ? quern_profile_get_duration(profile) / 2 : 0, 0},
+                   .prunes = prunes, .mine = variety % 3});
     g_autoptr(QuernCosts) costs = quern_transforms_apply(steps, profile);
     g_autoptr(QuernMeasures) measures = quern_measures_new(costs, NULL);
     g_auto(QuernViewContext) context = {0};
@@ -99,31 +104,57 @@ static void explore(QuernProfile *profile, gsize variety)
         &context, &(QuernFunctionQuery){.sort = {"inclusive", FALSE},
                                         .grouping = variety % QUERN_N_GROUPINGS,
                                         .open_functions = open}));
+    if (!context.shown[0]->is_ratio) {
+        QuernTreeQuery query = {
+            .root = variety % 3 == 0 ? row : QUERN_NONE, .by_thread = TRUE, .min_share = 0.01};
+        g_object_unref(quern_tree_new(&context, &query));
+        if (quern_sequence_exists(&context))
+            g_object_unref(quern_sequence_new(&context, &query));
+    }
+    if (quern_profile_get_duration(profile) > 0)
+        g_object_unref(quern_activity_new(&context, row, 2));
     read_table(quern_event_table_new(&context, row, (QuernSort){0}));
     read_table(quern_part_table_new(&context, row, (QuernSort){0}));
 }
 
+static const QuernImporter *recognize(const uint8_t *data, size_t size)
+{
+    gsize length = MIN(size, QUERN_HEAD_SIZE);
+    g_autofree char *head = g_malloc0(length + 1);
+    memcpy(head, data, length);
+    for (guint i = 0; quern_importers[i]; i++)
+        if (quern_importers[i]->start && quern_importers[i]->recognizes(head, length))
+            return quern_importers[i];
+    return quern_importers[0];
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    /* No byte follows the newline, so that ASan sees any read past it. */
-    g_autofree char *text = g_malloc(size + 1);
+    const QuernImporter *importer = recognize(data, size);
+    /* No byte follows the end, so that ASan sees any read past it. */
+    gsize length = size + (importer->refuse_long_line != NULL);
+    g_autofree char *text = g_malloc(MAX(length, 1));
+    text[length - 1] = '\n';
     memcpy(text, data, size);
-    text[size] = '\n';
-    gsize half = (gsize)((char *)memchr(text + size / 2, '\n', size + 1 - size / 2) + 1 - text);
+    const char *newline = memchr(text + size / 2, '\n', length - size / 2);
+    gsize half = newline ? (gsize)(newline + 1 - text) : size / 2;
 
     g_autoptr(QuernBuilder) builder = quern_builder_new(NULL);
-    const QuernImporter *importer = &quern_callgrind_importer;
     gpointer parser = importer->start(builder, "fuzz.out", 0);
     gboolean is_read = importer->feed(parser, text, half, NULL, NULL);
     if (is_read && builder->nodes->len > 0 && size % 3 == 0) {
         g_autoptr(QuernProfile) snapshot = quern_builder_snapshot(builder);
-        explore(snapshot, size);
+        if (snapshot->n_parts > 0)
+            explore(snapshot, size);
     }
     gpointer parsed =
-        importer->parse_ahead(NULL, text + half, size + 1 - half, importer->get_hint(parser));
-    is_read = is_read && importer->feed(parser, text + half, size + 1 - half, parsed, NULL) &&
+        importer->parse_ahead
+            ? importer->parse_ahead(NULL, text + half, length - half, importer->get_hint(parser))
+            : NULL;
+    is_read = is_read && importer->feed(parser, text + half, length - half, parsed, NULL) &&
               importer->finish(parser, NULL, NULL);
-    importer->free_parsed(parsed);
+    if (parsed)
+        importer->free_parsed(parsed);
     importer->free(parser);
     if (is_read) {
         g_autoptr(QuernProfile) profile = quern_builder_finish(builder);

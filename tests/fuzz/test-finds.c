@@ -13,7 +13,7 @@ static void replay(gconstpointer path)
 
 int main(int argc, char **argv)
 {
-    static const char *const folders[] = {"profiles", "fuzz/finds"};
+    static const char *const folders[] = {"profiles", "stacks", "fuzz/finds"};
     g_test_init(&argc, &argv, NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(folders); i++) {
         g_autofree char *path = g_test_build_filename(G_TEST_DIST, folders[i], NULL);

@@ -45,12 +45,12 @@ static int measure_line(QuernTimeStrip *self)
     return height;
 }
 
-/* The times take a line above it, and a lone track takes two. */
+/* The times take a line above it, and the tracks share a spare one. */
 static graphene_rect_t find_room(QuernTimeStrip *self)
 {
     int line = measure_line(self);
     int left = MARGIN + LABEL_LINES * line;
-    guint n_lines = get_activity(self) ? MAX(get_activity(self)->tracks->len, 2) : 0;
+    guint n_lines = get_activity(self) ? get_activity(self)->tracks->len + 1 : 0;
     return GRAPHENE_RECT_INIT((float)left, (float)(line + PADDING),
                               (float)MAX(gtk_widget_get_width(GTK_WIDGET(self)) - left - MARGIN, 1),
                               (float)((int)n_lines * line));

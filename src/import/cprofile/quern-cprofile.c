@@ -163,6 +163,8 @@ static gboolean read_functions(Reader *self, const char *file, const char *inter
                                                                   .kept_event = QUERN_NONE});
     find_namesakes(self);
     guint n_functions = add_functions(self);
+    if (!interruption && n_functions < self->all->items->len / 2)
+        interruption = _("some of its entries are not as cProfile writes them");
     QuernPart *part = quern_builder_close_part(self->builder, interruption != NULL);
     part->inclusive_costs =
         quern_array_steal_items(g_array_set_size(self->inclusive_costs, part->n_blocks + 1));

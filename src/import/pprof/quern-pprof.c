@@ -271,6 +271,25 @@ static void add_sample(Reader *self, QuernWire message)
     }
 }
 
+/* Go writes them last. */
+static gboolean lacks_strings(const Reader *self)
+{
+    static const guint fields[][2] = {{PROFILE_MAPPING, MAPPING_FILE},
+                                      {PROFILE_FUNCTION, FUNCTION_NAME},
+                                      {PROFILE_FUNCTION, FUNCTION_FILE}};
+    for (gsize i = 0; i < G_N_ELEMENTS(fields); i++) {
+        const GArray *records = self->tables[fields[i][0]].records;
+        for (guint record = 0; record < records->len; record++) {
+            guint64 values[N_FIELDS];
+            quern_wire_read_numbers(g_array_index(records, Record, record).message, values,
+                                    N_FIELDS);
+            if (values[fields[i][1]] >= self->strings->len)
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 static gboolean read_profile(Reader *self, QuernWire all, const char *interruption, GError **error)
 {
     const char *file = self->stacks.header.file;
@@ -281,6 +300,8 @@ static gboolean read_profile(Reader *self, QuernWire all, const char *interrupti
                             : g_strdup_printf(_("the pprof data is cut or damaged at byte %zu"),
                                               (gsize)(rest.at - all.at));
     interruption = interruption ? interruption : damage;
+    if (!interruption && lacks_strings(self))
+        interruption = _("the file is cut: some of its names are missing");
     if (self->strings->len == 0 || self->types->len == 0) {
         g_autofree char *cause =
             g_strjoin(": ", _("the names of this pprof profile are missing"), interruption, NULL);
