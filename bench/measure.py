@@ -187,8 +187,10 @@ def measure_inlining() -> None:
 def measure_stacks() -> None:
     for name, peer in ("perf", "wc -l"), ("pprof", "go tool pprof -top"):
         heading(f"On {describe(name)}", "Time", "Peak memory", "Times as long")
-        runners = [partial(run_command, peer, name), partial(run_cli, "top", name)]
-        compare_runs([f"`{peer}`", "`quern-cli top`"], runners)
+        runners = {peer: partial(run_command, peer, name)}
+        runners["quern-cli top"] = partial(run_cli, "top", name)
+        order = list(runners)[::1 if peer == "wc -l" else -1]
+        compare_runs([f"`{each}`" for each in order], [runners[each] for each in order])
 
 
 def measure_shapes() -> None:

@@ -114,7 +114,7 @@ def write_pprof(path: Path) -> None:
     """Made up: 300,000 stacks through 20,000 functions, each of which calls a few others."""
     rng = random.Random(1)
     count = 20_000
-    fields = [pack(1, pack_numbers(1, 2))]
+    fields = [pack(1, pack_numbers(1, 2)), pack(3, pack_numbers(1, 0, 2**32, 0, 3, 0, 1))]
     for _ in range(300_000):
         stack = [1]
         for _ in range(rng.randint(8, 30)):
@@ -122,7 +122,7 @@ def write_pprof(path: Path) -> None:
         fields.append(pack(2, pack(1, b"".join(map(encode, stack[::-1]))) + pack(2, encode(10**7))))
     for index in range(1, count + 1):
         line = pack(4, pack_numbers(index, 10))
-        fields.append(pack(4, pack_numbers(index, 0, index * 64) + line))
+        fields.append(pack(4, pack_numbers(index, 1, index * 64) + line))
         fields.append(pack(5, pack_numbers(index, index + 3, index + 3, 3)))
     names = ["", "cpu", "nanoseconds", "app.go", *(f"app.step{index}" for index in range(count))]
     path.write_bytes(gzip.compress(b"".join(fields + [pack(6, name.encode()) for name in names])))

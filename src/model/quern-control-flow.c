@@ -103,6 +103,9 @@ static void survey(Survey *self, QuernCosts *costs, guint32 function)
     for (gsize i = index->starts[function];
          i < index->starts[function + 1] && !quern_is_cancelled(); i++) {
         const QuernPart *part = quern_strand_get_whole(&costs->strands[index->items[i].strand]);
+        /* Samples tell of no jumps. */
+        if (part->stacks)
+            continue;
         const QuernSiteRun *run = &part->runs[index->items[i].index];
         self->host = quern_profile_get_function_of_node(
             costs->profile, quern_inlining_get_host(costs->profile->inlining, run->node));

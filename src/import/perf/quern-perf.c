@@ -18,7 +18,13 @@ typedef struct {
     guint32 file;
     guint32 line;
     guint32 places[2]; /* as the innermost and as a caller; QUERN_NONE until needed */
+    guint32 next;      /* the line that last followed it, or QUERN_NONE */
 } FrameLine;
+
+typedef struct {
+    guint32 line;
+    guint32 entry;
+} Caller;
 
 typedef struct {
     QuernStackBuilder stacks;
@@ -30,6 +36,8 @@ typedef struct {
     GString *event;     /* the latest */
     guint32 column;     /* of that; QUERN_NONE if there is no room for it */
     gboolean has_objects;
+    GArray *callers; /* of the last sample, from the outermost; the next mostly shares many */
+    const QuernStackThread *last_thread;
 
     /* The sample that is being read. */
     QuernStackThread *thread; /* NULL if there is none */
@@ -71,6 +79,7 @@ static gpointer start(QuernBuilder *builder, const char *file, guint64 dump)
     quern_index_init(&self->line_index);
     self->starts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     self->event = g_string_new(NULL);
+    self->callers = g_array_new(FALSE, FALSE, sizeof(Caller));
     self->frames = g_array_new(FALSE, FALSE, sizeof(guint32));
     return self;
 }
@@ -84,6 +93,7 @@ static void free_parser(gpointer data)
     quern_index_clear(&self->line_index);
     g_hash_table_unref(self->starts);
     g_string_free(self->event, TRUE);
+    g_array_unref(self->callers);
     g_array_unref(self->frames);
     g_free(self);
 }
@@ -114,7 +124,7 @@ QUERN_HOT_INLINE guint32 hash_text(QuernTextPiece text)
 
 static guint32 add_line(Parser *self, QuernTextPiece text, guint32 hash)
 {
-    FrameLine line = {.file = QUERN_NONE, .places = {QUERN_NONE, QUERN_NONE}};
+    FrameLine line = {.file = QUERN_NONE, .places = {QUERN_NONE, QUERN_NONE}, .next = QUERN_NONE};
     if (!quern_perf_read_frame(text, &line.frame))
         return QUERN_NONE;
     line.text.start =
@@ -166,6 +176,26 @@ static guint32 make_place(Parser *self, const FrameLine *line, gboolean is_calle
                                      offset, line->frame.is_inlined});
 }
 
+/* Sets the sample's entry to that of the outer frames which the last one had too. Returns their
+ * number. An inlined frame stays with the real one around it. */
+static guint share_callers(Parser *self, guint n_innermost)
+{
+    const guint32 *frames = (gconstpointer)self->frames->data;
+    const Caller *callers = (gconstpointer)self->callers->data;
+    guint n_frames = self->frames->len;
+    guint limit = self->thread == self->last_thread
+                      ? MIN(self->callers->len, n_frames - MIN(n_innermost, n_frames))
+                      : 0;
+    guint count = 0;
+    while (count < limit && callers[count].line == frames[n_frames - 1 - count])
+        count++;
+    while (count > 0 && get_line(self, frames[n_frames - 1 - count])->frame.is_inlined)
+        count--;
+    self->sample.entry = count > 0 ? callers[count - 1].entry : QUERN_NONE;
+    self->last_thread = self->thread;
+    return self->callers->len = count;
+}
+
 static void add_sample(Parser *self)
 {
     const guint32 *frames = (gconstpointer)self->frames->data;
@@ -176,8 +206,7 @@ static void add_sample(Parser *self)
            get_line(self, frames[n_innermost])->frame.address ==
                get_line(self, frames[0])->frame.address)
         n_innermost++;
-    self->sample.entry = QUERN_NONE;
-    for (guint i = self->frames->len; i-- > 0;) {
+    for (guint i = self->frames->len - share_callers(self, n_innermost); i-- > 0;) {
         FrameLine *line = get_line(self, frames[i]);
         gboolean is_caller = i >= n_innermost;
         /* An inlined frame has the object of the real one around it, if perf gives that. */
@@ -192,6 +221,8 @@ static void add_sample(Parser *self)
             line->places[is_caller] = make_place(self, line, is_caller);
         self->sample.entry =
             quern_stack_thread_enter(self->thread, self->sample.entry, line->places[is_caller]);
+        if (is_caller)
+            g_array_append_vals(self->callers, &(Caller){frames[i], self->sample.entry}, 1);
     }
     quern_stack_builder_add_sample(&self->stacks, self->thread, self->sample);
 }
@@ -262,11 +293,14 @@ static void read_note(Parser *self, QuernTextPiece line)
     end_sample(self);
 }
 
+static inline guint32 get_latest_frame(const Parser *self)
+{
+    return g_array_index(self->frames, guint32, self->frames->len - 1);
+}
+
 static gboolean read_source_line(Parser *self, QuernTextPiece text)
 {
-    guint32 latest = self->frames->len > 0
-                         ? g_array_index(self->frames, guint32, self->frames->len - 1)
-                         : self->own_frame;
+    guint32 latest = self->frames->len > 0 ? get_latest_frame(self) : self->own_frame;
     QuernTextPiece file;
     guint32 number;
     if (!self->thread || latest == QUERN_NONE || !quern_perf_read_source_line(text, &file, &number))
@@ -286,6 +320,8 @@ static void add_frame(Parser *self, guint32 index)
     const FrameLine *line = index == QUERN_NONE ? NULL : get_line(self, index);
     if (G_LIKELY(line && self->thread &&
                  (line->object != QUERN_NONE || line->frame.is_inlined || !self->has_objects))) {
+        if (self->frames->len > 0)
+            get_line(self, get_latest_frame(self))->next = index;
         g_array_append_val(self->frames, index);
         return;
     }
@@ -295,6 +331,25 @@ static void add_frame(Parser *self, guint32 index)
                      : _("left out this line, which is neither a sample nor one of its frames"));
     self->stacks.is_cut |= self->thread || line;
     self->is_broken = TRUE;
+}
+
+/* A frame mostly has the caller that it had last time, so that one needs no search. */
+static void take_usual_callers(Parser *self, QuernTextPiece *text)
+{
+    guint32 callers[256];
+    guint count = 0;
+    guint32 next = get_line(self, get_latest_frame(self))->next;
+    for (; next != QUERN_NONE && count < G_N_ELEMENTS(callers); next = get_line(self, next)->next) {
+        QuernTextPiece known = get_line(self, next)->text;
+        gsize length = quern_piece_measure(known);
+        if (quern_piece_measure(*text) <= length || text->start[length] != '\n' ||
+            memcmp(text->start, known.start, length) != 0)
+            break;
+        text->start += length + 1;
+        callers[count++] = next;
+    }
+    self->line_number += count;
+    g_array_append_vals(self->frames, callers, count);
 }
 
 static gboolean feed(gpointer parser, const char *bytes, gsize length, gconstpointer parsed,
@@ -313,6 +368,8 @@ static gboolean feed(gpointer parser, const char *bytes, gsize length, gconstpoi
             begin_sample(self, &sample);
         else if (*line.start == '\t' || !read_source_line(self, line))
             add_frame(self, ensure_line(self, line));
+        if (self->frames->len > 0)
+            take_usual_callers(self, &text);
     }
     return TRUE;
 }
