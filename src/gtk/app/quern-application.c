@@ -94,7 +94,7 @@ gboolean quern_application_parse(QuernApplication *self, char **argv, int *statu
     g_autoptr(GError) error = NULL;
     g_option_context_set_summary(
         context,
-        _("View callgrind and cachegrind profiles. For the terminal and scripts, see quern-cli."));
+        _("View callgrind, perf and other profiles. For the terminal and scripts, see quern-cli."));
     if (quern_choices_parse(&self->choices, context, entries, argv, &error) &&
         self->choices.baseline && !self->profiles)
         g_set_error_literal(&error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,

@@ -214,10 +214,11 @@ static const char *fail_foreign(Parser *self, const char *cause)
     const char *kind = quern_foreign_describe(self->head->str, self->head->len);
     if (!kind && cause)
         return fail(self, QUERN_LOAD_ERROR_NOT_A_PROFILE, "%s", cause);
-    quern_load_error_set(
-        &self->error, QUERN_LOAD_ERROR_NOT_A_PROFILE, self->header.file,
-        kind ? 0 : self->first_stray_line,
-        kind ? kind : _("this is not a callgrind or cachegrind profile: it has no “events:” line"));
+    quern_load_error_set(&self->error, QUERN_LOAD_ERROR_NOT_A_PROFILE, self->header.file,
+                         kind ? 0 : self->first_stray_line,
+                         kind ? kind
+                              : _("this is not a callgrind profile, having no “events:” line, nor "
+                                  "any other that Quern knows"));
     return NULL;
 }
 
