@@ -116,7 +116,7 @@ static guint list_roots(const QuernFlow *self, const QuernLane *lane, GArray *en
 /* Returns the cost of the lane. */
 static double add_roots(const QuernFlow *self, const QuernLane *lane, GArray *entries)
 {
-    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(QuernShare));
+    g_autoptr(GArray) found = g_array_sized_new(FALSE, FALSE, sizeof(QuernShare), 1);
     guint n_uncalled = list_roots(self, lane, found);
     Shares roots = get_shares(found, 0);
     double total = 0;

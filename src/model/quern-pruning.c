@@ -189,7 +189,7 @@ void quern_pruning_clear_strand(QuernStrand *strand)
 QuernStrand *quern_pruning_make_stacks(const QuernPruning *self, const QuernStrand *strands,
                                        guint n_strands, guint32 n_functions, guint max_stacks)
 {
-    g_autoptr(GArray) logs = g_array_new(FALSE, FALSE, sizeof(QuernStrand));
+    g_autoptr(GArray) logs = g_array_sized_new(FALSE, FALSE, sizeof(QuernStrand), 1);
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func((GDestroyNotify)quern_part_unref);
     for (guint i = 0; i < n_strands; i++) {
         QuernStrand strand = strands[i];

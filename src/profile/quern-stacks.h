@@ -85,6 +85,10 @@ QUERN_HOT_INLINE guint32 quern_stacks_enter(QuernStacks *self, QuernIndex *index
                                             guint32 place)
 {
     QuernStackEntry key = {caller, place};
+    /* The new frames of a stack lie in a row, which saves a search and its cache miss. */
+    if (caller + 1 < self->entries->len &&
+        quern_stack_entry_matches(self->entries->data, caller + 1, &key))
+        return caller + 1;
     guint32 hash = quern_hash_pair(caller, place);
     guint32 entry =
         quern_index_find(index, hash, quern_stack_entry_matches, self->entries->data, &key);
