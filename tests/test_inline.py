@@ -46,7 +46,9 @@ class AgainstAddr2line(CliTest):
         hosts.discard("(below main)")
         listing = self.json("annotate", profile, "--inline", "--asm", "-n", "0")["instructions"]
         names = {row["name"] for row in inlined["functions"] if row["object"] == program}
-        rows = {row["address"]: row for row in listing if row["function"] in names and row["inlined"]}
+        rows = {
+            row["address"]: row for row in listing if row["function"] in names and row["inlined"]
+        }
         costs = Counter()
         for row in self.json("annotate", profile, "--asm", "-n", "0")["instructions"]:
             if row["function"] in hosts and row["self"]["Ir"]:
@@ -105,7 +107,9 @@ class Figures(CliTest):
         cost = find(self.top(profile, "--inline"), "count_dups")["inclusive"]
         sources = self.json("annotate", profile, "--inline", "-f", "t::report(std")["sources"]
         (line,) = [row for row in sources[0]["lines"] if "count_dups(sizes)" in (row["text"] or "")]
-        self.assertEqual([(call["inlined"], call["cost"]) for call in line["calls"]], [(True, cost)])
+        self.assertEqual(
+            [(call["inlined"], call["cost"]) for call in line["calls"]], [(True, cost)]
+        )
         self.assertEqual(line["with_inlined"]["Ir"], line["self"]["Ir"] + cost["Ir"])
 
     def test_a_function_under_itself_counts_once_or_is_marked(self):
@@ -114,7 +118,9 @@ class Figures(CliTest):
         calls = by_name(self.json("calls", profile, "--inline", "-f", "main"), "callees")
         self.assertEqual(rows["repeat"]["inclusive"], calls["repeat"]["cost"])
         self.assertLess(rows["middle"]["inclusive"]["Ir"], rows["repeat"]["inclusive"]["Ir"])
-        self.assertEqual((rows["repeat"]["approximate"], rows["wrap"]["approximate"]), (False, True))
+        self.assertEqual(
+            (rows["repeat"]["approximate"], rows["wrap"]["approximate"]), (False, True)
+        )
         focused = self.top(profile, "--inline", "--focus", "repeat")
         self.assertEqual(focused["totals"], rows["repeat"]["inclusive"])
         tree = self.json("tree", profile, "--inline", "-f", "middle", "--min-percent", "0")["tree"]
@@ -125,7 +131,9 @@ class Figures(CliTest):
 
     def test_hiding_all_inlined_functions_gives_the_plain_figures(self):
         def list_figures(document):
-            return {r["name"]: (r["self"], r["inclusive"], r["calls"]) for r in document["functions"]}
+            return {
+                r["name"]: (r["self"], r["inclusive"], r["calls"]) for r in document["functions"]
+            }
 
         profile = record(LOOPS, CC)
         plain = list_figures(self.top(profile))
@@ -211,7 +219,9 @@ class DebugFiles(TerminalTest):
     def strip_and_record(self):
         self.build()
         (self.folder / ".store").mkdir()
-        self.run_tool("tar", "-cf", ".store/app.tar", "-C", "/", f".{self.folder}/app", f".{self.folder}/a.c")
+        self.run_tool(
+            "tar", "-cf", ".store/app.tar", "-C", "/", f".{self.folder}/app", f".{self.folder}/a.c"
+        )
         (self.folder / "a.c").unlink()
         self.run_tool("strip", "app")
         self.record()
@@ -221,7 +231,9 @@ class DebugFiles(TerminalTest):
         self.strip_and_record()
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
-        self.run_tool("cc", "-shared", "-D_GNU_SOURCE", PROGRAMS / "loopback.c", "-o", "loopback.so")
+        self.run_tool(
+            "cc", "-shared", "-D_GNU_SOURCE", PROGRAMS / "loopback.c", "-o", "loopback.so"
+        )
         server = subprocess.Popen(
             ["debuginfod", "-d", ":memory:", "-p", str(port), "-Z", ".tar", self.folder / ".store"],
             env={**self.env, "LD_PRELOAD": str(self.folder / "loopback.so")},
@@ -236,7 +248,9 @@ class DebugFiles(TerminalTest):
             self.assertLess(time.monotonic(), deadline)
             shutil.rmtree(self.folder / ".cache", ignore_errors=True)
         self.assert_inlined()
-        self.assertIn("triangle", [row["label"] for row in self.top("out", "--inline")["functions"]])
+        self.assertIn(
+            "triangle", [row["label"] for row in self.top("out", "--inline")["functions"]]
+        )
 
         (source,) = self.json("annotate", "out", "--inline", "-f", "repeat")["sources"]
         self.assertEqual(source["found_at"], f"debuginfod:{self.folder}/a.c")

@@ -67,7 +67,9 @@ class Loops(CliTest):
             "5,050 turns in 100 runs · 101 × 51, looks quadratic",
             self.cli("annotate", profile, "-f", "triangle").stdout,
         )
-        self.assertIn("5,050 turns", self.cli("annotate", profile, "--asm", "-f", "triangle").stdout)
+        self.assertIn(
+            "5,050 turns", self.cli("annotate", profile, "--asm", "-f", "triangle").stdout
+        )
 
     def test_a_loop_belongs_to_the_function_that_was_inlined(self):
         profile = record(LOOPS, "cc -O0 -g")
@@ -86,7 +88,9 @@ class Loops(CliTest):
         profile = record(LOGSTAT, "g++ -O2 -g -pthread")
         loops = self.loops(profile, "--inline", "--mine", "-n", "10")
         found = {(re.sub(r"\(.*", "", loop["function"]), loop["line"]): loop for loop in loops}
-        self.assertEqual(found["logstat::count_dups", find_line(LOGSTAT, "j < i")]["turns"], 4498500)
+        self.assertEqual(
+            found["logstat::count_dups", find_line(LOGSTAT, "j < i")]["turns"], 4498500
+        )
         self.assertEqual(found["logstat::heat", find_line(LOGSTAT, "row < m.n")]["entries"], 1500)
         every = self.loops(profile, "--inline", "--mine", "-n", "0")
         self.assertEqual(every[:10], loops)

@@ -86,7 +86,9 @@ class Languages(ToolTest):
     def test_node(self):
         profile, row = self.record("Node")
         self.assertIn("function fib(n)", self.cli("annotate", profile, "-f", "fib").stdout)
-        early, late = (self.top(profile, f"--time={span}")["totals"] for span in ("..0.02", "0.02.."))
+        early, late = (
+            self.top(profile, f"--time={span}")["totals"] for span in ("..0.02", "0.02..")
+        )
         self.assertEqual(Counter(early) + Counter(late), self.top(profile)["totals"])
 
     def test_go(self):
@@ -165,9 +167,13 @@ class Perf(ToolTest):
             check_instructions(self, "perf.data", "hash_all", "phases", "--inline")
 
     def test_failures(self):
-        run = self.cli("record", "--perf", "--check", "--", "sh", "-c", "seq 3000000 >a; exit 3", status=1)
+        run = self.cli(
+            "record", "--perf", "--check", "--", "sh", "-c", "seq 3000000 >a; exit 3", status=1
+        )
         self.assertRegex(run.stderr, r"status 3(.|\n)*the profile is perf\.out\.\d+")
-        self.assertIn("simulates", self.refusal("record", "--perf", "--cache-sim", "true", status=2))
+        self.assertIn(
+            "simulates", self.refusal("record", "--perf", "--cache-sim", "true", status=2)
+        )
         self.env["PATH"] = str(self.folder)
         self.assertIn("perf", self.refusal("top", self.write("perf.data", b"PERFILE2" + bytes(96))))
 

@@ -264,7 +264,9 @@ class Files(CliTest):
     def test_spellings_are_one_function_until_split(self):
         path = self.write("run", "f (a.py:1);f (a.py:2) 3\nf (a.py:1) 2\n")
         (row,) = self.top(path)["functions"]
-        self.assertEqual((row["name"], row["file"], row["inclusive"]), ("f", "a.py", {"Samples": 5}))
+        self.assertEqual(
+            (row["name"], row["file"], row["inclusive"]), ("f", "a.py", {"Samples": 5})
+        )
         rows = by_name(self.top(path, "--split"))
         costs = {name: row["inclusive"]["Samples"] for name, row in rows.items()}
         self.assertEqual(costs, {"f (a.py:1)": 5, "f (a.py:2)": 3})

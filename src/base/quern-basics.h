@@ -51,11 +51,11 @@ static inline gpointer quern_array_copy_items(GArray *array)
     return g_memdup2(array->data, (gsize)array->len * g_array_get_element_size(array));
 }
 
-/* Leaves @array empty. */
+/* Leaves @array empty. The result is never NULL, so that its end can be worked out. */
 static inline gpointer quern_array_steal_items(GArray *array)
 {
     gsize size = (gsize)array->len * g_array_get_element_size(array);
-    return g_realloc(g_array_steal(array, NULL), size);
+    return g_realloc(g_array_steal(array, NULL), MAX(size, 1));
 }
 
 /* Whether the result of the work on this thread is no longer wanted; see quern-worker.h. A long

@@ -191,9 +191,7 @@ static void hand_over(Summing *self, QuernPart *part)
     part->n_blocks = self->block_nodes->len;
     part->block_nodes = quern_array_steal_items(self->block_nodes);
     part->self_costs = quern_array_steal_items(self->self_costs);
-    /* It must not be NULL, even if no sample is left. */
-    part->inclusive_costs =
-        quern_array_steal_items(g_array_set_size(self->inclusive_costs, part->n_blocks + 1));
+    part->inclusive_costs = quern_array_steal_items(self->inclusive_costs);
     part->n_calls = self->calls.calls->len;
     part->calls = quern_array_steal_items(self->calls.calls);
     part->call_costs = quern_array_steal_items(self->calls.costs);
