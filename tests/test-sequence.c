@@ -64,7 +64,8 @@ static char *flatten(const QuernTree *tree)
 static void check_zooming(const QuernTree *tree, QuernTreeQuery query)
 {
     for (guint32 i = 1; i < tree->nodes->len; i += 3) {
-        g_autoptr(GArray) path = query.zoom = quern_tree_dup_path(tree, i);
+        g_autoptr(GArray) path = quern_tree_dup_path(tree, i);
+        query.zoom = path;
         g_autoptr(QuernTree) zoomed = quern_sequence_new(&tree->context, &query);
         const QuernTreeNode *focus = quern_tree_get_node(zoomed, zoomed->focus);
         g_assert_cmpuint(focus->id, ==, quern_tree_get_node(tree, i)->id);

@@ -11,20 +11,6 @@ static QuernCosts *prune(QuernCosts *costs, const QuernTransform *step)
                : g_object_ref(costs);
 }
 
-static QuernCosts *compare(QuernCosts *costs, const QuernTransform *step)
-{
-    g_autoptr(GArray) old_steps =
-        quern_transforms_copy(step->baseline_steps, QUERN_TRANSFORM_PRUNE);
-    quern_transforms_add(
-        old_steps,
-        (QuernTransform){QUERN_TRANSFORM_PRUNE, .span = costs->span,
-                         .prunes = costs->pruning ? costs->pruning->prunes : NULL,
-                         .mine = quern_costs_is_mine(costs) ? QUERN_MINE_ON : QUERN_MINE_OFF});
-    g_autoptr(QuernCosts) old = quern_transforms_apply(old_steps, step->baseline);
-    quern_costs_add_up(costs);
-    return quern_costs_compare(old, costs);
-}
-
 static void clear_step(gpointer data)
 {
     QuernTransform *step = data;
@@ -101,6 +87,33 @@ static QuernCosts *make_whole(const GArray *self, QuernNames *names, QuernCosts 
                : quern_costs_new(names, chosen, span, is_split);
 }
 
+/* What all steps but the comparison make of the profile. */
+static QuernCosts *make_side(const GArray *self, QuernProfile *profile, QuernCosts *earlier)
+{
+    const QuernTransform *naming = quern_transforms_find(self, QUERN_TRANSFORM_NAME);
+    g_return_val_if_fail(!naming || naming->names->profile == profile, NULL);
+    g_autoptr(QuernNames) names =
+        naming ? g_object_ref(naming->names) : quern_names_new(profile, NULL, NULL, NULL);
+    const QuernTransform *pruning = quern_transforms_find(self, QUERN_TRANSFORM_PRUNE);
+    g_autoptr(QuernCosts) whole = make_whole(self, names, earlier);
+    QuernCosts *costs = pruning ? prune(whole, pruning) : g_object_ref(whole);
+    quern_costs_add_up(costs);
+    return costs;
+}
+
+static QuernCosts *compare(QuernCosts *costs, const QuernTransform *step)
+{
+    g_autoptr(GArray) old_steps =
+        quern_transforms_copy(step->baseline_steps, QUERN_TRANSFORM_PRUNE);
+    quern_transforms_add(
+        old_steps,
+        (QuernTransform){QUERN_TRANSFORM_PRUNE, .span = costs->span,
+                         .prunes = costs->pruning ? costs->pruning->prunes : NULL,
+                         .mine = quern_costs_is_mine(costs) ? QUERN_MINE_ON : QUERN_MINE_OFF});
+    g_autoptr(QuernCosts) old = make_side(old_steps, step->baseline, NULL);
+    return quern_costs_compare(old, costs);
+}
+
 QuernCosts *quern_transforms_apply(const GArray *self, QuernProfile *profile)
 {
     return quern_transforms_apply_again(self, profile, NULL);
@@ -109,15 +122,9 @@ QuernCosts *quern_transforms_apply(const GArray *self, QuernProfile *profile)
 QuernCosts *quern_transforms_apply_again(const GArray *self, QuernProfile *profile,
                                          QuernCosts *earlier)
 {
-    const QuernTransform *naming = quern_transforms_find(self, QUERN_TRANSFORM_NAME);
-    g_return_val_if_fail(!naming || naming->names->profile == profile, NULL);
-    g_autoptr(QuernNames) names =
-        naming ? g_object_ref(naming->names) : quern_names_new(profile, NULL, NULL, NULL);
-    const QuernTransform *pruning = quern_transforms_find(self, QUERN_TRANSFORM_PRUNE);
     const QuernTransform *comparing = quern_transforms_find(self, QUERN_TRANSFORM_COMPARE);
-    g_autoptr(QuernCosts) whole = make_whole(self, names, earlier);
-    g_autoptr(QuernCosts) pruned = pruning ? prune(whole, pruning) : g_object_ref(whole);
-    QuernCosts *costs = comparing ? compare(pruned, comparing) : g_object_ref(pruned);
+    g_autoptr(QuernCosts) side = make_side(self, profile, earlier);
+    QuernCosts *costs = comparing ? compare(side, comparing) : g_object_ref(side);
     quern_costs_add_up(costs);
     return costs;
 }
