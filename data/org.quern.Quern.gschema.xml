@@ -69,9 +69,23 @@
       <default>false</default>
       <summary>Window maximized</summary>
     </key>
+    <key name="layout" type="s">
+      <default>''</default>
+      <summary>The panes, their shares of the window, and their views</summary>
+    </key>
+    <key name="layouts" type="a(ss)">
+      <default>[]</default>
+      <summary>Saved layouts, each after its name</summary>
+    </key>
+    <key name="places" type="a(s(sssss)asa(sdd))">
+      <default>[]</default>
+      <summary>Where the last profiles were left</summary>
+      <description>The location, the selected function, the events, and the views in sight with how far they were scrolled.</description>
+    </key>
     <key name="list-width" type="i">
       <default>0</default>
       <summary>Width of the function list</summary>
+      <description>This and the next two are read only while there is no layout.</description>
     </key>
     <key name="views-height" type="i">
       <default>0</default>

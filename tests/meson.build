@@ -14,7 +14,7 @@ test_environment = {
 }
 
 foreach name : ['parser', 'costs', 'tables', 'text', 'random-runs', 'paths', 'overview', 'changes',
-  'parsed-chunk', 'views', 'prunes', 'sequence']
+  'parsed-chunk', 'views', 'prunes', 'sequence', 'panes']
   test(name,
     executable('test-' + name, 'test-' + name + '.c', 'support.c', dependencies: core),
     env: test_environment,
@@ -33,6 +33,16 @@ test('settings', executable('test-settings', 'test-settings.c', dependencies: co
 test('importer', executable('test-importer', 'test-importer.c', dependencies: core),
   env: test_environment,
   protocol: 'tap',
+)
+
+test('cancelling',
+  executable('test-cancelling', 'test-cancelling.c', 'support.c',
+    dependencies: core,
+    link_args: '-Wl,--wrap=g_cancellable_is_cancelled',
+  ),
+  env: test_environment,
+  protocol: 'tap',
+  timeout: 180,
 )
 
 if has_pictures

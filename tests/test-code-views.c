@@ -226,8 +226,7 @@ static void test_inlined_code_and_control_flow(void)
 
     xdotool("key alt+8 F7");
     gpointer canvas = find_by_id(find_by_id(window, "control-flow"), "canvas");
-    wait_until(quern_canvas_get_picture(canvas) &&
-               gtk_widget_get_mapped(find_by_id(window, "beside")));
+    wait_until(quern_canvas_get_picture(canvas) && is_in_sight("source"));
     QuernPicture *picture = quern_canvas_get_picture(canvas);
     QuernMarkedLine body = quern_session_get_marked_line(quern_window_get_session(window));
     guint block = quern_picture_find_line(picture, (QuernMarkedLine){body.file, 11, 0});

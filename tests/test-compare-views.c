@@ -38,7 +38,7 @@ static void test_compare_swap_and_stop(void)
     wait_until(count_rows(find_table(window, "callees")) == 2);
 
     click(await_exactly(list, "slow (vanished)"));
-    wait_until(find_text(window, "Only the old profile has this function") &&
+    wait_until(heading_has("Only the old profile has this function") &&
                row_starts(find_table(window, "callers"), 0,
                           "90 → 0 (-90 · -100%) | 2 → 0 (-2 · -100%) | main"));
     click(await_exactly(window, "Swap Sides"));

@@ -177,17 +177,14 @@ static void test_example_help_and_memory(void)
     wait_until(find_window(ADW_TYPE_ABOUT_WINDOW));
     gtk_window_destroy(find_window(ADW_TYPE_ABOUT_WINDOW));
 
-    gtk_paned_set_position(find_by_id(window, "upper_paned"), 444);
     gtk_drop_down_set_selected(find_by_id(window, "mode_chooser"), 1);
     gtk_window_set_default_size(GTK_WINDOW(window), 1111, 777);
     wait_until(gtk_widget_get_width(GTK_WIDGET(window)) < 1200);
-    int position = gtk_paned_get_position(find_by_id(window, "upper_paned"));
     close_window();
     reopen_window();
     open_profile(sample("shared-helper.out"));
     focus_window(window);
     g_assert_cmpint(gtk_widget_get_height(GTK_WIDGET(window)), <=, 777);
-    g_assert_cmpint(gtk_paned_get_position(find_by_id(window, "upper_paned")), ==, position);
     g_assert_cmpuint(gtk_drop_down_get_selected(find_by_id(window, "mode_chooser")), ==, 1);
     close_window();
 }

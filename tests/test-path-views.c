@@ -69,7 +69,7 @@ static void test_overview(void)
     wait_until(is_selected("copy") && gtk_widget_get_mapped(find_by_id(window, "source")));
     g_assert_cmpuint(quern_session_get_marked_line(quern_window_get_session(window)).line, ==, 30);
 
-    xdotool("key F9 alt+1");
+    xdotool("key alt+1 F9");
     click(await_exactly(overview, "≈45.0%"));
     use_picture("flame");
     wait_until(starts_at("memcpy"));

@@ -101,15 +101,14 @@ static void assert_focus(gpointer model, const char *expected)
 
 static void test_table_of_views(void)
 {
-    guint window_tab = 0;
     open_profile(load_sample(SHOP));
     for (const QuernViewInfo *info = quern_views; info->id; info++) {
         g_assert_true(quern_views_find(info->id) == info);
         gpointer model = show(info->id);
         g_assert_true(!quern_view_model_get_content(model) ==
                       g_str_equal(info->id, "control-flow"));
-        if (info->window_tab > 0)
-            g_assert_cmpuint(info->window_tab, ==, ++window_tab);
+        for (const QuernViewInfo *other = quern_views; other < info; other++)
+            g_assert_cmpstr(other->window_key, !=, info->window_key);
         if (info->terminal_tab > 1)
             g_assert_nonnull(quern_views_find_terminal_tab(info->terminal_tab - 1));
         g_assert_true(!quern_view_info_explain_absence(info, session) ==

@@ -1,4 +1,5 @@
 /* Every view of the window at many widths: a figure is drawn whole, in its cell, with its mark. */
+#include "gtk/panes/quern-pane-area.h"
 #include "gtk/views/quern-code-view.h"
 #include "gtk/views/quern-picture-view.h"
 #include "gtk/widgets/quern-canvas.h"
@@ -140,14 +141,12 @@ static gboolean is_filled(GtkWidget *view)
 
 static void check_views(const Case *wanted, gboolean at_any_width)
 {
-    GtkStack *stack = find_by_id(window, "views");
+    QuernPaneArea *panes = find_by_id(window, "panes");
     g_autoptr(GString) shown = g_string_new(NULL);
-    for (GtkWidget *view = gtk_widget_get_first_child(GTK_WIDGET(stack)); view;
-         view = gtk_widget_get_next_sibling(view)) {
-        GtkStackPage *page = gtk_stack_get_page(stack, view);
-        if (!gtk_stack_page_get_visible(page))
+    for (const QuernViewInfo *info = quern_views_find("overview"); info->id; info++) {
+        GtkWidget *view = GTK_WIDGET(quern_pane_area_get_view(panes, info));
+        if (!quern_pane_layout_show(quern_pane_area_get_layout(panes), info))
             continue;
-        gtk_stack_set_visible_child(stack, view);
         wait_until(is_filled(view));
         await_layout(GTK_WIDGET(window));
         check_figures(view, at_any_width, shown);

@@ -23,7 +23,7 @@ static void test_browsing(void)
                row_starts(list, 0,
                           "85.7% 17.2 M | <0.1% 1,475 | 15 | sqlite3_step | libsqlite3.so.0.8.6"));
     xdotool("key Return");
-    wait_until(is_selected("sqlite3_step") && find_text(window, "85.7% inclusive (17,246,719)"));
+    wait_until(is_selected("sqlite3_step") && heading_has("85.7% inclusive (17,246,719)"));
 
     QuernTableView *callees = find_table(window, "callees");
     wait_until(row_starts(callees, 0, "85.7% 17.2 M | 15 | 1.15 M | sqlite3VdbeExec"));
@@ -75,8 +75,7 @@ static void test_levels_groups_and_search(void)
     wait_until(count_rows(list) == 1);
 
     xdotool("key ctrl+f Escape ctrl+l");
-    wait_until(is_selected("fib'phase'main") &&
-               find_text(window, "This is fib: from phase ← main"));
+    wait_until(is_selected("fib'phase'main") && heading_has("This is fib: from phase ← main"));
     xdotool("key ctrl+l");
     wait_until(is_selected("fib"));
 
@@ -300,9 +299,6 @@ static gboolean is_whole_in(GtkWidget *widget, gpointer container)
 
 static void test_small_window(void)
 {
-    static const char *const sizes[] = {"window-width", "list-width", "callers-width"};
-    for (gsize i = 0; i < G_N_ELEMENTS(sizes); i++)
-        g_settings_reset(settings, sizes[i]);
     g_settings_set_int(settings, "window-width", 1000);
     open_window();
     open_profile(write_file("small", "part: 1\nevents: Ir\nfn=main\n1 5\npart: 2\nfn=other\n1 3\n"
@@ -311,7 +307,7 @@ static void test_small_window(void)
     wait_until(!gtk_widget_get_visible(find_by_id(window, "right_column")));
 
     /* The tabs have become a menu. */
-    gpointer tabs = find_by_id(window, "tabs");
+    gpointer tabs = gtk_widget_get_ancestor(await_exactly(window, "Overview"), ADW_TYPE_SQUEEZER);
     wait_until(!find_text(tabs, "Parts"));
     click(await_exactly(tabs, "Overview"));
     click(await_exactly(tabs, "Parts"));
@@ -319,8 +315,7 @@ static void test_small_window(void)
     xdotool("key Down space");
     await_exactly(window, "1 of 2 Parts");
     close_window();
-    for (gsize i = 0; i < G_N_ELEMENTS(sizes); i++)
-        g_settings_reset(settings, sizes[i]);
+    g_settings_reset(settings, "window-width");
 }
 
 static void test_rows_above_a_revealed_one_are_shown(void)

@@ -3,9 +3,15 @@
 #include "gtk/app/quern-application.h"
 #include "settings/quern-settings.h"
 
+#define ONE_VIEW                                                                                   \
+    "above:76 beside:39 functions "                                                                \
+    "overview,flame,treemap,graph,tree,source,assembly,control-flow,events,parts "                 \
+    "beside:50 callers callees"
+
 static GtkApplication *application;
 GSettings *settings;
 QuernMine mine = QUERN_MINE_OFF;
+const char *first_layout = ONE_VIEW;
 QuernWindow *window;
 QuernTableView *list;
 
@@ -34,6 +40,17 @@ gboolean is_selected(const char *name)
     return g_str_equal(gtk_label_get_text(find_by_id(window, "name_label")), name);
 }
 
+gboolean heading_has(const char *text)
+{
+    return strstr(gtk_label_get_text(find_by_id(window, "figures_label")), text) ||
+           strstr(gtk_label_get_text(find_by_id(window, "remark_label")), text);
+}
+
+gboolean is_in_sight(const char *view)
+{
+    return gtk_widget_get_mapped(find_by_id(window, view));
+}
+
 void start_opening(const char *path, QuernOpenFlags flags)
 {
     quern_opener_open(quern_window_get_opener(window), (const char *const[]){path, NULL}, flags);
@@ -54,10 +71,12 @@ void open_profile(const char *path)
 
 void open_window(void)
 {
-    static const char *const choices[] = {"grouping", "flame-inverted", "treemap-kind",
-                                          "tree-kind"};
+    static const char *const choices[] = {"grouping", "flame-inverted", "treemap-kind", "tree-kind",
+                                          "places"};
     for (gsize i = 0; i < G_N_ELEMENTS(choices); i++)
         g_settings_reset(settings, choices[i]);
+    g_settings_set_string(settings, "layout", first_layout);
+    first_layout = ONE_VIEW;
     reopen_window();
 }
 

@@ -4,7 +4,8 @@
 #include "window-driver.h"
 
 extern GSettings *settings;
-extern QuernMine mine; /* what the next window starts with */
+extern QuernMine mine; /* these two are what the next window starts with */
+extern const char *first_layout;
 extern QuernWindow *window;
 extern QuernTableView *list;
 
@@ -14,6 +15,9 @@ const char *sample(const char *name);
 const char *write_file(const char *name, const char *text);
 gboolean has_title(const char *title);
 gboolean is_selected(const char *name);
+/* That of the selected function, in sight or not. */
+gboolean heading_has(const char *text);
+gboolean is_in_sight(const char *view);
 void start_opening(const char *path, QuernOpenFlags flags);
 void await_profile(const char *path);
 void open_profile(const char *path);

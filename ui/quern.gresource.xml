@@ -17,6 +17,7 @@
     <file>quern-record-bar.ui</file>
     <file>quern-record-window.ui</file>
     <file>quern-remote-window.ui</file>
+    <file>quern-tab-bar.ui</file>
     <file>quern-table-view.ui</file>
     <file>quern-tree-view.ui</file>
     <file>quern-warnings-window.ui</file>

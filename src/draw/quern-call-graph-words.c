@@ -14,6 +14,13 @@ static QuernFigure get_cost(const QuernViewContext *context, const QuernCall *ca
     return quern_figure_get_side(quern_measure_apply(context->shown[0], call->vector), QUERN_NEW);
 }
 
+/* Inlined code is entered without a call. */
+static gboolean has_count(const QuernViewContext *context, const QuernCall *call)
+{
+    return context->costs->profile->has_call_counts &&
+           (call->vector[QUERN_SLOT_CALLS] != 0 || !context->costs->profile->inlining);
+}
+
 static char *describe_cost(const QuernViewContext *context, const QuernCall *call)
 {
     return call->recursive ? g_strdup(_("recursive"))
@@ -58,7 +65,7 @@ GStrv quern_call_graph_list_lines(const QuernViewContext *context,
         lines[1] = describe_node(context, neighbours->members[shape->item].function);
     } else if (shape->role == QUERN_SHAPE_CALL) {
         const QuernCall *call = neighbours->links[shape->item].call;
-        gboolean counts = context->costs->profile->has_call_counts;
+        gboolean counts = has_count(context, call);
         lines[0] = counts ? quern_format_calls(call->vector[QUERN_SLOT_CALLS]) : NULL;
         lines[counts ? 1 : 0] = describe_cost(context, call);
     } else {
@@ -75,7 +82,7 @@ static char *describe_link(const QuernViewContext *context, const QuernNeighbour
     g_autofree char *caller = dup_name(context, neighbours->members[link->caller].function);
     g_autofree char *callee = dup_name(context, neighbours->members[link->callee].function);
     g_autofree char *title = g_strdup_printf(_("%s calls %s"), caller, callee);
-    g_autofree char *calls = context->costs->profile->has_call_counts
+    g_autofree char *calls = has_count(context, link->call)
                                  ? quern_format_calls(link->call->vector[QUERN_SLOT_CALLS])
                                  : NULL;
     g_autofree char *cost =

@@ -550,7 +550,8 @@ static void grow_tree(QuernTree *tree, const QuernTreeQuery *query, QuernSide si
         const QuernShare *all = (gconstpointer)self.next_shares->data;
         self.next_level = g_array_set_size(is_odd ? next_level : level, 0);
         self.next_shares = g_array_set_size(is_odd ? next_shares : shares, 0);
-        for (guint i = 0; i < nodes->len && !quern_is_cancelled(); i++) {
+        /* The root is always grown, so that a hot path has an end. */
+        for (guint i = 0; i < nodes->len && (tree->nodes->len == 1 || !quern_is_cancelled()); i++) {
             const Stretch *node = &g_array_index(nodes, Stretch, i);
             grow(&self, node->item, all + node->first, node->end - node->first);
         }

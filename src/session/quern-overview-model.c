@@ -12,10 +12,16 @@ static gpointer make(gconstpointer data)
     return quern_overview_new(&request->context, request->finder);
 }
 
+static void set_up(QuernViewModel *self, QuernSession *session, guint variant)
+{
+    quern_follow(self, session, "replaced", quern_view_model_renew);
+}
+
 static void quern_overview_model_class_init(QuernOverviewModelClass *klass)
 {
     QUERN_VIEW_MODEL_CLASS(klass)->ignores_selection = TRUE;
     QUERN_VIEW_MODEL_CLASS(klass)->reads_files = TRUE;
+    QUERN_VIEW_MODEL_CLASS(klass)->set_up = set_up;
     QUERN_VIEW_MODEL_CLASS(klass)->make = make;
     g_signal_new("led", QUERN_TYPE_OVERVIEW_MODEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_UINT64);

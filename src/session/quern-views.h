@@ -20,9 +20,8 @@ typedef struct {
     const char *title; /* untranslated, like the next two */
     const char *tooltip;
     const char *terminal_title; /* NULL if it is the same */
-    /* Numbers from 1, which are their keys too; 0 for no tab. Two views can share a terminal's. */
-    guint window_tab;
-    guint terminal_tab;
+    const char *window_key;
+    guint terminal_tab; /* from 1, and its key too; 0 for none. Two views can share one */
     QuernContent content;
     GType (*get_type)(void);
     guint variant;
@@ -30,8 +29,31 @@ typedef struct {
         const QuernViewContext *context); /* NULL if it is always there */
 } QuernViewInfo;
 
+enum {
+    QUERN_N_VIEWS = 13
+};
+
 /* Ends with a NULL id. The window's tabs are in their order. */
-extern const QuernViewInfo quern_views[];
+extern const QuernViewInfo quern_views[QUERN_N_VIEWS + 1];
+
+/* A bit for each view, by its place in the table. */
+typedef guint32 QuernViewSet;
+
+#define QUERN_ALL_VIEWS ((QuernViewSet)((1U << QUERN_N_VIEWS) - 1))
+
+static inline QuernViewSet quern_view_set_of(const QuernViewInfo *view)
+{
+    return 1U << (view - quern_views);
+}
+
+/* NULL if it is empty. */
+static inline const QuernViewInfo *quern_view_set_get_first(QuernViewSet views)
+{
+    return views ? &quern_views[g_bit_nth_lsf(views, -1)] : NULL;
+}
+
+/* Those that make sense for the session's profile. */
+QuernViewSet quern_views_list_offered(QuernSession *session);
 
 /* NULL if there is none. */
 const QuernViewInfo *quern_views_find(const char *id);

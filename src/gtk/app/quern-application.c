@@ -44,6 +44,8 @@ static void quern_application_startup(GApplication *application)
     static const GActionEntry actions[] = {{.name = "quit", .activate = quit}};
     start_loading(QUERN_APPLICATION(application));
     G_APPLICATION_CLASS(quern_application_parent_class)->startup(application);
+    /* Lines of text would else start between two pixels, where GTK clips their tops. */
+    g_object_set(gtk_settings_get_default(), "gtk-hint-font-metrics", TRUE, NULL);
     gtk_window_set_default_icon_name(QUERN_APP_ID);
     g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions),
                                     application);

@@ -5,12 +5,13 @@
 #include "io/quern-location.h"
 
 #define APPLICATION "Quern"
+#define MIME_TYPE "application/x-kcachegrind"
 
 void quern_recent_add(const char *location)
 {
     g_autoptr(GFile) file = quern_location_to_file(location);
     g_autofree char *uri = g_file_get_uri(file);
-    GtkRecentData data = {.mime_type = (char *)"application/x-kcachegrind",
+    GtkRecentData data = {.mime_type = (char *)MIME_TYPE,
                           .app_name = (char *)APPLICATION,
                           .app_exec = (char *)"quern %u"};
     /* GTK does not make the folder of its list, which a new account lacks. */
@@ -40,7 +41,9 @@ GArray *quern_recent_list(guint limit)
     GList *items =
         g_list_sort(gtk_recent_manager_get_items(gtk_recent_manager_get_default()), compare_ages);
     for (GList *item = items; item && list->len < limit; item = item->next) {
-        if (!gtk_recent_info_has_application(item->data, APPLICATION))
+        /* The file chooser enters what is saved, or picked as source, under the same name. */
+        if (!gtk_recent_info_has_application(item->data, APPLICATION) ||
+            !g_str_equal(gtk_recent_info_get_mime_type(item->data), MIME_TYPE))
             continue;
         const char *uri = gtk_recent_info_get_uri(item->data);
         char *path = g_filename_from_uri(uri, NULL, NULL);

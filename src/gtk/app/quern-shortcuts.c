@@ -5,7 +5,7 @@
 #define SECTION ""
 
 /* A row without keys starts a group, or a section. One without an action belongs to the widget that
- * has the focus. The one without a title stands for the tabs. */
+ * has the focus. The one without a title stands for the views. */
 typedef struct {
     const char *title;
     const char *keys;
@@ -41,8 +41,19 @@ static const Shortcut table[] = {
     {N_("Quit"), "<Control>q", "app.quit"},
     {N_("Views"), NULL, SECTION},
     {N_("Views"), NULL, NULL},
-    {NULL, "<Alt>", "win.show-view::"},
-    {N_("Enlarge the View"), "F9", "win.enlarge"},
+    {NULL, NULL, "win.show-view::"},
+    {N_("Panes"), NULL, NULL},
+    {N_("Next pane"), "F6", "panes.next"},
+    {N_("Previous pane"), "<Shift>F6", "panes.previous"},
+    {N_("Enlarge the view"), "F9", "panes.enlarge"},
+    {N_("Hide or show the function list"), "<Control>b", "panes.list"},
+    {N_("Split the view off to the right"), "<Control><Alt>r", "panes.split-right"},
+    {N_("Split the view off below"), "<Control><Alt>b", "panes.split-below"},
+    {N_("Move the view to the next pane"), "<Control><Alt>m", "panes.move"},
+    {N_("Close the view"), "<Control><Alt>w", "panes.close"},
+    {N_("Grow the pane"), "<Control><Alt>g", "panes.grow"},
+    {N_("Shrink the pane"), "<Control><Alt>s", "panes.shrink"},
+    {N_("Inside a View"), NULL, SECTION},
     {N_("Pictures and Tables"), NULL, NULL},
     {N_("Zoom to a function, or go to it"), "Return", NULL},
     {N_("Zoom back"), "Escape", NULL},
@@ -55,7 +66,7 @@ static const Shortcut table[] = {
     {N_("Next hot line"), "F8", "win.in-code::code.next-hot"},
     {N_("Previous hot line"), "<Shift>F8", "win.in-code::code.previous-hot"},
     {N_("Open in the editor"), "F4", "win.in-code::code.edit"},
-    {N_("Show the source beside the instructions"), "F7", "win.beside-source"},
+    {N_("Show the source beside the instructions"), "F7", "panes.source-beside"},
     {N_("What Is Shown"), NULL, SECTION},
     {N_("What Is Shown"), NULL, NULL},
     {N_("My Code"), "m", NULL},
@@ -73,11 +84,9 @@ static GArray *list_shortcuts(void)
         if (row->title)
             g_array_append_vals(all, row, 1);
         for (const QuernViewInfo *info = quern_views; !row->title && info->id; info++) {
-            g_autofree char *keys = g_strdup_printf("%s%u", row->keys, info->window_tab % 10);
             g_autofree char *action = g_strconcat(row->action, info->id, NULL);
-            Shortcut tab = {info->title, g_intern_string(keys), g_intern_string(action)};
-            if (info->window_tab >= 1 && info->window_tab <= 10)
-                g_array_append_val(all, tab);
+            Shortcut tab = {info->title, info->window_key, g_intern_string(action)};
+            g_array_append_val(all, tab);
         }
     }
     return all;

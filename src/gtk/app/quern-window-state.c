@@ -1,5 +1,12 @@
 #include "gtk/app/quern-window-state.h"
 
+#include "session/quern-named-layouts.h"
+
+enum {
+    MAX_FIRST_WIDTH = 1820,
+    MAX_FIRST_HEIGHT = 1100,
+};
+
 static const struct {
     const char *key;
     const char *view; /* the id of a view, and that of a view or an object inside it */
@@ -9,9 +16,6 @@ static const struct {
     {"window-width", NULL, NULL, "default-width"},
     {"window-height", NULL, NULL, "default-height"},
     {"window-maximized", NULL, NULL, "maximized"},
-    {"list-width", NULL, "upper_paned", "position"},
-    {"views-height", NULL, "outer_paned", "position"},
-    {"callers-width", NULL, "lower_paned", "position"},
     {"grouping", NULL, "functions", "grouping"},
     {"flame-inverted", "flame", "inverted_button", "active"},
     {"treemap-kind", "treemap", "flow_chooser", "selected"},
@@ -35,7 +39,22 @@ static GtkWidget *find(GtkWidget *widget, const char *id)
     return found;
 }
 
-GSettings *quern_window_state_bind(GtkWidget *window, GSettings *settings)
+/* Until it has been closed once, the window is as large as suits its screen. */
+static void fit_screen(GtkWindow *window, GSettings *settings)
+{
+    g_autoptr(GVariant) stored =
+        settings ? g_settings_get_user_value(settings, "window-width") : NULL;
+    g_autoptr(GdkMonitor) monitor =
+        g_list_model_get_item(gdk_display_get_monitors(gdk_display_get_default()), 0);
+    GdkRectangle screen = {0};
+    if (monitor)
+        gdk_monitor_get_geometry(monitor, &screen);
+    if (!stored && screen.width > 0)
+        gtk_window_set_default_size(window, MIN(screen.width * 95 / 100, MAX_FIRST_WIDTH),
+                                    MIN(screen.height * 95 / 100, MAX_FIRST_HEIGHT));
+}
+
+static GSettings *bind_widgets(GtkWidget *window, GSettings *settings)
 {
     g_autoptr(GSettingsSchema) schema = NULL;
     g_autoptr(GObject) backend = NULL;
@@ -48,5 +67,19 @@ GSettings *quern_window_state_bind(GtkWidget *window, GSettings *settings)
                         G_SETTINGS_BIND_SET | G_SETTINGS_BIND_NO_SENSITIVITY | G_SETTINGS_BIND_GET |
                             G_SETTINGS_BIND_GET_NO_CHANGES);
     }
+    return state;
+}
+
+GSettings *quern_window_state_bind(GtkWindow *window, QuernPaneLayout *layout, GSettings *settings)
+{
+    g_return_val_if_fail(GTK_IS_WINDOW(window), NULL);
+    GSettings *state = settings ? bind_widgets(GTK_WIDGET(window), settings) : NULL;
+    int width;
+    fit_screen(window, settings);
+    g_object_get(window, "default-width", &width, NULL);
+    quern_named_layouts_start(layout, settings, width);
+    if (state)
+        g_settings_bind(state, "layout", layout, "text",
+                        G_SETTINGS_BIND_SET | G_SETTINGS_BIND_NO_SENSITIVITY);
     return state;
 }

@@ -16,6 +16,8 @@
 #include "gtk/app/quern-warnings-window.h"
 #include "gtk/app/quern-welcome-page.h"
 #include "gtk/app/quern-window-state.h"
+#include "gtk/panes/quern-layout-menu.h"
+#include "gtk/panes/quern-pane-actions.h"
 #include "gtk/widgets/quern-dialogs.h"
 #include "gtk/widgets/quern-widget.h"
 #include "present/quern-describe.h"
@@ -35,6 +37,7 @@ struct _QuernWindow {
     AdwWindowTitle *window_title;
     GtkWidget *history_box;
     GtkButton *parts_button;
+    GtkMenuButton *layout_button;
     QuernEventChooser *event_chooser;
     GtkWidget *loading_bar;
     GtkLabel *loading_label;
@@ -291,20 +294,6 @@ static void show_view(GSimpleAction *action, GVariant *parameter, gpointer windo
                                  g_variant_get_string(parameter, NULL));
 }
 
-static void show_beside_source(GSimpleAction *action, GVariant *state, gpointer window)
-{
-    g_simple_action_set_state(action, state);
-    quern_profile_page_set_beside_source(QUERN_WINDOW(window)->profile_page,
-                                         g_variant_get_boolean(state));
-}
-
-static void enlarge(GSimpleAction *action, GVariant *state, gpointer window)
-{
-    g_simple_action_set_state(action, state);
-    quern_profile_page_set_enlarged(QUERN_WINDOW(window)->profile_page,
-                                    g_variant_get_boolean(state));
-}
-
 static void show_warnings(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
     gtk_window_present(quern_warnings_window_new(
@@ -349,8 +338,6 @@ static void add_actions(QuernWindow *self)
         {.name = "back", .activate = go_back},
         {.name = "forward", .activate = go_forward},
         {.name = "show-view", .activate = show_view, .parameter_type = "s"},
-        {.name = "enlarge", .state = "false", .change_state = enlarge},
-        {.name = "beside-source", .state = "false", .change_state = show_beside_source},
         {.name = "in-code", .activate = act_on_code, .parameter_type = "s"},
         {.name = "warnings", .activate = show_warnings},
         {.name = "preferences", .activate = show_preferences},
@@ -395,7 +382,6 @@ static void update_actions(QuernWindow *self)
         {"search", context != NULL},
         {"choose-event", context != NULL},
         {"show-view", context != NULL},
-        {"enlarge", context != NULL},
         {"warnings", context && context->costs->profile->n_warnings > 0},
         {"preferences", self->settings != NULL},
     };
@@ -403,11 +389,6 @@ static void update_actions(QuernWindow *self)
         g_simple_action_set_enabled(
             G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), states[i].name)),
             states[i].is_enabled);
-}
-
-static QuernFunctionList *get_list(QuernWindow *self)
-{
-    return quern_profile_page_get_function_list(self->profile_page);
 }
 
 /* Scripts wait for "NAME — Quern", so it comes only once the full figures are on screen. */
@@ -476,7 +457,7 @@ static void update_compare_bar(QuernWindow *self)
 
 static void update(QuernWindow *self)
 {
-    QuernTableModel *list = quern_view_get_model(get_list(self));
+    QuernTableModel *list = quern_profile_page_get_functions(self->profile_page);
     const QuernProfile *shown =
         quern_table_model_get_table(list) ? quern_table_model_get_costs(list)->profile : NULL;
     gboolean is_loading =
@@ -486,9 +467,10 @@ static void update(QuernWindow *self)
     if (g_strcmp0(page, gtk_stack_get_visible_child_name(self->pages)) != 0) {
         gtk_stack_set_visible_child_name(self->pages, page);
         if (shown)
-            quern_function_list_focus_search(get_list(self));
+            quern_profile_page_take_keyboard(self->profile_page);
     }
     gtk_widget_set_visible(self->history_box, shown != NULL);
+    gtk_widget_set_visible(GTK_WIDGET(self->layout_button), shown != NULL);
     update_title(self, shown, is_loading);
     update_loading_bar(self);
     update_parts_button(self);
@@ -614,7 +596,7 @@ static void quern_window_class_init(QuernWindowClass *klass)
     QUERN_BIND_CHILDREN(QuernWindow, event_chooser, loading_bar, loading_label, progress_label);
     QUERN_BIND_CHILDREN(QuernWindow, progress_bar, settings_bar, run_bar, change_bar, change_label);
     QUERN_BIND_CHILDREN(QuernWindow, change_button, record_bar, compare_bar, pages, profile_page);
-    QUERN_BIND_CHILDREN(QuernWindow, sides_label, verdict_label);
+    QUERN_BIND_CHILDREN(QuernWindow, sides_label, verdict_label, layout_button);
     QUERN_BIND_CALLBACKS(answer_change, open_or_reload, update_actions, answer_run_bar, take_drop);
     QUERN_BIND_CALLBACKS(watch_side_buttons);
 }
@@ -629,12 +611,19 @@ QuernWindow *quern_window_new(GtkApplication *application, QuernOpener *opener)
     quern_profile_page_set_session(self->profile_page, self->session);
     quern_event_chooser_set_session(self->event_chooser, self->session);
     add_actions(self);
-    self->state = settings ? quern_window_state_bind(GTK_WIDGET(self), settings) : NULL;
+    QuernPaneArea *panes = quern_profile_page_get_panes(self->profile_page);
+    GActionGroup *pane_actions = quern_pane_actions_new(panes);
+    gtk_widget_insert_action_group(GTK_WIDGET(self), "panes", pane_actions);
+    quern_layout_menu_attach(self->layout_button, quern_pane_area_get_layout(panes), pane_actions,
+                             settings);
+    g_object_unref(pane_actions);
+    self->state =
+        quern_window_state_bind(GTK_WINDOW(self), quern_pane_area_get_layout(panes), settings);
     if (settings)
         quern_settings_bar_set_settings(self->settings_bar, settings);
 
     quern_follow(self, self->session, "changed", update);
-    quern_follow(self, quern_view_get_model(get_list(self)), "changed", update);
+    quern_follow(self, quern_profile_page_get_functions(self->profile_page), "changed", update);
     quern_follow(self, self->opener, "changed", update);
     quern_follow(self, self->opener, "opened", welcome_profile);
     quern_follow(self, self->opener, "remarked", quern_show_toast);

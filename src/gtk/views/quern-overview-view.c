@@ -78,6 +78,8 @@ static void show(QuernView *view, gboolean is_new)
         gtk_box_append(columns[shorter], make_section(self, overview, section));
         heights[shorter] += section->facts->len + 2;
     }
+    if (is_new)
+        gtk_adjustment_set_value(gtk_scrollable_get_vadjustment(self->viewport), 0);
     if (had_focus)
         gtk_widget_child_focus(GTK_WIDGET(self->left_column), GTK_DIR_TAB_FORWARD);
 }

@@ -2,6 +2,7 @@
 
 #include "code/quern-name.h"
 #include "gtk/widgets/quern-dialogs.h"
+#include "gtk/widgets/quern-widget.h"
 #include "present/quern-color.h"
 #include "present/quern-format.h"
 
@@ -12,10 +13,11 @@ enum {
     ARROW_SIZE = 16,
     MARK_HEIGHT = 19,
     DOT_SIZE = 8,
-    BAR_INSET = 3,
+    LINE_INSET = 3,
+    BAR_HEIGHT = 3,
 };
 
-#define DIM 0.7F
+#define DIM (quern_wants_high_contrast() ? 1 : 0.7F)
 #define SMALL 0.85
 #define SMALLEST 0.7
 
@@ -42,8 +44,7 @@ static int measure_text(GtkWidget *widget, const char *text, int *height)
 typedef struct {
     int line_height;
     int percent_width;
-    int share_width;  /* a percentage and a value */
-    int change_width; /* the same with signs */
+    int share_width; /* a percentage and a value */
 } Metrics;
 
 /* Measuring is slow, and the same for every cell until the font changes. */
@@ -59,7 +60,6 @@ static const Metrics *get_metrics(GtkWidget *widget)
         g_autofree char *percent = quern_format_percent(0.888);
         metrics.percent_width = measure_text(widget, percent, &metrics.line_height);
         metrics.share_width = metrics.percent_width + measure_text(widget, " ≈888,888", NULL);
-        metrics.change_width = measure_text(widget, "+8,888% +888,888", NULL);
     }
     return &metrics;
 }
@@ -154,47 +154,42 @@ static void fill_rounded(const Canvas *canvas, graphene_rect_t area, float radiu
     gtk_snapshot_pop(canvas->snapshot);
 }
 
+/* Under the figures, so that it never cuts through one. */
 static void draw_bar(const Canvas *canvas, const QuernCell *cell, double share, GdkRGBA color)
 {
-    float length = (float)MIN(ABS(share), 1) * (float)(canvas->width - 2 * BAR_INSET);
-    color.alpha = cell->figure.approximate ? 0.11F : cell->is_change ? 0.33F : 0.24F;
+    float length = (float)MIN(ABS(share), 1) * (float)(canvas->width - 2 * PADDING);
+    color.alpha = cell->figure.approximate ? 0.45F : quern_wants_high_contrast() ? 1 : 0.8F;
     if (length >= 0.5F)
         fill_rounded(canvas,
-                     GRAPHENE_RECT_INIT(BAR_INSET, BAR_INSET, MAX(length, 2),
-                                        (float)(canvas->height - 2 * BAR_INSET)),
-                     4, &color);
+                     GRAPHENE_RECT_INIT((float)(canvas->width - PADDING) - MAX(length, 2),
+                                        (float)(canvas->height - BAR_HEIGHT - 1), MAX(length, 2),
+                                        BAR_HEIGHT),
+                     BAR_HEIGHT / 2.0F, &color);
 }
 
 /* A comparison gives each row a second, smaller line. */
 static Canvas get_line(const Canvas *canvas, gboolean is_second)
 {
     Canvas line = *canvas;
-    line.height = canvas->height / 2 - BAR_INSET;
-    line.top = is_second ? canvas->height / 2 : BAR_INSET + 1;
+    line.height = canvas->height / 2 - LINE_INSET;
+    line.top = is_second ? canvas->height / 2 - 1 : LINE_INSET;
     line.is_small = is_second;
     return line;
 }
 
+/* The change, and under it its percentage. The two sides are left to the tooltip. */
 static void draw_change(const Canvas *canvas, const QuernCell *cell, const char *value)
 {
-    int right = canvas->width - PADDING;
-    if (!cell->is_change) {
+    if (!cell->is_change || cell->figure.value == 0) {
         draw_value(canvas, value, DIM);
         return;
     }
     Canvas first = get_line(canvas, FALSE);
     Canvas second = get_line(canvas, TRUE);
     g_autofree char *percent = quern_cell_dup_percent(cell);
-    g_autofree char *sides = quern_cell_dup_sides(cell, FALSE);
     draw_bar(canvas, cell, cell->weight, quern_color_to_rgba(quern_color_of_change(cell->weight)));
-    int left = draw_value(&first, value, cell->figure.value == 0 ? DIM : 1);
-    first.is_small = TRUE;
-    first.top++;
-    gboolean is_wide = canvas->width >= get_metrics(canvas->widget)->change_width;
-    if (is_wide && (!percent || draw_figure(&first, percent, left - PADDING - 1, 0.85F) >= 0))
-        draw_figure(&second, sides, right, DIM);
-    else if (left >= 0)
-        draw_figure(&second, percent, right, DIM);
+    if (draw_value(&first, value, 1) >= 0)
+        draw_figure(&second, percent, canvas->width - PADDING, DIM);
 }
 
 /* Side by side. Returns FALSE, with nothing drawn, if there is no room for both. */
@@ -298,7 +293,7 @@ static void draw_name(const Canvas *whole, QuernTable *table, const QuernTableRo
         badge.height = MIN(whole->height, MARK_HEIGHT);
         badge.top = whole->top + (whole->height - badge.height) / 2;
         first.width -= mark_width;
-        draw_detail(badge, cell, first.width - 2);
+        draw_detail(badge, cell, first.width - PADDING / 2);
     }
     const Canvas *canvas = &first;
     int left = PADDING;
@@ -375,15 +370,15 @@ static int measure_content(GtkWidget *widget, QuernColumnStyle style, gboolean i
     const Metrics *metrics = get_metrics(widget);
     switch (style) {
     case QUERN_COLUMN_NAME:
-        return measure_text(widget, "mmmmmmmmmmmmmm", NULL);
+        return measure_text(widget, "mmmmmmmmmmmmmmmmmm", NULL);
     case QUERN_COLUMN_TEXT:
         return measure_text(widget, "mmmmm", NULL);
     case QUERN_COLUMN_SERIAL:
         return measure_text(widget, "888", NULL);
     case QUERN_COLUMN_SHARE:
-        return is_narrow ? metrics->percent_width + 2 * PADDING : metrics->share_width + PADDING;
+        return is_narrow ? metrics->percent_width + PADDING : metrics->share_width + PADDING;
     case QUERN_COLUMN_CHANGE:
-        return is_narrow ? measure_text(widget, "+888,888", NULL) : metrics->change_width;
+        return measure_text(widget, "+888,888", NULL);
     case QUERN_COLUMN_NUMBER:
         break;
     }

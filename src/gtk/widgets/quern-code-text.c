@@ -88,7 +88,11 @@ static void tag_row(QuernCodeText *self, guint row, Tag tag)
     GtkTextIter end;
     gtk_text_buffer_get_iter_at_line(get_buffer(self), &start, (int)row);
     end = start;
-    gtk_text_iter_forward_line(&end);
+    /* GTK carries the style of a tag that ends with the line break into the lines below. */
+    if (gtk_text_iter_ends_line(&end))
+        gtk_text_iter_forward_line(&end);
+    else
+        gtk_text_iter_forward_to_line_end(&end);
     gtk_text_buffer_apply_tag(get_buffer(self), self->tags[tag], &start, &end);
 }
 

@@ -7,7 +7,8 @@
 #include "gtk/widgets/quern-widget.h"
 
 enum {
-    NAME_CHARACTERS = 34
+    NAME_CHARACTERS = 34,
+    BAR_HEIGHT = 4,
 };
 
 struct _QuernFactRow {
@@ -35,7 +36,7 @@ static void show_menu_below(GtkWidget *widget, const char *action, GVariant *par
     show_menu(QUERN_FACT_ROW(widget), 1, 40, gtk_widget_get_height(widget));
 }
 
-/* The bar lies behind the figure, in the function's colour. */
+/* The bar lies under the figure, in the function's colour. */
 static void quern_fact_row_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
     QuernFactRow *self = QUERN_FACT_ROW(widget);
@@ -43,12 +44,14 @@ static void quern_fact_row_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     if (self->figure && gtk_widget_compute_bounds(self->figure, widget, &bar)) {
         GskRoundedRect outline;
         GdkRGBA color = quern_color_to_rgba(self->fact->color);
-        gsk_rounded_rect_init_from_rect(&outline, &bar, 4);
+        bar.origin.y += bar.size.height - 2;
+        bar.size.height = BAR_HEIGHT;
+        gsk_rounded_rect_init_from_rect(&outline, &bar, BAR_HEIGHT / 2.0F);
         gtk_snapshot_push_rounded_clip(snapshot, &outline);
-        color.alpha = 0.12F;
+        color.alpha = 0.2F;
         gtk_snapshot_append_color(snapshot, &color, &bar);
         bar.size.width = MAX(bar.size.width * (float)CLAMP(self->fact->share, 0, 1), 2);
-        color.alpha = 0.5F;
+        color.alpha = 1;
         gtk_snapshot_append_color(snapshot, &color, &bar);
         gtk_snapshot_pop(snapshot);
     }

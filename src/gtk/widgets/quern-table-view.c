@@ -93,7 +93,7 @@ static Fit choose_fit(QuernTableView *self, QuernTable *table)
     needs = measure_needs(self, table, &(Fit){0});
     fit.is_narrow = needs.figures + needs.name > room;
     needs = measure_needs(self, table, &fit);
-    fit.name_width = MAX(fit.depth > 0 ? needs.name : needs.name * 2 / 3, room - needs.figures);
+    fit.name_width = MAX(fit.depth > 0 ? needs.name : needs.name / 2, room - needs.figures);
     return fit;
 }
 

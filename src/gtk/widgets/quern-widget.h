@@ -51,3 +51,8 @@ static inline void quern_label_show(GtkLabel *label, const char *text)
     gtk_label_set_text(label, text ? text : "");
     gtk_widget_set_visible(GTK_WIDGET(label), text && *text);
 }
+
+static inline gboolean quern_wants_high_contrast(void)
+{
+    return adw_style_manager_get_high_contrast(adw_style_manager_get_default());
+}

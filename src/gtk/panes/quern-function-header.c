@@ -1,4 +1,4 @@
-#include "gtk/app/quern-function-header.h"
+#include "gtk/panes/quern-function-header.h"
 
 #include "gtk/widgets/quern-menus.h"
 #include "gtk/widgets/quern-widget.h"
@@ -11,6 +11,7 @@ struct _QuernFunctionHeader {
     GtkWidget *copy_button;
     GtkLabel *location_label;
     GtkLabel *figures_label;
+    GtkLabel *self_label; /* a comparison's second line of figures */
     GtkLabel *calls_label;
     GtkLabel *remark_label;
     QuernSession *session;
@@ -20,7 +21,7 @@ QUERN_DEFINE_TEMPLATE_TYPE(QuernFunctionHeader, quern_function_header, GTK_TYPE_
 
 static void show_text(GtkLabel *label, const char *text, const char *tooltip)
 {
-    quern_label_show(label, text);
+    gtk_label_set_text(label, text ? text : "");
     gtk_widget_set_tooltip_text(GTK_WIDGET(label), tooltip);
 }
 
@@ -44,7 +45,9 @@ static void show_function(QuernFunctionHeader *self, const QuernViewContext *con
     const char *doubt = quern_describe_doubt(context, function);
     show_text(self->name_label, short_name, whole_name);
     show_text(self->location_label, location, paths);
-    show_text(self->figures_label, figures,
+    g_auto(GStrv) lines = g_strsplit(figures, "\n", 2);
+    quern_label_show(self->self_label, lines[1]);
+    show_text(self->figures_label, lines[0],
               doubt ? doubt
                     : _("Inclusive cost is that of the function and all that it calls; “in itself” "
                         "is its own code alone."));
@@ -56,14 +59,17 @@ static void show_function(QuernFunctionHeader *self, const QuernViewContext *con
             : _("Recursive calls are counted too. The cost per call is the inclusive cost over all "
                 "calls."));
     const char *side = quern_describe_one_sidedness(context, function);
-    show_text(self->remark_label, side ? side : cycle ? cycle : name.remark, cycle ? doubt : NULL);
+    const char *remark = side ? side : cycle ? cycle : name.remark;
+    g_autofree char *whole_remark =
+        remark ? g_strjoin("\n", remark, cycle ? doubt : NULL, NULL) : NULL;
+    show_text(self->remark_label, remark, whole_remark);
 }
 
 static void follow_session(QuernFunctionHeader *self)
 {
     const QuernViewContext *context = quern_session_get_context(self->session);
     guint32 function = quern_session_get_selected(self->session);
-    gtk_widget_set_visible(self->copy_button, function != QUERN_NONE);
+    gtk_widget_set_child_visible(self->copy_button, function != QUERN_NONE);
     if (function != QUERN_NONE) {
         show_function(self, context, function);
         return;
@@ -72,6 +78,7 @@ static void follow_session(QuernFunctionHeader *self)
     show_text(self->location_label, NULL, NULL);
     show_text(self->figures_label,
               _("Pick one from the list; the last one may not be in what is shown."), NULL);
+    quern_label_show(self->self_label, NULL);
     show_text(self->calls_label, NULL, NULL);
     show_text(self->remark_label, NULL, NULL);
 }
@@ -87,14 +94,15 @@ static void quern_function_header_class_init(QuernFunctionHeaderClass *klass)
 {
     QUERN_SET_TEMPLATE("function-header");
     QUERN_BIND_CHILDREN(QuernFunctionHeader, name_label, copy_button, location_label);
-    QUERN_BIND_CHILDREN(QuernFunctionHeader, figures_label, calls_label, remark_label);
+    QUERN_BIND_CHILDREN(QuernFunctionHeader, figures_label, self_label, calls_label, remark_label);
     QUERN_BIND_CALLBACKS(copy_name);
 }
 
-void quern_function_header_set_session(QuernFunctionHeader *self, QuernSession *session)
+QuernFunctionHeader *quern_function_header_new(QuernSession *session)
 {
-    g_return_if_fail(!self->session);
-
+    g_return_val_if_fail(QUERN_IS_SESSION(session), NULL);
+    QuernFunctionHeader *self = g_object_new(QUERN_TYPE_FUNCTION_HEADER, NULL);
     self->session = quern_keep(self, session);
     quern_follow(self, session, "changed", follow_session);
+    return self;
 }

@@ -8,5 +8,5 @@
 #define QUERN_TYPE_FUNCTION_HEADER (quern_function_header_get_type())
 G_DECLARE_FINAL_TYPE(QuernFunctionHeader, quern_function_header, QUERN, FUNCTION_HEADER, GtkBox)
 
-/* Once. */
-void quern_function_header_set_session(QuernFunctionHeader *self, QuernSession *session);
+/* Its height never changes. */
+QuernFunctionHeader *quern_function_header_new(QuernSession *session);
