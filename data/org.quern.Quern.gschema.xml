@@ -77,7 +77,7 @@
       <default>[]</default>
       <summary>Saved layouts, each after its name</summary>
     </key>
-    <key name="places" type="a(s(sssss)asa(sdd))">
+    <key name="places" type="a(s(ssss)asa(sdd))">
       <default>[]</default>
       <summary>Where the last profiles were left</summary>
       <description>The location, the selected function, the events, and the views in sight with how far they were scrolled.</description>

@@ -104,7 +104,7 @@ if get_option('gui')
   # GTK leaks in its file chooser and recent files, and has no frame pointers to tell those leaks
   # by. The window test checks instead that closing frees the window and the profile.
   test_environment += {'ASAN_OPTIONS': 'exitcode=99:detect_leaks=0'}
-  foreach name : ['window', 'code-views', 'path-views', 'compare-views', 'desktop', 'widths']
+  foreach name : ['window', 'code-views', 'path-views', 'compare-views', 'desktop', 'widths', 'workplace']
     test(name, with_display,
       args: [
         with_sshd.full_path(),
@@ -118,6 +118,17 @@ if get_option('gui')
       timeout: 600,
     )
   endforeach
+  # The bindings of AT-SPI are the distribution's, and so for its own Python.
+  test('accessibility', with_display,
+    args: [
+      'env', '-u', 'G_DEBUG', 'dbus-run-session',
+      find_program('/usr/bin/python3', 'python3').full_path(),
+      files('test_accessibility.py'),
+    ],
+    depends: [quern, schemas, helpers],
+    env: test_environment + {'QUERN': quern.full_path()},
+    timeout: 180,
+  )
   test('launch', with_display,
     args: [with_sshd.full_path(), python.full_path(), files('test_launch.py')],
     depends: [quern, quern_cli, schemas],

@@ -162,6 +162,38 @@ static void test_a_failed_write_is_made_up_for(void)
     g_assert_nonnull(strstr(load(real), "\nsysroot='/a'\n"));
 }
 
+static void test_a_thread_keeps_what_another_has_added(void)
+{
+    store("[Quern]\nsource-map=[('/gone', '/a')]\n");
+    g_autoptr(GSettings) settings = quern_settings_new();
+    quern_settings_use_thread(settings, TRUE);
+    store("[Quern]\nsource-map=[('/gone', '/a'), ('/theirs', '/b')]\n");
+    g_settings_set_value(settings, "source-map", g_variant_new_parsed("[('/ours', '/c')]"));
+    for (int width = 900; width <= 950; width++) {
+        g_assert_true(g_settings_set_int(settings, "window-width", width));
+        g_main_context_iteration(NULL, FALSE);
+        g_assert_cmpint(g_settings_get_int(settings, "window-width"), ==, width);
+    }
+    quern_settings_use_thread(settings, FALSE);
+    g_assert_cmpstr(load(get_path()), ==,
+                    "[Quern]\nsource-map=[('/ours', '/c'), ('/theirs', '/b')]\nwindow-width=950\n");
+}
+
+static void test_a_thread_reports_damage_later(void)
+{
+    g_autoptr(GSettings) settings = quern_settings_new();
+    quern_settings_use_thread(settings, TRUE);
+    store("[Quern]\nstray\n");
+    g_settings_set_int(settings, "window-width", 900);
+    g_assert_null(quern_settings_get_problem(settings));
+    while (!quern_settings_get_problem(settings))
+        g_main_context_iteration(NULL, TRUE);
+    g_assert_false(g_settings_set_int(settings, "window-height", 500));
+    quern_settings_use_thread(settings, FALSE);
+    g_assert_cmpint(g_settings_get_int(settings, "window-width"), ==, 900);
+    g_assert_cmpstr(load(get_path()), ==, "[Quern]\nstray\n");
+}
+
 int main(int argc, char **argv)
 {
     quern_init_process();
@@ -174,5 +206,8 @@ int main(int argc, char **argv)
     g_test_add_func("/settings/what-is-no-file-is-not-opened", test_what_is_no_file_is_not_opened);
     g_test_add_func("/settings/an-unreadable-file-is-kept", test_an_unreadable_file_is_kept);
     g_test_add_func("/settings/a-failed-write-is-made-up-for", test_a_failed_write_is_made_up_for);
+    g_test_add_func("/settings/a-thread-keeps-what-another-has-added",
+                    test_a_thread_keeps_what_another_has_added);
+    g_test_add_func("/settings/a-thread-reports-damage-later", test_a_thread_reports_damage_later);
     return g_test_run();
 }

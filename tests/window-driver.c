@@ -4,15 +4,13 @@
 
 #include <gdk/x11/gdkx.h>
 
-typedef gboolean (*Test)(GtkWidget *widget, gconstpointer data);
-
 /* NOLINTNEXTLINE(misc-no-recursion): widgets are a shallow tree. */
-static GtkWidget *search(GtkWidget *widget, Test test, gconstpointer data)
+GtkWidget *find_widget(GtkWidget *widget, WidgetTest test, gconstpointer data)
 {
     GtkWidget *found = test(widget, data) ? widget : NULL;
     for (GtkWidget *child = gtk_widget_get_first_child(widget); child && !found;
          child = gtk_widget_get_next_sibling(child))
-        found = search(child, test, data);
+        found = find_widget(child, test, data);
     return found;
 }
 
@@ -40,7 +38,7 @@ gboolean keep_waiting(gint64 deadline, const char *condition, int line)
         return TRUE;
     g_autoptr(GList) windows = gtk_window_list_toplevels();
     for (GList *window = windows; window; window = window->next)
-        search(window->data, print_text, NULL);
+        find_widget(window->data, print_text, NULL);
     g_printerr("\nline %d: waited in vain for %s\n", line, condition);
     abort();
 }
@@ -163,7 +161,7 @@ void choose_file(const char *path)
 
 gpointer find_by_id(gpointer root, const char *id)
 {
-    GtkWidget *widget = search(root, has_id, id);
+    GtkWidget *widget = find_widget(root, has_id, id);
     g_assert_nonnull(widget);
     return widget;
 }
@@ -182,13 +180,13 @@ static gboolean has_text(GtkWidget *widget, gconstpointer wanted)
 
 GtkWidget *find_text(gpointer root, const char *text)
 {
-    return search(root, has_piece, text);
+    return find_widget(root, has_piece, text);
 }
 
 GtkWidget *await_exactly(gpointer root, const char *text)
 {
-    wait_until(search(root, has_text, text));
-    return search(root, has_text, text);
+    wait_until(find_widget(root, has_text, text));
+    return find_widget(root, has_text, text);
 }
 
 static gboolean is_table_view(GtkWidget *widget, gconstpointer unused)
@@ -198,7 +196,7 @@ static gboolean is_table_view(GtkWidget *widget, gconstpointer unused)
 
 QuernTableView *find_table(gpointer root, const char *id)
 {
-    return QUERN_TABLE_VIEW(search(find_by_id(root, id), is_table_view, NULL));
+    return QUERN_TABLE_VIEW(find_widget(find_by_id(root, id), is_table_view, NULL));
 }
 
 typedef struct {
@@ -222,7 +220,7 @@ static gboolean append_cell(GtkWidget *widget, gconstpointer data)
 gboolean row_starts(QuernTableView *view, guint position, const char *text)
 {
     g_autoptr(GString) cells = g_string_new(NULL);
-    search(GTK_WIDGET(view), append_cell, &(Row){position, cells});
+    find_widget(GTK_WIDGET(view), append_cell, &(Row){position, cells});
     return g_str_has_prefix(cells->str, text);
 }
 

@@ -34,6 +34,10 @@ void click(GtkWidget *widget);
 /* Answers the file chooser, once it is there. */
 void choose_file(const char *path);
 
+typedef gboolean (*WidgetTest)(GtkWidget *widget, gconstpointer data);
+
+/* The first that passes, from @widget down, or NULL. */
+GtkWidget *find_widget(GtkWidget *widget, WidgetTest test, gconstpointer data);
 /* The view with this id, or the widget that has it in a template. */
 gpointer find_by_id(gpointer root, const char *id);
 /* A label or table cell on screen whose text has @text in it, or NULL. */

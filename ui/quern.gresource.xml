@@ -2,12 +2,16 @@
 <gresources>
   <gresource prefix="/org/quern/Quern">
     <file>quern-code-view.ui</file>
+    <file>quern-compare-bar.ui</file>
     <file>quern-detail-view.ui</file>
     <file>quern-event-chooser.ui</file>
+    <file>quern-file-bars.ui</file>
     <file>quern-find-bar.ui</file>
     <file>quern-formulas-page.ui</file>
     <file>quern-function-header.ui</file>
     <file>quern-function-list.ui</file>
+    <file>quern-go-to-button.ui</file>
+    <file>quern-loading-bar.ui</file>
     <file>quern-overview-view.ui</file>
     <file>quern-picture-view.ui</file>
     <file>quern-search-path-row.ui</file>
@@ -23,6 +27,7 @@
     <file>quern-warnings-window.ui</file>
     <file>quern-welcome-page.ui</file>
     <file>quern-window.ui</file>
+    <file>style-hc.css</file>
     <file>style.css</file>
     <file alias="icons/scalable/apps/org.quern.Quern.svg">org.quern.Quern.svg</file>
     <file alias="icons/scalable/apps/org.quern.Quern-symbolic.svg">org.quern.Quern-symbolic.svg</file>

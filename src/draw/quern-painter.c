@@ -82,7 +82,8 @@ guint32 quern_palette_pick_change(const QuernPalette *self, double change, doubl
 void quern_painter_set_color(QuernPainter *self, guint32 color, double opacity)
 {
     cairo_set_source_rgba(self->cr, (color >> 16) / 255.0, (color >> 8 & 0xff) / 255.0,
-                          (color & 0xff) / 255.0, opacity);
+                          (color & 0xff) / 255.0,
+                          self->has_high_contrast && opacity > 0.5 ? 1 : opacity);
 }
 
 gboolean quern_painter_can_see(QuernPainter *self, QuernBox box)

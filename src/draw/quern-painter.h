@@ -48,6 +48,7 @@ typedef enum {
 typedef struct {
     cairo_t *cr; /* borrowed; NULL while it only measures */
     QuernPalette palette;
+    gboolean has_high_contrast;      /* so no text is faint, and shapes have an outline */
     const QuernNameMatcher *matcher; /* borrowed: the names to light up, or NULL */
     PangoContext *context;
     PangoFontDescription *font;

@@ -66,8 +66,15 @@ const QuernShape *quern_picture_get_shape(QuernPicture *self, guint shape)
 void quern_picture_paint(QuernPicture *self, QuernPainter *painter)
 {
     g_return_if_fail(QUERN_IS_PICTURE(self));
-    if (!quern_picture_get_scene(self)->notice)
-        QUERN_PICTURE_GET_CLASS(self)->paint(self, painter);
+    const QuernPictureClass *klass = QUERN_PICTURE_GET_CLASS(self);
+    const QuernShape *shape;
+    if (quern_picture_get_scene(self)->notice)
+        return;
+    klass->paint(self, painter);
+    for (guint i = 0; painter->has_high_contrast && (shape = quern_picture_get_shape(self, i)); i++)
+        if (shape->role == QUERN_SHAPE_NODE && quern_painter_can_see(painter, shape->box))
+            quern_painter_outline(painter, shape->box, klass->corner_radius, 0.75,
+                                  painter->palette.ink);
 }
 
 void quern_picture_paint_marks(QuernPicture *self, QuernPainter *painter, QuernMarks marks)

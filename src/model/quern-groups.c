@@ -1,5 +1,6 @@
 #include "model/quern-groups.h"
 
+#include "base/quern-memo.h"
 #include "base/quern-text.h"
 #include "code/quern-name.h"
 #include "model/quern-cycles.h"
@@ -104,17 +105,41 @@ static char *name_cycle(const QuernCosts *costs, const guint32 *best, guint32 n_
     return g_string_free(name, FALSE);
 }
 
+typedef struct {
+    guint32 best[N_NAMING_MEMBERS];
+    guint32 n_members;
+} Members;
+
+static gpointer rank_members(gpointer data)
+{
+    const QuernCosts *costs = data;
+    Members *cycles = g_new0(Members, costs->n_cycles + 1);
+    for (guint32 cycle = 0; cycle < costs->n_cycles; cycle++)
+        memset(cycles[cycle].best, 0xff, sizeof cycles->best);
+    for (guint32 function = 0; costs->n_cycles > 0 && function < costs->n_functions; function++) {
+        if (costs->cycle_of_function[function] == QUERN_NONE)
+            continue;
+        rank_member(costs, cycles[costs->cycle_of_function[function]].best, function);
+        cycles[costs->cycle_of_function[function]].n_members++;
+    }
+    return cycles;
+}
+
+static const Members *get_members(const QuernCosts *costs)
+{
+    return quern_memo_get(costs, "cycle-members", rank_members, g_free);
+}
+
+void quern_costs_prepare_cycle_names(const QuernCosts *costs)
+{
+    if (!quern_is_cancelled())
+        get_members(costs);
+}
+
 char *quern_costs_dup_cycle_name(const QuernCosts *costs, guint32 cycle)
 {
-    g_autofree guint32 *best = quern_new_indices(N_NAMING_MEMBERS);
-    guint32 n_members = 0;
-    for (guint32 function = 0; function < costs->n_functions; function++) {
-        if (costs->cycle_of_function[function] == cycle) {
-            rank_member(costs, best, function);
-            n_members++;
-        }
-    }
-    return name_cycle(costs, best, n_members);
+    g_return_val_if_fail(cycle < costs->n_cycles, NULL);
+    return name_cycle(costs, get_members(costs)[cycle].best, get_members(costs)[cycle].n_members);
 }
 
 /* All cycles count here, also those through which levels or a call tree give exact figures. */

@@ -41,6 +41,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernGroups, quern_groups_free)
 
 /* One of the cycles of @costs, named after its costliest members. */
 char *quern_costs_dup_cycle_name(const QuernCosts *costs, guint32 cycle);
+/* Goes through all functions now, so that the above need not. */
+void quern_costs_prepare_cycle_names(const QuernCosts *costs);
 
 static inline const gint64 *quern_groups_get_self(const QuernGroups *self, guint32 group)
 {

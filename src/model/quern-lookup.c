@@ -1,5 +1,6 @@
 #include "model/quern-lookup.h"
 
+#include "base/quern-memo.h"
 #include "model/quern-calls.h"
 
 QuernFunctionRef *quern_function_ref_copy(const QuernFunctionRef *self)
@@ -33,12 +34,48 @@ static gboolean is_costlier(const QuernCosts *costs, guint32 function, guint32 o
                                       quern_costs_get_inclusive(costs, other)[QUERN_SLOT_EVENTS];
 }
 
+/* Chains of the functions whose names have one hash, each in the order of their numbers. */
+typedef struct {
+    guint32 n_chains;
+    guint32 links[]; /* the start of each chain, and then each function's successor */
+} NameIndex;
+
+static gpointer index_names(gpointer data)
+{
+    const QuernCosts *costs = data;
+    guint32 n_chains = costs->n_functions / 2 + 1;
+    NameIndex *index =
+        g_malloc(sizeof *index + ((gsize)n_chains + costs->n_functions) * sizeof(guint32));
+    index->n_chains = n_chains;
+    memset(index->links, 0xff, n_chains * sizeof(guint32));
+    for (guint32 function = costs->n_functions; function-- > 0;) {
+        guint32 *start =
+            &index->links[g_str_hash(quern_costs_get_merged(costs, function)->name) % n_chains];
+        index->links[n_chains + function] = *start;
+        *start = function;
+    }
+    return index;
+}
+
+/* Pruning keeps the functions, so all its results share one index. That lacks the outside. */
+static const NameIndex *get_index(const QuernCosts *side)
+{
+    return quern_memo_get(side->unpruned ? side->unpruned : side, "name-index", index_names,
+                          g_free);
+}
+
 static guint32 find_on_side(const QuernFunctionRef *self, const QuernCosts *costs)
 {
     guint32 best = QUERN_NONE;
     guint32 namesake = QUERN_NONE;
     guint n_namesakes = 0;
-    for (guint32 function = 0; function < costs->n_functions; function++) {
+    const NameIndex *index = get_index(costs);
+    guint32 outside = costs->unpruned ? costs->unpruned->n_functions : QUERN_NONE;
+    if (outside != QUERN_NONE && costs->flags[outside] & QUERN_FUNCTION_PRESENT &&
+        g_str_equal(quern_costs_get_spelling(costs, outside), self->name))
+        return outside;
+    for (guint32 function = index->links[g_str_hash(self->merged_name) % index->n_chains];
+         function != QUERN_NONE; function = index->links[index->n_chains + function]) {
         const QuernFunction *names = quern_costs_get_merged(costs, function);
         if (!(costs->flags[function] & QUERN_FUNCTION_PRESENT) ||
             !g_str_equal(names->name, self->merged_name))
@@ -150,7 +187,7 @@ static guint32 find_nameless_main(QuernCosts *costs)
     return best;
 }
 
-guint32 quern_lookup_hottest(const QuernCosts *costs)
+static guint32 find_hottest(const QuernCosts *costs)
 {
     guint32 hottest = QUERN_NONE;
     for (guint32 function = 0; function < costs->n_functions; function++)
@@ -161,9 +198,8 @@ guint32 quern_lookup_hottest(const QuernCosts *costs)
     return hottest;
 }
 
-guint32 quern_lookup_entry_point(QuernCosts *costs)
+static guint32 find_entry_point(QuernCosts *costs)
 {
-    g_return_val_if_fail(QUERN_IS_COSTS(costs), QUERN_NONE);
     static const char *const entry_names[] = {"main",   "{main}", "main.main",
                                               "MAIN__", "<main>", NULL};
     costs = quern_costs_get_side(costs, QUERN_NEW);
@@ -188,4 +224,40 @@ guint32 quern_lookup_entry_point(QuernCosts *costs)
             quern_costs_get_inclusive(costs, costliest)[QUERN_SLOT_EVENTS] / 50)
         return entry;
     return costliest;
+}
+
+typedef struct {
+    guint32 hottest;
+    guint32 entry_point;
+} Landmarks;
+
+static gpointer find_landmarks(gpointer costs)
+{
+    return g_memdup2(&(Landmarks){find_hottest(costs), find_entry_point(costs)}, sizeof(Landmarks));
+}
+
+static const Landmarks *get_landmarks(const QuernCosts *costs)
+{
+    return quern_memo_get(costs, "landmarks", find_landmarks, g_free);
+}
+
+guint32 quern_lookup_hottest(const QuernCosts *costs)
+{
+    return get_landmarks(costs)->hottest;
+}
+
+guint32 quern_lookup_entry_point(QuernCosts *costs)
+{
+    g_return_val_if_fail(QUERN_IS_COSTS(costs), QUERN_NONE);
+    return get_landmarks(costs)->entry_point;
+}
+
+void quern_lookup_prepare(QuernCosts *costs)
+{
+    g_return_if_fail(QUERN_IS_COSTS(costs));
+    for (QuernSide side = 0; side < QUERN_N_SIDES && !quern_is_cancelled(); side++) {
+        if (quern_costs_get_side(costs, side))
+            get_index(quern_costs_get_side(costs, side));
+        get_landmarks(costs);
+    }
 }

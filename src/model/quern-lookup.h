@@ -29,3 +29,6 @@ GArray *quern_lookup_name(const QuernCosts *costs, const char *name);
 guint32 quern_lookup_hottest(const QuernCosts *costs);
 /* The program's `main` or its like, else the costliest function, else QUERN_NONE. */
 guint32 quern_lookup_entry_point(QuernCosts *costs);
+
+/* Goes through all functions now, so that these two and quern_function_ref_find() need not. */
+void quern_lookup_prepare(QuernCosts *costs);

@@ -6,6 +6,7 @@ core_sources += files(
   'quern-color.c',
   'quern-csv.c',
   'quern-describe.c',
+  'quern-destinations.c',
   'quern-event-table.c',
   'quern-events.c',
   'quern-folded.c',

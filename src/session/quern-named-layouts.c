@@ -21,7 +21,7 @@ static const struct {
     [COMPACT] = {N_("Compact"),
                  "beside:38 above:64 functions callers,callees* above:45 " PATHS " " CODE},
     [WIDE] = {N_("Wide"),
-              "beside:29 functions above:48 " PATHS " beside:62 " CODE " above:45 callers callees"},
+              "beside:31 functions above:48 " PATHS " beside:60 " CODE " above:45 callers callees"},
     {N_("Graph Beside Source"), "beside:27 above:64 functions callers,callees* beside:47 "
                                 "overview,flame,treemap,graph*,tree " CODE},
     {N_("Source and Assembly"),

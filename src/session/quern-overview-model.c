@@ -45,15 +45,19 @@ void quern_overview_model_follow(QuernOverviewModel *self, const QuernFact *fact
     QuernSession *session = quern_view_model_get_session(QUERN_VIEW_MODEL(self));
     g_autoptr(QuernOverview) overview =
         g_object_ref(quern_view_model_get_content(QUERN_VIEW_MODEL(self)));
+    const QuernCosts *costs = overview->context.costs;
+    gboolean stays = fact->function == QUERN_NONE ||
+                     fact->function == quern_session_find_selected(session, costs);
+    if (stays && fact->link != QUERN_LINK_OPTION)
+        quern_session_add_stop(session);
+    if (fact->function != QUERN_NONE)
+        quern_session_select(session, costs, fact->function);
     if (fact->link == QUERN_LINK_GROUP)
         g_signal_emit_by_name(self, "led", "treemap", fact->group);
     if (fact->event)
         quern_session_choose_event(session, fact->event);
-    if (fact->function == QUERN_NONE)
-        return;
-    quern_session_select(session, overview->context.costs, fact->function);
-    if (overview->context.costs->flags[fact->function] & QUERN_FUNCTION_HAS_VANISHED)
+    if (fact->function == QUERN_NONE || costs->flags[fact->function] & QUERN_FUNCTION_HAS_VANISHED)
         return;
     quern_session_mark_line(session, (QuernMarkedLine){fact->file, fact->line, 0});
-    g_signal_emit_by_name(self, "led", pick_view(overview->context.costs, fact), (guint64)0);
+    g_signal_emit_by_name(self, "led", pick_view(costs, fact), (guint64)0);
 }

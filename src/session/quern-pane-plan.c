@@ -29,8 +29,15 @@ static guint count_about_selection(QuernViewSet views)
     return count;
 }
 
-/* The heading follows the most tabs that are about the function, until no others are with them.
- * It goes by tabs and not by what is in front, so that no row of tabs ever jumps. */
+static guint weigh(QuernViewSet tabs)
+{
+    return tabs & quern_view_set_of(quern_views_find("source")) ? QUERN_N_VIEWS
+                                                                : count_about_selection(tabs);
+}
+
+/* The heading follows the source, or else the most tabs that are about the function, until no
+ * others are with them. It goes by tabs and not by what is in front, so that no row of tabs ever
+ * jumps. */
 static void place_heading(Planner *planner, const QuernRegion *region)
 {
     for (;;) {
@@ -40,8 +47,7 @@ static void place_heading(Planner *planner, const QuernRegion *region)
         if (planner->is_heading_above || !region->halves[0])
             return;
         QuernViewSet first = tabs & region->halves[0]->views;
-        region = region->halves[!first || count_about_selection(tabs & ~first) >
-                                              count_about_selection(first)];
+        region = region->halves[!first || weigh(tabs & ~first) > weigh(first)];
     }
 }
 

@@ -1,6 +1,7 @@
 #include "session/quern-session.h"
 
 #include "base/quern-worker.h"
+#include "model/quern-groups.h"
 #include "model/quern-transforms.h"
 #include "present/quern-events.h"
 #include "present/quern-inline-words.h"
@@ -18,6 +19,7 @@ typedef struct {
     gboolean user_has_navigated;
     gboolean must_select; /* another function, if pruning takes the selected one away */
     QuernMarkedLine marked_line;
+    QuernStop resumed; /* until its function is found, or the user goes elsewhere */
     QuernProfile *baseline;
     gboolean is_swapped;
 } Visit;
@@ -81,9 +83,23 @@ static const QuernFunctionRef *get_current(const QuernSession *self)
     return stop ? stop->function : NULL;
 }
 
+static void leave_stop(QuernSession *self)
+{
+    QuernStop *stop = quern_history_peek(&self->visit.history, 0);
+    if (!stop)
+        return;
+    g_strfreev(stop->events);
+    stop->events = g_strdupv(self->events);
+    stop->line = self->visit.marked_line;
+    g_clear_pointer(&stop->sight, g_variant_unref);
+    g_signal_emit_by_name(self, "looked", &stop->sight);
+}
+
 static void remember(QuernSession *self, const QuernFunctionRef *function)
 {
-    quern_history_add(&self->visit.history, function, get_pruning(&self->visit));
+    leave_stop(self);
+    quern_history_add(&self->visit.history, &(QuernStop){(QuernFunctionRef *)function,
+                                                         .pruning = *get_pruning(&self->visit)});
 }
 
 static void remember_selection(QuernSession *self)
@@ -107,6 +123,7 @@ static void clear_visit(Visit *visit)
     g_clear_object(&visit->baseline);
     g_clear_pointer(&visit->steps, g_array_unref);
     quern_history_clear(&visit->history);
+    quern_stop_clear(&visit->resumed);
 }
 
 static void request_costs(QuernSession *self);
@@ -181,6 +198,7 @@ static void arrive(QuernSession *self)
 {
     self->visit.keeps_selection = self->visit.user_has_navigated = TRUE;
     self->visit.marked_line = (QuernMarkedLine){0};
+    quern_stop_clear(&self->visit.resumed);
     announce(self);
     g_signal_emit_by_name(self, "navigated");
 }
@@ -236,11 +254,27 @@ static gboolean change_pruning(QuernSession *self, QuernTransform pruning)
     return TRUE;
 }
 
+static void restore_events(QuernSession *self, const QuernStop *stop)
+{
+    if (stop->events &&
+        !g_strv_equal((const char *const *)stop->events, (const char *const *)self->events))
+        quern_session_set_events(self, (const char *const *)stop->events);
+}
+
+static void restore_sight(QuernSession *self, const QuernStop *stop)
+{
+    if (stop->line.file || stop->line.address != 0)
+        quern_session_mark_line(self, stop->line);
+    if (stop->sight)
+        g_signal_emit_by_name(self, "returned", stop->sight);
+}
+
 void quern_session_go(QuernSession *self, int direction)
 {
     g_return_if_fail(QUERN_IS_SESSION(self));
     if (!quern_session_can_go(self, direction))
         return;
+    leave_stop(self);
     self->visit.history.current += direction;
     const QuernStop *stop = quern_history_peek(&self->visit.history, 0);
     gboolean is_repruned = change_pruning(self, stop->pruning);
@@ -248,6 +282,15 @@ void quern_session_go(QuernSession *self, int direction)
     /* Its function may be there only in the Costs that are to come. */
     if (self->selected != QUERN_NONE || !is_repruned)
         arrive(self);
+    restore_events(self, stop);
+    restore_sight(self, stop);
+}
+
+void quern_session_add_stop(QuernSession *self)
+{
+    g_return_if_fail(QUERN_IS_SESSION(self));
+    remember(self, get_current(self));
+    announce(self);
 }
 
 void quern_session_note_stop(QuernSession *self, guint32 function, QuernStop *stop)
@@ -255,7 +298,8 @@ void quern_session_note_stop(QuernSession *self, guint32 function, QuernStop *st
     g_return_if_fail(self->context.costs);
     g_autoptr(QuernFunctionRef) ref =
         function == QUERN_NONE ? NULL : quern_function_ref_new(self->context.costs, function);
-    quern_stop_init(stop, ref, get_pruning(&self->visit));
+    quern_stop_copy(stop, &(QuernStop){ref, *get_pruning(&self->visit), .events = self->events});
+    g_signal_emit_by_name(self, "looked", &stop->sight);
 }
 
 void quern_session_return_to(QuernSession *self, const QuernStop *stop)
@@ -265,6 +309,33 @@ void quern_session_return_to(QuernSession *self, const QuernStop *stop)
         remember(self, stop->function);
     else if (stop->function)
         quern_session_select_ref(self, stop->function);
+    restore_events(self, stop);
+}
+
+/* Its function may come only with later Costs, as an inlined one does. */
+static void continue_resuming(QuernSession *self)
+{
+    const QuernFunctionRef *ref = self->visit.resumed.function;
+    guint32 function = ref && self->measures && !quern_session_is_busy(self)
+                           ? quern_function_ref_find(ref, self->measures->costs)
+                           : QUERN_NONE;
+    if (function == QUERN_NONE)
+        return;
+    g_auto(QuernStop) stop = self->visit.resumed;
+    self->visit.resumed = (QuernStop){0};
+    if (function != self->selected)
+        go_to(self, function);
+    restore_sight(self, &stop);
+}
+
+void quern_session_resume(QuernSession *self, const QuernStop *stop)
+{
+    g_return_if_fail(self->visit.profile && !self->visit.resumed.function);
+    restore_events(self, stop);
+    restore_sight(self, stop);
+    if (stop->function)
+        quern_stop_copy(&self->visit.resumed, stop);
+    continue_resuming(self);
 }
 
 gboolean quern_session_has_navigated(QuernSession *self)
@@ -420,6 +491,7 @@ static void take_costs(gpointer result, gpointer owner)
     g_object_notify(G_OBJECT(self), "mine");
     g_object_notify(G_OBJECT(self), "inline");
     announce(self);
+    continue_resuming(self);
 }
 
 static void take_formulas(QuernSession *self)
@@ -466,6 +538,8 @@ static gpointer make_costs(gpointer data)
     for (QuernSide side = 0; side < QUERN_N_SIDES; side++)
         if (quern_costs_get_side(costs, side))
             quern_names_prepare_short_forms(quern_costs_get_side(costs, side)->names);
+    quern_lookup_prepare(costs);
+    quern_costs_prepare_cycle_names(costs);
     return costs;
 }
 
@@ -629,6 +703,9 @@ static void quern_session_class_init(QuernSessionClass *klass)
     quern_add_signal(klass, "search-paths-changed", G_TYPE_NONE);
     quern_add_signal(klass, "settings-problem-changed", G_TYPE_NONE);
     quern_add_signal(klass, "refused", G_TYPE_STRING);
+    quern_add_signal(klass, "returned", G_TYPE_VARIANT);
+    g_signal_new("looked", QUERN_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_VARIANT, 0);
 }
 
 static void quern_session_init(QuernSession *self)
@@ -748,6 +825,7 @@ void quern_session_begin_trial(QuernSession *self, QuernProfile *profile, gboole
     self->set_aside = *visit;
     if (is_extension) {
         visit->profile = NULL;
+        visit->resumed = (QuernStop){0};
         visit->steps = g_array_ref(visit->steps);
         quern_history_init(&visit->history, &self->set_aside.history);
         visit->baseline = visit->baseline ? g_object_ref(visit->baseline) : NULL;
@@ -811,6 +889,12 @@ QuernFinder *quern_session_get_finder(QuernSession *self)
         self->finder = quern_settings_make_finder(self->settings, self->first_search_paths,
                                                   self->context.costs->profile);
     return self->finder;
+}
+
+const char *const *quern_session_get_events(QuernSession *self)
+{
+    g_return_val_if_fail(QUERN_IS_SESSION(self), NULL);
+    return (const char *const *)self->events;
 }
 
 void quern_session_set_events(QuernSession *self, const char *const *names)

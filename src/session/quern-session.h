@@ -6,7 +6,10 @@
  * "refused", with a message, when a baseline turns out to be of no use; "pruned" and "parts-chosen"
  * when the user has asked for other Costs; "folded", "marked" and "searched" for the calls at the
  * end; "settings-problem-changed", for quern_settings_get_problem(). Properties: "split",
- * "relative", "mine" and "inline", which is notified as its progress goes on too. */
+ * "relative", "mine" and "inline", which is notified as its progress goes on too.
+ *
+ * A front end may answer "looked" with a GVariant of what it has on screen. "returned" hands that
+ * back when the user comes to the same stop again. */
 #pragma once
 
 #include "code/quern-finder.h"
@@ -67,6 +70,10 @@ gboolean quern_session_select_ref(QuernSession *self, const QuernFunctionRef *re
 /* @direction is -1 for Back and 1 for Forward. */
 gboolean quern_session_can_go(QuernSession *self, int direction);
 void quern_session_go(QuernSession *self, int direction);
+/* Before a link changes the view or the event, and not the function, so that Back undoes it. */
+void quern_session_add_stop(QuernSession *self);
+/* Goes on from where an earlier visit to the open profile ended; the pruning is passed over. */
+void quern_session_resume(QuernSession *self, const QuernStop *stop);
 /* For a front end with a Back of its own. There must be a context; @function may be QUERN_NONE. */
 void quern_session_note_stop(QuernSession *self, guint32 function, QuernStop *stop);
 void quern_session_return_to(QuernSession *self, const QuernStop *stop);
@@ -84,6 +91,8 @@ void quern_session_start_pruned(QuernSession *self, GArray *prunes, QuernMine mi
 
 /* The first one sorts. Those that a profile lacks are passed over. */
 void quern_session_set_events(QuernSession *self, const char *const *names);
+/* As they were set, which may be none. */
+const char *const *quern_session_get_events(QuernSession *self);
 /* Makes @name the first event, in place of the one that was. */
 void quern_session_choose_event(QuernSession *self, const char *name);
 void quern_session_show_event_column(QuernSession *self, const char *name, gboolean shown);

@@ -1,5 +1,6 @@
 core_sources += files(
   'quern-choices.c',
   'quern-settings-file.c',
+  'quern-settings-text.c',
   'quern-settings.c',
 )

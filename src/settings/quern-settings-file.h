@@ -13,5 +13,7 @@ G_DECLARE_FINAL_TYPE(QuernSettingsFile, quern_settings_file, QUERN, SETTINGS_FIL
 QuernSettingsFile *quern_settings_file_new(const char *path, GSettingsSchema *schema);
 /* Takes in a change to the file that has not been noticed yet. */
 void quern_settings_file_refresh(QuernSettingsFile *self);
+/* See quern_settings_use_thread(). */
+void quern_settings_file_use_thread(QuernSettingsFile *self, gboolean uses_thread);
 /* Printable, or NULL. */
 const char *quern_settings_file_get_problem(QuernSettingsFile *self);

@@ -80,6 +80,12 @@ static QuernSettingsFile *get_file(GSettings *settings)
     return QUERN_SETTINGS_FILE(backend);
 }
 
+void quern_settings_use_thread(GSettings *settings, gboolean uses_thread)
+{
+    g_return_if_fail(G_IS_SETTINGS(settings));
+    quern_settings_file_use_thread(get_file(settings), uses_thread);
+}
+
 const char *quern_settings_get_problem(GSettings *settings)
 {
     return settings ? quern_settings_file_get_problem(get_file(settings)) : NULL;

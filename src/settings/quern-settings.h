@@ -17,6 +17,10 @@ gboolean quern_settings_are_stored(void);
  * home. Warns of a problem on standard error, once. */
 GSettings *quern_settings_new_if_stored(void);
 
+/* While this is on, the file is read and written on a thread, so a failure shows only later, as a
+ * problem. Turning it off waits until all changes are written. */
+void quern_settings_use_thread(GSettings *settings, gboolean uses_thread);
+
 /* Why changes are not saved, in printable sentences: the file is damaged or cannot be written. They
  * then hold until Quern ends or the file changes. NULL if all is well, or if @settings is NULL. */
 const char *quern_settings_get_problem(GSettings *settings);

@@ -1,6 +1,7 @@
 #include "gtk/app/quern-profile-page.h"
 
 #include "gtk/app/quern-prune-bar.h"
+#include "gtk/panes/quern-sight.h"
 #include "gtk/views/quern-function-list.h"
 #include "gtk/widgets/quern-dialogs.h"
 #include "gtk/widgets/quern-menus.h"
@@ -93,6 +94,7 @@ void quern_profile_page_set_session(QuernProfilePage *self, QuernSession *sessio
 
     self->session = quern_keep(self, session);
     quern_pane_area_set_session(self->panes, session);
+    quern_sight_follow(self->panes, session);
     quern_prune_bar_set_session(self->prune_bar, session);
     quern_time_strip_set_session(self->time_strip, session);
     quern_follow(self, session, "replaced", show_overview);

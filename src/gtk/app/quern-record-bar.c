@@ -19,9 +19,30 @@ struct _QuernRecordBar {
     QuernRecording *recording;
     int complaints; /* its standard error */
     guint n_stops;
+    QuernRecordOptions *started_options;
+    QuernRecordOptions *last_options; /* of the last run that left a profile */
 };
 
 QUERN_DEFINE_TEMPLATE_TYPE(QuernRecordBar, quern_record_bar, GTK_TYPE_BOX)
+
+static QuernRecordOptions *copy_options(const QuernRecordOptions *options)
+{
+    QuernRecordOptions *copy = g_memdup2(options, sizeof *options);
+    copy->command = g_strdupv(options->command);
+    copy->folder = g_strdup(options->folder);
+    copy->output = g_strdup(options->output);
+    copy->valgrind_options = g_strdupv(options->valgrind_options);
+    return copy;
+}
+
+static void free_options(QuernRecordOptions *options)
+{
+    g_strfreev(options->command);
+    g_free((char *)options->folder);
+    g_free((char *)options->output);
+    g_strfreev(options->valgrind_options);
+    g_free(options);
+}
 
 static void forget(QuernRecordBar *self)
 {
@@ -74,6 +95,10 @@ static void finish(GObject *recording, GAsyncResult *result, gpointer unused)
     if (!self)
         return;
     report_trouble(self, error);
+    if (!error) {
+        g_clear_pointer(&self->last_options, free_options);
+        self->last_options = g_steal_pointer(&self->started_options);
+    }
     forget(self);
     gtk_widget_hide(GTK_WIDGET(self));
     g_signal_emit_by_name(self, "changed");
@@ -99,6 +124,8 @@ static void quern_record_bar_dispose(GObject *object)
     if (self->recording)
         stop(self);
     forget(self);
+    g_clear_pointer(&self->started_options, free_options);
+    g_clear_pointer(&self->last_options, free_options);
     gtk_widget_dispose_template(GTK_WIDGET(self), QUERN_TYPE_RECORD_BAR);
     G_OBJECT_CLASS(quern_record_bar_parent_class)->dispose(object);
 }
@@ -130,6 +157,8 @@ gboolean quern_record_bar_start(QuernRecordBar *self, const QuernRecordOptions *
     g_autofree char *words = g_strdup_printf(
         options->samples ? _("Sampling %s…") : _("Profiling %s, which runs far slower than usual…"),
         name);
+    g_clear_pointer(&self->started_options, free_options);
+    self->started_options = copy_options(options);
     self->n_stops = 0;
     g_object_set_data(G_OBJECT(self->recording), "bar", self);
     /* The profile is still written if the window closes first. */
@@ -139,6 +168,12 @@ gboolean quern_record_bar_start(QuernRecordBar *self, const QuernRecordOptions *
     gtk_widget_show(GTK_WIDGET(self));
     g_signal_emit_by_name(self, "changed");
     return TRUE;
+}
+
+gboolean quern_record_bar_start_again(QuernRecordBar *self, GError **error)
+{
+    g_return_val_if_fail(self->last_options, FALSE);
+    return quern_record_bar_start(self, self->last_options, error);
 }
 
 const char *quern_record_bar_get_profile(QuernRecordBar *self)

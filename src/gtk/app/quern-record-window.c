@@ -4,6 +4,7 @@
 #include "code/quern-path.h"
 #include "gtk/widgets/quern-dialogs.h"
 #include "gtk/widgets/quern-widget.h"
+#include "present/quern-describe.h"
 
 struct _QuernRecordWindow {
     AdwWindow parent_instance;
@@ -147,11 +148,24 @@ GtkWindow *quern_record_window_new(QuernRecordBar *bar, GSettings *settings)
     return GTK_WINDOW(self);
 }
 
-void quern_record_window_propose_stacks(QuernRecordWindow *self, const char *command)
+static gboolean has_event(const QuernProfile *profile, const char *name)
+{
+    gboolean has = FALSE;
+    for (guint i = 0; i < profile->n_events; i++)
+        has |= g_str_equal(profile->events[i].name, name);
+    return has;
+}
+
+void quern_record_window_propose(QuernRecordWindow *self, const QuernProfile *profile,
+                                 gboolean with_stacks)
 {
     g_return_if_fail(QUERN_IS_RECORD_WINDOW(self));
-    g_autofree char *text = command ? quern_text_printable(command) : NULL;
-    if (text)
-        gtk_editable_set_text(self->command_row, text);
-    set_method(self, "stacks");
+    const char *command = quern_profile_get_command(profile);
+    g_autofree char *text = quern_text_printable(command ? command : "");
+    gtk_editable_set_text(self->command_row, text);
+    gtk_switch_set_active(self->cache_switch, has_event(profile, "D1mr"));
+    gtk_switch_set_active(self->branch_switch, has_event(profile, "Bcm"));
+    set_method(self, with_stacks                                               ? "stacks"
+                     : quern_profile_get_quirks(profile) & QUERN_QUIRK_SAMPLES ? "sample"
+                                                                               : "count");
 }

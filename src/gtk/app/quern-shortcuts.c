@@ -4,18 +4,12 @@
 
 #define SECTION ""
 
-/* A row without keys starts a group, or a section. One without an action belongs to the widget that
- * has the focus. The one without a title stands for the views. */
-typedef struct {
-    const char *title;
-    const char *keys;
-    const char *action;
-} Shortcut;
-
-static const Shortcut table[] = {
+/* A row without keys starts a group, or a section. The one without a title stands for the views. */
+static const QuernShortcut table[] = {
     {N_("Window"), NULL, SECTION},
     {N_("Profiles"), NULL, NULL},
     {N_("Open"), "<Control>o", "win.open"},
+    {N_("Open a folder"), "<Control><Alt>o", "win.open-folder"},
     {N_("Add to the profile"), "<Control><Shift>o", "win.add"},
     {N_("Open a remote profile"), "<Control><Shift>r", "win.open-remote"},
     {N_("Profile a program"), "<Control>p", "win.record"},
@@ -25,9 +19,11 @@ static const Shortcut table[] = {
     {N_("Comparing"), NULL, NULL},
     {N_("Compare with an older profile"), "<Control>d", "win.compare"},
     {N_("Compare with the previous run"), "<Shift>F5", "win.compare-previous"},
+    {N_("Run again and compare"), "<Control>F5", "win.record-again"},
     {N_("Swap the sides"), "<Control>i", "win.swap-sides"},
     {N_("Stop comparing"), "<Control><Shift>w", "win.stop-comparing"},
     {N_("Functions"), NULL, NULL},
+    {N_("Go to anything"), "<Control>k", "win.go-to"},
     {N_("Search"), "<Control>f", "win.search"},
     {N_("Back"), "<Alt>Left", "win.back"},
     {N_("Forward"), "<Alt>Right", "win.forward"},
@@ -69,23 +65,23 @@ static const Shortcut table[] = {
     {N_("Show the source beside the instructions"), "F7", "panes.source-beside"},
     {N_("What Is Shown"), NULL, SECTION},
     {N_("What Is Shown"), NULL, NULL},
-    {N_("My Code"), "m", NULL},
-    {N_("Inlined functions"), "i", NULL},
-    {N_("Hide the function"), "h", NULL},
-    {N_("Collapse the function"), "c", NULL},
-    {N_("Focus on the function"), "f", NULL},
-    {N_("Drop the function"), "d", NULL},
+    {N_("My Code"), "m", "win.mine"},
+    {N_("Inlined functions"), "i", "win.inline"},
+    {N_("Hide the function"), "h", "page.prune(uint32 0)"},
+    {N_("Collapse the function"), "c", "page.prune(uint32 1)"},
+    {N_("Focus on the function"), "f", "page.prune(uint32 2)"},
+    {N_("Drop the function"), "d", "page.prune(uint32 3)"},
 };
 
-static GArray *list_shortcuts(void)
+GArray *quern_shortcuts_list(void)
 {
-    GArray *all = g_array_new(FALSE, FALSE, sizeof(Shortcut));
-    for (const Shortcut *row = table; row < table + G_N_ELEMENTS(table); row++) {
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(QuernShortcut));
+    for (const QuernShortcut *row = table; row < table + G_N_ELEMENTS(table); row++) {
         if (row->title)
             g_array_append_vals(all, row, 1);
         for (const QuernViewInfo *info = quern_views; !row->title && info->id; info++) {
             g_autofree char *action = g_strconcat(row->action, info->id, NULL);
-            Shortcut tab = {info->title, info->window_key, g_intern_string(action)};
+            QuernShortcut tab = {info->title, info->window_key, g_intern_string(action)};
             g_array_append_val(all, tab);
         }
     }
@@ -94,10 +90,11 @@ static GArray *list_shortcuts(void)
 
 void quern_shortcuts_install(GtkApplication *application)
 {
-    g_autoptr(GArray) all = list_shortcuts();
-    const Shortcut *shortcuts = &g_array_index(all, Shortcut, 0);
+    g_autoptr(GArray) all = quern_shortcuts_list();
+    const QuernShortcut *shortcuts = &g_array_index(all, QuernShortcut, 0);
     for (gsize i = 0; i < all->len; i++)
-        if (shortcuts[i].keys && shortcuts[i].action)
+        /* A plain letter is bound by the page, so that it can still be typed. */
+        if (shortcuts[i].keys && shortcuts[i].keys[1] && shortcuts[i].action)
             gtk_application_set_accels_for_action(application, shortcuts[i].action,
                                                   (const char *const[]){shortcuts[i].keys, NULL});
 }
@@ -108,8 +105,8 @@ GtkWindow *quern_shortcuts_window_new(GtkWindow *parent)
     static const char *const classes[] = {"Section", "Group", "Shortcut"};
     g_autoptr(GString) xml =
         g_string_new("<interface><object class='GtkShortcutsWindow' id='window'>");
-    g_autoptr(GArray) all = list_shortcuts();
-    const Shortcut *shortcuts = &g_array_index(all, Shortcut, 0);
+    g_autoptr(GArray) all = quern_shortcuts_list();
+    const QuernShortcut *shortcuts = &g_array_index(all, QuernShortcut, 0);
     guint n_open = 0;
     for (gsize i = 0; i <= all->len; i++) {
         gboolean is_end = i == all->len;

@@ -23,9 +23,10 @@ static const struct {
 } recipes[] = {
     {N_("C, C++, Rust and other native code"), "valgrind --tool=callgrind ./program"},
     {N_("PHP, with Xdebug"), "php -d xdebug.mode=profile -d xdebug.output_dir=. script.php"},
-    {N_("Python"), "pyprof2calltree -o callgrind.out -r script.py"},
+    {N_("Python"), "python3 -m cProfile -o out.prof script.py"},
     {N_("Ruby"), "ruby-prof -p call_tree script.rb"},
-    {N_("Go"), "go tool pprof -callgrind -output=callgrind.out cpu.pprof"},
+    {N_("Node"), "node --cpu-prof script.js"},
+    {N_("Go"), "go test -cpuprofile cpu.pprof"},
 };
 
 static GtkWidget *make_row(const char *title, const char *subtitle, const char *subtitle_format)

@@ -102,6 +102,7 @@ void quern_tab_bar_show(QuernTabBar *self, const QuernPlannedPane *pane)
     }
     if (pane->front != self->front)
         gtk_menu_button_set_label(self->tabs_button, _(pane->front->title));
+    quern_widget_set_label(self->tabs_button, _(pane->front->title));
     self->front = pane->front;
     g_object_set_data(G_OBJECT(self->tabs_button), "view", (gpointer)pane->front);
     quern_widget_set_style(self, "active-pane",

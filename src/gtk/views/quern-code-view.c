@@ -122,8 +122,22 @@ static void choose_file(QuernCodeView *self)
         quern_listing_model_choose_file(quern_view_get_model(self), index);
 }
 
+/* The gutter is only drawn, so a screen reader gets the cost at the cursor from here. */
+static void describe_cursor(QuernCodeView *self)
+{
+    guint row = self->text ? quern_code_text_get_row(self->text) : QUERN_NONE;
+    g_auto(QuernCell) cell = {0};
+    if (row == QUERN_NONE || !get_listing(self) || row >= get_listing(self)->rows->len)
+        return;
+    quern_listing_get_cost(get_listing(self), row, 0, &cell);
+    g_autofree char *cost = quern_cell_dup_tooltip(&cell);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self->text), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                   cost ? cost : "", -1);
+}
+
 static void follow_cursor(QuernCodeView *self)
 {
+    describe_cursor(self);
     guint row = self->is_updating ? QUERN_NONE : quern_code_text_get_row(self->text);
     if (row == QUERN_NONE)
         return;
@@ -221,6 +235,7 @@ static GtkWidget *set_up(QuernView *view, const QuernViewInfo *info)
                             G_CALLBACK(follow_cursor), self, G_CONNECT_SWAPPED);
     g_signal_connect(self, "map", G_CALLBACK(read_again), NULL);
 
+    quern_widget_set_label(self->text, _(info->title));
     gtk_widget_set_visible(self->edit_button, !is_assembly);
     gtk_widget_set_visible(self->options_button, is_assembly && settings);
     g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();

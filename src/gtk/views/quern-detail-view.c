@@ -35,7 +35,8 @@ static GtkWidget *set_up(QuernView *view, const QuernViewInfo *info)
     QuernDetailView *self = QUERN_DETAIL_VIEW(view);
     QuernTableModel *model = quern_view_get_model(self);
     gboolean has_parts = info->content == QUERN_CONTENT_PARTS;
-    quern_table_view_set_model(self->table_view, model, has_parts ? _("Count this part") : NULL);
+    quern_table_view_set_model(self->table_view, model, _(info->title),
+                               has_parts ? _("Count this part") : NULL);
     gtk_widget_set_visible(self->part_tools, has_parts);
     if (has_parts) {
         quern_table_model_set_sort(model, (QuernSort){"part", TRUE});

@@ -71,6 +71,7 @@ static void quern_function_list_set_property(GObject *object, guint id, const GV
 {
     QuernGrouping grouping =
         quern_grouping_from_name(g_value_get_string(value)) % QUERN_N_GROUPINGS;
+    quern_widget_set_label(QUERN_FUNCTION_LIST(object)->group_button, _("Group"));
     gtk_menu_button_set_label(QUERN_FUNCTION_LIST(object)->group_button,
                               grouping == QUERN_GROUP_NONE ? _("Group")
                                                            : quern_grouping_get_title(grouping));
@@ -80,7 +81,7 @@ static void quern_function_list_set_property(GObject *object, guint id, const GV
 static GtkWidget *set_up(QuernView *view, const QuernViewInfo *info)
 {
     QuernFunctionList *self = QUERN_FUNCTION_LIST(view);
-    quern_table_view_set_model(self->table_view, quern_view_get_model(self), NULL);
+    quern_table_view_set_model(self->table_view, quern_view_get_model(self), _(info->title), NULL);
     quern_follow(self, quern_view_get_session(self), "replaced", clear_search);
     return GTK_WIDGET(self->table_view);
 }

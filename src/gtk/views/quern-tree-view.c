@@ -57,7 +57,7 @@ static GtkWidget *set_up(QuernView *view, const QuernViewInfo *info)
 {
     QuernTreeView *self = QUERN_TREE_VIEW(view);
     quern_fold_button_set_up(self->fold_button, quern_view_get_session(self));
-    quern_table_view_set_model(self->table_view, quern_view_get_model(self), NULL);
+    quern_table_view_set_model(self->table_view, quern_view_get_model(self), _(info->title), NULL);
     return GTK_WIDGET(self->table_view);
 }
 

@@ -72,3 +72,20 @@ QuernSession *quern_view_get_session(gpointer self)
 {
     return quern_view_model_get_session(quern_view_get_model(self));
 }
+
+/* NOLINTNEXTLINE(misc-no-recursion): widgets are a shallow tree. */
+static GtkScrollable *find_scrollable(GtkWidget *widget)
+{
+    GtkScrollable *found = GTK_IS_SCROLLABLE(widget) ? GTK_SCROLLABLE(widget) : NULL;
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child && !found;
+         child = gtk_widget_get_next_sibling(child))
+        found = find_scrollable(child);
+    return found;
+}
+
+GtkScrollable *quern_view_get_scrollable(QuernView *self)
+{
+    g_return_val_if_fail(QUERN_IS_VIEW(self), NULL);
+    QuernViewPrivate *priv = quern_view_get_instance_private(self);
+    return find_scrollable(priv->focus_widget ? priv->focus_widget : GTK_WIDGET(self));
+}

@@ -23,3 +23,4 @@ QuernView *quern_view_new(GType type, const QuernViewInfo *info, QuernSession *s
 /* A QuernViewModel. */
 gpointer quern_view_get_model(gpointer self);
 QuernSession *quern_view_get_session(gpointer self);
+GtkScrollable *quern_view_get_scrollable(QuernView *self);

@@ -3,6 +3,7 @@
 #include "draw/quern-picture-kinds.h"
 #include "gtk/widgets/quern-dialogs.h"
 #include "gtk/widgets/quern-menus.h"
+#include "gtk/widgets/quern-shape-agents.h"
 #include "gtk/widgets/quern-widget.h"
 
 #include <math.h>
@@ -88,6 +89,14 @@ QuernBox quern_canvas_locate(QuernCanvas *self, QuernBox box)
     return (QuernBox){get_origin(self, GTK_ORIENTATION_HORIZONTAL) + box.x * self->zoom,
                       get_origin(self, GTK_ORIENTATION_VERTICAL) + box.y * self->zoom,
                       box.width * self->zoom, box.height * self->zoom};
+}
+
+static void follow_scrolling(QuernCanvas *self)
+{
+    repaint(self);
+    if (self->picture)
+        quern_shape_agents_place(GTK_WIDGET(self),
+                                 quern_canvas_locate(self, (QuernBox){0, 0, 1, 1}));
 }
 
 static void update_adjustments(QuernCanvas *self)
@@ -176,8 +185,10 @@ QuernPainter *quern_painter_new_for_widget(GtkWidget *widget)
     const char *family;
     double size;
     read_font(widget, &family, &size);
-    return quern_painter_new(family, size,
-                             adw_style_manager_get_dark(adw_style_manager_get_default()));
+    QuernPainter *painter = quern_painter_new(
+        family, size, adw_style_manager_get_dark(adw_style_manager_get_default()));
+    painter->has_high_contrast = quern_wants_high_contrast();
+    return painter;
 }
 
 static void report_room(QuernCanvas *self)
@@ -494,6 +505,15 @@ static void act_on_focus(GtkWidget *widget, const char *action, GVariant *parame
         quern_copy_function_name(widget, quern_costs_get_name(get_costs(self), shape->function));
 }
 
+static void act_on_shape(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    QuernCanvas *self = QUERN_CANVAS(widget);
+    set_focused(self, g_variant_get_uint32(parameter));
+    if (get_focused(self))
+        (g_str_equal(action, "canvas.open") ? activate_shape : choose_shape)(self,
+                                                                             self->marks.focused);
+}
+
 static void go_up(GtkWidget *widget, const char *action, GVariant *parameter)
 {
     quern_picture_model_zoom_out(QUERN_CANVAS(widget)->model);
@@ -524,6 +544,8 @@ static void install_input(GtkWidgetClass *widget_class)
     widget_class->query_tooltip = query_tooltip;
     gtk_widget_class_install_action(widget_class, "canvas.step", "(ii)", step);
     gtk_widget_class_install_action(widget_class, "canvas.activate", NULL, act_on_focus);
+    gtk_widget_class_install_action(widget_class, "canvas.select", "u", act_on_shape);
+    gtk_widget_class_install_action(widget_class, "canvas.open", "u", act_on_shape);
     gtk_widget_class_install_action(widget_class, "canvas.menu", NULL, act_on_focus);
     gtk_widget_class_install_action(widget_class, "canvas.copy-name", NULL, act_on_focus);
     gtk_widget_class_install_action(widget_class, "canvas.go-up", NULL, go_up);
@@ -621,6 +643,7 @@ static void show_picture(QuernCanvas *self, gboolean is_new)
                         : QUERN_NONE;
     self->must_place = picture && (self->must_place || is_new || !self->picture);
     g_set_object(&self->picture, picture);
+    quern_shape_agents_update(GTK_WIDGET(self), picture);
     self->marks.hovered = QUERN_NONE;
     set_focused(self, focused);
     show_marks(self);
@@ -671,6 +694,7 @@ static void quern_canvas_size_allocate(GtkWidget *widget, int width, int height,
     if (self->must_place || (is_resized && is_free(self) && self->zoom == self->first_zoom))
         place_start(self);
     update_adjustments(self);
+    quern_shape_agents_place(widget, quern_canvas_locate(self, (QuernBox){0, 0, 1, 1}));
     if (self->menu)
         gtk_popover_present(GTK_POPOVER(self->menu));
     report_room(self);
@@ -690,7 +714,7 @@ static void set_adjustment(QuernCanvas *self, GtkOrientation axis, GtkAdjustment
     g_clear_object(&self->adjustments[axis]);
     self->adjustments[axis] =
         g_object_ref_sink(adjustment ? adjustment : gtk_adjustment_new(0, 0, 0, 0, 0, 0));
-    quern_follow(self, self->adjustments[axis], "value-changed", repaint);
+    quern_follow(self, self->adjustments[axis], "value-changed", follow_scrolling);
 }
 
 static void quern_canvas_set_property(GObject *object, guint id, const GValue *value,
@@ -712,6 +736,7 @@ static void quern_canvas_dispose(GObject *object)
 {
     QuernCanvas *self = QUERN_CANVAS(object);
     g_clear_pointer(&self->menu, gtk_widget_unparent);
+    quern_shape_agents_update(GTK_WIDGET(self), NULL);
     g_clear_object(&self->picture);
     g_clear_object(&self->model);
     G_OBJECT_CLASS(quern_canvas_parent_class)->dispose(object);
@@ -742,7 +767,7 @@ static void quern_canvas_class_init(QuernCanvasClass *klass)
     g_object_class_override_property(object_class, PROP_VADJUSTMENT, "vadjustment");
     g_object_class_override_property(object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
     g_object_class_override_property(object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
-    gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
+    gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
     install_input(widget_class);
 }
 
@@ -755,5 +780,7 @@ static void quern_canvas_init(QuernCanvas *self)
     add_controllers(self);
     g_signal_connect(self, "notify::scale-factor", G_CALLBACK(repaint), NULL);
     quern_follow(self, adw_style_manager_get_default(), "notify::dark", forget_style);
+    quern_follow(self, adw_style_manager_get_default(), "notify::high-contrast", forget_style);
     quern_follow(self, gtk_settings_get_default(), "notify::gtk-font-name", forget_style);
+    quern_follow(self, gtk_settings_get_default(), "notify::gtk-xft-dpi", forget_style);
 }

@@ -157,14 +157,16 @@ static void fill_rounded(const Canvas *canvas, graphene_rect_t area, float radiu
 /* Under the figures, so that it never cuts through one. */
 static void draw_bar(const Canvas *canvas, const QuernCell *cell, double share, GdkRGBA color)
 {
-    float length = (float)MIN(ABS(share), 1) * (float)(canvas->width - 2 * PADDING);
+    graphene_rect_t bar = GRAPHENE_RECT_INIT(PADDING + 2, (float)(canvas->height - BAR_HEIGHT - 1),
+                                             (float)(canvas->width - 2 * PADDING - 2), BAR_HEIGHT);
+    if (bar.size.width <= 0)
+        return;
+    color.alpha = 0.1F;
+    fill_rounded(canvas, bar, BAR_HEIGHT / 2.0F, &color);
+    bar.size.width *= (float)MIN(ABS(share), 1);
     color.alpha = cell->figure.approximate ? 0.45F : quern_wants_high_contrast() ? 1 : 0.8F;
-    if (length >= 0.5F)
-        fill_rounded(canvas,
-                     GRAPHENE_RECT_INIT((float)(canvas->width - PADDING) - MAX(length, 2),
-                                        (float)(canvas->height - BAR_HEIGHT - 1), MAX(length, 2),
-                                        BAR_HEIGHT),
-                     BAR_HEIGHT / 2.0F, &color);
+    if (bar.size.width >= 0.5F)
+        fill_rounded(canvas, bar, BAR_HEIGHT / 2.0F, &color);
 }
 
 /* A comparison gives each row a second, smaller line. */

@@ -78,8 +78,22 @@ static gboolean quern_cell_view_query_tooltip(GtkWidget *widget, int x, int y, g
 static void refresh(QuernCellView *self)
 {
     g_autofree char *text = quern_cell_view_dup_text(self);
-    quern_widget_set_label(self, text);
+    QuernTable *table = quern_row_model_get_table(self->model);
+    const char *title = table && self->column < quern_table_get_n_columns(table)
+                            ? quern_table_get_column(table, self->column)->title
+                            : NULL;
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, text,
+                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, title ? title : "", -1);
     gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+/* For a screen reader, which cannot give an action a parameter. */
+static void act_on_row(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    guint position = QUERN_CELL_VIEW(widget)->position;
+    gtk_widget_activate_action(widget, "list.select-item", "(ubb)", position, FALSE, FALSE);
+    if (g_str_equal(action, "row.open"))
+        gtk_widget_activate_action(widget, "list.activate-item", "u", position);
 }
 
 static void quern_cell_view_class_init(QuernCellViewClass *klass)
@@ -88,6 +102,8 @@ static void quern_cell_view_class_init(QuernCellViewClass *klass)
     widget_class->snapshot = quern_cell_view_snapshot;
     widget_class->measure = quern_cell_view_measure;
     widget_class->query_tooltip = quern_cell_view_query_tooltip;
+    gtk_widget_class_install_action(widget_class, "row.select", NULL, act_on_row);
+    gtk_widget_class_install_action(widget_class, "row.open", NULL, act_on_row);
     gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_LABEL);
 }
 

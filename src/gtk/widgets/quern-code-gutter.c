@@ -3,6 +3,7 @@
 #include "base/quern-text.h"
 #include "gtk/widgets/quern-dialogs.h"
 #include "gtk/widgets/quern-heat.h"
+#include "gtk/widgets/quern-widget.h"
 
 /* In characters, but for the lanes. */
 enum {
@@ -40,7 +41,7 @@ static void draw_text(QuernCodeGutter *self, GtkSnapshot *snapshot, char *text, 
     g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(self), owned);
     int width;
     pango_layout_get_pixel_size(layout, &width, NULL);
-    ink.alpha *= opacity;
+    ink.alpha *= quern_wants_high_contrast() ? 1 : opacity;
     gtk_snapshot_save(snapshot);
     gtk_snapshot_translate(
         snapshot,

@@ -176,8 +176,10 @@ static void follow_style(QuernCodeText *self)
         gtk_source_style_scheme_manager_get_scheme(schemes, is_dark ? "Adwaita-dark" : "Adwaita"));
     g_object_set(self->tags[TAG_CALL], "foreground", is_dark ? "#78aeed" : "#1c71d8", NULL);
     g_object_set(self->tags[TAG_LOOP], "foreground", is_dark ? "#dc8add" : "#813d9c", NULL);
-    g_object_set(self->tags[TAG_JUMP], "foreground", is_dark ? "#a8a6a3" : "#6b6a6f", NULL);
-    g_object_set(self->tags[TAG_IDLE], "foreground", is_dark ? "#77767b" : "#9a9996", NULL);
+    g_object_set(self->tags[TAG_JUMP], "foreground", is_dark ? "#a8a6a3" : "#6b6a6f",
+                 "foreground-set", !quern_wants_high_contrast(), NULL);
+    g_object_set(self->tags[TAG_IDLE], "foreground", is_dark ? "#77767b" : "#9a9996",
+                 "foreground-set", !quern_wants_high_contrast(), NULL);
     g_object_set(self->tags[TAG_SOURCE], "foreground", is_dark ? "#5bc8af" : "#1a7f6e", NULL);
 }
 
@@ -201,6 +203,7 @@ static void quern_code_text_constructed(GObject *object)
         gtk_source_view_get_gutter(GTK_SOURCE_VIEW(self), GTK_TEXT_WINDOW_LEFT),
         GTK_SOURCE_GUTTER_RENDERER(self->gutter), 0);
     quern_follow(self, adw_style_manager_get_default(), "notify::dark", follow_style);
+    quern_follow(self, adw_style_manager_get_default(), "notify::high-contrast", follow_style);
     follow_style(self);
 }
 

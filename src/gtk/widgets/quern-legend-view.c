@@ -58,7 +58,7 @@ static void quern_legend_view_class_init(QuernLegendViewClass *klass)
 static void quern_legend_view_init(QuernLegendView *self)
 {
     self->legend = quern_legend_new();
-    quern_follow(self, adw_style_manager_get_default(), "notify::dark", gtk_widget_queue_draw);
+    quern_follow(self, adw_style_manager_get_default(), "notify", gtk_widget_queue_draw);
 }
 
 char *quern_legend_view_dup_text(QuernLegendView *self)

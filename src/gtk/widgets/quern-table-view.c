@@ -11,7 +11,8 @@
 
 enum {
     MIN_WIDTH_FOR_TIMES = 480,
-    CHECK_COLUMN_WIDTH = 34
+    CHECK_COLUMN_WIDTH = 34,
+    FONT_DELAY_MS = 100,
 };
 
 /* What the widths of the columns were last chosen for. */
@@ -41,6 +42,7 @@ struct _QuernTableView {
 
     char *column_signature;
     Fit fit;
+    guint font_source;
     QuernSort shown_sort;
     const char *probed_column;
     const char *check_label; /* NULL if the rows have no check buttons */
@@ -120,6 +122,22 @@ static void fit_columns(QuernTableView *self)
                                                              ? fit.name_width
                                                              : suggest_width(self, column, &fit));
     }
+}
+
+static gboolean fit_anew(gpointer data)
+{
+    QuernTableView *self = data;
+    self->font_source = 0;
+    self->fit = (Fit){0};
+    fit_columns(self);
+    return G_SOURCE_REMOVE;
+}
+
+/* The widgets have the new font only after the next frame. */
+static void follow_font(QuernTableView *self)
+{
+    g_clear_handle_id(&self->font_source, g_source_remove);
+    self->font_source = g_timeout_add(FONT_DELAY_MS, fit_anew, self);
 }
 
 static GtkWidget *get_list_view(QuernTableView *self)
@@ -560,6 +578,7 @@ static void quern_table_view_dispose(GObject *object)
     QuernTableView *self = QUERN_TABLE_VIEW(object);
     self->is_updating = TRUE;
     g_clear_handle_id(&self->layout_source, g_source_remove);
+    g_clear_handle_id(&self->font_source, g_source_remove);
     g_clear_pointer(&self->menu, gtk_widget_unparent);
     gtk_widget_dispose_template(GTK_WIDGET(self), QUERN_TYPE_TABLE_VIEW);
     g_clear_object(&self->selection);
@@ -593,6 +612,8 @@ static void quern_table_view_init(QuernTableView *self)
     quern_follow(self, self->selection, "selection-changed", announce_selection);
     quern_follow(self, self->rows, "items-changed", await_layout);
     quern_follow(self, gtk_column_view_get_sorter(self->column_view), "changed", follow_sorter);
+    quern_follow(self, gtk_settings_get_default(), "notify::gtk-font-name", follow_font);
+    quern_follow(self, gtk_settings_get_default(), "notify::gtk-xft-dpi", follow_font);
     quern_watch_width(GTK_SCROLLABLE(self->column_view), G_CALLBACK(fit_columns), self);
 }
 
@@ -646,13 +667,14 @@ static void settle_focus(QuernTableView *self, gboolean is_new)
     self->awaits_focus = FALSE;
 }
 
-void quern_table_view_set_model(QuernTableView *self, QuernTableModel *model,
+void quern_table_view_set_model(QuernTableView *self, QuernTableModel *model, const char *title,
                                 const char *check_label)
 {
     g_return_if_fail(QUERN_IS_TABLE_MODEL(model) && !self->model);
 
     self->model = g_object_ref(model);
     self->check_label = check_label;
+    quern_widget_set_label(self->column_view, title);
     quern_follow(self, model, "changed", show_table);
     quern_follow(self, model, "cursor-moved", show_cursor);
     quern_follow(self, model, "revealed", scroll_to);

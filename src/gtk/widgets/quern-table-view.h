@@ -10,7 +10,7 @@
 G_DECLARE_FINAL_TYPE(QuernTableView, quern_table_view, QUERN, TABLE_VIEW, GtkWidget)
 
 /* Once, before it is shown. Each row gets a check button, unless @check_label is NULL. */
-void quern_table_view_set_model(QuernTableView *self, QuernTableModel *model,
+void quern_table_view_set_model(QuernTableView *self, QuernTableModel *model, const char *title,
                                 const char *check_label);
 /* What is on screen: the table or NULL, and the highlighted row or QUERN_NONE. */
 QuernTable *quern_table_view_get_table(QuernTableView *self);
