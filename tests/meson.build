@@ -14,7 +14,7 @@ test_environment = {
 }
 
 foreach name : ['parser', 'costs', 'tables', 'text', 'random-runs', 'paths', 'overview', 'changes',
-  'parsed-chunk', 'views', 'prunes', 'sequence']
+  'parsed-chunk', 'views', 'prunes', 'sequence', 'folder']
   test(name,
     executable('test-' + name, 'test-' + name + '.c', 'support.c', dependencies: core),
     env: test_environment,
@@ -61,7 +61,7 @@ test('fuzz-finds',
 python = find_program('python3')
 foreach name : ['commands', 'inputs', 'damage', 'recordings', 'annotate', 'paths', 'browser', 'manuals',
   'record', 'locale', 'diff', 'saving', 'widths', 'producers', 'my_code', 'inline', 'loops', 'stacks',
-  'samplers']
+  'samplers', 'folder']
   test('cli-' + name, python,
     args: files('test_' + name + '.py'),
     depends: [quern_cli, schemas, helpers, translations],

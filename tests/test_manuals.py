@@ -45,6 +45,8 @@ class ManualTest(TerminalTest):
         self.expect("--syntax")
         self.keys("in", "Tab")
         self.expect(r"quern-cli annotate callgrind\.out\.7 --syntax[ =]intel")
+        self.keys("C-u", "quern-cli list --sort to", "Tab")
+        self.expect("list --sort total")
 
     def test_bash(self):
         setup = f". /usr/share/bash-completion/bash_completion; . {COMPLETIONS}/quern-cli"

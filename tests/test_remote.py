@@ -43,6 +43,84 @@ class RemoteTest(TerminalTest):
         ):
             self.assertEqual(read(location), expected, location)
 
+    def write_far(self, costs):
+        for minute, (name, cost) in enumerate(costs.items()):
+            (FAR / name).parent.mkdir(parents=True, exist_ok=True)
+            (FAR / name).write_text(SMALL.format("a.c", cost))
+            os.utime(FAR / name, ns=(0, (1700000000 + 60 * minute) * 10**9 + 123457000))
+
+    def test_wildcards(self):
+        self.write_far({"p/a.1": 1, "p/a.2": 2, "p/a.2.1": 4, "p/b c": 8, "q r/a.3": 16})
+        (FAR / "p/a.4").write_text("")
+        for location, total in (
+            ("box:p/a.*", 7),
+            ("box:p/a.[2-9]", 6),
+            ("box:*/a.?", 23),
+            ("box:~/p/b *", 8),
+            ("box:q*", 16),
+            ("box:[pq]*/", 31),
+            (f"box:{FAR}/p/?.1", 1),
+            ("ssh://box/~/q%20*/a.%3F", 16),
+        ):
+            self.assertEqual(self.total(location), total, location)
+        totals = self.json("diff", "box:p/b*", "box:q*/*")["totals"]
+        self.assertEqual(totals, {"old": {"Ir": 8}, "new": {"Ir": 16}})
+        self.assertIn("none matches", self.refusal("top", "box:p/z*"))
+
+    def test_wildcards_run_nothing_and_real_names_win(self):
+        self.write_far({"a*": 1, "ab": 2, "x[1]": 4, "x1": 8, "$(touch ran)/`touch ran`": 16})
+        for location, total in ("box:a*", 1), ("box:x[1]", 4), ("box:$(touch ran)*/`*", 16):
+            self.assertEqual(self.total(location), total, location)
+        for pattern in "*;touch ran", "*$(touch ran)x/*", "*'`touch ran`'", "*\ntouch ran":
+            self.assertIn("none matches", self.refusal("top", f"box:{pattern}"))
+        self.assertEqual(list(FAR.rglob("ran")), [])
+
+    def test_a_list_is_the_local_one(self):
+        self.write_far({"p/a": 1, "p/a.1": 2, "p/- 1 2 .\nb": 4, "p/sub/c": 8, "p/.hidden": 16})
+        shutil.copy(PROFILES / "xdebug32-plain.out", FAR / "p")
+        (FAR / "p/link").symlink_to("sub/c")
+        (FAR / "p/dangling").symlink_to("nowhere")
+        os.mkfifo(FAR / "p/pipe")
+        local = self.json("list", FAR / "p")["profiles"]
+        self.assertEqual(len(local), 4)
+        expected = [{**row, "file": f"box:{row['file']}"} for row in local]
+        self.assertEqual(self.json("list", f"box:{FAR}/p")["profiles"], expected)
+        self.assertEqual(remote.logins(), 1)
+        self.assertEqual(self.json("list", f"box:{FAR}/p/x*")["profiles"], expected[:1])
+
+        (FAR / "bin").mkdir()
+        for tool in "sh", "ls", "cat":
+            (FAR / "bin" / tool).symlink_to(shutil.which(tool))
+        (SSHD / "prelude").write_text(f"PATH={FAR}/bin")
+        self.assertCountEqual(
+            self.json("list", f"box:{FAR}/p")["profiles"],
+            [{**row, "modified": None} for row in expected],
+        )
+
+    def test_a_list_in_the_terminal(self):
+        self.write_far({"p/a.out": 11, "p/b.out": 22, "p/c.txt": 33})
+        self.browse("slow:p/*.out")
+        self.expect(r" 22 [^\n]*b\.out.* 11 [^\n]*a\.out.*2 profiles")
+        (FAR / "p/d.out").write_text(SMALL.format("a.c", 44))
+        self.expect(r" 44 [^\n]*d\.out.*3 profiles")
+        self.keys("Enter")
+        self.expect("44 instructions")
+        self.keys(">")
+        self.expect("22 instructions")
+        self.keys("c", "slow:p/*.txt", "Enter")
+        self.expect("33 → 22")
+        self.assertEqual(remote.logins(), 1)
+
+    def test_a_list_outlives_its_connection(self):
+        self.write_far({"a.out": 11})
+        remote.write_large_profile()
+        remote.set_link("drop 500000")
+        self.browse("slow:")
+        self.expect(r"cut.*large\.out.*\nslow:: the connection to slow was lost")
+        remote.set_link("")
+        self.keys("R")
+        self.expect(r" 60,000 [^\n]*large\.out.* 11 [^\n]*a\.out.*2 profiles")
+
     def test_other_formats(self):
         for file in (TESTS / "stacks").iterdir():
             shutil.copy(file, FAR / "other")

@@ -5,6 +5,7 @@
 #include "tui/quern-browser.h"
 
 #include <locale.h>
+#include <unistd.h>
 
 static const QuernCommand commands[] = {
     {"top", N_("List the costliest functions"), " sort limit filter regex group ", "", 25,
@@ -30,6 +31,8 @@ static const QuernCommand commands[] = {
      QUERN_OPERANDS_PROGRAM, NULL},
     {"info", N_("Show the producer, command, parts, events, totals and warnings"), "", "", 0,
      QUERN_OPERANDS_PROFILE, quern_run_info},
+    {"list", N_("List the profiles in a folder"), " sort limit ", "", 0, QUERN_OPERANDS_FOLDER,
+     NULL},
     {0},
 };
 
@@ -43,11 +46,21 @@ static QuernExit run(const QuernCommand *command, const QuernOptions *options)
     return status == QUERN_EXIT_DONE ? command->run(options, &context) : status;
 }
 
+static gboolean has_session_bus(void)
+{
+    const char *folder = g_getenv("XDG_RUNTIME_DIR");
+    g_autofree char *socket = folder ? g_build_filename(folder, "bus", NULL) : NULL;
+    return g_getenv("DBUS_SESSION_BUS_ADDRESS") ||
+           (socket && g_file_test(socket, G_FILE_TEST_EXISTS));
+}
+
 static QuernExit show(const QuernCommand *command, QuernOptions *options)
 {
     quern_locations_tidy(options->profiles);
-    /* GVfs would look for a session bus that a server does not have. */
-    if (!quern_locations_need_gvfs(options->profiles) &&
+    /* GVfs would look for a session bus that a server does not have. The browser may yet be
+     * given a URI to compare with. */
+    if (!(options->may_browse && isatty(STDOUT_FILENO) && has_session_bus()) &&
+        !quern_locations_need_gvfs(options->profiles) &&
         !quern_locations_need_gvfs(options->choices.baseline))
         g_setenv("GIO_USE_VFS", "local", FALSE);
     g_autofree char *failure = NULL;
@@ -57,6 +70,8 @@ static QuernExit show(const QuernCommand *command, QuernOptions *options)
             quern_complain("%s", failure);
         return failure ? QUERN_EXIT_BAD_INPUT : QUERN_EXIT_DONE;
     }
+    if (command->operands == QUERN_OPERANDS_FOLDER)
+        return quern_cli_list(options);
     return options->choices.baseline ? quern_cli_diff(options) : run(command, options);
 }
 

@@ -8,6 +8,7 @@ cli_sources += files(
   'quern-info-command.c',
   'quern-inlining-step.c',
   'quern-json.c',
+  'quern-list-command.c',
   'quern-listing-json.c',
   'quern-loops-command.c',
   'quern-open.c',

@@ -54,6 +54,7 @@ typedef enum {
     QUERN_OPERANDS_PROFILE_WITH_PATHS,
     QUERN_OPERANDS_TWO_PROFILES,
     QUERN_OPERANDS_PROGRAM,
+    QUERN_OPERANDS_FOLDER,
 } QuernOperands;
 
 typedef struct {
@@ -110,6 +111,7 @@ QuernExit quern_cli_find_subject(const QuernOptions *options, QuernViewContext *
 gboolean quern_cli_record(QuernOptions *options, QuernExit *status);
 
 QuernExit quern_cli_diff(const QuernOptions *options);
+QuernExit quern_cli_list(const QuernOptions *options);
 
 QuernExit quern_run_info(const QuernOptions *options, QuernViewContext *context);
 QuernExit quern_run_top(const QuernOptions *options, QuernViewContext *context);

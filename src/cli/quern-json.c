@@ -43,9 +43,8 @@ static json_t *make_number(const QuernMeasure *measure, QuernFigure figure)
                                : json_real((double)figure.value / (double)figure.divisor);
 }
 
-static json_t *make_costs(const QuernViewContext *context, const gint64 *vector, QuernSide side)
+json_t *quern_json_by_measures(const GPtrArray *measures, const gint64 *vector, QuernSide side)
 {
-    g_autoptr(GPtrArray) measures = quern_json_list_measures(context);
     json_t *object = json_object();
     for (guint i = 0; i < measures->len; i++) {
         const QuernMeasure *measure = measures->pdata[i];
@@ -61,9 +60,11 @@ static json_t *make_costs(const QuernViewContext *context, const gint64 *vector,
 
 json_t *quern_json_costs(const QuernViewContext *context, const gint64 *vector)
 {
-    json_t *new = make_costs(context, vector, QUERN_NEW);
+    g_autoptr(GPtrArray) measures = quern_json_list_measures(context);
+    json_t *new = quern_json_by_measures(measures, vector, QUERN_NEW);
     return context->shown[0]->old
-               ? json_pack("{so so}", "old", make_costs(context, vector, QUERN_OLD), "new", new)
+               ? json_pack("{so so}", "old", quern_json_by_measures(measures, vector, QUERN_OLD),
+                           "new", new)
                : new;
 }
 
@@ -162,6 +163,12 @@ static json_t *make_warning(guint index, gpointer warnings)
                      (json_int_t)warning->count);
 }
 
+void quern_json_begin_with(const char *key, json_t *value)
+{
+    printf("{\"%s\": ", key);
+    write_value(value);
+}
+
 void quern_json_begin(const QuernViewContext *context, const GArray *more_warnings)
 {
     g_autoptr(GPtrArray) measures = quern_json_list_measures(context);
@@ -179,8 +186,7 @@ void quern_json_begin(const QuernViewContext *context, const GArray *more_warnin
     }
     if (more_warnings)
         g_array_append_vals(warnings, more_warnings->data, more_warnings->len);
-    printf("{\"events\": ");
-    write_value(events);
+    quern_json_begin_with("events", events);
     quern_json_add("totals", quern_json_costs(context, context->costs->totals));
     if (quern_costs_is_narrowed(context->costs)) {
         quern_json_add("run_totals", quern_json_costs(context, context->costs->run_totals));

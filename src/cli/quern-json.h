@@ -11,6 +11,8 @@
 /* Opens the document with its events, totals and warnings. @more_warnings is an array of
  * QuernWarning, or NULL. */
 void quern_json_begin(const QuernViewContext *context, const GArray *more_warnings);
+/* Opens one that is not about one profile, with its first member. */
+void quern_json_begin_with(const char *key, json_t *value);
 void quern_json_add(const char *key, json_t *value);
 
 typedef json_t *(*QuernJsonItemFunc)(guint index, gpointer user_data);
@@ -26,6 +28,8 @@ void quern_json_set_by_event(json_t *object, const char *event, json_t *value);
 GPtrArray *quern_json_list_measures(const QuernViewContext *context);
 /* In each of those. A comparison has them under "old" and "new". */
 json_t *quern_json_costs(const QuernViewContext *context, const gint64 *vector);
+/* On one side, in @measures, which start with all the recorded ones. */
+json_t *quern_json_by_measures(const GPtrArray *measures, const gint64 *vector, QuernSide side);
 /* An object with the name, file and object of a function. */
 json_t *quern_json_identity(const QuernCosts *costs, guint32 function);
 /* Adds calls, self, inclusive and approximate to @object, and returns it. */

@@ -81,9 +81,13 @@ static GOptionEntry *list_entries(Arguments *typed, QuernOptions *self)
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &typed->format, N_("How to write the result"),
          "text|json|csv|markdown"},
         {"sort", 0, 0, G_OPTION_ARG_FILENAME, &typed->sort,
-         N_("top, diff: by self (the default), inclusive, calls or name"), N_("COLUMN")},
+         N_("top, diff: by self (the default), inclusive, calls or name; list: by time, total or "
+            "name"),
+         N_("COLUMN")},
         {"limit", 'n', 0, G_OPTION_ARG_FILENAME, &typed->limit,
-         N_("top, diff, loops, annotate: how many rows (25, or 5 functions; 0 is all)"), "N"},
+         N_("top, diff, loops, annotate, list: how many rows (25, 5 functions, or all profiles; 0 "
+            "is all)"),
+         "N"},
         {"filter", 0, 0, G_OPTION_ARG_FILENAME, &typed->filter,
          N_("top, diff: only names that contain TEXT, in any case"), N_("TEXT")},
         {"regex", 0, 0, G_OPTION_ARG_NONE, &typed->regex,
@@ -179,6 +183,19 @@ static gboolean choose(const char *option, const char *value, const char *const 
     return !value || refuse(error, _("--%s takes one of %s, not “%s”"), option, list, value);
 }
 
+/* Of those that make the figures other than a whole run's: one that was given, or NULL. */
+static const char *find_narrowing_option(const QuernChoices *choices)
+{
+    if (choices->prunes->len > 0)
+        return quern_prune_names[g_array_index(choices->prunes, QuernPrune, 0).kind];
+    return choices->baseline                     ? "baseline"
+           : choices->parts.parts                ? "part"
+           : choices->parts.threads              ? "thread"
+           : choices->parts.processes            ? "process"
+           : !quern_span_is_whole(choices->span) ? "time"
+                                                 : NULL;
+}
+
 static gboolean check_fit(const QuernCommand *command, const GOptionEntry *entries,
                           const QuernOptions *self, GError **error)
 {
@@ -191,6 +208,11 @@ static gboolean check_fit(const QuernCommand *command, const GOptionEntry *entri
         if (!is_given && strstr(command->needs, word))
             return refuse(error, _("%s needs --%s %s"), command->name, entry->long_name,
                           _(entry->arg_description));
+    }
+    if (command->operands == QUERN_OPERANDS_FOLDER) {
+        const char *option = find_narrowing_option(&self->choices);
+        return option ? refuse(error, _("%s takes no --%s"), command->name, option)
+                      : self->profiles[0] || refuse(error, "%s", _("name a folder"));
     }
     GStrv baseline = self->choices.baseline;
     if (baseline && command->run)
@@ -276,9 +298,12 @@ static gboolean read_values(const QuernCommand *command, const Arguments *typed,
                             GError **error)
 {
     static const char *const formats[] = {"text", "json", "csv", "markdown", NULL};
-    static const char *const sorts[] = {"self", "inclusive", "calls", "name", NULL};
+    static const char *const function_sorts[] = {"self", "inclusive", "calls", "name", NULL};
+    static const char *const profile_sorts[] = {"time", "total", "name", NULL};
     static const char *const groups[] = {"none",  "object", "file", "class",
                                          "cycle", "source", NULL};
+    const char *const *sorts =
+        command->operands == QUERN_OPERANDS_FOLDER ? profile_sorts : function_sorts;
     guint format = QUERN_FORMAT_TEXT;
     guint sort = 0;
     guint group = 0;
@@ -318,6 +343,10 @@ static const QuernCommand *take_command(const QuernCommand *commands, GStrv word
                                         QuernOptions *self)
 {
     const QuernCommand *command = find_command(commands, words ? words[0] : NULL);
+    /* A file of this name opened before there was such a command. */
+    if (command && command->operands == QUERN_OPERANDS_FOLDER && !words[1] &&
+        g_file_test(words[0], G_FILE_TEST_EXISTS))
+        command = NULL;
     self->profiles = words ? g_strdupv(words + (command != NULL)) : g_new0(char *, 1);
     if (!command)
         return find_command(commands, self->choices.baseline ? "diff" : "top");

@@ -7,11 +7,13 @@
 #include <errno.h>
 #include <locale.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 /* Wider names push their own row's columns along, rather than those of all rows. */
 enum {
-    MAX_NAME_WIDTH = 56
+    MAX_NAME_WIDTH = 56,
+    MIN_CUT_WIDTH = 14,
 };
 
 static void write_text(FILE *stream, const char *format, va_list arguments)
@@ -52,6 +54,11 @@ void quern_complain(const char *format, ...)
     quern_print_note("%s: %s\n", g_get_prgname(), message);
 }
 
+gboolean quern_output_can_redraw(void)
+{
+    return isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
 void quern_print_heading(const char *text)
 {
     const char *no_color = g_getenv("NO_COLOR");
@@ -66,6 +73,7 @@ typedef struct {
     gboolean is_percent;
     gboolean is_text;
     guint width;
+    int room; /* that its text is cut to, or 0 */
 } Field;
 
 /* Figures come first, so that no long name stands between them. */
@@ -83,6 +91,11 @@ static GArray *list_fields(QuernTable *table)
         }
     }
     return fields;
+}
+
+static gboolean fits(const char *text, gpointer room)
+{
+    return (int)quern_text_width(text) <= GPOINTER_TO_INT(room);
 }
 
 /* QUERN_NONE is the header. */
@@ -104,7 +117,13 @@ static char *dup_field(QuernTable *table, guint row, const Field *field, gboolea
         quern_cell_dup_label(&cell, cell.kind != QUERN_CELL_NAME || !is_terminal);
     gboolean is_name = quern_table_get_column(table, field->column)->style == QUERN_COLUMN_NAME;
     /* A comparison has a column for its marks. */
-    gboolean has_mark = cell.mark && !table->context.shown[0]->old;
+    gboolean has_mark = cell.mark && !quern_table_is_comparing(table);
+    if (field->room > 0) {
+        int room = field->room - (has_mark ? (int)quern_text_width(cell.mark) + 3 : 0);
+        g_autofree char *whole = label;
+        label = quern_rivals_fit(quern_table_get_column(table, field->column)->rivals, whole, fits,
+                                 GINT_TO_POINTER(room));
+    }
     g_autofree char *marked = has_mark ? g_strdup_printf("%s (%s)", label, cell.mark) : NULL;
     int indent = is_name ? quern_table_get_row(table, row)->depth * 2 : 0;
     if (!marked && indent == 0)
@@ -124,11 +143,39 @@ static GString *collect_fields(QuernTable *table, guint n_rows, GArray *fields,
             g_autofree char *text =
                 dup_field(table, line > 0 ? line - 1 : QUERN_NONE, field, is_approximate);
             guint width = field->is_text && i + 1 == fields->len ? 0 : quern_text_width(text);
-            field->width = MAX(field->width, MIN(width, MAX_NAME_WIDTH));
+            field->width = MAX(field->width, field->room > 0 ? width : MIN(width, MAX_NAME_WIDTH));
             g_string_append_len(texts, text, (gssize)strlen(text) + 1);
         }
     }
     return texts;
+}
+
+/* On a terminal, columns that know how to be cut share what the others leave of a line. */
+static void fit_fields(QuernTable *table, guint n_rows, GArray *fields)
+{
+    struct winsize size = {0};
+    g_autofree int *widths = g_new0(int, fields->len + 1);
+    gboolean can_cut = FALSE;
+    for (guint i = 0; i < fields->len; i++) {
+        const QuernRivals *rivals =
+            quern_table_get_column(table, g_array_index(fields, Field, i).column)->rivals;
+        widths[i] = rivals ? MAX(quern_rivals_get_width(rivals), MIN_CUT_WIDTH) : 0;
+        can_cut |= rivals != NULL;
+    }
+    if (!can_cut || ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0)
+        return;
+    g_string_free(collect_fields(table, n_rows, fields, &(gboolean){FALSE}), TRUE);
+    int room = size.ws_col + 2;
+    for (guint i = 0; i < fields->len; i++) {
+        int width = (int)g_array_index(fields, Field, i).width;
+        room -= 2 + (widths[i] > 0 ? 0 : width);
+        widths[i] = widths[i] > 0 ? MAX(widths[i], width) : 0;
+    }
+    int limit = MAX(quern_limit_widths(widths, fields->len, room), MIN_CUT_WIDTH);
+    for (guint i = 0; i < fields->len; i++) {
+        g_array_index(fields, Field, i).room = MIN(widths[i], limit);
+        g_array_index(fields, Field, i).width = 0;
+    }
 }
 
 /* Returns the text after those of this line. */
@@ -152,6 +199,7 @@ void quern_print_table_with_note(QuernTable *table, guint max_rows, const char *
     g_autoptr(GArray) fields = list_fields(table);
     guint n_rows = MIN(quern_table_get_n_rows(table), max_rows);
     gboolean is_approximate = FALSE;
+    fit_fields(table, n_rows, fields);
     g_autoptr(GString) texts = collect_fields(table, n_rows, fields, &is_approximate);
     g_autoptr(GString) line = g_string_new(NULL);
     const char *text = lay_out_line(line, fields, texts->str);

@@ -10,6 +10,9 @@ void quern_print_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* "quern-cli: MESSAGE" on standard error. The message may hold raw text from a profile. */
 void quern_complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* Whether a line of progress can be written over, on standard error. */
+gboolean quern_output_can_redraw(void);
+
 void quern_print_heading(const char *text);
 /* The first @max_rows rows, aligned, and a footnote if any figure is approximate. */
 void quern_print_table(QuernTable *table, guint max_rows);

@@ -3,8 +3,6 @@
 #include "cli/quern-output.h"
 #include "import/quern-load-job.h"
 
-#include <unistd.h>
-
 enum {
     QUIET_US = 500 * 1000
 };
@@ -31,12 +29,12 @@ static void show_progress(const QuernProgress *progress, gpointer data)
 QuernReading *quern_reading_new(GStrv locations, gboolean alone, gboolean needs_paths)
 {
     QuernReading *self = g_new0(QuernReading, 1);
-    gboolean can_redraw = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
-    self->request = (QuernLoadRequest){.locations = (const char *const *)locations,
-                                       .alone = alone,
-                                       .skips_call_logs = !needs_paths,
-                                       .on_progress = can_redraw ? show_progress : NULL,
-                                       .user_data = self};
+    self->request =
+        (QuernLoadRequest){.locations = (const char *const *)locations,
+                           .alone = alone,
+                           .skips_call_logs = !needs_paths,
+                           .on_progress = quern_output_can_redraw() ? show_progress : NULL,
+                           .user_data = self};
     self->start_time = g_get_monotonic_time();
     return self;
 }

@@ -16,6 +16,7 @@ core_sources += files(
   'quern-call-sums.c',
   'quern-chunk-reader.c',
   'quern-formats.c',
+  'quern-glance.c',
   'quern-identity.c',
   'quern-load-job.c',
   'quern-loader.c',

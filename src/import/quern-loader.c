@@ -1,7 +1,7 @@
 #include "import/quern-loader.h"
 
 #include "import/quern-chunk-reader.h"
-#include "io/quern-profile-files.h"
+#include "import/quern-glance.h"
 
 #include <sys/stat.h>
 
@@ -284,7 +284,7 @@ static gboolean read_location(Loader *self, guint origin, GHashTable *base_files
         quern_builder_warn(self->builder, older_copy, 0,
                            _("left out this file, and any other that is named like an older copy"));
     self->n_dumps += n_dumps;
-    if (n_dumps > 0)
+    if (n_dumps > 0 && !has_current)
         check_one_process(self, first_part);
     /* The dumps of an empty base file may have been named one by one. */
     if (self->builder->parts->len > first_part || self->interruption ||
@@ -353,13 +353,29 @@ gboolean quern_load_connect(const char *const *locations, GCancellable *cancella
     return TRUE;
 }
 
-QuernProfile *quern_load(const QuernLoadRequest *request, GCancellable *cancellable, GError **error)
+/* The load may change them. */
+static GArray *find_files(const QuernLoadRequest *request, GCancellable *cancellable,
+                          GError **error)
 {
-    g_return_val_if_fail(request->locations[0], NULL);
+    if (request->files)
+        return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(QuernProfileFile)),
+                                   request->files->data, request->files->len);
     if (!quern_load_connect(request->locations, cancellable, error))
         return NULL;
     g_autoptr(GArray) files =
         quern_profile_files_find(request->locations, request->alone, cancellable, error);
+    if (!files || !request->wants_one_run ||
+        !quern_glance_finds_several(files, request->alone, cancellable))
+        return g_steal_pointer(&files);
+    quern_load_error_set(error, QUERN_LOAD_ERROR_SEVERAL_RUNS, request->locations[0], 0,
+                         _("there are several profiles in this folder"));
+    return NULL;
+}
+
+QuernProfile *quern_load(const QuernLoadRequest *request, GCancellable *cancellable, GError **error)
+{
+    g_return_val_if_fail(request->locations[0], NULL);
+    g_autoptr(GArray) files = find_files(request, cancellable, error);
     if (!files)
         return NULL;
     g_autoptr(GHashTable) base_files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

@@ -18,6 +18,8 @@ typedef struct {
     gboolean skips_call_logs;     /* for a report that shows no paths */
     guint n_threads;              /* that parse; 0 suits the machine */
     QuernProfile *base;           /* a profile to add to, or NULL */
+    gboolean wants_one_run;       /* of a folder: fail rather than add up several */
+    const GArray *files; /* QuernProfileFile, if they are already found; else NULL. Not for a job */
 
     /* Both are optional, and are called now and then while reading. */
     void (*on_progress)(const QuernProgress *progress, gpointer user_data);

@@ -1,6 +1,7 @@
 core_sources += files(
   'quern-ask.c',
   'quern-bytes.c',
+  'quern-dump-name.c',
   'quern-load-error.c',
   'quern-location.c',
   'quern-output-file.c',
@@ -9,6 +10,7 @@ core_sources += files(
   'quern-record-merge.c',
   'quern-record-perf.c',
   'quern-record.c',
+  'quern-run.c',
   'quern-ssh-file.c',
   'quern-ssh.c',
 )

@@ -12,6 +12,7 @@ typedef enum {
     QUERN_LOAD_ERROR_OTHER_RUN, /* looked like a dump of the run, but is a run of its own */
     QUERN_LOAD_ERROR_LIMIT,
     QUERN_LOAD_ERROR_INVALID,
+    QUERN_LOAD_ERROR_SEVERAL_RUNS, /* in a folder that was not to be added up */
 } QuernLoadError;
 
 /* Sets @error to "FILE:LINE: CAUSE", without the line if it is 0. Returns FALSE. */

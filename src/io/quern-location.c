@@ -67,6 +67,23 @@ GFile *quern_location_to_file(const char *location)
                : g_vfs_get_file_for_path(g_vfs_get_local(), location);
 }
 
+const char *quern_location_get_path(const char *location)
+{
+    if (is_uri(location)) {
+        const char *host = strstr(location, "://") + strlen("://");
+        return host + strcspn(host, "/");
+    }
+    g_autoptr(GFile) file = quern_location_to_file(location);
+    return g_file_is_native(file) ? location : quern_ssh_file_find_colon(location) + 1;
+}
+
+char *quern_location_dup_folder(const char *location)
+{
+    const char *slash = strrchr(location, '/');
+    return g_strndup(location,
+                     (gsize)((slash ? slash + 1 : quern_location_get_path(location)) - location));
+}
+
 static void ask_password(GMountOperation *operation, const char *message, const char *user,
                          const char *domain, GAskPasswordFlags flags)
 {

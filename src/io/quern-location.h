@@ -14,6 +14,11 @@ void quern_locations_tidy(char **locations);
 /* Whether one of them needs GVfs, and so a session bus. */
 gboolean quern_locations_need_gvfs(char **locations);
 
+/* What follows its scheme and host. */
+const char *quern_location_get_path(const char *location);
+/* What comes before its name: with a closing slash or colon, or empty. */
+char *quern_location_dup_folder(const char *location);
+
 /* A local file wins over a host of the same name. */
 GFile *quern_location_to_file(const char *location);
 /* Logs in to the host, or mounts the URI, if that is needed. It may ask the user, and blocks. */

@@ -1,12 +1,14 @@
 #include "io/quern-profile-files.h"
 
+#include "io/quern-dump-name.h"
 #include "io/quern-load-error.h"
 #include "io/quern-location.h"
 
+#include <fnmatch.h>
+
 #define ATTRIBUTES                                                                                 \
-    G_FILE_ATTRIBUTE_STANDARD_NAME "," G_FILE_ATTRIBUTE_STANDARD_TYPE                              \
-                                   "," G_FILE_ATTRIBUTE_STANDARD_SIZE                              \
-                                   "," G_FILE_ATTRIBUTE_ETAG_VALUE
+    "standard::name,standard::type,standard::size,etag::value,time::modified,time::modified-usec"
+#define WILDCARDS "*?["
 
 typedef struct {
     GArray *files;
@@ -18,6 +20,14 @@ typedef struct {
 static void clear_file(gpointer found)
 {
     g_free(((QuernProfileFile *)found)->location);
+    g_free(((QuernProfileFile *)found)->identity);
+}
+
+GArray *quern_profile_files_new(void)
+{
+    GArray *files = g_array_new(FALSE, FALSE, sizeof(QuernProfileFile));
+    g_array_set_clear_func(files, clear_file);
+    return files;
 }
 
 char *quern_profile_files_identify(const char *location)
@@ -26,47 +36,18 @@ char *quern_profile_files_identify(const char *location)
     return g_file_get_uri(file);
 }
 
-/* The length of @name without an ending that compression gave it. */
-static gsize measure_stem(const char *name)
-{
-    static const char *const endings[] = {".gz", ".zst", ".xz", ".bz2"};
-    for (gsize i = 0; i < G_N_ELEMENTS(endings); i++)
-        if (g_str_has_suffix(name, endings[i]))
-            return strlen(name) - strlen(endings[i]);
-    return strlen(name);
-}
-
-/* Takes MARK and at least @min_digits digits off the end of the first @length bytes. */
-static guint64 strip_number(const char *name, gsize *length, char mark, gsize min_digits)
-{
-    gsize start = *length;
-    while (start > 0 && g_ascii_isdigit(name[start - 1]))
-        start--;
-    if (*length - start < min_digits || start < 2 || name[start - 1] != mark)
-        return 0;
-    *length = start - 1;
-    return g_ascii_strtoull(name + start, NULL, 10);
-}
-
-static gboolean is_dump_of(const char *name, const char *base, QuernProfileFile *found)
-{
-    gsize base_length = measure_stem(base);
-    if (strncmp(name, base, base_length) != 0)
-        return FALSE;
-    gsize length = measure_stem(name);
-    found->thread = strip_number(name, &length, '-', 2);
-    if (length > base_length)
-        found->dump = strip_number(name, &length, '.', 1);
-    return length == base_length && measure_stem(name) > base_length;
-}
-
 static int compare_entries(gconstpointer a, gconstpointer b)
 {
     return strverscmp(g_file_info_get_name(*(GFileInfo *const *)a),
                       g_file_info_get_name(*(GFileInfo *const *)b));
 }
 
-/* The regular files of a folder, in natural order. */
+static gboolean is_folder(GFileInfo *info)
+{
+    return g_file_info_get_file_type(info) == G_FILE_TYPE_DIRECTORY;
+}
+
+/* The regular files and subfolders of a folder, in natural order. */
 static GPtrArray *list_folder(Search *self, GFile *folder, GError **error)
 {
     GPtrArray *entries = g_hash_table_lookup(self->listings, folder);
@@ -83,26 +64,48 @@ static GPtrArray *list_folder(Search *self, GFile *folder, GError **error)
     while (
         (readable = g_file_enumerator_iterate(children, &info, NULL, self->cancellable, error)) &&
         info)
-        if (g_file_info_get_file_type(info) == G_FILE_TYPE_REGULAR)
+        if (g_file_info_get_file_type(info) == G_FILE_TYPE_REGULAR || is_folder(info))
             g_ptr_array_add(entries, g_object_ref(info));
     g_ptr_array_sort(entries, compare_entries);
     return readable ? entries : NULL;
+}
+
+static gint64 get_modified(GFileInfo *info)
+{
+    guint64 seconds = g_file_info_get_attribute_uint64(info, G_FILE_ATTRIBUTE_TIME_MODIFIED);
+    /* Past this lies the year 10000, or a time before 1970, which GIO gives as unsigned. */
+    const guint64 limit = 250000000000;
+    return seconds > limit
+               ? 0
+               : (gint64)seconds * G_USEC_PER_SEC +
+                     g_file_info_get_attribute_uint32(info, G_FILE_ATTRIBUTE_TIME_MODIFIED_USEC);
 }
 
 static void note_version(QuernProfileFile *found, GFileInfo *info)
 {
     const char *tag = g_file_info_get_attribute_string(info, G_FILE_ATTRIBUTE_ETAG_VALUE);
     found->size = (guint64)g_file_info_get_size(info);
+    found->modified = get_modified(info);
     found->version = tag ? g_str_hash(tag) : 0;
 }
 
-/* @folder is spelled as the user did, with its closing slash, or is empty. */
-static void add_entry(Search *self, const char *folder, GFileInfo *info, QuernProfileFile found)
+/* @folder is spelled as the user did, with its closing slash, or is empty; here and below. */
+static char *join(const char *folder, GFileInfo *info)
 {
     const char *name = g_file_info_get_name(info);
     g_autofree char *escaped = strstr(folder, "://") ? g_uri_escape_string(name, NULL, TRUE) : NULL;
-    found.location = g_strconcat(folder, escaped ? escaped : name, NULL);
-    /* A listing over ssh has names alone. */
+    return g_strconcat(folder, escaped ? escaped : name, NULL);
+}
+
+static void add_entry(Search *self, const char *folder, GFileInfo *info, QuernProfileFile found)
+{
+    found.location = join(folder, info);
+    found.identity = quern_profile_files_identify(found.location);
+    if (!g_hash_table_add(self->seen, g_strdup(found.identity))) {
+        clear_file(&found);
+        return;
+    }
+    /* A host that has no stat lists names alone. */
     g_autoptr(GFile) file = quern_location_to_file(found.location);
     g_autoptr(GFileInfo) details =
         g_file_info_has_attribute(info, G_FILE_ATTRIBUTE_STANDARD_SIZE)
@@ -110,17 +113,18 @@ static void add_entry(Search *self, const char *folder, GFileInfo *info, QuernPr
             : g_file_query_info(file, ATTRIBUTES, 0, self->cancellable, NULL);
     if (details)
         note_version(&found, details);
-    if (g_hash_table_add(self->seen, quern_profile_files_identify(found.location)))
-        g_array_append_val(self->files, found);
-    else
-        g_free(found.location);
+    g_array_append_val(self->files, found);
 }
 
 /* Benchmark runners keep the run before as NAME.old, and a named one as NAME.base@LABEL. */
 static gboolean is_older_copy(const char *name)
 {
-    g_autofree char *stem = g_strndup(name, measure_stem(name));
-    return g_regex_match_simple("(\\.(old|bak|orig|prev|base@.*)|~)$", stem, G_REGEX_RAW, 0);
+    static const char *const patterns[] = {"*.old", "*.bak", "*.orig", "*.prev", "*.base@*", "*~"};
+    g_autofree char *stem = g_strndup(name, quern_dump_name_measure_stem(name));
+    for (gsize i = 0; i < G_N_ELEMENTS(patterns); i++)
+        if (g_pattern_match_simple(patterns[i], stem))
+            return TRUE;
+    return FALSE;
 }
 
 static gboolean add_folder(Search *self, GFile *file, const char *location, guint origin,
@@ -137,7 +141,8 @@ static gboolean add_folder(Search *self, GFile *file, const char *location, guin
     for (QuernFileRole role = QUERN_FILE_IN_FOLDER; role <= QUERN_FILE_OLDER_COPY; role++) {
         for (guint i = 0; entries && i < entries->len; i++) {
             const char *name = g_file_info_get_name(entries->pdata[i]);
-            if (name[0] != '.' && is_older_copy(name) == (role == QUERN_FILE_OLDER_COPY))
+            if (name[0] != '.' && !is_folder(entries->pdata[i]) &&
+                is_older_copy(name) == (role == QUERN_FILE_OLDER_COPY))
                 add_entry(self, folder, entries->pdata[i],
                           (QuernProfileFile){.role = role, .origin = origin});
         }
@@ -145,21 +150,126 @@ static gboolean add_folder(Search *self, GFile *file, const char *location, guin
     return entries != NULL;
 }
 
+static gboolean matches(const char *pattern, GFileInfo *info)
+{
+    const char *name = g_file_info_get_name(info);
+    return g_str_equal(pattern, name) || fnmatch(pattern, name, FNM_PERIOD) == 0;
+}
+
+/* What cannot be listed has no matches, as in a shell; a lost connection sets @error. */
+static GPtrArray *list_for_matching(Search *self, const char *folder, GError **error)
+{
+    g_autoptr(GFile) file = quern_location_to_file(*folder ? folder : ".");
+    g_autoptr(GError) cause = NULL;
+    GPtrArray *entries = list_folder(self, file, &cause);
+    if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_CONNECTION_CLOSED) && !*error)
+        g_propagate_error(error, g_steal_pointer(&cause));
+    return entries;
+}
+
+/* The subfolders of @folders that one step of a path leads to. */
+static GPtrArray *descend(Search *self, const GPtrArray *folders, const char *step,
+                          const char *pattern, GError **error)
+{
+    GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < folders->len; i++) {
+        if (!strpbrk(pattern, WILDCARDS)) {
+            g_ptr_array_add(found, g_strconcat(folders->pdata[i], step, "/", NULL));
+            continue;
+        }
+        GPtrArray *entries = list_for_matching(self, folders->pdata[i], error);
+        for (guint j = 0; entries && j < entries->len; j++) {
+            g_autofree char *path = join(folders->pdata[i], entries->pdata[j]);
+            if (is_folder(entries->pdata[j]) && matches(pattern, entries->pdata[j]))
+                g_ptr_array_add(found, g_strconcat(path, "/", NULL));
+        }
+    }
+    return found;
+}
+
+/* Returns whether there are any. Unless @alone, a file brings the dumps of its run. */
+static gboolean add_matches(Search *self, const char *folder, const char *pattern, guint origin,
+                            gboolean alone, GError **error)
+{
+    GPtrArray *entries = list_for_matching(self, folder, error);
+    g_autoptr(GHashTable) by_stem = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    gboolean has_match = FALSE;
+    for (QuernFileRole role = QUERN_FILE_IN_FOLDER; role <= QUERN_FILE_OLDER_COPY; role++) {
+        for (guint i = 0; entries && i < entries->len; i++) {
+            GFileInfo *info = entries->pdata[i];
+            const char *name = g_file_info_get_name(info);
+            if (!matches(pattern, info) || is_older_copy(name) != (role == QUERN_FILE_OLDER_COPY))
+                continue;
+            has_match = TRUE;
+            if (is_folder(info)) {
+                g_autofree char *location = join(folder, info);
+                g_autoptr(GFile) file = quern_location_to_file(location);
+                add_folder(self, file, location, origin, *error ? NULL : error);
+                continue;
+            }
+            add_entry(self, folder, info, (QuernProfileFile){.role = role, .origin = origin});
+            g_hash_table_insert(by_stem, g_strndup(name, quern_dump_name_measure_stem(name)), info);
+        }
+    }
+    for (guint i = 0; entries && !alone && i < entries->len; i++) {
+        QuernProfileFile found = {.role = QUERN_FILE_RUN_DUMP, .origin = origin};
+        if (!is_folder(entries->pdata[i]) &&
+            quern_dump_name_find_base(g_file_info_get_name(entries->pdata[i]), by_stem, &found.dump,
+                                      &found.thread))
+            add_entry(self, folder, entries->pdata[i], found);
+    }
+    return has_match;
+}
+
+static gboolean add_wildcard(Search *self, const char *location, guint origin, gboolean alone,
+                             GError **error)
+{
+    const char *path = quern_location_get_path(location);
+    g_auto(GStrv) steps = g_strsplit(path, "/", -1);
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GError) cause = NULL;
+    gboolean has_match = FALSE;
+    g_ptr_array_add(folders, g_strndup(location, (gsize)(path - location)));
+    for (char **step = steps; *step; step++) {
+        g_autofree char *unescaped =
+            strstr(location, "://") ? g_uri_unescape_string(*step, NULL) : NULL;
+        /* A closing slash asks for all that is in the folders. */
+        const char *pattern = !step[1] && !**step ? "*" : unescaped ? unescaped : *step;
+        if (step[1]) {
+            g_autoptr(GPtrArray) above = folders;
+            folders = descend(self, above, *step, pattern, &cause);
+        }
+        for (guint i = 0; !step[1] && i < folders->len; i++)
+            has_match |= add_matches(self, folders->pdata[i], pattern, origin, alone, &cause);
+    }
+    if (cause) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return FALSE;
+    }
+    if (!has_match)
+        g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_FAILED,
+                            _("there is no such file, and none matches it"));
+    return has_match;
+}
+
 /* Returns whether the run has dumps, be they added here or named by the user. */
-static gboolean add_dumps(Search *self, GFile *file, const char *location, guint origin,
-                          gboolean alone)
+static gboolean add_dumps(Search *self, GFile *file, const char *location, gboolean alone,
+                          QuernProfileFile *named)
 {
     g_autoptr(GFile) parent = g_file_get_parent(file);
     g_autofree char *base = g_file_get_basename(file);
-    const char *slash = strrchr(location, '/');
-    slash = slash || g_file_is_native(file) ? slash : strrchr(location, ':');
-    g_autofree char *folder = g_strndup(location, slash ? (gsize)(slash + 1 - location) : 0);
+    g_autofree char *folder = quern_location_dup_folder(location);
     /* A folder that cannot be listed must not keep its file from opening. */
     GPtrArray *entries = parent ? list_folder(self, parent, NULL) : NULL;
     gboolean has_dumps = FALSE;
     for (guint i = 0; entries && i < entries->len; i++) {
-        QuernProfileFile found = {.role = QUERN_FILE_RUN_DUMP, .origin = origin};
-        if (!is_dump_of(g_file_info_get_name(entries->pdata[i]), base, &found))
+        QuernProfileFile found = {.role = QUERN_FILE_RUN_DUMP, .origin = named->origin};
+        const char *name = g_file_info_get_name(entries->pdata[i]);
+        /* Over ssh, only a listing has the time. */
+        if (named->modified == 0 && g_str_equal(name, base))
+            named->modified = get_modified(entries->pdata[i]);
+        if (!quern_dump_name_is_of(name, base, &found.dump, &found.thread) ||
+            is_folder(entries->pdata[i]))
             continue;
         has_dumps = TRUE;
         if (!alone)
@@ -174,21 +284,28 @@ static gboolean add_location(Search *self, const char *location, guint origin, g
     QuernProfileFile found = {.role = QUERN_FILE_NAMED, .origin = origin, .is_pipe = TRUE};
     if (!quern_location_is_stdin(location)) {
         g_autoptr(GFile) file = quern_location_to_file(location);
+        g_autoptr(GError) cause = NULL;
         g_autoptr(GFileInfo) info =
-            g_file_query_info(file, ATTRIBUTES, 0, self->cancellable, error);
-        if (!info)
+            g_file_query_info(file, ATTRIBUTES, 0, self->cancellable, &cause);
+        if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_NOT_FOUND) &&
+            strpbrk(quern_location_get_path(location), WILDCARDS))
+            return add_wildcard(self, location, origin, alone, error);
+        if (!info) {
+            g_propagate_error(error, g_steal_pointer(&cause));
             return FALSE;
-        if (g_file_info_get_file_type(info) == G_FILE_TYPE_DIRECTORY)
+        }
+        if (is_folder(info))
             return add_folder(self, file, location, origin, error);
         if (g_file_info_get_file_type(info) == G_FILE_TYPE_REGULAR) {
             note_version(&found, info);
             found.is_pipe = !quern_location_is_lasting(location);
             /* The base file is the run's last dump, so it follows the others. */
-            if (add_dumps(self, file, location, origin, alone))
+            if (add_dumps(self, file, location, alone, &found))
                 found.role = QUERN_FILE_RUN_BASE;
         }
     }
     found.location = g_strdup(location);
+    found.identity = quern_profile_files_identify(location);
     g_array_append_val(self->files, found);
     return TRUE;
 }
@@ -196,12 +313,11 @@ static gboolean add_location(Search *self, const char *location, guint origin, g
 GArray *quern_profile_files_find(const char *const *locations, gboolean alone,
                                  GCancellable *cancellable, GError **error)
 {
-    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(QuernProfileFile));
+    g_autoptr(GArray) files = quern_profile_files_new();
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) listings = g_hash_table_new_full(
         g_file_hash, (GEqualFunc)g_file_equal, g_object_unref, (GDestroyNotify)g_ptr_array_unref);
     Search search = {files, seen, listings, cancellable};
-    g_array_set_clear_func(files, clear_file);
 
     for (guint i = 0; locations[i]; i++)
         g_hash_table_add(seen, quern_profile_files_identify(locations[i]));
@@ -230,7 +346,8 @@ guint64 quern_profile_files_stamp(const GArray *files)
 static char *name_if_present(const char *location, gsize length, GCancellable *cancellable)
 {
     g_autofree char *stem = g_strndup(location, length);
-    g_autofree char *base = g_strconcat(stem, location + measure_stem(location), NULL);
+    g_autofree char *base =
+        g_strconcat(stem, location + quern_dump_name_measure_stem(location), NULL);
     g_autoptr(GFile) file = quern_location_to_file(base);
     return g_file_query_file_type(file, 0, cancellable) == G_FILE_TYPE_REGULAR
                ? g_steal_pointer(&base)
@@ -239,10 +356,10 @@ static char *name_if_present(const char *location, gsize length, GCancellable *c
 
 char *quern_profile_files_find_run(const char *location, guint64 pid, GCancellable *cancellable)
 {
-    gsize length = measure_stem(location);
-    gboolean is_thread = strip_number(location, &length, '-', 2) > 0;
+    gsize length = quern_dump_name_measure_stem(location);
+    gboolean is_thread = quern_dump_name_strip_number(location, &length, '-', 2) > 0;
     gsize without_thread = length;
-    guint64 number = strip_number(location, &length, '.', 1);
+    guint64 number = quern_dump_name_strip_number(location, &length, '.', 1);
     char *base =
         number > 0 && number != pid ? name_if_present(location, length, cancellable) : NULL;
     return base || !is_thread ? base : name_if_present(location, without_thread, cancellable);

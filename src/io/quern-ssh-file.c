@@ -14,25 +14,54 @@ static void init_file_interface(GFileIface *iface);
 G_DEFINE_FINAL_TYPE_WITH_CODE(QuernSshFile, quern_ssh_file, G_TYPE_OBJECT,
                               G_IMPLEMENT_INTERFACE(G_TYPE_FILE, init_file_interface))
 
-/* The names in a folder. Their sizes would take a process each, so they are left out. */
+/* The entries of a folder, each as "MODE SIZE TIME ./NAME/", since no name has a slash. The stat of
+ * GNU and BusyBox is tried, and that of the BSDs; with neither there is only "MODE ./NAME/". */
+#define LIST_FOLDER                                                                                \
+    "cd \"$p\" || exit; export LC_ALL=C; "                                                         \
+    "each() { find . ! -name . -prune -exec stat -L \"$@\" {} +; }; "                              \
+    "if command -v find >/dev/null && stat -c %s . >/dev/null; then each -c '%A %s %.6Y %n/'; "    \
+    "elif command -v find >/dev/null && stat -f %z . >/dev/null; then each -f '%Sp %z %Fm %N/'; "  \
+    "else for f in * .[!.]* ..?*; do if [ -f \"./$f\" ]; then printf '%s ./%s/' - \"$f\"; "        \
+    "elif [ -d \"./$f\" ]; then printf 'd ./%s/' \"$f\"; fi; done; fi"
+
 G_DECLARE_FINAL_TYPE(QuernSshNames, quern_ssh_names, QUERN, SSH_NAMES, GFileEnumerator)
 
 struct _QuernSshNames {
     GFileEnumerator parent_instance;
-    GStrv names;
+    GStrv names; /* each after its details */
     guint next;
 };
 
 G_DEFINE_FINAL_TYPE(QuernSshNames, quern_ssh_names, G_TYPE_FILE_ENUMERATOR)
 
+static GFileType read_type(char mode)
+{
+    return mode == 'd'   ? G_FILE_TYPE_DIRECTORY
+           : mode == '-' ? G_FILE_TYPE_REGULAR
+                         : G_FILE_TYPE_SPECIAL;
+}
+
 static GFileInfo *next_name(GFileEnumerator *enumerator, GCancellable *cancellable, GError **error)
 {
     QuernSshNames *self = QUERN_SSH_NAMES(enumerator);
-    if (!self->names[self->next] || !*self->names[self->next])
+    if (!self->names[self->next] || !self->names[self->next + 1])
         return NULL;
+    char *details = g_strchug(self->names[self->next++]);
+    g_auto(GStrv) words = g_strsplit(details, " ", -1);
     GFileInfo *info = g_file_info_new();
     g_file_info_set_name(info, self->names[self->next++]);
-    g_file_info_set_file_type(info, G_FILE_TYPE_REGULAR);
+    g_file_info_set_file_type(info, read_type(*details));
+    if (g_strv_length(words) < 4)
+        return info;
+    char *fraction = NULL;
+    g_file_info_set_size(info, g_ascii_strtoll(words[1], NULL, 10));
+    g_file_info_set_attribute_uint64(info, G_FILE_ATTRIBUTE_TIME_MODIFIED,
+                                     g_ascii_strtoull(words[2], &fraction, 10));
+    if (*fraction == '.' && fraction[strspn(fraction + 1, G_CSET_DIGITS) + 1] == '\0')
+        g_file_info_set_attribute_uint32(
+            info, G_FILE_ATTRIBUTE_TIME_MODIFIED_USEC,
+            (guint32)(g_ascii_strtod(fraction, NULL) * G_USEC_PER_SEC + 1e-3));
+    g_file_info_set_attribute_string(info, G_FILE_ATTRIBUTE_ETAG_VALUE, details);
     return info;
 }
 
@@ -177,12 +206,18 @@ GFile *quern_ssh_file_new_for_uri(const char *uri)
     return new_file(quern_ssh_get(login, MAX(port, 0)), path + g_str_has_prefix(path, "/~"));
 }
 
-GFile *quern_ssh_file_new_for_shorthand(const char *text)
+const char *quern_ssh_file_find_colon(const char *text)
 {
     const char *bracket = text + strcspn(text, "[:/");
     const char *colon = *bracket == '[' ? strstr(bracket, "]:") : bracket;
     colon += colon && *colon == ']';
-    if (!colon || *colon != ':' || colon == text)
+    return colon && *colon == ':' && colon != text ? colon : NULL;
+}
+
+GFile *quern_ssh_file_new_for_shorthand(const char *text)
+{
+    const char *colon = quern_ssh_file_find_colon(text);
+    if (!colon)
         return NULL;
     g_autoptr(GString) host = g_string_new_len(text, colon - text);
     g_string_replace(host, "[", "", 1);
@@ -223,9 +258,7 @@ static GFileInfo *query_info(GFile *file, const char *attributes, GFileQueryInfo
     }
     g_autofree char *tag = g_compute_checksum_for_string(G_CHECKSUM_MD5, line, -1);
     GFileInfo *info = g_file_info_new();
-    g_file_info_set_file_type(info, *line == 'd'   ? G_FILE_TYPE_DIRECTORY
-                                    : *line == '-' ? G_FILE_TYPE_REGULAR
-                                                   : G_FILE_TYPE_SPECIAL);
+    g_file_info_set_file_type(info, read_type(*line));
     g_file_info_set_size(info, g_ascii_strtoll(size, NULL, 10));
     g_file_info_set_attribute_string(info, G_FILE_ATTRIBUTE_ETAG_VALUE, tag);
     return info;
@@ -235,9 +268,7 @@ static GFileEnumerator *enumerate_children(GFile *file, const char *attributes,
                                            GFileQueryInfoFlags flags, GCancellable *cancellable,
                                            GError **error)
 {
-    g_autofree char *names =
-        run(file, "cd \"$p\" && for f in * .*; do [ -f \"./$f\" ] && printf '%s/' \"$f\"; done",
-            cancellable, error);
+    g_autofree char *names = run(file, LIST_FOLDER, cancellable, error);
     QuernSshNames *list =
         names ? g_object_new(quern_ssh_names_get_type(), "container", file, NULL) : NULL;
     if (list)

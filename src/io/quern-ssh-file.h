@@ -11,5 +11,7 @@ G_DECLARE_FINAL_TYPE(QuernSshFile, quern_ssh_file, QUERN, SSH_FILE, GObject)
  * from scp's [user@]host:path. NULL for anything else. */
 GFile *quern_ssh_file_new_for_uri(const char *uri);
 GFile *quern_ssh_file_new_for_shorthand(const char *text);
+/* The one that ends the host of the latter, or NULL. */
+const char *quern_ssh_file_find_colon(const char *text);
 
 QuernSsh *quern_ssh_file_get_connection(QuernSshFile *self);

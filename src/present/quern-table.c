@@ -22,7 +22,8 @@ QuernTable *quern_table_new(const QuernTableKind *kind, const QuernViewContext *
                             gpointer data)
 {
     QuernTable *self = g_object_new(QUERN_TYPE_TABLE, NULL);
-    quern_view_context_copy(&self->context, context);
+    if (context)
+        quern_view_context_copy(&self->context, context);
     self->kind = kind;
     self->data = data;
     self->strings = g_string_chunk_new(1024);
@@ -31,9 +32,9 @@ QuernTable *quern_table_new(const QuernTableKind *kind, const QuernViewContext *
     return self;
 }
 
-static gboolean is_comparing(const QuernTable *self)
+gboolean quern_table_is_comparing(const QuernTable *self)
 {
-    return self->context.shown[0]->old != NULL;
+    return self->context.costs && self->context.shown[0]->old;
 }
 
 void quern_cell_set_function(QuernCell *cell, const QuernCosts *costs, guint32 function, int field)
@@ -80,7 +81,7 @@ static void describe_name(const QuernTable *self, guint32 function, QuernCell *c
     const QuernCosts *costs = self->context.costs;
     const QuernFunction *merged = quern_costs_get_merged(costs, function);
     cell->mark = quern_describe_status(costs, function);
-    cell->detail = is_comparing(self) ? quern_describe_location(merged, FALSE) : NULL;
+    cell->detail = quern_table_is_comparing(self) ? quern_describe_location(merged, FALSE) : NULL;
     cell->remark = quern_describe_origin(costs, function);
 }
 
@@ -96,7 +97,8 @@ void quern_table_get_cell(QuernTable *self, guint row, guint column, QuernCell *
         describe_name(self, its_row->function, cell);
     if (self->kind->describe_cell)
         self->kind->describe_cell(self, its_row, its_column, cell);
-    if (cell->figure.approximate && quern_describe_cut_sides(self->context.costs))
+    if (cell->figure.approximate && self->context.costs &&
+        quern_describe_cut_sides(self->context.costs))
         cell->note = quern_describe_cut_sides(self->context.costs);
 }
 
@@ -166,7 +168,7 @@ void quern_table_add_figures(QuernTable *self, QuernColumn column, gboolean show
 {
     g_return_if_fail(QUERN_IS_TABLE(self));
     column.csv_name = column.id;
-    if (is_comparing(self))
+    if (quern_table_is_comparing(self))
         add_changes(self, column, NULL, shows_sides);
     else
         quern_table_add_column(self, column);
@@ -213,7 +215,7 @@ void quern_table_add_name(QuernTable *self, const char *title, const char *toolt
 void quern_table_add_location(QuernTable *self, gboolean always)
 {
     g_return_if_fail(QUERN_IS_TABLE(self));
-    if (always || !is_comparing(self))
+    if (always || !quern_table_is_comparing(self))
         quern_table_add_column(
             self, (QuernColumn){"location", _("Location"),
                                 _("The function’s source file, and its program or library"),

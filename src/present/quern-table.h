@@ -1,8 +1,10 @@
-/* An immutable table over a profile. Every front end shows any table with the same code, and any
- * table can be sorted and written as CSV. Rows are indices; cells are filled when asked for. */
+/* An immutable table over a profile, or a folder of them. Every front end shows any table with the
+ * same code, and any table can be sorted and written as CSV. Rows are indices; cells are filled
+ * when asked for. */
 #pragma once
 
 #include "present/quern-cell.h"
+#include "present/quern-rivals.h"
 
 #define QUERN_TYPE_TABLE (quern_table_get_type())
 G_DECLARE_FINAL_TYPE(QuernTable, quern_table, QUERN, TABLE, GObject)
@@ -27,6 +29,7 @@ typedef struct {
     gboolean shows_side; /* of a figure that is compared, and not its change */
     QuernSide side;
     double largest_change;
+    const QuernRivals *rivals; /* by which its labels are to be cut; or NULL */
 } QuernColumn;
 
 typedef enum {
@@ -64,11 +67,11 @@ typedef struct {
 
 struct _QuernTable {
     GObject parent_instance;
-    QuernViewContext context;
-    const char *emptiness; /* why there would be no rows; may be NULL */
-    const char *footnote;  /* what a reader must know of its rows; or NULL */
-    guint depth;           /* of its deepest row */
-    gboolean is_outline;   /* some row has or can open rows under it */
+    QuernViewContext context; /* all zero if its rows are not of one profile */
+    const char *emptiness;    /* why there would be no rows; may be NULL */
+    const char *footnote;     /* what a reader must know of its rows; or NULL */
+    guint depth;              /* of its deepest row */
+    gboolean is_outline;      /* some row has or can open rows under it */
 
     const QuernTableKind *kind;
     gpointer data; /* the kind's own */
@@ -101,6 +104,7 @@ static inline const QuernTableRow *quern_table_get_row(const QuernTable *self, g
 void quern_table_get_cell(QuernTable *self, guint row, guint column, QuernCell *cell);
 /* The first row that leads to @function, or QUERN_NONE. */
 guint quern_table_find_function(const QuernTable *self, guint32 function);
+gboolean quern_table_is_comparing(const QuernTable *self);
 /* Whether the row is named by a function alone, with no level or callers. */
 gboolean quern_table_row_has_plain_name(const QuernTable *self, const QuernTableRow *row);
 
@@ -117,7 +121,7 @@ enum {
     QUERN_N_FUNCTION_FIELDS,
 };
 
-/* Takes @data. */
+/* Takes @data. @context may be NULL. */
 QuernTable *quern_table_new(const QuernTableKind *kind, const QuernViewContext *context,
                             gpointer data);
 /* Copies the strings. */

@@ -12,12 +12,14 @@ struct _QuernOpener {
     GStrv open_locations;
     const QuernChoices *choices; /* until the first profile is open */
     char **wanted_events;        /* of those, until its figures are there */
+    gboolean lists_folders;
 
     QuernProfile *previous;   /* what the last reload replaced */
     GStrv baseline_locations; /* NULL if the baseline is an earlier run */
 
     QuernLoadJob *job;
     GStrv loading_locations;
+    GStrv coming_baseline; /* to load after this */
     QuernProgress progress;
     QuernOpenFlags flags;
     gboolean was_alone; /* the open profile */
@@ -33,6 +35,7 @@ static void quern_opener_finalize(GObject *object)
     g_clear_pointer(&self->job, quern_load_job_free);
     g_strfreev(self->open_locations);
     g_strfreev(self->loading_locations);
+    g_strfreev(self->coming_baseline);
     g_clear_object(&self->previous);
     g_strfreev(self->baseline_locations);
     g_object_unref(self->session);
@@ -48,6 +51,8 @@ static void quern_opener_class_init(QuernOpenerClass *klass)
     quern_add_signal(klass, "reran", G_TYPE_NONE);
     g_signal_new("failed", QUERN_TYPE_OPENER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                  2, G_TYPE_STRING, G_TYPE_STRING);
+    g_signal_new("listed", QUERN_TYPE_OPENER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                 2, G_TYPE_STRV, G_TYPE_BOOLEAN);
 }
 
 QuernOpener *quern_opener_new(QuernSession *session)
@@ -64,6 +69,12 @@ QuernSession *quern_opener_get_session(QuernOpener *self)
     return self->session;
 }
 
+void quern_opener_list_folders(QuernOpener *self)
+{
+    g_return_if_fail(QUERN_IS_OPENER(self));
+    self->lists_folders = TRUE;
+}
+
 static void take_progress(const QuernProgress *progress, gpointer data)
 {
     QuernOpener *self = data;
@@ -78,6 +89,11 @@ static void show_profile(QuernProfile *profile, gpointer data)
         quern_session_update_profile(self->session, profile);
     else
         quern_session_begin_trial(self->session, profile, self->is_extension);
+    /* These say nothing about another run. */
+    if (!self->is_showing && self->flags & QUERN_OPEN_STEP) {
+        quern_session_choose_parts(self->session, NULL, 0);
+        quern_session_set_span(self->session, QUERN_WHOLE_SPAN);
+    }
     self->is_showing = TRUE;
 }
 
@@ -92,6 +108,7 @@ static void end_load(QuernOpener *self, gboolean keep)
         self->open_locations = g_steal_pointer(&self->loading_locations);
     }
     g_clear_pointer(&self->loading_locations, g_strfreev);
+    g_clear_pointer(&self->coming_baseline, g_strfreev);
     if (was_showing)
         quern_session_end_trial(self->session, keep);
     g_signal_emit_by_name(self, "changed");
@@ -170,6 +187,8 @@ static void take_profile(QuernOpener *self, QuernProfile *profile)
         g_set_object(&self->previous, replaced);
     else if (!is_again)
         g_clear_object(&self->previous);
+    g_auto(GStrv) baseline = g_steal_pointer(&self->coming_baseline);
+    QuernOpenFlags alone = self->flags & QUERN_OPEN_ALONE;
     show_profile(profile, self);
     end_load(self, TRUE);
     g_autofree char *added = quern_describe_added_dumps(profile);
@@ -181,7 +200,9 @@ static void take_profile(QuernOpener *self, QuernProfile *profile)
     g_signal_emit_by_name(self, "opened", profile);
     if (is_rerun)
         g_signal_emit_by_name(self, "reran");
-    if (choices && choices->baseline)
+    if (baseline)
+        quern_opener_open(self, (const char *const *)baseline, QUERN_OPEN_BASELINE | alone);
+    else if (choices && choices->baseline)
         quern_opener_open(self, (const char *const *)choices->baseline,
                           QUERN_OPEN_BASELINE | (choices->alone ? QUERN_OPEN_ALONE : 0));
 }
@@ -193,9 +214,13 @@ static void finish_load(QuernProfile *profile, const GError *error, gpointer dat
         (self->flags & QUERN_OPEN_BASELINE ? take_baseline : take_profile)(self, profile);
         return;
     }
-    g_autofree char *location = g_strdup(self->loading_locations[0]);
+    g_auto(GStrv) locations = g_steal_pointer(&self->loading_locations);
+    gboolean alone = (self->flags & QUERN_OPEN_ALONE) != 0;
     end_load(self, FALSE);
-    g_signal_emit_by_name(self, "failed", error->message, location);
+    if (g_error_matches(error, QUERN_LOAD_ERROR, QUERN_LOAD_ERROR_SEVERAL_RUNS))
+        g_signal_emit_by_name(self, "listed", locations, alone);
+    else
+        g_signal_emit_by_name(self, "failed", error->message, locations[0]);
 }
 
 void quern_opener_cancel(QuernOpener *self)
@@ -215,6 +240,8 @@ void quern_opener_open(QuernOpener *self, const char *const *locations, QuernOpe
     QuernLoadRequest request = {
         .locations = (const char *const *)wanted,
         .alone = (flags & QUERN_OPEN_ALONE) != 0,
+        .wants_one_run = self->lists_folders && !wanted[1] &&
+                         (flags == QUERN_OPEN_REPLACE || flags == QUERN_OPEN_ALONE),
         .base = flags & QUERN_OPEN_ADD ? quern_session_get_profile(self->session) : NULL,
         .on_progress = take_progress,
         .on_snapshot = flags & (QUERN_OPEN_AGAIN | QUERN_OPEN_BASELINE) ? NULL : show_profile,
@@ -225,11 +252,20 @@ void quern_opener_open(QuernOpener *self, const char *const *locations, QuernOpe
         g_strv_builder_addv(all, (const char **)self->open_locations);
     g_strv_builder_addv(all, (const char **)wanted);
     self->loading_locations = g_strv_builder_end(all);
-    self->is_extension = request.base || flags & QUERN_OPEN_AGAIN;
+    self->is_extension = request.base || flags & (QUERN_OPEN_AGAIN | QUERN_OPEN_STEP);
     self->flags = flags;
     self->progress = (QuernProgress){.seconds_left = -1};
     self->job = quern_load_job_start(&request, finish_load);
     g_signal_emit_by_name(self, "changed");
+}
+
+void quern_opener_open_pair(QuernOpener *self, const char *old, const char *new,
+                            QuernOpenFlags flags)
+{
+    g_return_if_fail(QUERN_IS_OPENER(self));
+    GStrv baseline = g_strdupv((char *[]){(char *)old, NULL});
+    quern_opener_open(self, (const char *const[]){new, NULL}, flags);
+    self->coming_baseline = baseline;
 }
 
 void quern_opener_start(QuernOpener *self, const char *const *locations,

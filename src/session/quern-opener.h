@@ -3,7 +3,8 @@
  *
  * Signals: "changed" when a load starts, advances or ends; "opened" (QuernProfile) and "failed"
  * (a message, and the first location) when it ends; "remarked" with a message that the user should
- * see in passing; "reran" when a reload has found another run. */
+ * see in passing; "reran" when a reload has found another run; "listed" (the locations, and
+ * whether they were to be alone) when a load ends because its folder is to be shown as a list. */
 #pragma once
 
 #include "import/quern-loader.h"
@@ -20,17 +21,25 @@ typedef enum {
     QUERN_OPEN_AGAIN =
         1 << 2, /* the old figures, selection and views stay until the new are whole */
     QUERN_OPEN_BASELINE = 1 << 3, /* to compare the open profile with */
+    QUERN_OPEN_SUM = 1 << 4,      /* a folder is added up, and never listed */
+    QUERN_OPEN_STEP = 1 << 5,     /* the selection, what is hidden and the baseline stay */
 } QuernOpenFlags;
 
 QuernOpener *quern_opener_new(QuernSession *session);
 
 QuernSession *quern_opener_get_session(QuernOpener *self);
 
+/* For a front end that can show a list: see quern-folder-model.h. */
+void quern_opener_list_folders(QuernOpener *self);
+
 /* As the command line asks. @locations may be NULL, and @choices must outlive the session. */
 void quern_opener_start(QuernOpener *self, const char *const *locations,
                         const QuernChoices *choices);
 /* Cancels any load in progress. @locations has at least one. */
 void quern_opener_open(QuernOpener *self, const char *const *locations, QuernOpenFlags flags);
+/* Opens @new, and then @old as its baseline. */
+void quern_opener_open_pair(QuernOpener *self, const char *old, const char *new,
+                            QuernOpenFlags flags);
 void quern_opener_cancel(QuernOpener *self);
 
 gboolean quern_opener_can_reload(QuernOpener *self);

@@ -65,7 +65,7 @@ static gboolean send_request(gpointer self)
     priv->request_source = 0;
     priv->is_stale = FALSE;
     quern_view_context_clear(&priv->context);
-    if (!context) {
+    if (!context && !klass->ignores_profile) {
         show(self, NULL, NULL);
         return G_SOURCE_REMOVE;
     }
@@ -75,8 +75,10 @@ static gboolean send_request(gpointer self)
     request->function = priv->root = quern_view_model_get_root(self);
     if (klass->reads_files)
         request->finder = g_object_ref(quern_session_get_finder(priv->session));
-    quern_view_context_copy(&request->context, context);
-    quern_view_context_copy(&priv->context, context);
+    if (!klass->ignores_profile) {
+        quern_view_context_copy(&request->context, context);
+        quern_view_context_copy(&priv->context, context);
+    }
 
     const char *absence = klass->fill_request ? klass->fill_request(self, request) : NULL;
     if (klass->needs_root && request->function == QUERN_NONE)
@@ -103,7 +105,8 @@ void quern_view_model_invalidate(QuernViewModel *self)
     g_clear_handle_id(&priv->request_source, g_source_remove);
     if (priv->is_shown) {
         priv->request_source = g_idle_add_full(G_PRIORITY_DEFAULT, send_request, self, NULL);
-    } else if (priv->is_new || !context || context->costs != priv->context.costs) {
+    } else if (priv->is_new || (!QUERN_VIEW_MODEL_GET_CLASS(self)->ignores_profile &&
+                                (!context || context->costs != priv->context.costs))) {
         /* Out of sight, old content would keep its profile in memory. */
         quern_view_context_clear(&priv->context);
         if (priv->content || priv->emptiness)
@@ -177,7 +180,8 @@ QuernViewModel *quern_view_model_new(GType type, guint variant, QuernSession *se
     const QuernViewModelClass *klass = QUERN_VIEW_MODEL_GET_CLASS(self);
     PRIVATE(self)->session = g_object_ref(session);
     PRIVATE(self)->variant = variant;
-    quern_follow(self, session, "changed", follow_session);
+    if (!klass->ignores_profile)
+        quern_follow(self, session, "changed", follow_session);
     if (!klass->ignores_selection) {
         quern_follow(self, session, "navigated", follow_navigation);
         quern_follow(self, session, "replaced", follow_navigation);

@@ -23,8 +23,9 @@ typedef struct {
 struct _QuernViewModelClass {
     GObjectClass parent_class;
     gboolean ignores_selection;
-    gboolean needs_root;  /* there is nothing to show of the whole profile */
-    gboolean shows_paths; /* so a profile of several threads starts as a whole */
+    gboolean ignores_profile; /* so it needs none, and its requests have no context */
+    gboolean needs_root;      /* there is nothing to show of the whole profile */
+    gboolean shows_paths;     /* so a profile of several threads starts as a whole */
     gboolean reads_files;
     gsize request_size;
 

@@ -2,18 +2,18 @@
 
 #include "base/quern-text.h"
 #include "code/quern-name.h"
-#include "code/quern-path.h"
 #include "code/quern-remote-copy.h"
 #include "present/quern-describe.h"
 #include "present/quern-prune-words.h"
-#include "session/quern-functions-model.h"
-#include "session/quern-opener.h"
 #include "session/quern-table-model.h"
 #include "settings/quern-settings.h"
 #include "tui/quern-flame-pane.h"
+#include "tui/quern-folder-screen.h"
+#include "tui/quern-footer.h"
 #include "tui/quern-listing-pane.h"
 #include "tui/quern-pair-pane.h"
 #include "tui/quern-prune-row.h"
+#include "tui/quern-status-lines.h"
 #include "tui/quern-table-pane.h"
 #include "tui/quern-text-pane.h"
 #include "tui/quern-time-strip.h"
@@ -31,19 +31,6 @@ enum {
     TAB_FUNCTIONS,
     TAB_CALLS,
 };
-
-enum {
-    CHOOSE_FILE,
-    CHOOSE_PREVIOUS,
-    CHOOSE_SWAP,
-    CHOOSE_STOP,
-};
-
-/* What a click on a tab or on the footer stands for. */
-typedef struct {
-    QuernRect rect;
-    QuernKeyCode key;
-} Button;
 
 /* Where the user was before a step. */
 typedef struct {
@@ -63,6 +50,8 @@ typedef struct {
     GMainLoop *loop;
     QuernSession *session;
     QuernOpener *opener;
+    QuernLoading loading;
+    QuernFolderScreen folder;
     char *failure;
     int ending_signal;
 
@@ -94,7 +83,8 @@ typedef struct {
 
 static const char *get_current_id(const Browser *self)
 {
-    return self->tabs[self->current].id;
+    return self->folder.is_shown ? quern_folder_screen_get_id(&self->folder)
+                                 : self->tabs[self->current].id;
 }
 
 /* NULL if the tab is there. */
@@ -167,6 +157,8 @@ static void go_back(Browser *self)
         quern_session_return_to(self->session, &step->stop);
         show_tab(self, step->tab);
         g_array_set_size(self->steps, self->steps->len - 1);
+    } else if (self->current == TAB_FUNCTIONS && quern_folder_model_is_listed(self->folder.model)) {
+        quern_folder_screen_show(&self->folder);
     } else {
         show_tab(self, TAB_FUNCTIONS);
     }
@@ -222,74 +214,6 @@ static void ask_for_tab(Browser *self, guint tab)
         quern_dialogue_say(&self->dialogue, explain_absence(self, tab));
 }
 
-/* Lends the terminal to ssh for its questions. Says why, if it fails. */
-static gboolean connect_to(Browser *self, const char *const *locations)
-{
-    g_autoptr(GError) error = NULL;
-    quern_terminal_lend();
-    quern_load_connect(locations, NULL, &error);
-    quern_terminal_reclaim();
-    if (error)
-        quern_dialogue_say(&self->dialogue, error->message);
-    return !error;
-}
-
-static void take_location(const char *text, QuernPromptEvent event, gpointer browser)
-{
-    Browser *self = browser;
-    if (event != QUERN_PROMPT_ACCEPTED || !*text)
-        return;
-    g_autofree char *location = quern_path_expand(text);
-    const char *const locations[] = {location, NULL};
-    g_autoptr(GFile) file = quern_location_to_file(location);
-    if (g_file_is_native(file) || connect_to(self, locations))
-        quern_opener_open(self->opener, locations, QUERN_OPEN_BASELINE);
-}
-
-static void choose_comparing(guint choice, gpointer browser)
-{
-    Browser *self = browser;
-    if (choice == CHOOSE_FILE)
-        self->dialogue.prompt = quern_prompt_new(_("Compare with: "), TRUE, take_location, self);
-    else if (choice == CHOOSE_PREVIOUS)
-        quern_opener_compare_with_previous(self->opener);
-    else if (choice == CHOOSE_SWAP)
-        quern_session_swap_sides(self->session);
-    else
-        quern_session_set_baseline(self->session, NULL);
-}
-
-static void offer_comparing(Browser *self)
-{
-    gboolean compares = quern_session_get_baseline(self->session) != NULL;
-    gboolean has_previous = quern_opener_has_previous(self->opener);
-    if (quern_opener_get_progress(self->opener))
-        return;
-    if (!compares && !has_previous) {
-        choose_comparing(CHOOSE_FILE, self);
-        return;
-    }
-    QuernPopup *popup = quern_popup_new(_("Compare"), choose_comparing, self);
-    if (has_previous)
-        quern_popup_add(popup, _("With the Previous Run"), CHOOSE_PREVIOUS, FALSE);
-    if (compares) {
-        quern_popup_add(popup, _("Swap Sides"), CHOOSE_SWAP, FALSE);
-        quern_popup_add(popup, _("Stop Comparing"), CHOOSE_STOP, FALSE);
-    }
-    quern_popup_add(popup, _("With Another Profile…"), CHOOSE_FILE, FALSE);
-    self->dialogue.popup = popup;
-}
-
-static void reload(Browser *self)
-{
-    const QuernProfile *profile = quern_session_get_profile(self->session);
-    if (!quern_opener_can_reload(self->opener))
-        quern_dialogue_say(&self->dialogue,
-                           profile->has_pipe ? _("A pipe cannot be read again.") : NULL);
-    else if (!profile->is_remote || connect_to(self, quern_opener_get_locations(self->opener)))
-        quern_opener_reload(self->opener);
-}
-
 /* In a table, that need not be the selected function. */
 static void prune_at_cursor(Browser *self, QuernAction action, const QuernViewContext *context)
 {
@@ -335,10 +259,17 @@ static void act(Browser *self, QuernAction action, QuernKeyCode key,
         offer_events(self, context);
         break;
     case QUERN_DO_RELOAD:
-        reload(self);
+        quern_loading_reload(&self->loading);
         break;
     case QUERN_DO_COMPARE:
-        offer_comparing(self);
+        quern_loading_offer_comparing(&self->loading);
+        break;
+    case QUERN_DO_LIST:
+        quern_folder_screen_show(&self->folder);
+        break;
+    case QUERN_DO_NEXT_PROFILE:
+    case QUERN_DO_PREVIOUS_PROFILE:
+        quern_folder_model_step(self->folder.model, action == QUERN_DO_NEXT_PROFILE ? 1 : -1);
         break;
     case QUERN_DO_PERCENT:
         self->shows_values = !self->shows_values;
@@ -415,13 +346,16 @@ static void handle_key(Browser *self, QuernKeyCode key)
     } else if (self->dialogue.popup) {
         if (!quern_popup_act(self->dialogue.popup, action))
             g_clear_pointer(&self->dialogue.popup, quern_popup_free);
-    } else if (action == QUERN_DO_QUIT && self->current == self->help_tab) {
+    } else if (self->folder.is_shown && quern_folder_screen_act(&self->folder, action)) {
+        return;
+    } else if (action == QUERN_DO_QUIT && self->current == self->help_tab &&
+               !self->folder.is_shown) {
         go_back(self);
     } else if (action == QUERN_DO_QUIT) {
         g_main_loop_quit(self->loop);
     } else if (action == QUERN_DO_REDRAW) {
         clearok(curscr, TRUE);
-    } else if (context && !act_in_pane(self, action)) {
+    } else if (context && !self->folder.is_shown && !act_in_pane(self, action)) {
         act(self, action, key, context);
     }
 }
@@ -429,10 +363,16 @@ static void handle_key(Browser *self, QuernKeyCode key)
 static gboolean must_wait(Browser *self, QuernKeyCode key)
 {
     QuernAction action = quern_keys_look_up(key, get_current_id(self));
+    if (self->folder.is_shown)
+        return !self->dialogue.popup && quern_folder_screen_must_wait(&self->folder, action);
     if (!quern_session_get_context(self->session))
         return TRUE;
     if (self->dialogue.prompt || self->dialogue.popup)
         return FALSE;
+    if (action == QUERN_DO_NEXT_PROFILE || action == QUERN_DO_PREVIOUS_PROFILE)
+        return FALSE;
+    if (quern_folder_model_is_stepping(self->folder.model))
+        return TRUE;
     /* The list reads no file, and what it selects counts for the next view. */
     if (action >= QUERN_DO_BACK && action <= QUERN_DO_SHOW_VIEW)
         return self->current == TAB_FUNCTIONS && !quern_opener_get_progress(self->opener) &&
@@ -461,7 +401,7 @@ static void take_key(QuernKeyCode key, gpointer browser)
     if (is_stuck)
         g_array_set_size(self->held_keys, 0);
     QuernAction action = quern_keys_look_up(key, get_current_id(self));
-    if (quern_session_get_context(self->session)
+    if (self->folder.is_shown || quern_session_get_context(self->session)
             ? self->held_keys->len == 0 && action >= QUERN_DO_HELP
             : action == QUERN_DO_QUIT) {
         handle_key(self, key);
@@ -485,12 +425,14 @@ static void take_mouse(int x, int y, int wheel, gboolean is_double, gpointer bro
     if (wheel == 0)
         g_clear_pointer(&self->dialogue.prompt, quern_prompt_free);
     for (guint i = 0; wheel == 0 && i < self->buttons->len; i++) {
-        Button button = g_array_index(self->buttons, Button, i);
+        QuernButton button = g_array_index(self->buttons, QuernButton, i);
         if (quern_rect_contains(button.rect, x, y)) {
             take_key(button.key, self);
             return;
         }
     }
+    if (self->folder.is_shown)
+        quern_folder_screen_click(&self->folder, x, y, wheel, is_double);
     for (guint id = 0; id <= self->help_tab; id++) {
         QuernPane *pane = self->tabs[id].pane;
         if (!quern_rect_contains(self->tabs[id].rect, x, y))
@@ -500,47 +442,6 @@ static void take_mouse(int x, int y, int wheel, gboolean is_double, gpointer bro
         if (pane->klass->click(pane, x, y, wheel) && is_double)
             act_in_pane(self, QUERN_DO_ACTIVATE);
     }
-}
-
-/* Writes at the right of @line, and takes that off it. */
-static void append_right(QuernRect *line, const char *text, attr_t style)
-{
-    int width = MIN(quern_screen_measure(text), line->width * 2 / 3);
-    line->width -= width;
-    quern_screen_write((QuernRect){line->x + line->width, line->y, width, line->height}, text,
-                       style, QUERN_FIT_LEFT);
-}
-
-static void draw_title(Browser *self, QuernRect line, const QuernViewContext *context)
-{
-    const QuernCosts *comparison = quern_session_get_comparison(self->session);
-    g_autofree char *name =
-        (comparison ? quern_opener_describe_sides : quern_opener_dup_name)(self->opener);
-    g_autofree char *title = g_strdup_printf(" %s  ", name ? name : "");
-    const char *raw_command = context ? quern_profile_get_command(context->costs->profile) : NULL;
-    g_autofree char *command = quern_text_printable(raw_command ? raw_command : "");
-    g_autoptr(GString) choices = g_string_new(NULL);
-    if (context)
-        g_string_append_printf(choices, "  %s ", context->shown[0]->title);
-    if (context && context->costs->profile->n_parts > 1) {
-        g_autofree char *parts = quern_describe_part_choice(context->costs);
-        g_string_append_printf(choices, "· %s ", parts);
-    }
-    gboolean is_split;
-    g_object_get(self->session, "split", &is_split, NULL);
-    if (context && (is_split || context->costs->origins != NULL))
-        g_string_append_printf(choices,
-                               is_split == (context->costs->origins != NULL) ? "· %s " : "· %s… ",
-                               _("split"));
-    append_right(&line, choices->str, A_REVERSE | A_BOLD);
-    quern_screen_append(&line, title, A_REVERSE | A_BOLD);
-    quern_screen_write(line, command, A_REVERSE, QUERN_FIT_LEFT);
-}
-
-static void add_button(Browser *self, QuernRect start, QuernRect end, QuernKeyCode key)
-{
-    start.width = end.x - start.x;
-    g_array_append_vals(self->buttons, &(Button){start, key}, 1);
 }
 
 /* Where room is short, the tabs lose their numbers, and then all but the current one its end. */
@@ -571,7 +472,7 @@ static void draw_tabs(Browser *self, QuernRect line)
             quern_rect_take_columns(
                 &line, MIN(quern_screen_measure(title), id == self->current ? line.width : limit)),
             title, style, QUERN_FIT_CLIP);
-        add_button(self, start, line, '1' + id);
+        quern_buttons_add(self->buttons, start, line, '1' + id);
         quern_rect_take_columns(&line, 1 + padding / 2);
     }
 }
@@ -658,80 +559,40 @@ static void divide_body(Browser *self, QuernRect body)
     self->tabs[self->beside].rect = body;
 }
 
-static void draw_status(Browser *self, QuernRect line, const QuernViewContext *context)
+/* Takes what lies above the views off @body. */
+static void draw_profile(Browser *self, QuernRect *body, QuernRect status)
 {
-    const QuernProgress *progress = quern_opener_get_progress(self->opener);
-    gpointer list = self->tabs[TAB_FUNCTIONS].pane->model;
-    if (self->dialogue.message) {
-        quern_screen_write(line, self->dialogue.message, A_BOLD, QUERN_FIT_LEFT);
-    } else if (progress) {
-        g_autofree char *words = quern_progress_describe(progress);
-        quern_screen_append(&line,
-                            context ? _("Still loading: these figures are partial") : _("Loading…"),
-                            A_BOLD | quern_screen_ink(QUERN_INK_WARNING));
-        quern_rect_take_columns(&line, 2);
-        quern_screen_append(&line, words, A_NORMAL);
-        quern_rect_take_columns(&line, 2);
-        if (progress->size > 0)
-            quern_screen_write_bar(line, (double)progress->n_read / (double)progress->size,
-                                   quern_screen_ink(QUERN_INK_ACCENT));
-    } else if (quern_session_get_inline_progress(self->session)) {
-        append_right(&line, _(" I cancels"), A_BOLD);
-        quern_screen_write(line, quern_session_get_inline_progress(self->session), A_NORMAL,
-                           QUERN_FIT_LEFT);
-    } else if (context && context->costs->profile->interruption) {
-        g_autofree char *loss = quern_describe_interruption(context->costs->profile);
-        append_right(&line, _(" R retries"), A_BOLD);
-        quern_screen_write(line, loss, A_BOLD | quern_screen_ink(QUERN_INK_WARNING),
-                           QUERN_FIT_LEFT);
-    } else if (context && quern_view_model_get_content(list)) {
-        g_autofree char *count = quern_functions_model_dup_count(list);
-        const QuernCosts *comparison = quern_session_get_comparison(self->session);
-        g_autofree char *base =
-            comparison ? quern_describe_total_change(context) : quern_describe_base(context);
-        g_autofree char *search = self->search ? g_strdup_printf("/%s  ", self->search) : NULL;
-        g_autofree char *status = g_strjoin(" · ", count, base, NULL);
-        if (search && quern_screen_measure(search) + quern_screen_measure(status) > line.width)
-            *strstr(status, " · ") = '\0';
-        quern_screen_append(&line, search ? search : "", A_BOLD);
-        quern_screen_write(line, status, A_DIM, QUERN_FIT_LEFT);
+    const QuernViewContext *context = quern_session_get_context(self->session);
+    quern_status_draw_title(quern_rect_take_lines(body, 1), self->opener);
+    const char *problem = quern_settings_get_problem(quern_session_get_settings(self->session));
+    if (problem)
+        quern_screen_write_wrapped(body, problem, A_BOLD | quern_screen_ink(QUERN_INK_WARNING),
+                                   LINES / MIN_HEIGHT);
+    QuernButton mine = {.key = 'm'};
+    QuernButton chips = {.key = 'u'};
+    quern_prune_row_draw(&self->prune_row, body, &mine.rect, &chips.rect);
+    g_array_append_val(g_array_append_val(self->buttons, mine), chips);
+    g_array_append_vals(self->buttons,
+                        &(QuernButton){quern_time_strip_draw(&self->time_strip, body), 'T'}, 1);
+    QuernRect tabs = quern_rect_take_lines(body, 1);
+    if (context)
+        divide_body(self, *body);
+    else
+        quern_screen_write_placeholder(*body,
+                                       _("The first functions appear as soon as they are read"));
+    for (guint id = 0; context && id <= self->help_tab; id++) {
+        set_shown(self, id, self->tabs[id].rect.width > 0);
+        if (self->tabs[id].rect.width > 0)
+            draw_tab(self, id);
     }
-}
-
-static int draw_key(Browser *self, QuernRect *line, const QuernBinding *binding)
-{
-    g_autofree char *name = quern_key_dup_name(binding->keys[0]);
-    g_autofree char *word = g_strdup_printf(
-        " %s", binding->action == QUERN_DO_PERCENT && self->shows_values ? _("percent")
-                                                                         : _(binding->footer));
-    if (line) {
-        QuernRect start = *line;
-        quern_screen_append(line, name, A_BOLD | quern_screen_ink(QUERN_INK_ACCENT));
-        quern_screen_append(line, word, A_NORMAL);
-        add_button(self, start, *line, binding->keys[0]);
-        quern_rect_take_columns(line, 2);
-    }
-    return quern_screen_measure(name) + quern_screen_measure(word) + 2;
-}
-
-/* Help and Quit, the last two, are always there; the others as far as they fit. */
-static void draw_footer(Browser *self, QuernRect line)
-{
-    int reserve = -2;
-    for (const QuernBinding *binding = quern_bindings; binding->action; binding++)
-        reserve += binding->action >= QUERN_DO_HELP ? draw_key(self, NULL, binding) : 0;
-    for (const QuernBinding *binding = quern_bindings; binding->action; binding++)
-        if (binding->footer && quern_binding_is_in(binding, get_current_id(self)) &&
-            (binding->action >= QUERN_DO_HELP ||
-             draw_key(self, NULL, binding) + reserve <= line.width))
-            draw_key(self, &line, binding);
+    draw_tabs(self, tabs);
+    quern_status_draw(status, &self->loading, self->tabs[TAB_FUNCTIONS].pane->model, self->search);
 }
 
 static void draw(gpointer browser)
 {
     Browser *self = browser;
     take_held_keys(self);
-    const QuernViewContext *context = quern_session_get_context(self->session);
     QuernRect screen = {0, 0, COLS, LINES};
     werase(stdscr);
     g_array_set_size(self->buttons, 0);
@@ -742,33 +603,16 @@ static void draw(gpointer browser)
         wrefresh(stdscr);
         return;
     }
-    draw_title(self, quern_rect_take_lines(&screen, 1), context);
-    const char *problem = quern_settings_get_problem(quern_session_get_settings(self->session));
-    if (problem)
-        quern_screen_write_wrapped(&screen, problem, A_BOLD | quern_screen_ink(QUERN_INK_WARNING),
-                                   LINES / MIN_HEIGHT);
-    Button mine = {.key = 'm'};
-    Button chips = {.key = 'u'};
-    quern_prune_row_draw(&self->prune_row, &screen, &mine.rect, &chips.rect);
-    g_array_append_val(g_array_append_val(self->buttons, mine), chips);
-    g_array_append_vals(self->buttons,
-                        &(Button){quern_time_strip_draw(&self->time_strip, &screen), 'T'}, 1);
-    QuernRect tabs = quern_rect_take_lines(&screen, 1);
     QuernRect body = quern_rect_take_lines(&screen, screen.height - 2);
     QuernRect status = quern_rect_take_lines(&screen, 1);
-    if (context)
-        divide_body(self, body);
+    if (self->folder.is_shown)
+        quern_folder_screen_draw(&self->folder, body, status);
     else
-        quern_screen_write_placeholder(body,
-                                       _("The first functions appear as soon as they are read"));
-    for (guint id = 0; context && id <= self->help_tab; id++) {
-        set_shown(self, id, self->tabs[id].rect.width > 0);
-        if (self->tabs[id].rect.width > 0)
-            draw_tab(self, id);
-    }
-    draw_tabs(self, tabs);
-    draw_status(self, status, context);
-    draw_footer(self, screen);
+        draw_profile(self, &body, status);
+    quern_footer_draw(&(QuernFooter){get_current_id(self), self->shows_values,
+                                     quern_folder_model_is_listed(self->folder.model),
+                                     self->buttons},
+                      screen);
     if (self->dialogue.popup)
         quern_popup_draw(self->dialogue.popup, body);
     if (self->dialogue.prompt)
@@ -814,6 +658,10 @@ static void follow_session(Browser *self)
         quern_text_pane_take_text(self->tabs[self->warnings_tab].pane,
                                   list_warnings(self->warned_profile), FALSE);
     }
+    if (quern_folder_screen_give_way(&self->folder)) {
+        g_array_set_size(self->steps, 0);
+        show_tab(self, TAB_FUNCTIONS);
+    }
     queue_draw(self);
 }
 
@@ -833,7 +681,7 @@ static void note_pruning(Browser *self)
 static void fail(Browser *self, const char *message)
 {
     const QuernProfile *open = quern_session_get_profile(self->session);
-    if (open) {
+    if (open || self->folder.is_shown) {
         report(self, message);
         return;
     }
@@ -903,7 +751,7 @@ static void make_tabs(Browser *self)
             add_view(self, info);
     self->tabs[self->warnings_tab] = make_page(self, "warnings", _("Warnings"));
     self->tabs[self->help_tab] = make_page(self, "help", _("Help"));
-    quern_text_pane_take_text(self->tabs[self->help_tab].pane, quern_keys_dup_help(), TRUE);
+    quern_text_pane_take_text(self->tabs[self->help_tab].pane, quern_keys_dup_help(FALSE), TRUE);
     set_shown(self, TAB_FUNCTIONS, TRUE);
 }
 
@@ -913,11 +761,15 @@ static void set_up(Browser *self)
     self->loop = g_main_loop_new(NULL, FALSE);
     self->session = quern_session_new(settings);
     self->opener = quern_opener_new(self->session);
+    self->loading = (QuernLoading){self->opener, &self->dialogue};
+    quern_folder_screen_init(&self->folder, &self->loading);
+    g_signal_connect_swapped(self->folder.model, "changed", G_CALLBACK(queue_draw), self);
+    g_signal_connect_swapped(self->folder.model, "refused", G_CALLBACK(report), self);
     self->prune_row = (QuernPruneRow){self->session, .dialogue = &self->dialogue};
     quern_time_strip_init(&self->time_strip, self->session, &self->dialogue);
     g_signal_connect_swapped(self->time_strip.model, "changed", G_CALLBACK(queue_draw), self);
     self->beside = TAB_CALLS;
-    self->buttons = g_array_new(FALSE, FALSE, sizeof(Button));
+    self->buttons = g_array_new(FALSE, FALSE, sizeof(QuernButton));
     self->held_keys = g_array_new(FALSE, FALSE, sizeof(QuernKeyCode));
     self->steps = g_array_new(FALSE, FALSE, sizeof(Step));
     g_array_set_clear_func(self->steps, clear_step);
@@ -940,6 +792,7 @@ static void tear_down(Browser *self)
     g_clear_pointer(&self->dialogue.prompt, quern_prompt_free);
     g_clear_pointer(&self->dialogue.popup, quern_popup_free);
     g_ptr_array_unref(self->panes);
+    quern_folder_screen_clear(&self->folder);
     quern_time_strip_clear(&self->time_strip);
     g_free(self->tabs);
     g_clear_object(&self->warned_profile);

@@ -11,6 +11,7 @@ enum {
     GOOD_NAME_WIDTH = 30,
     MIN_WIDTH_FOR_TIMES = 70,
     MIN_TEXT_WIDTH = 10,
+    MIN_RIVAL_WIDTH = 12,
     MIN_BAR_WIDTH = 4,
     MAX_BAR_WIDTH = 10,
 };
@@ -48,6 +49,25 @@ void quern_grid_go_to_parent(QuernGrid *self)
     const QuernTableRow *row = quern_grid_get_row(self);
     while (row && row->depth > 0 && quern_grid_get_row(self)->depth >= row->depth)
         self->scroll.cursor--;
+}
+
+static void choose_sort(guint column, gpointer model)
+{
+    QuernTable *table = quern_table_model_get_table(model);
+    if (table && column < quern_table_get_n_columns(table))
+        quern_table_model_sort_by(model, quern_table_get_column(table, column)->id);
+}
+
+QuernPopup *quern_grid_offer_sort(const QuernGrid *self)
+{
+    const char *current = quern_table_model_get_sort(self->model).column;
+    QuernPopup *popup = quern_popup_new(_("Sort By"), choose_sort, self->model);
+    for (guint i = 0; i < quern_table_get_n_columns(self->table); i++) {
+        const QuernColumn *column = quern_table_get_column(self->table, i);
+        if (column->title)
+            quern_popup_add(popup, column->title, i, g_strcmp0(column->id, current) == 0);
+    }
+    return popup;
 }
 
 static const QuernColumn *get_column(const QuernGrid *self, const Field *field)
@@ -116,12 +136,44 @@ static Field measure_field(const QuernGrid *self, guint index, gboolean shows_va
     return field;
 }
 
+/* Columns that know how to be cut share what the figures leave. Where that is too little, the last
+ * of the other columns give way. */
+static void lay_out_by_rivals(QuernGrid *self, QuernRect rect)
+{
+    Field *fields = (Field *)self->fields->data;
+    guint n_fields = self->fields->len;
+    g_autofree int *wishes = g_new0(int, n_fields);
+    int room = rect.width + GAP;
+    int need = 0;
+    for (guint i = 0; i < n_fields; i++) {
+        const QuernRivals *rivals = get_column(self, &fields[i])->rivals;
+        wishes[i] = rivals ? MAX(quern_rivals_get_width(rivals), MIN_RIVAL_WIDTH) : 0;
+        room -= GAP + (rivals ? 0 : fields[i].width);
+        need += rivals ? MIN_RIVAL_WIDTH : 0;
+    }
+    for (guint i = n_fields; room < need && i-- > 0;) {
+        room += wishes[i] > 0 ? 0 : fields[i].width + GAP;
+        fields[i].width = 0;
+    }
+    int limit = quern_limit_widths(wishes, n_fields, room);
+    for (guint i = 0; i < n_fields; i++)
+        room -= MIN(wishes[i], limit);
+    for (guint i = 0; i < n_fields; i++) {
+        if (wishes[i] > 0)
+            fields[i].width = MIN(wishes[i], limit) +
+                              (get_column(self, &fields[i])->style == QUERN_COLUMN_NAME ? room : 0);
+        fields[i].x = quern_rect_take_columns(&rect, fields[i].width).x;
+        quern_rect_take_columns(&rect, fields[i].width > 0 ? GAP : 0);
+    }
+}
+
 /* Spare room goes to bars, then to names, then to other text. */
 static void lay_out(QuernGrid *self, QuernRect rect, gboolean shows_values)
 {
     int counts[QUERN_COLUMN_CHANGE + 1] = {0};
     int spare = rect.width;
     int sides = 0;
+    gboolean has_rivals = FALSE;
     g_clear_pointer(&self->fields, g_array_unref);
     self->fields = g_array_new(FALSE, FALSE, sizeof(Field));
     for (guint i = 0; i < quern_table_get_n_columns(self->table); i++) {
@@ -133,6 +185,11 @@ static void lay_out(QuernGrid *self, QuernRect rect, gboolean shows_values)
         spare -= field.width + (column->style == QUERN_COLUMN_TEXT ? 0 : GAP);
         sides += field.extra_width;
         counts[column->style]++;
+        has_rivals |= column->rivals != NULL;
+    }
+    if (has_rivals) {
+        lay_out_by_rivals(self, rect);
+        return;
     }
     int bar = CLAMP(rect.width / 16, MIN_BAR_WIDTH, MAX_BAR_WIDTH);
     spare -= counts[QUERN_COLUMN_SHARE] * bar;
@@ -182,6 +239,11 @@ static int get_indent(const QuernGrid *self, const Field *field, const QuernTabl
 {
     int slide = MAX(quern_grid_get_row(self)->depth - MAX(field->width - MIN_NAME_WIDTH, 0), 0);
     return MAX(row->depth - slide, 0);
+}
+
+static gboolean fits(const char *text, gpointer width)
+{
+    return quern_screen_measure(text) <= GPOINTER_TO_INT(width);
 }
 
 static void draw_name(const QuernGrid *self, const QuernTableRow *row, QuernRect rect,
@@ -245,6 +307,11 @@ static void draw_cell(const QuernGrid *self, guint position, const Field *field,
     g_auto(QuernCell) cell = {0};
     quern_table_get_cell(self->table, position, field->column, &cell);
     g_autofree char *text = dup_text(self, &cell, shows_values);
+    if (column->rivals) {
+        g_autofree char *whole = text;
+        int room = rect.width - (cell.mark ? quern_screen_measure(cell.mark) + 2 : 0);
+        text = quern_rivals_fit(column->rivals, whole, fits, GINT_TO_POINTER(room));
+    }
     if (cell.is_change) {
         draw_change(&cell, field, rect, style, shows_values);
     } else if (column->style == QUERN_COLUMN_NAME) {

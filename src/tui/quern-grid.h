@@ -2,7 +2,7 @@
 #pragma once
 
 #include "session/quern-table-model.h"
-#include "tui/quern-scroll.h"
+#include "tui/quern-popup.h"
 
 typedef struct {
     QuernTableModel *model; /* borrowed, like its table, which may be NULL */
@@ -19,6 +19,9 @@ void quern_grid_update(QuernGrid *self);
 const QuernTableRow *quern_grid_get_row(const QuernGrid *self);
 /* Puts the cursor on the row that the current one lies under. */
 void quern_grid_go_to_parent(QuernGrid *self);
+
+/* The columns to sort by. There must be a table. */
+QuernPopup *quern_grid_offer_sort(const QuernGrid *self);
 
 void quern_grid_draw(QuernGrid *self, QuernRect rect, gboolean has_focus, gboolean shows_values);
 

@@ -4,6 +4,7 @@
 #include "session/quern-views.h"
 
 #define CODE "source assembly"
+#define FOLDER QUERN_FOLDER_VIEW
 #define ENTER                                                                                      \
     {                                                                                              \
         '\r', '\n', QUERN_KEY(KEY_ENTER)                                                           \
@@ -23,6 +24,15 @@ enum {
 
 /* clang-format off */
 const QuernBinding quern_bindings[] = {
+    {QUERN_DO_ACTIVATE, FOLDER, ENTER, N_("open"), N_("Open the profile")},
+    {QUERN_DO_TICK, FOLDER, {' '}, N_("mark"), N_("Mark the profile, or unmark it")},
+    {QUERN_DO_ADD_UP, FOLDER, {'a'}, N_("add up"), N_("Add up the marked profiles, or else all")},
+    {QUERN_DO_COMPARE, FOLDER, {'c'}, N_("compare"), N_("Compare two marked, or one with this one")},
+    {QUERN_DO_SORT, FOLDER, {'s'}, N_("sort"), N_("Sort; the same column again turns round")},
+    {QUERN_DO_UNMARK, FOLDER, {'u'}, N_("unmark"), N_("Unmark all")},
+    {QUERN_DO_RELOAD, FOLDER, {'R', QUERN_KEY(KEY_F(5))}, NULL, N_("Try again what could not be read")},
+    {QUERN_DO_BACK, FOLDER, {QUERN_KEY_ESCAPE, 'O'}, NULL, N_("Back to the open profile, or cancel a load")},
+    {QUERN_DO_BACK, QUERN_FOLDER_HELP_VIEW, {QUERN_KEY_ESCAPE}, N_("back"), N_("Back")},
     {QUERN_DO_ACTIVATE, "functions", ENTER, N_("calls"),
      N_("Show the function’s callers and callees, or open a group")},
     {QUERN_DO_ACTIVATE, "callers tree", ENTER, N_("follow"), N_("Go to the function")},
@@ -68,6 +78,9 @@ const QuernBinding quern_bindings[] = {
     {QUERN_DO_LAST, NULL, {'G', QUERN_KEY(KEY_END)}, NULL, N_("To the bottom")},
     {QUERN_DO_BACK, NULL, {QUERN_KEY_ESCAPE, QUERN_KEY(KEY_BACKSPACE), 0x7f}, N_("back"),
      N_("Back: end a search or zoom, or undo a step")},
+    {QUERN_DO_LIST, NULL, {'O'}, N_("list"), N_("List the profiles of the folder")},
+    {QUERN_DO_NEXT_PROFILE, NULL, {'>'}, N_("next"), N_("Open the next profile of that list")},
+    {QUERN_DO_PREVIOUS_PROFILE, NULL, {'<'}, NULL, N_("Open the profile before")},
     {QUERN_DO_MINE, NULL, {'m'}, N_("my code"), N_("My Code: hide libraries, or show them")},
     {QUERN_DO_MENU, NULL, {'.'}, N_("hide…"), N_("Hide and so on by file, folder, object or pattern")},
     {QUERN_DO_NEXT_VIEW, NULL, {'\t'}, N_("view"), N_("The next view")},
@@ -101,6 +114,8 @@ const QuernBinding quern_bindings[] = {
 
 gboolean quern_binding_is_in(const QuernBinding *self, const char *view)
 {
+    if (!self->views && view && g_str_has_prefix(view, FOLDER))
+        return self->action <= QUERN_DO_LAST || self->action >= QUERN_DO_REDRAW;
     g_auto(GStrv) views = self->views ? g_strsplit(self->views, " ", -1) : NULL;
     return !views || g_strv_contains((const char *const *)views, view);
 }
@@ -167,13 +182,17 @@ static void append_bindings(GString *text, const char *title, const char *view)
     }
 }
 
-char *quern_keys_dup_help(void)
+char *quern_keys_dup_help(gboolean starts_with_folder)
 {
     GString *text = g_string_new(NULL);
-    append_bindings(text, _("Everywhere"), NULL);
+    if (starts_with_folder)
+        append_bindings(text, _("List of Profiles"), FOLDER);
+    append_bindings(text, starts_with_folder ? _("In a Profile") : _("Everywhere"), NULL);
     const QuernViewInfo *info;
     for (guint tab = 1; (info = quern_views_find_terminal_tab(tab)); tab++)
         append_bindings(text, quern_view_info_get_terminal_title(info), info->id);
+    if (!starts_with_folder)
+        append_bindings(text, _("List of Profiles"), FOLDER);
     g_string_append_printf(
         text, "\n%s\n  %s\n  %s\n  %s\n", _("Figures"),
         _("Inclusive cost is with all that a function calls; self cost is without."),

@@ -56,10 +56,20 @@ typedef enum {
     QUERN_DO_UNPRUNE,
     QUERN_DO_RELOAD,
     QUERN_DO_COMPARE,
+    QUERN_DO_ADD_UP,
+    QUERN_DO_UNMARK,
+    QUERN_DO_LIST,
+    QUERN_DO_NEXT_PROFILE,
+    QUERN_DO_PREVIOUS_PROFILE,
     QUERN_DO_REDRAW,
     QUERN_DO_HELP,
     QUERN_DO_QUIT,
 } QuernAction;
+
+/* The list of a folder, and its help. Of the keys for all views, they have those that need no
+ * profile. */
+#define QUERN_FOLDER_VIEW "folder"
+#define QUERN_FOLDER_HELP_VIEW "folder-help"
 
 typedef struct {
     QuernAction action;
@@ -78,4 +88,4 @@ QuernAction quern_keys_look_up(QuernKeyCode key, const char *view);
 /* "Enter", "↑" or "g" */
 char *quern_key_dup_name(QuernKeyCode key);
 /* All keys, under headings that start with no space. */
-char *quern_keys_dup_help(void);
+char *quern_keys_dup_help(gboolean starts_with_folder);

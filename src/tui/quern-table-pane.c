@@ -56,25 +56,6 @@ static void draw(QuernPane *pane, QuernRect rect, gboolean has_focus, gboolean s
     quern_grid_draw(grid, rect, has_focus, shows_values);
 }
 
-static void choose_sort(guint column, gpointer model)
-{
-    QuernTable *table = quern_table_model_get_table(model);
-    if (table && column < quern_table_get_n_columns(table))
-        quern_table_model_sort_by(model, quern_table_get_column(table, column)->id);
-}
-
-static void offer_sort(QuernPane *pane, QuernTable *table)
-{
-    const char *current = quern_table_model_get_sort(pane->model).column;
-    pane->dialogue->popup = quern_popup_new(_("Sort By"), choose_sort, pane->model);
-    for (guint i = 0; i < quern_table_get_n_columns(table); i++) {
-        const QuernColumn *column = quern_table_get_column(table, i);
-        if (column->title)
-            quern_popup_add(pane->dialogue->popup, column->title, i,
-                            g_strcmp0(column->id, current) == 0);
-    }
-}
-
 static void choose_grouping(guint grouping, gpointer model)
 {
     quern_functions_model_set_grouping(model, grouping);
@@ -119,7 +100,7 @@ static gboolean act(QuernPane *pane, QuernAction action)
     const QuernGrid *grid = &((TablePane *)pane)->grid;
     gpointer model = pane->model;
     if (action == QUERN_DO_SORT && grid->table)
-        offer_sort(pane, grid->table);
+        pane->dialogue->popup = quern_grid_offer_sort(grid);
     else if (action == QUERN_DO_GROUP)
         offer_groupings(pane);
     else if (action == QUERN_DO_HOT_PATH)
