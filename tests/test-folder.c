@@ -11,7 +11,7 @@
     while (!(condition))                                                                           \
     g_main_context_iteration(NULL, TRUE)
 
-static const char *folder;
+static char *folder;
 static QuernSession *session;
 static QuernOpener *opener;
 static QuernFolderModel *model;
@@ -46,10 +46,21 @@ static void note_refusal(gpointer emitter, const char *message)
     refusal = g_strdup(message);
 }
 
+static void remove_folder(gpointer unused)
+{
+    g_autoptr(GDir) names = g_dir_open(folder, 0, NULL);
+    for (const char *name; (name = g_dir_read_name(names));) {
+        g_autofree char *path = locate(name);
+        g_assert_no_errno(g_remove(path));
+    }
+    g_assert_no_errno(g_rmdir(folder));
+    g_clear_pointer(&folder, g_free);
+}
+
 static void start(gboolean has_list)
 {
-    folder = g_get_user_cache_dir();
-    g_assert_no_errno(g_mkdir_with_parents(folder, 0700));
+    folder = g_dir_make_tmp("quern-XXXXXX", NULL);
+    g_test_queue_destroy(remove_folder, NULL);
     g_test_queue_unref(session = quern_session_new(NULL));
     g_test_queue_unref(opener = quern_opener_new(session));
     write_profile("c.out", 300, 1);
@@ -277,7 +288,7 @@ static void test_cut_names_stay_apart(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     g_test_add_func("/folder/adds-up-without-a-list", test_adds_up_without_a_list);
     g_test_add_func("/folder/one-run-opens", test_one_run_opens);
     g_test_add_func("/folder/rows-follow-the-folder", test_rows_follow_the_folder);

@@ -151,6 +151,8 @@ class CommandTest(FolderTest):
         self.add("r2.1", 4000, 0)
         self.assertEqual(self.top("r*/r?")["totals"], {"Ir": 4320})
         self.assertEqual(self.top("r*/r?", "--alone")["totals"], {"Ir": 320})
+        self.add("../rest/r9", 5, 9)
+        self.assertRegex(self.cli("list", "./r*/r9").stdout, r" rest/r9\n.* runs/r9\n")
         self.assertIn("none matches", self.refusal("top", "runs/x*"))
 
 

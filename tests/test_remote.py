@@ -376,6 +376,15 @@ class RemoteTest(TerminalTest):
         run = subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=60)
         self.assertIn("the source", run.stdout, run.stderr)
 
+        near = self.write("near.out", SMALL.format("a.c", 7))
+        self.browse(near, before="dbus-run-session --")
+        self.expect("7 instructions")
+        self.keys("c")
+        self.enter(f"sftp://box{FAR}/*.out")
+        self.expect("Total: 5 → 7")
+        self.keys("q")
+        self.expect("status 0")
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -344,7 +344,7 @@ static const QuernCommand *take_command(const QuernCommand *commands, GStrv word
 {
     const QuernCommand *command = find_command(commands, words ? words[0] : NULL);
     /* A file of this name opened before there was such a command. */
-    if (command && command->operands == QUERN_OPERANDS_FOLDER && !words[1] &&
+    if (words && command && command->operands == QUERN_OPERANDS_FOLDER && !words[1] &&
         g_file_test(words[0], G_FILE_TEST_EXISTS))
         command = NULL;
     self->profiles = words ? g_strdupv(words + (command != NULL)) : g_new0(char *, 1);

@@ -1,6 +1,7 @@
 #include "present/quern-folder-table.h"
 
 #include "base/quern-text.h"
+#include "io/quern-location.h"
 #include "present/quern-format.h"
 
 enum {
@@ -327,17 +328,16 @@ static gsize measure_common_folder(const GArray *rows)
 {
     if (rows->len == 0)
         return 0;
-    const char *first = g_array_index(rows, QuernFolderRow, 0).run->location;
-    gsize length = strlen(first);
-    for (guint i = 0; i < rows->len; i++)
-        while (length > 0 &&
-               (!strchr("/:", first[length - 1]) ||
-                strncmp(first, g_array_index(rows, QuernFolderRow, i).run->location, length) != 0))
-            length--;
-    /* A colon ends a host, but may also stand in a name. */
-    while (length > 0 && first[length - 1] == ':' && memchr(first, '/', length))
-        length = (gsize)((const char *)memrchr(first, '/', length) + 1 - first);
-    return length;
+    g_autofree char *folder =
+        quern_location_dup_folder(g_array_index(rows, QuernFolderRow, 0).run->location);
+    for (guint i = 0; i < rows->len; i++) {
+        while (!g_str_has_prefix(g_array_index(rows, QuernFolderRow, i).run->location, folder)) {
+            folder[strlen(folder) - 1] = '\0';
+            char *slash = strrchr(folder, '/');
+            *(slash ? slash + 1 : folder) = '\0';
+        }
+    }
+    return strlen(folder);
 }
 
 /* Takes @text, which may be NULL. */

@@ -13,6 +13,7 @@ struct _QuernFolderModel {
     gboolean is_listed;
     gboolean is_shown;
     QuernFolderScan *scan;
+    gboolean has_news; /* that the table does not show yet */
     GHashTable *marks; /* locations */
 
     char *open_file;   /* the identity of one of the open profile's; may be NULL, like the next */
@@ -54,12 +55,22 @@ static gpointer make(gconstpointer data)
     return quern_folder_table_new(request->rows, request->table.sort);
 }
 
+/* A table that is being made is finished first, or steady news would let none appear. */
+static void show_news(QuernFolderModel *self)
+{
+    if (!self->has_news || quern_view_model_is_busy(QUERN_VIEW_MODEL(self)))
+        return;
+    self->has_news = FALSE;
+    quern_view_model_invalidate(QUERN_VIEW_MODEL(self));
+}
+
 static void take_news(QuernFolder *news, gpointer data)
 {
     QuernFolderModel *self = data;
     quern_folder_free(self->folder);
     self->folder = news;
-    quern_view_model_invalidate(QUERN_VIEW_MODEL(self));
+    self->has_news = TRUE;
+    show_news(self);
 }
 
 /* A load must not wait for the processor, or for the one connection to a host. */
@@ -427,6 +438,7 @@ QuernFolderModel *quern_folder_model_new(QuernOpener *opener)
     self->opener = g_object_ref(opener);
     self->marks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     self->stepper = quern_worker_new(take_step, self);
+    g_signal_connect_after(self, "changed", G_CALLBACK(show_news), NULL);
     quern_opener_list_folders(opener);
     quern_follow(self, opener, "listed", enter_listed);
     quern_follow(self, opener, "opened", follow_profile);

@@ -8,7 +8,9 @@ enum {
     /* Looking may take one part in this many of the time. */
     LOOK_SHARE = 20,
     MAX_PAUSE_US = 20 * 1000 * 1000,
+    /* Each piece of news has the whole table made again. */
     NEWS_INTERVAL_US = 200 * 1000,
+    NEWS_INTERVAL_PER_ROW_US = 50,
     /* News does not wait for a file of more bytes. */
     QUICK_SIZE = 1000 * 1000,
 };
@@ -67,7 +69,9 @@ static gpointer scan(gpointer data)
         QuernFolderRow *due = quern_folder_find_due(self->folder);
         if (has_news && (!due || due->run->size > QUICK_SIZE || now >= next_news)) {
             post(self);
-            next_news = now + NEWS_INTERVAL_US;
+            gint64 n_rows = self->folder->rows ? self->folder->rows->len : 0;
+            next_news =
+                g_get_monotonic_time() + NEWS_INTERVAL_US + n_rows * NEWS_INTERVAL_PER_ROW_US;
             has_news = FALSE;
         }
         has_news |= due != NULL;
