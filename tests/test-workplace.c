@@ -4,6 +4,9 @@
 #include "gtk/panes/quern-pane-area.h"
 #include "window-fixture.h"
 
+#include <glib/gstdio.h>
+#include <utime.h>
+
 static graphene_rect_t locate(const char *id)
 {
     graphene_rect_t bounds;
@@ -245,6 +248,53 @@ static void test_running_again(void)
     close_window();
 }
 
+static void write_request(const char *script, guint cost, gint64 day)
+{
+    g_autofree char *name = g_strdup_printf("requests/cachegrind.out.%s", script);
+    g_autofree char *text =
+        g_strdup_printf("cmd: /srv/%s.php\nevents: Ir\nfn=main\n1 1\nfn=work\n1 %u\nsummary: %u\n",
+                        script, cost - 1, cost);
+    g_assert_cmpint(g_utime(write_file(name, text), &(struct utimbuf){0, day * 86400}), ==, 0);
+}
+
+static void test_a_folder_of_profiles(void)
+{
+    write_request("cart", 100, 1);
+    write_request("home", 20, 2);
+    open_window();
+    start_opening(write_file("requests", NULL), QUERN_OPEN_REPLACE);
+    QuernTableView *rows = find_table(window, "folder_page");
+    wait_until(has_title("requests — Quern") &&
+               row_starts(rows, 1, "1970-01-02 | /srv/cart.php | 100 |"));
+    write_request("login", 3, 3);
+    wait_until(row_starts(rows, 0, "1970-01-04 | /srv/login.php | 3 |"));
+
+    xdotool("key Return");
+    wait_until(has_title("cachegrind.out.login — Quern"));
+    click(await_exactly(list, "work"));
+    xdotool("key ctrl+Page_Down");
+    wait_until(has_title("cachegrind.out.home — Quern") && heading_has("95.0% inclusive (19)"));
+    xdotool("key ctrl+shift+l");
+    wait_until(has_keyboard("folder_page") && quern_table_view_get_selected(rows) == 1);
+    xdotool("key space Down space");
+    wait_until(find_text(window, "2 marked"));
+    click(await_exactly(window, "Compare"));
+    await_exactly(window, "cachegrind.out.cart → cachegrind.out.home");
+    click(find_by_id(window, "folder_button"));
+    click(await_exactly(window, "Add Up the Marked"));
+    await_exactly(window, "120 instructions in all");
+
+    xdotool("key ctrl+shift+l");
+    wait_until(has_keyboard("folder_page"));
+    xdotool("key ctrl+s");
+    choose_file(write_file("requests.csv", NULL));
+    await_exactly(window, "Saved");
+    focus_window(window);
+    xdotool("key Escape");
+    wait_until(is_in_sight("overview"));
+    close_window();
+}
+
 static gboolean is_recent(const char *name)
 {
     g_autoptr(GArray) recent = quern_recent_list(100);
@@ -322,6 +372,7 @@ int main(int argc, char **argv)
     g_test_add_func("/workplace/the-overview-starts-at-its-top-and-back-leads-to-it",
                     test_the_overview_starts_at_its_top_and_back_leads_to_it);
     g_test_add_func("/workplace/running-again", test_running_again);
+    g_test_add_func("/workplace/a-folder-of-profiles", test_a_folder_of_profiles);
     g_test_add_func("/workplace/recent-has-only-profiles-and-offers-baselines",
                     test_recent_has_only_profiles_and_offers_baselines);
     g_test_add_func("/workplace/no-heading-is-cut", test_no_heading_is_cut);

@@ -7,6 +7,7 @@
     <file>quern-event-chooser.ui</file>
     <file>quern-file-bars.ui</file>
     <file>quern-find-bar.ui</file>
+    <file>quern-folder-page.ui</file>
     <file>quern-formulas-page.ui</file>
     <file>quern-function-header.ui</file>
     <file>quern-function-list.ui</file>

@@ -5,6 +5,7 @@ window_sources += files(
   'app/quern-compare-bar.c',
   'app/quern-event-chooser.c',
   'app/quern-file-bars.c',
+  'app/quern-folder-page.c',
   'app/quern-formulas-page.c',
   'app/quern-go-to-button.c',
   'app/quern-loading-bar.c',

@@ -97,8 +97,14 @@ static char *dup_file_id(GFile *file)
 gboolean quern_output_file_write(const QuernProfile *profile, GFile *target, GBytes *bytes,
                                  GError **error)
 {
+    return quern_output_file_write_sparing(profile->files, target, bytes, error);
+}
+
+gboolean quern_output_file_write_sparing(char **profiles, GFile *target, GBytes *bytes,
+                                         GError **error)
+{
     g_autofree char *target_id = dup_file_id(target);
-    for (char **name = profile->files; *name; name++) {
+    for (char **name = profiles; *name; name++) {
         g_autoptr(GFile) file =
             quern_location_to_file(quern_location_is_stdin(*name) ? "/dev/stdin" : *name);
         g_autofree char *id = dup_file_id(file);

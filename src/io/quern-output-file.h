@@ -11,3 +11,6 @@ gboolean quern_output_file_replace(GFile *target, const char *data, gsize size, 
 /* The same, but fails if @target is a file of @profile under any name. */
 gboolean quern_output_file_write(const QuernProfile *profile, GFile *target, GBytes *bytes,
                                  GError **error);
+/* The same for the locations of any @profiles. */
+gboolean quern_output_file_write_sparing(char **profiles, GFile *target, GBytes *bytes,
+                                         GError **error);

@@ -374,18 +374,18 @@ static void add_columns(QuernTable *self, const Data *data)
         {.csv_name = "modified", .field = FIELD_TIMESTAMP},
         {.csv_name = "bytes", .field = FIELD_SIZE},
         {"time", _("Written"), _("When the file was last written"), NULL, QUERN_COLUMN_NUMBER,
-         .field = FIELD_TIME},
+         .field = FIELD_TIME, .widest = "Mmm 88 88:88"},
         {"command", has_commands ? _("Command") : NULL, _("The script or command that was run"),
          NULL, QUERN_COLUMN_NAME, .field = FIELD_COMMAND, .rivals = data->commands},
         {"total", _("Total"), _("The cost of the whole run"), "total", QUERN_COLUMN_NUMBER,
-         .field = FIELD_TOTAL},
+         .field = FIELD_TOTAL, .widest = "≈8,888 MiB"},
         {"event", census.has_other_events ? _("Event") : NULL, _("What the total counts"), "event",
-         QUERN_COLUMN_SERIAL, .field = FIELD_EVENT},
+         QUERN_COLUMN_SERIAL, .field = FIELD_EVENT, .widest = "mmmmmmmmm"},
         {"peak", census.has_peaks ? _("Peak Memory") : NULL,
          _("The most memory that was in use at once"), "peak_memory", QUERN_COLUMN_NUMBER,
          .field = FIELD_PEAK},
         {"size", _("Size"), _("The size of the file, with the other dumps of its run"), NULL,
-         QUERN_COLUMN_NUMBER, .field = FIELD_SIZE},
+         QUERN_COLUMN_NUMBER, .field = FIELD_SIZE, .widest = "8,888 MiB"},
         {"name", _("File"), _("The name of the file"), NULL,
          has_commands ? QUERN_COLUMN_TEXT : QUERN_COLUMN_NAME, .field = FIELD_NAME,
          .rivals = data->names},
@@ -413,4 +413,21 @@ const GArray *quern_folder_table_get_rows(const QuernTable *self)
 {
     g_return_val_if_fail(self->kind == &kind, NULL);
     return ((const Data *)self->data)->rows;
+}
+
+GStrv quern_folder_table_list_files(const QuernTable *self, const char *name)
+{
+    g_autoptr(GStrvBuilder) found = g_strv_builder_new();
+    const GArray *rows = quern_folder_table_get_rows(self);
+    for (guint i = 0; i < rows->len; i++) {
+        const QuernFolderRow *row = &g_array_index(rows, QuernFolderRow, i);
+        const GArray *files = row->run->files;
+        for (guint j = 0; get_summary(row)->state != QUERN_SUMMARY_FOREIGN && j < files->len; j++) {
+            const char *location = g_array_index(files, QuernProfileFile, j).location;
+            g_autofree char *own = dup_name(quern_path_get_name(location), 0);
+            if (g_str_equal(own, name))
+                g_strv_builder_add(found, location);
+        }
+    }
+    return g_strv_builder_end(found);
 }

@@ -34,3 +34,5 @@ static inline const QuernFolderRow *quern_folder_table_get_row(const QuernTable 
 {
     return &g_array_index(quern_folder_table_get_rows(self), QuernFolderRow, row);
 }
+/* The locations of those of its profiles' files that are called @name. */
+GStrv quern_folder_table_list_files(const QuernTable *self, const char *name);

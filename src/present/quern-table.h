@@ -29,6 +29,7 @@ typedef struct {
     gboolean shows_side; /* of a figure that is compared, and not its change */
     QuernSide side;
     double largest_change;
+    const char *widest;        /* static; as wide as its cells get, if its style is too narrow */
     const QuernRivals *rivals; /* by which its labels are to be cut; or NULL */
 } QuernColumn;
 

@@ -36,6 +36,7 @@ static void start_loading(QuernApplication *self)
     g_autoptr(GSettings) settings = quern_settings_new();
     g_autoptr(QuernSession) session = quern_session_new(settings);
     self->opener = quern_opener_new(session);
+    quern_opener_list_folders(self->opener);
     quern_opener_start(self->opener, (const char *const *)self->profiles, &self->choices);
 }
 

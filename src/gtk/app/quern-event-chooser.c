@@ -63,7 +63,6 @@ static void fill_list(GtkMenuButton *button, gpointer data)
 static void follow_session(QuernEventChooser *self)
 {
     const QuernViewContext *context = quern_session_get_context(self->session);
-    gtk_widget_set_visible(GTK_WIDGET(self), context != NULL);
     if (!context)
         return;
     g_autofree char *description = quern_measure_describe(context->shown[0]);

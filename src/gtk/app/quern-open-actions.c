@@ -155,6 +155,11 @@ static void keep_recent(GMenu *menu, const char *action)
     fill_recent(menu);
 }
 
+static void add_folder_to_recent(GtkWidget *window, const char *const *locations)
+{
+    quern_recent_add(locations[0]);
+}
+
 static void add_to_recent(GtkWidget *window, const QuernProfile *profile)
 {
     const char *const *locations = quern_opener_get_locations(get_opener(window));
@@ -177,6 +182,7 @@ void quern_open_actions_install(GtkApplicationWindow *window, QuernOpener *opene
     quern_follow(window, drops, "drop", take_drop);
     gtk_widget_add_controller(GTK_WIDGET(window), drops);
     quern_follow(window, opener, "opened", add_to_recent);
+    quern_follow(window, opener, "listed", add_folder_to_recent);
     quern_follow(window, opener, "changed", enable);
     quern_follow(window, quern_opener_get_session(opener), "changed", enable);
     enable(GTK_WIDGET(window));

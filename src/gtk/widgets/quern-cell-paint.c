@@ -322,9 +322,13 @@ static void draw_name(const Canvas *whole, QuernTable *table, const QuernTableRo
 }
 
 void quern_cell_paint(GtkWidget *widget, GtkSnapshot *snapshot, QuernTable *table,
-                      const QuernTableRow *row, QuernColumnStyle style, const QuernCell *cell)
+                      const QuernTableRow *row, const QuernColumn *column, const QuernCell *cell)
 {
-    g_autofree char *label = quern_cell_dup_label(cell, FALSE);
+    g_autofree char *whole = quern_cell_dup_label(cell, FALSE);
+    Room room = {widget, gtk_widget_get_width(widget) - 2 * PADDING - measure_mark(widget, cell)};
+    g_autofree char *cut =
+        column->rivals ? quern_rivals_fit(column->rivals, whole, fits, &room) : NULL;
+    const char *label = cut ? cut : whole;
     Canvas canvas = {.widget = widget,
                      .snapshot = snapshot,
                      .ellipsize = PANGO_ELLIPSIZE_END,
@@ -332,7 +336,7 @@ void quern_cell_paint(GtkWidget *widget, GtkSnapshot *snapshot, QuernTable *tabl
                      .height = gtk_widget_get_height(widget)};
     gtk_style_context_get_color(gtk_widget_get_style_context(widget), &canvas.ink);
 
-    switch (style) {
+    switch (column->style) {
     case QUERN_COLUMN_NAME:
         canvas.is_bold = row->flags & QUERN_TABLE_ROW_HEADING;
         canvas.ellipsize = canvas.is_bold ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_END;
@@ -390,7 +394,8 @@ static int measure_content(GtkWidget *widget, QuernColumnStyle style, gboolean i
 int quern_cell_suggest_width(GtkWidget *widget, const QuernColumn *column, guint depth,
                              gboolean is_narrow)
 {
-    int content = measure_content(widget, column->style, is_narrow) +
+    int content = MAX(measure_content(widget, column->style, is_narrow),
+                      column->widest ? measure_text(widget, column->widest, NULL) : 0) +
                   (column->style == QUERN_COLUMN_NAME ? (int)depth * INDENT : 0);
     return MAX(content, measure_text(widget, column->title, NULL) + ARROW_SIZE / 2) + 2 * PADDING +
            2;

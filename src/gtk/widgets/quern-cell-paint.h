@@ -6,7 +6,7 @@
 #include <gtk/gtk.h>
 
 void quern_cell_paint(GtkWidget *widget, GtkSnapshot *snapshot, QuernTable *table,
-                      const QuernTableRow *row, QuernColumnStyle style, const QuernCell *cell);
+                      const QuernTableRow *row, const QuernColumn *column, const QuernCell *cell);
 /* For the cell with the row's name. */
 gboolean quern_cell_has_arrow_at(const QuernTableRow *row, double x);
 

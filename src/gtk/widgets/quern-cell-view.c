@@ -51,9 +51,10 @@ static void quern_cell_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     QuernCellView *self = QUERN_CELL_VIEW(widget);
     g_auto(QuernCell) cell = {0};
     const QuernTableRow *row = fetch(self, &cell);
+    QuernTable *table = quern_row_model_get_table(self->model);
     if (row)
-        quern_cell_paint(widget, snapshot, quern_row_model_get_table(self->model), row,
-                         get_style(self), &cell);
+        quern_cell_paint(widget, snapshot, table, row, quern_table_get_column(table, self->column),
+                         &cell);
 }
 
 static void quern_cell_view_measure(GtkWidget *widget, GtkOrientation orientation, int for_size,

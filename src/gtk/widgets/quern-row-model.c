@@ -94,7 +94,7 @@ void quern_row_model_set_table(QuernRowModel *self, QuernTable *table)
     if (self->n_items == count_rows(self))
         return;
     /* Rows out of sight should not take the processor from a load. */
-    gboolean is_loading = table->context.costs->profile->partial;
+    gboolean is_loading = table->context.costs && table->context.costs->profile->partial;
     self->growth_source = g_timeout_add_full(
         G_PRIORITY_DEFAULT_IDLE, is_loading ? STEP_WHILE_LOADING_MS : 0, grow, self, NULL);
 }

@@ -4,6 +4,7 @@
 #include "gtk/widgets/quern-dialogs.h"
 #include "io/quern-output-file.h"
 #include "present/quern-csv.h"
+#include "present/quern-folder-table.h"
 
 /* Runs on a thread. */
 typedef gboolean (*WriteFunc)(gpointer subject, GFile *file, char **caveat, GError **error);
@@ -74,7 +75,11 @@ static void save(GtkWidget *widget, const char *title, const char *suggested_nam
 static gboolean write_table(gpointer table, GFile *file, char **caveat, GError **error)
 {
     g_autoptr(GBytes) csv = quern_csv_from_table(table);
-    return quern_output_file_write(QUERN_TABLE(table)->context.costs->profile, file, csv, error);
+    const QuernCosts *costs = QUERN_TABLE(table)->context.costs;
+    g_autofree char *name = g_file_get_basename(file);
+    g_auto(GStrv) listed = costs ? NULL : quern_folder_table_list_files(table, name);
+    return quern_output_file_write_sparing(costs ? costs->profile->files : listed, file, csv,
+                                           error);
 }
 
 void quern_save_table(GtkWidget *widget, QuernTable *table)
