@@ -92,6 +92,14 @@ static void use(GtkWindow *window)
             quern_table_model_move_cursor(quern_view_get_model(find_by_id(window, "functions")), i);
             report_stall("Select a function");
         }
+        act(window, "Enlarge, or show all panes", "panes.enlarge", NULL);
+        act(window, "Enlarge, or show all panes", "panes.enlarge", NULL);
+        act(window, "Back", "win.back", NULL);
+        act(window, "Go to anything", "win.go-to", NULL);
+        gtk_editable_set_text(find_by_id(window, "go_to_entry"), "tree");
+        report_stall("Go to anything");
+        g_signal_emit_by_name(find_by_id(window, "go_to_entry"), "activate");
+        report_stall("Go to anything");
         act(window, "Split or merge", "win.split", NULL);
     }
 }

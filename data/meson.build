@@ -18,6 +18,7 @@ if not get_option('gui')
 endif
 
 subdir('example')
+subdir('language-specs')
 install_man('quern.1')
 install_data('../icons' / app_id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
 install_data('../icons' / app_id + '-symbolic.svg',

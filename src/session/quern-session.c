@@ -535,9 +535,14 @@ static gpointer make_costs(gpointer data)
     const Request *request = data;
     QuernCosts *costs =
         quern_transforms_apply_again(request->steps, request->profile, request->earlier);
-    for (QuernSide side = 0; side < QUERN_N_SIDES; side++)
-        if (quern_costs_get_side(costs, side))
-            quern_names_prepare_short_forms(quern_costs_get_side(costs, side)->names);
+    /* What the main thread would otherwise make on demand. */
+    for (QuernSide side = 0; side < QUERN_N_SIDES; side++) {
+        QuernCosts *own = quern_costs_get_side(costs, side);
+        if (own)
+            quern_names_prepare_short_forms(own->names);
+        if (own && own->pruning && !quern_is_cancelled())
+            quern_costs_index_pieces(own);
+    }
     quern_lookup_prepare(costs);
     quern_costs_prepare_cycle_names(costs);
     return costs;

@@ -1,5 +1,7 @@
 #include "gtk/widgets/quern-code-text.h"
 
+#include "code/quern-path.h"
+#include "config.h"
 #include "gtk/widgets/quern-code-gutter.h"
 #include "gtk/widgets/quern-widget.h"
 
@@ -22,6 +24,8 @@ struct _QuernCodeText {
     QuernListing *listing;
     char *text;
     guint scroll_source;
+    GtkSourceLanguage *language;
+    guint language_source;
 };
 
 G_DEFINE_FINAL_TYPE(QuernCodeText, quern_code_text, GTK_SOURCE_TYPE_VIEW)
@@ -210,6 +214,7 @@ static void quern_code_text_constructed(GObject *object)
 static void quern_code_text_dispose(GObject *object)
 {
     g_clear_handle_id(&QUERN_CODE_TEXT(object)->scroll_source, g_source_remove);
+    g_clear_handle_id(&QUERN_CODE_TEXT(object)->language_source, g_source_remove);
     g_clear_object(&QUERN_CODE_TEXT(object)->listing);
     g_clear_pointer(&QUERN_CODE_TEXT(object)->text, g_free);
     G_OBJECT_CLASS(quern_code_text_parent_class)->dispose(object);
@@ -242,15 +247,35 @@ static void quern_code_text_init(QuernCodeText *self)
     gtk_widget_add_controller(GTK_WIDGET(self), keys);
 }
 
-static void set_language(QuernCodeText *self)
+static GtkSourceLanguageManager *get_languages(void)
 {
+    static GtkSourceLanguageManager *languages;
+    if (!languages) {
+        g_autofree char *schemas =
+            quern_find_companion("data/language-specs", "share/quern/language-specs",
+                                 QUERN_DATADIR "/quern/language-specs");
+        languages = gtk_source_language_manager_new();
+        gtk_source_language_manager_prepend_search_path(languages, schemas);
+    }
+    return languages;
+}
+
+/* Finding the first language, and reading each, take a frame's time. So both get an idle moment. */
+static gboolean set_language(gpointer data)
+{
+    QuernCodeText *self = data;
     const QuernListing *listing = self->listing;
     const char *path = listing && !listing->is_assembly ? listing->finding.path : NULL;
     g_autofree char *name = path ? g_filename_display_basename(path) : NULL;
-    GtkSourceLanguage *language = name ? gtk_source_language_manager_guess_language(
-                                             gtk_source_language_manager_get_default(), name, NULL)
-                                       : NULL;
+    GtkSourceLanguage *language =
+        name ? gtk_source_language_manager_guess_language(get_languages(), name, NULL) : NULL;
+    if (language != self->language) {
+        self->language = language;
+        return G_SOURCE_CONTINUE;
+    }
     gtk_source_buffer_set_language(GTK_SOURCE_BUFFER(get_buffer(self)), language);
+    self->language_source = 0;
+    return G_SOURCE_REMOVE;
 }
 
 static void tag_rows(QuernCodeText *self)
@@ -287,7 +312,8 @@ gboolean quern_code_text_set_listing(QuernCodeText *self, QuernListing *listing)
         g_free(self->text);
         self->text = g_strdup(text->str);
         gtk_text_buffer_set_text(get_buffer(self), text->str, (int)text->len);
-        set_language(self);
+        g_clear_handle_id(&self->language_source, g_source_remove);
+        self->language_source = g_idle_add(set_language, self);
     }
     tag_rows(self);
     quern_code_gutter_set_listing(self->gutter, listing);
