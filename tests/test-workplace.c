@@ -2,6 +2,7 @@
 #include "gtk/app/quern-recent.h"
 #include "gtk/app/quern-record-window.h"
 #include "gtk/panes/quern-pane-area.h"
+#include "session/quern-picture-model.h"
 #include "window-fixture.h"
 
 #include <glib/gstdio.h>
@@ -361,6 +362,31 @@ static void test_no_heading_is_cut(void)
     close_window();
 }
 
+static double get_picture_font(void)
+{
+    return quern_picture_model_get_query(quern_view_get_model(find_by_id(window, "flame")))
+        ->font_size;
+}
+
+static void test_large_text(void)
+{
+    int dpi;
+    g_object_get(gtk_settings_get_default(), "gtk-xft-dpi", &dpi, NULL);
+    open_compact(sample("shared-helper.out"));
+    xdotool("key alt+2");
+    GtkWidget *cell = await_exactly(list, "40");
+    await_layout(cell);
+    graphene_size_t before = {(float)gtk_widget_get_width(cell),
+                              (float)gtk_widget_get_height(cell)};
+    double font = get_picture_font();
+    g_object_set(gtk_settings_get_default(), "gtk-xft-dpi", 144 * 1024, NULL);
+    wait_until(gtk_widget_get_width(cell) > (int)(before.width * 1.2F) &&
+               gtk_widget_get_height(cell) > (int)(before.height * 1.2F) &&
+               get_picture_font() > font * 1.2);
+    g_object_set(gtk_settings_get_default(), "gtk-xft-dpi", dpi, NULL);
+    close_window();
+}
+
 int main(int argc, char **argv)
 {
     set_up_application(&argc, &argv);
@@ -376,5 +402,6 @@ int main(int argc, char **argv)
     g_test_add_func("/workplace/recent-has-only-profiles-and-offers-baselines",
                     test_recent_has_only_profiles_and_offers_baselines);
     g_test_add_func("/workplace/no-heading-is-cut", test_no_heading_is_cut);
+    g_test_add_func("/workplace/large-text", test_large_text);
     return g_test_run();
 }

@@ -180,10 +180,17 @@ static void follow_style(QuernCodeText *self)
         gtk_source_style_scheme_manager_get_scheme(schemes, is_dark ? "Adwaita-dark" : "Adwaita"));
     g_object_set(self->tags[TAG_CALL], "foreground", is_dark ? "#78aeed" : "#1c71d8", NULL);
     g_object_set(self->tags[TAG_LOOP], "foreground", is_dark ? "#dc8add" : "#813d9c", NULL);
-    g_object_set(self->tags[TAG_JUMP], "foreground", is_dark ? "#a8a6a3" : "#6b6a6f",
-                 "foreground-set", !quern_wants_high_contrast(), NULL);
-    g_object_set(self->tags[TAG_IDLE], "foreground", is_dark ? "#77767b" : "#9a9996",
-                 "foreground-set", !quern_wants_high_contrast(), NULL);
+    const char *ink = !quern_wants_high_contrast() ? NULL : is_dark ? "#ffffff" : "#000000";
+    g_object_set(self->tags[TAG_JUMP], "foreground",
+                 ink       ? ink
+                 : is_dark ? "#a8a6a3"
+                           : "#6b6a6f",
+                 NULL);
+    g_object_set(self->tags[TAG_IDLE], "foreground",
+                 ink       ? ink
+                 : is_dark ? "#77767b"
+                           : "#9a9996",
+                 NULL);
     g_object_set(self->tags[TAG_SOURCE], "foreground", is_dark ? "#5bc8af" : "#1a7f6e", NULL);
 }
 
