@@ -11,7 +11,7 @@ typedef gboolean (*Change)(QuernPaneLayout *layout, const QuernViewInfo *active,
 static gboolean split(QuernPaneLayout *layout, const QuernViewInfo *active, int edge,
                       const char *unused)
 {
-    return quern_pane_layout_move(layout, active, active, edge);
+    return quern_pane_layout_move(layout, active, active, (QuernPaneEdge)edge);
 }
 
 static gboolean move_on(QuernPaneLayout *layout, const QuernViewInfo *active, int variant,

@@ -84,7 +84,7 @@ QuernTabBar *quern_tab_bar_new(QuernPaneLayout *layout)
 
 void quern_tab_bar_show(QuernTabBar *self, const QuernPlannedPane *pane)
 {
-    g_return_if_fail(QUERN_IS_TAB_BAR(self));
+    g_return_if_fail(QUERN_IS_TAB_BAR(self) && pane->front);
     GtkWidget *box = GTK_WIDGET(self->tab_box);
     if (pane->tabs != self->tabs) {
         for (GtkWidget *tab; (tab = gtk_widget_get_first_child(box));)
