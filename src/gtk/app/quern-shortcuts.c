@@ -6,7 +6,7 @@
 
 /* A row without keys starts a group, or a section. The one without a title stands for the views. */
 static const QuernShortcut table[] = {
-    {N_("Window"), NULL, SECTION},
+    {N_("Profiles"), NULL, SECTION},
     {N_("Profiles"), NULL, NULL},
     {N_("Open"), "<Control>o", "win.open"},
     {N_("Open a folder"), "<Control><Alt>o", "win.open-folder"},
@@ -26,6 +26,7 @@ static const QuernShortcut table[] = {
     {N_("Run again and compare"), "<Control>F5", "win.record-again"},
     {N_("Swap the sides"), "<Control>i", "win.swap-sides"},
     {N_("Stop comparing"), "<Control><Shift>w", "win.stop-comparing"},
+    {N_("Window"), NULL, SECTION},
     {N_("Functions"), NULL, NULL},
     {N_("Go to anything"), "<Control>k", "win.go-to"},
     {N_("Search"), "<Control>f", "win.search"},
