@@ -112,14 +112,15 @@ class RemoteTest(TerminalTest):
         self.assertEqual(remote.logins(), 1)
 
     def test_a_list_outlives_its_connection(self):
-        self.write_far({"a.out": 11})
+        # With these names they are glanced at first, so the link drops only once the list is up.
+        self.write_far({"callgrind.out.a": 11, "callgrind.out.b": 11})
         remote.write_large_profile()
         remote.set_link("drop 500000")
         self.browse("slow:")
         self.expect(r"cut.*large\.out.*\nslow:: the connection to slow was lost")
         remote.set_link("")
         self.keys("R")
-        self.expect(r" 60,000 [^\n]*large\.out.* 11 [^\n]*a\.out.*2 profiles")
+        self.expect(r" 60,000 [^\n]*large\.out.* 11 [^\n]*out\.a.*3 profiles")
 
     def test_other_formats(self):
         for file in (TESTS / "stacks").iterdir():
