@@ -50,11 +50,7 @@ subdir('src')
 
 # Here, so that the programs lie side by side at the top of the build folder.
 quern_cli = executable('quern-cli', cli_sources,
-  dependencies: [
-    core,
-    dependency('jansson', include_type: 'system'),
-    dependency('ncursesw', include_type: 'system'),
-  ],
+  dependencies: [core, dependency('ncursesw', include_type: 'system')],
   install: true,
 )
 helpers = []

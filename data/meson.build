@@ -4,6 +4,8 @@ schemas = gnome.compile_schemas(build_by_default: true, depend_files: app_id + '
 install_data(app_id + '.gschema.xml', install_dir: datadir / 'glib-2.0/schemas')
 gnome.post_install(glib_compile_schemas: true)
 
+subdir('web-page')
+
 install_man('quern-cli.1')
 install_data('completions/quern-cli', install_dir: datadir / 'bash-completion/completions')
 # Only Debian's zsh knows vendor-completions, and only under /usr, where it has no site-functions.

@@ -10,6 +10,7 @@ endforeach
 core_dependencies = [
   dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system'),
   dependency('libarchive', include_type: 'system'),
+  dependency('jansson', include_type: 'system'),
   dependency('yajl', include_type: 'system'),
   dependency('capstone', include_type: 'system'),
   dependency('libelf', include_type: 'system'),
@@ -27,7 +28,7 @@ core_sources += has_pictures ? picture_sources : files('draw/quern-export-missin
 core_dependencies += has_pictures ? [pango] : []
 
 core = declare_dependency(
-  link_with: static_library('quern-core', core_sources,
+  link_with: static_library('quern-core', core_sources, web_resources,
     dependencies: core_dependencies,
     include_directories: includes,
   ),

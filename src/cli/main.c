@@ -1,6 +1,7 @@
 #include "cli/quern-cli.h"
 #include "cli/quern-output.h"
 #include "io/quern-location.h"
+#include "present/quern-describe.h"
 #include "settings/quern-settings.h"
 #include "tui/quern-browser.h"
 
@@ -10,22 +11,25 @@
 static const QuernCommand commands[] = {
     {"top", N_("List the costliest functions"), " sort limit filter regex group ", "", 25,
      QUERN_OPERANDS_PROFILE, quern_run_top},
-    {"calls", N_("List the callers and callees of a function"), " function relative ", " function ",
-     0, QUERN_OPERANDS_PROFILE, quern_run_calls},
-    {"tree", N_("Print the call tree"), " function relative inverted min-percent fold-recursion ",
-     "", 0, QUERN_OPERANDS_PROFILE_WITH_PATHS, quern_run_tree},
+    {"calls", N_("List the callers and callees of a function"), " function relative baseline ",
+     " function ", 0, QUERN_OPERANDS_PROFILE, quern_run_calls},
+    {"tree", N_("Print the call tree"),
+     " function relative inverted min-percent fold-recursion baseline ", "", 0,
+     QUERN_OPERANDS_PROFILE_WITH_PATHS, quern_run_tree},
     {"annotate", N_("List source lines or instructions with their costs"),
-     " limit function relative asm context syntax bytes ", "", 5, QUERN_OPERANDS_PROFILE,
+     " limit function relative asm context syntax bytes baseline ", "", 5, QUERN_OPERANDS_PROFILE,
      quern_run_annotate},
-    {"loops", N_("List the costliest loops"), " sort limit function relative ", "", 25,
+    {"loops", N_("List the costliest loops"), " sort limit function relative baseline ", "", 25,
      QUERN_OPERANDS_PROFILE, quern_run_loops},
-    {"export", N_("Draw a call graph, flame graph, treemap or control flow into a file"),
+    {"export", N_("Write a web page to share, or draw a picture into a file"),
      " view output function relative inverted by-location min-percent caller-depth callee-depth "
-     "by-time sideways fold-recursion syntax ",
-     " view output ", 0, QUERN_OPERANDS_PROFILE_WITH_PATHS, quern_run_export},
+     "by-time sideways fold-recursion syntax no-source baseline ",
+     " output ", 0, QUERN_OPERANDS_PROFILE_WITH_PATHS, quern_run_export},
     {"diff", N_("Compare two profiles, OLD and NEW"),
      " sort limit filter regex group function fail-above ", "", 25, QUERN_OPERANDS_TWO_PROFILES,
      NULL},
+    {"check", N_("Hold a profile, or a folder of benchmarks, against a budget"),
+     " budget baseline ", " budget ", 0, QUERN_OPERANDS_BENCHMARKS, NULL},
     {"record", N_("Run -- PROGRAM under Callgrind or perf, and open its profile"),
      " output cache-sim branch-sim stacks perf valgrind-option check ", "", 25,
      QUERN_OPERANDS_PROGRAM, NULL},
@@ -39,11 +43,16 @@ static const QuernCommand commands[] = {
 static QuernExit run(const QuernCommand *command, const QuernOptions *options)
 {
     g_auto(QuernViewContext) context = {0};
-    g_autoptr(QuernReading) reading = quern_reading_new(
-        options->profiles, options->choices.alone,
-        command->operands == QUERN_OPERANDS_PROFILE_WITH_PATHS || quern_options_prune(options));
-    QuernExit status = quern_cli_open(reading, options, &context);
-    return status == QUERN_EXIT_DONE ? command->run(options, &context) : status;
+    g_autoptr(QuernMeasures) measures = NULL;
+    QuernExit status =
+        quern_cli_open(options, command->operands == QUERN_OPERANDS_PROFILE_WITH_PATHS, &measures);
+    if (status == QUERN_EXIT_DONE)
+        status = quern_cli_choose_events(options, measures, &context);
+    if (status != QUERN_EXIT_DONE)
+        return status;
+    if (quern_describe_cut_sides(context.costs))
+        quern_complain(_("warning: %s"), quern_describe_cut_sides(context.costs));
+    return command->run(options, &context);
 }
 
 static gboolean has_session_bus(void)
@@ -72,7 +81,11 @@ static QuernExit show(const QuernCommand *command, QuernOptions *options)
     }
     if (command->operands == QUERN_OPERANDS_FOLDER)
         return quern_cli_list(options);
-    return options->choices.baseline ? quern_cli_diff(options) : run(command, options);
+    if (command->operands == QUERN_OPERANDS_BENCHMARKS)
+        return quern_cli_check(options);
+    return options->choices.baseline && !strstr(command->takes, " baseline ")
+               ? quern_cli_diff(options)
+               : run(command, options);
 }
 
 int main(int argc, char **argv)

@@ -1,7 +1,10 @@
 cli_sources += files(
   'main.c',
   'quern-annotate-command.c',
+  'quern-benchmarks.c',
   'quern-calls-command.c',
+  'quern-check-command.c',
+  'quern-check-report.c',
   'quern-diff-command.c',
   'quern-export-command.c',
   'quern-function-list.c',

@@ -9,7 +9,7 @@
 #include "present/quern-source-listing.h"
 #include "settings/quern-settings.h"
 
-/* The named function, or else the costliest that have cost of their own. */
+/* The named function, or else those whose own cost is, or has changed, the most. */
 static QuernExit choose_functions(const QuernOptions *options, QuernViewContext *context,
                                   GArray *functions)
 {
@@ -21,8 +21,8 @@ static QuernExit choose_functions(const QuernOptions *options, QuernViewContext 
         quern_function_table_new(context, &(QuernFunctionQuery){.sort.column = "self"});
     for (guint i = 0; i < quern_table_get_n_rows(table) && functions->len < options->limit; i++) {
         guint32 function = quern_table_get_row(table, i)->function;
-        if (quern_measure_apply(context->shown[0], quern_costs_get_self(context->costs, function))
-                .value != 0)
+        QuernFigure self = quern_view_context_get_figure(context, function, QUERN_QUANTITY_SELF);
+        if (self.value != self.old_value)
             g_array_append_val(functions, function);
     }
     return QUERN_EXIT_DONE;
@@ -39,6 +39,8 @@ static void write_file_heading(const QuernListing *listing)
         quern_print("\n%s%s%s\n", share ? share : "", share && path ? " · " : "", path ? path : "");
     if (listing->notice)
         quern_print("%s\n", listing->notice);
+    if (listing->change_remark)
+        quern_print("%s\n", listing->change_remark);
     if (listing->recorded && !listing->finding.path)
         quern_print(
             "%s\n",
@@ -121,7 +123,9 @@ QuernExit quern_run_annotate(const QuernOptions *options, QuernViewContext *cont
         write_csv(context, NULL);
     } else if (!is_for_scripts) {
         g_autofree char *base = quern_describe_base(context);
-        quern_print("(%s)\n", functions->len > 0 ? base : _("The profile holds no costs."));
+        quern_print("(%s)\n", functions->len > 0       ? base
+                              : context->shown[0]->old ? _("No function has changed.")
+                                                       : _("The profile holds no costs."));
     }
     for (guint i = 0; i < functions->len; i++) {
         guint32 function = g_array_index(functions, guint32, i);

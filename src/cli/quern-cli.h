@@ -1,7 +1,6 @@
 /* What the commands of quern-cli share. */
 #pragma once
 
-#include "cli/quern-reading.h"
 #include "draw/quern-picture-query.h"
 #include "io/quern-record.h"
 #include "model/quern-groups.h"
@@ -24,6 +23,7 @@ typedef enum {
     QUERN_FORMAT_JSON,
     QUERN_FORMAT_CSV,
     QUERN_FORMAT_MARKDOWN,
+    QUERN_FORMAT_JUNIT,
 } QuernFormat;
 
 typedef struct {
@@ -44,6 +44,9 @@ typedef struct {
     gboolean has_growth_limit;
     double growth_limit;
     char *output;
+    gboolean writes_web_page;
+    gboolean without_source; /* in that */
+    char *budget;
     QuernRecordOptions record;
     gboolean checks_status;    /* of the program that is recorded */
     QuernPictureQuery picture; /* also holds the query of a tree */
@@ -55,16 +58,17 @@ typedef enum {
     QUERN_OPERANDS_TWO_PROFILES,
     QUERN_OPERANDS_PROGRAM,
     QUERN_OPERANDS_FOLDER,
+    QUERN_OPERANDS_BENCHMARKS,
 } QuernOperands;
 
 typedef struct {
     const char *name;
     const char *summary; /* untranslated */
-    const char *takes;   /* its own options, each between spaces */
+    const char *takes;   /* its own options, each between spaces; also "baseline" */
     const char *needs;   /* those of them that it cannot do without */
     guint default_limit;
     QuernOperands operands;
-    QuernExit (*run)(const QuernOptions *options, QuernViewContext *context); /* for one profile */
+    QuernExit (*run)(const QuernOptions *options, QuernViewContext *context); /* for profiles */
 } QuernCommand;
 
 /* Takes the command line apart. @commands ends with a NULL name. Returns NULL, with @status set, if
@@ -86,18 +90,20 @@ static inline gboolean quern_options_prune(const QuernOptions *self)
     return self->choices.mine == QUERN_MINE_ON || self->choices.prunes->len > 0;
 }
 
-/* Finishes @reading into a reference in @profile, and adds to @steps what the options ask for.
- * Reports warnings, and any failure. */
-QuernExit quern_cli_read(QuernReading *reading, const QuernOptions *options, QuernProfile **profile,
+/* Reads the profiles and the baseline of @options, and adds to @steps what they ask for. Reports
+ * warnings, and any failure. */
+QuernExit quern_cli_read(const QuernOptions *options, gboolean needs_paths, QuernProfile **profile,
                          GArray *steps);
-/* @leading_steps are NULL, or those of the new side that @profile is the old one for. */
-void quern_cli_add_names(const QuernOptions *options, QuernProfile *profile, GArray *steps,
-                         const GArray *leading_steps);
-/* Reports a pattern that matches nothing. */
+/* Reports a pattern that matches nothing, and profiles that have no event in common. */
 QuernExit quern_cli_measure(QuernProfile *profile, const GArray *steps, QuernMeasures **measures);
-/* All three, for one profile. */
-QuernExit quern_cli_open(QuernReading *reading, const QuernOptions *options,
-                         QuernViewContext *context);
+/* Both. */
+QuernExit quern_cli_open(const QuernOptions *options, gboolean needs_paths,
+                         QuernMeasures **measures);
+/* Reports an event that is not there, or cannot be compared. */
+QuernExit quern_cli_choose_events(const QuernOptions *options, QuernMeasures *measures,
+                                  QuernViewContext *context);
+/* Why a side is not whole. */
+char *quern_cli_describe_cut(const QuernCosts *side);
 
 /* Reports a failure. */
 QuernExit quern_cli_find_function(const QuernCosts *costs, const char *name, guint32 *function);
@@ -111,6 +117,7 @@ QuernExit quern_cli_find_subject(const QuernOptions *options, QuernViewContext *
 gboolean quern_cli_record(QuernOptions *options, QuernExit *status);
 
 QuernExit quern_cli_diff(const QuernOptions *options);
+QuernExit quern_cli_check(const QuernOptions *options);
 QuernExit quern_cli_list(const QuernOptions *options);
 
 QuernExit quern_run_info(const QuernOptions *options, QuernViewContext *context);

@@ -1,10 +1,9 @@
 #include "base/quern-text.h"
 #include "cli/quern-function-list.h"
-#include "cli/quern-inlining-step.h"
 #include "cli/quern-json.h"
 #include "cli/quern-output.h"
+#include "model/quern-inline.h"
 #include "present/quern-describe.h"
-#include "present/quern-events.h"
 #include "present/quern-format.h"
 
 typedef struct {
@@ -14,16 +13,10 @@ typedef struct {
     guint32 *subjects;
 } Diff;
 
-static gboolean check_choices(Diff *self, const QuernMeasures *measures)
+static gboolean check_choices(Diff *self, QuernMeasures *measures)
 {
-    for (GStrv name = self->options->choices.events; name && *name; name++) {
-        guint index = quern_measures_find(measures, *name);
-        if (index == QUERN_NONE || !quern_measures_get(measures, index)->old) {
-            g_autofree char *names = quern_measures_list_names(measures, TRUE);
-            quern_complain(_("“%s” cannot be compared; these can: %s"), *name, names);
-            return FALSE;
-        }
-    }
+    if (quern_cli_choose_events(self->options, measures, self->context) != QUERN_EXIT_DONE)
+        return FALSE;
     for (guint i = 0; i < self->n_subjects; i++)
         if (quern_cli_find_function(measures->costs, self->options->functions[i],
                                     &self->subjects[i]) != QUERN_EXIT_DONE)
@@ -39,10 +32,7 @@ static json_t *make_subject(guint index, gpointer diff)
 
 static void write_json(Diff *self)
 {
-    QuernCosts *const *sides = self->context->costs->sides;
     quern_json_begin(self->context, NULL);
-    quern_json_add("complete", json_pack("{sb sb}", "old", !quern_costs_is_cut(sides[QUERN_OLD]),
-                                         "new", !quern_costs_is_cut(sides[QUERN_NEW])));
     if (self->n_subjects > 0) {
         quern_json_add("function", make_subject(self->n_subjects - 1, self));
         quern_json_add_list("named_functions", self->n_subjects, make_subject, self);
@@ -100,6 +90,20 @@ static void write_costs(const Diff *self, guint32 subject, gboolean is_markdown)
     }
 }
 
+static gboolean may_hide_inlining(const QuernTable *table, guint n_rows)
+{
+    const QuernCosts *costs = table->context.costs;
+    if (costs->profile->inlining || !quern_profile_can_be_inlined(costs->profile))
+        return FALSE;
+    for (guint i = 0; i < n_rows; i++) {
+        guint32 function = quern_table_get_row(table, i)->function;
+        if (function != QUERN_NONE && quern_describe_one_sidedness(&table->context, function) &&
+            quern_costs_get_function(costs, function)->is_own)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void write_report(const Diff *self, QuernTable *table, gboolean is_markdown)
 {
     write_cut(self, is_markdown);
@@ -116,6 +120,10 @@ static void write_report(const Diff *self, QuernTable *table, gboolean is_markdo
     else
         (is_markdown ? quern_print_markdown : quern_print_table)(table, self->options->limit);
     quern_print_rest(n_rows, self->options->limit);
+    if (!is_markdown && may_hide_inlining(table, MIN(n_rows, self->options->limit)))
+        quern_print(
+            "%s\n",
+            _("What is new or vanished may only be inlined on one side; --inline matches it."));
 }
 
 static gboolean has_grown(const Diff *self, guint32 subject)
@@ -140,27 +148,15 @@ static QuernExit judge(const Diff *self)
     return has_any ? QUERN_EXIT_GREW : QUERN_EXIT_DONE;
 }
 
-static char *describe_cut(const QuernCosts *costs)
-{
-    if (costs->profile->interruption)
-        return g_strdup(costs->profile->interruption);
-    if (costs->profile->missing_file)
-        return g_strdup_printf(_("%s is empty or cannot be read"), costs->profile->missing_file);
-    guint i = 0;
-    while (!costs->strands[i].part->incomplete)
-        i++;
-    return g_strdup_printf(_("%s is cut or damaged, as the warning above says"),
-                           costs->strands[i].part->header.file);
-}
-
 static gboolean refuse_cut_sides(const QuernCosts *costs)
 {
     const char *formats[] = {
         _("--fail-above cannot judge, since the old profile is not whole: %s"),
         _("--fail-above cannot judge, since the new profile is not whole: %s")};
     for (QuernSide side = 0; side < QUERN_N_SIDES; side++) {
-        g_autofree char *cause =
-            quern_costs_is_cut(costs->sides[side]) ? describe_cut(costs->sides[side]) : NULL;
+        g_autofree char *cause = quern_costs_is_cut(costs->sides[side])
+                                     ? quern_cli_describe_cut(costs->sides[side])
+                                     : NULL;
         if (cause)
             quern_complain(formats[side], cause);
     }
@@ -182,44 +178,13 @@ static void report(Diff *self)
         write_report(self, table, options->format == QUERN_FORMAT_MARKDOWN);
 }
 
-static QuernExit compare(const QuernOptions *options, QuernMeasures **measures)
-{
-    gboolean alone = options->choices.alone;
-    gboolean prunes = quern_options_prune(options);
-    g_autoptr(QuernReading) of_old = quern_reading_new(options->choices.baseline, alone, prunes);
-    g_autoptr(QuernReading) of_new = quern_reading_new(options->profiles, alone, prunes);
-    g_autoptr(GArray) old_steps = quern_transforms_new();
-    g_autoptr(GArray) steps = quern_transforms_new();
-    g_autoptr(QuernProfile) old = NULL;
-    g_autoptr(QuernProfile) new = NULL;
-    quern_reading_start_ahead(of_new);
-    QuernExit status = quern_cli_read(of_old, options, &old, old_steps);
-    if (status == QUERN_EXIT_DONE)
-        status = quern_cli_read(of_new, options, &new, steps);
-    if (status != QUERN_EXIT_DONE)
-        return status;
-    quern_cli_inline(&options->choices, FALSE, &new, &old);
-    quern_cli_add_names(options, new, steps, NULL);
-    quern_cli_add_names(options, old, old_steps, steps);
-    quern_transforms_add(steps, (QuernTransform){QUERN_TRANSFORM_COMPARE, .baseline = old,
-                                                 .baseline_steps = old_steps});
-    status = quern_cli_measure(new, steps, measures);
-    if (status != QUERN_EXIT_DONE)
-        return status;
-    g_autofree char *refusal = quern_measures_explain_refusal(*measures);
-    if (refusal)
-        quern_complain("%s", refusal);
-    return refusal ? QUERN_EXIT_BAD_INPUT : QUERN_EXIT_DONE;
-}
-
 QuernExit quern_cli_diff(const QuernOptions *options)
 {
     g_autoptr(QuernMeasures) measures = NULL;
-    QuernExit status = compare(options, &measures);
+    QuernExit status = quern_cli_open(options, FALSE, &measures);
     if (status != QUERN_EXIT_DONE)
         return status;
     g_auto(QuernViewContext) context = {0};
-    quern_view_context_init(&context, measures, (const char *const *)options->choices.events);
     guint n_subjects = options->functions ? g_strv_length(options->functions) : 0;
     g_autofree guint32 *subjects = quern_new_indices(n_subjects);
     Diff diff = {options, &context, n_subjects, subjects};

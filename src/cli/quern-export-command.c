@@ -1,6 +1,7 @@
 #include "cli/quern-cli.h"
 #include "cli/quern-output.h"
 #include "draw/quern-export.h"
+#include "draw/quern-web-page.h"
 #include "present/quern-tree-words.h"
 #include "settings/quern-settings.h"
 
@@ -24,7 +25,9 @@ QuernExit quern_run_export(const QuernOptions *options, QuernViewContext *contex
     g_autoptr(GFile) file = g_file_new_for_path(options->output);
     g_autoptr(GError) error = NULL;
     g_autofree char *caveat = NULL;
-    if (quern_export(&query, file, &caveat, &error)) {
+    if (options->writes_web_page
+            ? quern_web_page_export(context, options->without_source ? NULL : finder, file, &error)
+            : quern_export(&query, file, &caveat, &error)) {
         if (caveat)
             quern_complain(_("warning: %s"), caveat);
         return QUERN_EXIT_DONE;

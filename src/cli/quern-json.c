@@ -23,21 +23,43 @@ void quern_json_set_by_event(json_t *object, const char *event, json_t *value)
     json_object_set_new(object, key, value);
 }
 
+static gboolean is_compared_sum(const QuernMeasure *measure)
+{
+    return measure->old && !measure->is_ratio;
+}
+
 GPtrArray *quern_json_list_measures(const QuernViewContext *context)
 {
     GPtrArray *measures = g_ptr_array_sized_new(context->costs->n_events + context->n_shown);
     for (guint i = 0; i < context->costs->n_events; i++)
-        if (!context->shown[0]->old || quern_measures_get(context->measures, i)->old)
+        if (!context->shown[0]->old || is_compared_sum(quern_measures_get(context->measures, i)))
             g_ptr_array_add(measures, (gpointer)quern_measures_get(context->measures, i));
     for (guint i = 0; i < context->n_shown; i++)
-        if (!context->shown[i]->is_recorded)
+        if (!g_ptr_array_find(measures, context->shown[i], NULL))
             g_ptr_array_add(measures, (gpointer)context->shown[i]);
     return measures;
 }
 
-static json_t *make_number(const QuernMeasure *measure, QuernFigure figure)
+json_t *quern_json_sides(json_t *old, json_t *new)
 {
-    if (!measure->is_ratio)
+    return json_pack("{so so}", "old", old, "new", new);
+}
+
+json_t *quern_json_count(QuernFigure figure)
+{
+    return figure.is_compared
+               ? quern_json_sides(json_integer(figure.old_value), json_integer(figure.value))
+               : json_integer(figure.value);
+}
+
+static json_t *make_noise(const QuernViewContext *context, const gint64 *vector)
+{
+    return json_boolean(quern_measure_apply(context->shown[0], vector).is_noise);
+}
+
+json_t *quern_json_number(QuernFigure figure, gboolean is_ratio)
+{
+    if (!is_ratio)
         return json_integer(figure.value);
     return figure.divisor == 0 ? json_null()
                                : json_real((double)figure.value / (double)figure.divisor);
@@ -50,10 +72,10 @@ json_t *quern_json_by_measures(const GPtrArray *measures, const gint64 *vector, 
         const QuernMeasure *measure = measures->pdata[i];
         QuernFigure figure = quern_figure_get_side(quern_measure_apply(measure, vector), side);
         /* A ratio that the file records is given as the file has it. */
-        gboolean is_raw = measure->is_recorded && measure->is_ratio;
+        gboolean is_raw = measure->is_recorded && measure->is_ratio && !measure->old;
         quern_json_set_by_event(object, measure->name,
                                 is_raw ? json_integer(vector[QUERN_SLOT_EVENTS + i])
-                                       : make_number(measure, figure));
+                                       : quern_json_number(figure, measure->is_ratio));
     }
     return object;
 }
@@ -63,8 +85,7 @@ json_t *quern_json_costs(const QuernViewContext *context, const gint64 *vector)
     g_autoptr(GPtrArray) measures = quern_json_list_measures(context);
     json_t *new = quern_json_by_measures(measures, vector, QUERN_NEW);
     return context->shown[0]->old
-               ? json_pack("{so so}", "old", quern_json_by_measures(measures, vector, QUERN_OLD),
-                           "new", new)
+               ? quern_json_sides(quern_json_by_measures(measures, vector, QUERN_OLD), new)
                : new;
 }
 
@@ -82,11 +103,7 @@ json_t *quern_json_with_figures(json_t *object, const QuernViewContext *context,
 {
     QuernFigure calls = quern_measure_count_calls(context->shown[0], inclusive);
     json_object_set_new(object, "calls",
-                        context->costs->is_sampled ? json_null()
-                        : calls.is_compared
-                            ? json_pack("{sI sI}", "old", (json_int_t)calls.old_value, "new",
-                                        (json_int_t)calls.value)
-                            : json_integer(calls.value));
+                        context->costs->is_sampled ? json_null() : quern_json_count(calls));
     json_object_set_new(object, "self", quern_json_costs(context, self));
     json_object_set_new(object, "inclusive", quern_json_costs(context, inclusive));
     json_object_set_new(object, "approximate",
@@ -95,6 +112,10 @@ json_t *quern_json_with_figures(json_t *object, const QuernViewContext *context,
                         json_boolean(quern_view_context_is_approximate(context, self)));
     json_object_set_new(object, "calls_approximate",
                         json_boolean(calls.approximate || calls.is_old_approximate));
+    if (calls.is_compared && context->costs->is_sampled) {
+        json_object_set_new(object, "within_noise", make_noise(context, inclusive));
+        json_object_set_new(object, "self_within_noise", make_noise(context, self));
+    }
     return object;
 }
 
@@ -141,13 +162,14 @@ json_t *quern_json_function(const QuernViewContext *context, guint32 function)
 json_t *quern_json_call(const QuernViewContext *context, const QuernCall *call)
 {
     json_t *object = quern_json_identity(context->costs, call->function);
+    QuernFigure calls = quern_measure_count_calls(context->shown[0], call->vector);
     json_object_set_new(object, "calls",
-                        context->costs->is_sampled ? json_null()
-                                                   : json_integer(call->vector[QUERN_SLOT_CALLS]));
+                        context->costs->is_sampled ? json_null() : quern_json_count(calls));
     json_object_set_new(object, "cost", quern_json_costs(context, call->vector));
-    json_object_set_new(
-        object, "calls_approximate",
-        json_boolean(quern_measure_count_calls(context->shown[0], call->vector).approximate));
+    json_object_set_new(object, "calls_approximate",
+                        json_boolean(calls.approximate || calls.is_old_approximate));
+    if (calls.is_compared && context->costs->is_sampled)
+        json_object_set_new(object, "within_noise", make_noise(context, call->vector));
     json_object_set_new(object, "recursive", json_boolean(call->recursive));
     json_object_set_new(object, "approximate",
                         json_boolean(quern_view_context_is_approximate(context, call->vector)));
@@ -194,6 +216,13 @@ void quern_json_begin(const QuernViewContext *context, const GArray *more_warnin
                                                  context, context->costs->totals)));
     }
     quern_json_add_list("warnings", warnings->len, make_warning, warnings);
+    QuernCosts *const *sides = context->costs->sides;
+    if (sides[QUERN_OLD])
+        quern_json_add("complete",
+                       quern_json_sides(json_boolean(!quern_costs_is_cut(sides[QUERN_OLD])),
+                                        json_boolean(!quern_costs_is_cut(sides[QUERN_NEW]))));
+    if (sides[QUERN_OLD] && context->costs->is_sampled)
+        quern_json_add("totals_within_noise", make_noise(context, context->costs->totals));
 }
 
 void quern_json_add(const char *key, json_t *value)

@@ -23,6 +23,11 @@ void quern_json_end(void);
 /* Null for NULL. Bytes that are not UTF-8 become U+FFFD. */
 json_t *quern_json_text(const char *raw);
 void quern_json_set_by_event(json_t *object, const char *event, json_t *value);
+json_t *quern_json_sides(json_t *old, json_t *new);
+/* A number, or its two sides. */
+json_t *quern_json_count(QuernFigure figure);
+/* Its new side; null for a ratio of nothing. */
+json_t *quern_json_number(QuernFigure figure, gboolean is_ratio);
 /* Every recorded event, and the derived ones that are shown; in a comparison, of those that both
  * sides have. */
 GPtrArray *quern_json_list_measures(const QuernViewContext *context);

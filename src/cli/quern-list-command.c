@@ -1,6 +1,7 @@
 #include "cli/quern-cli.h"
 #include "cli/quern-json.h"
 #include "cli/quern-output.h"
+#include "import/quern-loader.h"
 #include "session/quern-folder.h"
 #include "settings/quern-settings.h"
 

@@ -25,11 +25,24 @@ static json_t *make_jump(const QuernListing *listing, const QuernJump *jump)
     return object;
 }
 
+/* Where the lines are not tied to those of the old side, that is not known. Returns @value. */
+static json_t *hide_unknown_side(const QuernListing *listing, json_t *value)
+{
+    if (listing->context.shown[0]->old && !listing->has_changes && json_is_object(value))
+        json_object_set_new(value, "old", json_null());
+    return value;
+}
+
+static json_t *make_costs(const QuernListing *listing, const gint64 *vector)
+{
+    return hide_unknown_side(listing, quern_json_costs(&listing->context, vector));
+}
+
 /* @line may be NULL. */
 static json_t *make_inlined(const QuernListing *listing, const QuernLineCost *line)
 {
-    json_t *object = json_pack("{so}", "with_inlined",
-                               quern_json_costs(&listing->context, line ? line->whole : no_costs));
+    json_t *object =
+        json_pack("{so}", "with_inlined", make_costs(listing, line ? line->whole : no_costs));
     if (!listing->is_assembly)
         return object;
     json_t *list = json_array();
@@ -69,9 +82,15 @@ static void append_code(GString *text, const QuernListing *listing, const QuernL
     append_members(text, "{",
                    json_pack("{sI so so}", "line", (json_int_t)row->at.line, "text",
                              quern_json_text(row->text), "self",
-                             quern_json_costs(&listing->context, line ? line->vector : no_costs)),
+                             make_costs(listing, line ? line->vector : no_costs)),
                    ", ");
-    if (quern_costs_get_pruning(listing->context.costs)) {
+    if (listing->context.shown[0]->old) {
+        append_members(
+            text, "",
+            json_pack("{sb sb}", "removed", row->kind == QUERN_LISTING_REMOVED, "self_approximate",
+                      line && quern_view_context_is_approximate(&listing->context, line->vector)),
+            ", ");
+    } else if (quern_costs_get_pruning(listing->context.costs)) {
         append_members(
             text, "",
             json_pack("{so sb}", "hidden",
@@ -87,6 +106,8 @@ static void append_code(GString *text, const QuernListing *listing, const QuernL
     for (guint i = 0; line && i < line->calls->len; i++) {
         const QuernCall *call = line->calls->pdata[i];
         json_t *object = quern_json_call(&listing->context, call);
+        hide_unknown_side(listing, json_object_get(object, "cost"));
+        hide_unknown_side(listing, json_object_get(object, "calls"));
         if (listing->context.costs->profile->inlining)
             json_object_set_new(object, "inlined", json_boolean(call->is_inlined));
         append_members(text, i > 0 ? ", {" : "{", object, "}");
@@ -138,7 +159,7 @@ void quern_listings_json_add(QuernListingsJson *self, const QuernListing *listin
         listing->is_assembly ? "" : ", \"lines\": [");
     for (guint i = 0, n_added = 0; i < listing->rows->len; i++) {
         const QuernListingRow *row = quern_listing_get_row(listing, i);
-        if (row->kind != QUERN_LISTING_CODE)
+        if (!quern_listing_row_is_code(row))
             continue;
         if (listing->is_assembly)
             begin_item(self->instructions);

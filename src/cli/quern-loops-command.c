@@ -4,22 +4,30 @@
 #include "present/quern-describe.h"
 #include "present/quern-loop-table.h"
 
+static json_t *make_count(const QuernLoop *loop, gint64 old, gint64 new)
+{
+    return quern_json_count(
+        (QuernFigure){.value = new, .is_compared = loop->is_compared, .old_value = old});
+}
+
 static json_t *make_loop(guint row, gpointer data)
 {
     const QuernViewContext *context = &((const QuernTable *)data)->context;
     const QuernCosts *costs = context->costs;
     const QuernLoop *loop = quern_loop_table_get_loop(data, row);
-    return json_pack("{so so so so so si sI sI so so sb}", "function",
-                     quern_json_text(quern_costs_get_spelling(costs, loop->function)), "label",
-                     quern_json_text(quern_costs_get_name(costs, loop->function)), "file",
-                     quern_json_text(quern_costs_get_path(costs, loop->at.file)), "line",
-                     loop->at.line > 0 ? json_integer((json_int_t)loop->at.line) : json_null(),
-                     "address", json_sprintf("0x%" G_GINT64_MODIFIER "x", loop->at.address),
-                     "depth", (int)loop->depth, "entries", (json_int_t)loop->entries, "turns",
-                     (json_int_t)loop->turns, "self", quern_json_costs(context, loop->self),
-                     "inclusive", quern_json_costs(context, loop->inclusive), "approximate",
-                     loop->is_count_approximate ||
-                         quern_view_context_is_approximate(context, loop->inclusive));
+    return json_pack(
+        "{so so so so so si so so so so sb ss*}", "function",
+        quern_json_text(quern_costs_get_spelling(costs, loop->function)), "label",
+        quern_json_text(quern_costs_get_name(costs, loop->function)), "file",
+        quern_json_text(loop->file), "line",
+        loop->at.line > 0 ? json_integer((json_int_t)loop->at.line) : json_null(), "address",
+        json_sprintf("0x%" G_GINT64_MODIFIER "x", loop->at.address), "depth", (int)loop->depth,
+        "entries", make_count(loop, loop->old_entries, loop->entries), "turns",
+        make_count(loop, loop->old_turns, loop->turns), "self",
+        quern_json_costs(context, loop->self), "inclusive",
+        quern_json_costs(context, loop->inclusive), "approximate",
+        loop->is_count_approximate || quern_view_context_is_approximate(context, loop->inclusive),
+        "status", loop->is_compared ? quern_loop_name_status(loop) : NULL);
 }
 
 QuernExit quern_run_loops(const QuernOptions *options, QuernViewContext *context)
@@ -29,6 +37,11 @@ QuernExit quern_run_loops(const QuernOptions *options, QuernViewContext *context
     if (!by_inclusive && !g_str_equal(options->sort, "self")) {
         quern_complain(_("--%s takes one of %s, not “%s”"), "sort", "self, inclusive",
                        options->sort);
+        return QUERN_EXIT_USAGE;
+    }
+    const QuernCosts *old = context->costs->sides[QUERN_OLD];
+    if (old && !old->has_addresses) {
+        quern_complain("--baseline: %s", quern_explain_lack_of_loops(old));
         return QUERN_EXIT_USAGE;
     }
     QuernExit status = quern_cli_find_subject(options, context, &function);

@@ -3,6 +3,7 @@
 #include "cli/quern-cli.h"
 #include "cli/quern-inlining-step.h"
 #include "cli/quern-output.h"
+#include "cli/quern-reading.h"
 #include "present/quern-describe.h"
 #include "present/quern-events.h"
 #include "settings/quern-settings.h"
@@ -28,8 +29,8 @@ static void report_findings(const QuernProfile *profile)
     }
 }
 
-QuernExit quern_cli_read(QuernReading *reading, const QuernOptions *options, QuernProfile **profile,
-                         GArray *steps)
+static QuernExit read_side(QuernReading *reading, const QuernOptions *options,
+                           QuernProfile **profile, GArray *steps)
 {
     g_set_object(profile, quern_reading_finish(reading));
     if (!*profile)
@@ -62,8 +63,9 @@ QuernExit quern_cli_read(QuernReading *reading, const QuernOptions *options, Que
     return QUERN_EXIT_DONE;
 }
 
-void quern_cli_add_names(const QuernOptions *options, QuernProfile *profile, GArray *steps,
-                         const GArray *leading_steps)
+/* @leading_steps are NULL, or those of the new side that @profile is the old one for. */
+static void add_names(const QuernOptions *options, QuernProfile *profile, GArray *steps,
+                      const GArray *leading_steps)
 {
     const QuernTransform *leader = quern_transforms_find(leading_steps, QUERN_TRANSFORM_NAME);
     g_autoptr(GSettings) settings = quern_settings_new_if_stored();
@@ -72,6 +74,36 @@ void quern_cli_add_names(const QuernOptions *options, QuernProfile *profile, GAr
     g_autoptr(QuernNames) names =
         quern_settings_make_names(settings, finder, leader ? leader->names : NULL);
     quern_transforms_add(steps, (QuernTransform){QUERN_TRANSFORM_NAME, .names = names});
+}
+
+QuernExit quern_cli_read(const QuernOptions *options, gboolean needs_paths, QuernProfile **profile,
+                         GArray *steps)
+{
+    const QuernChoices *choices = &options->choices;
+    needs_paths |= quern_options_prune(options);
+    g_autoptr(QuernReading) of_new =
+        quern_reading_new(options->profiles, choices->alone, needs_paths);
+    g_autoptr(GArray) old_steps = quern_transforms_new();
+    g_autoptr(QuernProfile) old = NULL;
+    QuernExit status = QUERN_EXIT_DONE;
+    if (choices->baseline) {
+        g_autoptr(QuernReading) of_old =
+            quern_reading_new(choices->baseline, choices->alone, needs_paths);
+        quern_reading_start_ahead(of_new);
+        status = read_side(of_old, options, &old, old_steps);
+    }
+    if (status == QUERN_EXIT_DONE)
+        status = read_side(of_new, options, profile, steps);
+    if (status != QUERN_EXIT_DONE)
+        return status;
+    quern_cli_inline(choices, options->shows_code, profile, old ? &old : NULL);
+    add_names(options, *profile, steps, NULL);
+    if (old) {
+        add_names(options, old, old_steps, steps);
+        quern_transforms_add(steps, (QuernTransform){QUERN_TRANSFORM_COMPARE, .baseline = old,
+                                                     .baseline_steps = old_steps});
+    }
+    return QUERN_EXIT_DONE;
 }
 
 static void report_mismatch(const QuernPrune *prune, const QuernCosts *costs)
@@ -100,30 +132,50 @@ QuernExit quern_cli_measure(QuernProfile *profile, const GArray *steps, QuernMea
         }
     }
     *measures = quern_measures_new(costs, formulas);
-    return QUERN_EXIT_DONE;
+    g_autofree char *refusal = quern_measures_explain_refusal(*measures);
+    if (refusal)
+        quern_complain("%s", refusal);
+    return refusal ? QUERN_EXIT_BAD_INPUT : QUERN_EXIT_DONE;
 }
 
-QuernExit quern_cli_open(QuernReading *reading, const QuernOptions *options,
-                         QuernViewContext *context)
+QuernExit quern_cli_open(const QuernOptions *options, gboolean needs_paths,
+                         QuernMeasures **measures)
 {
     g_autoptr(QuernProfile) profile = NULL;
     g_autoptr(GArray) steps = quern_transforms_new();
-    g_autoptr(QuernMeasures) measures = NULL;
-    QuernExit status = quern_cli_read(reading, options, &profile, steps);
-    if (status != QUERN_EXIT_DONE)
-        return status;
-    quern_cli_inline(&options->choices, options->shows_code, &profile, NULL);
-    quern_cli_add_names(options, profile, steps, NULL);
-    status = quern_cli_measure(profile, steps, &measures);
-    if (status != QUERN_EXIT_DONE)
-        return status;
-    const char *unknown =
-        quern_view_context_init(context, measures, (const char *const *)options->choices.events);
-    if (!unknown)
-        return QUERN_EXIT_DONE;
-    g_autofree char *names = quern_measures_list_names(measures, FALSE);
-    quern_complain(_("there is no event “%s”; this profile has %s"), unknown, names);
-    return QUERN_EXIT_USAGE;
+    QuernExit status = quern_cli_read(options, needs_paths, &profile, steps);
+    return status == QUERN_EXIT_DONE ? quern_cli_measure(profile, steps, measures) : status;
+}
+
+QuernExit quern_cli_choose_events(const QuernOptions *options, QuernMeasures *measures,
+                                  QuernViewContext *context)
+{
+    gboolean compares = quern_costs_is_comparison(measures->costs);
+    quern_view_context_init(context, measures, (const char *const *)options->choices.events);
+    for (GStrv name = options->choices.events; name && *name; name++) {
+        guint index = quern_measures_find(measures, *name);
+        if (index != QUERN_NONE && (!compares || quern_measures_get(measures, index)->old))
+            continue;
+        g_autofree char *names = quern_measures_list_names(measures, compares);
+        quern_complain(compares ? _("“%s” cannot be compared; these can: %s")
+                                : _("there is no event “%s”; this profile has %s"),
+                       *name, names);
+        return QUERN_EXIT_USAGE;
+    }
+    return QUERN_EXIT_DONE;
+}
+
+char *quern_cli_describe_cut(const QuernCosts *side)
+{
+    if (side->profile->interruption)
+        return g_strdup(side->profile->interruption);
+    if (side->profile->missing_file)
+        return g_strdup_printf(_("%s is empty or cannot be read"), side->profile->missing_file);
+    guint i = 0;
+    while (!side->strands[i].part->incomplete)
+        i++;
+    return g_strdup_printf(_("%s is cut or damaged, as the warning above says"),
+                           side->strands[i].part->header.file);
 }
 
 QuernExit quern_cli_find_function(const QuernCosts *costs, const char *name, guint32 *function)

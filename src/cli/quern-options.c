@@ -2,6 +2,7 @@
 #include "cli/quern-output.h"
 #include "config.h"
 #include "draw/quern-export.h"
+#include "draw/quern-web-page.h"
 #include "io/quern-location.h"
 
 #include <math.h>
@@ -54,6 +55,7 @@ void quern_options_clear(QuernOptions *self)
     g_strfreev(self->functions);
     g_strfreev(self->record.valgrind_options);
     g_free(self->output);
+    g_free(self->budget);
 }
 
 static char *list_commands(const QuernCommand *commands)
@@ -79,7 +81,7 @@ static GOptionEntry *list_entries(Arguments *typed, QuernOptions *self)
          N_("[COMMAND] PROFILE…")},
         {"version", 0, 0, G_OPTION_ARG_NONE, &typed->version, N_("Show the version"), NULL},
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &typed->format, N_("How to write the result"),
-         "text|json|csv|markdown"},
+         "text|json|csv|markdown|junit"},
         {"sort", 0, 0, G_OPTION_ARG_FILENAME, &typed->sort,
          N_("top, diff: by self (the default), inclusive, calls or name; list: by time, total or "
             "name"),
@@ -116,7 +118,12 @@ static GOptionEntry *list_entries(Arguments *typed, QuernOptions *self)
         {"view", 0, 0, G_OPTION_ARG_FILENAME, &typed->view, N_("export: what to draw"),
          "graph|flame|treemap|control-flow"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output,
-         N_("export: .svg, .png, .pdf, .dot (graph) or .folded (flame); record: the profile"),
+         N_("export: .html (no view), .svg, .png, .pdf, .dot (graph) or .folded (flame); record: "
+            "the profile"),
+         N_("FILE")},
+        {"no-source", 0, 0, G_OPTION_ARG_NONE, &self->without_source,
+         N_("export .html: leave the source code out"), NULL},
+        {"budget", 0, 0, G_OPTION_ARG_FILENAME, &self->budget, N_("check: the limits to hold"),
          N_("FILE")},
         {"fail-above", 0, 0, G_OPTION_ARG_FILENAME, &typed->fail_above,
          N_("diff: exit with 3 if the total, or a function, grew by more percent"), "P"},
@@ -196,16 +203,41 @@ static const char *find_narrowing_option(const QuernChoices *choices)
                                                  : NULL;
 }
 
+static gboolean is_given(const GOptionEntry *entry)
+{
+    return entry->arg == G_OPTION_ARG_NONE ? *(gboolean *)entry->arg_data
+                                           : *(char **)entry->arg_data != NULL;
+}
+
+/* An export with no view is a web page, which has all views and so none of their options. */
+static gboolean check_export(const QuernCommand *command, const GOptionEntry *entries,
+                             const Arguments *typed, QuernOptions *self, GError **error)
+{
+    if (!strstr(command->takes, " view "))
+        return TRUE;
+    self->writes_web_page = !typed->view;
+    self->shows_code = self->writes_web_page;
+    if (typed->view)
+        return !self->without_source || refuse(error, "%s", _("--no-source is for FILE.html"));
+    if (!quern_web_page_fits_name(self->output))
+        return refuse(
+            error, "%s",
+            _("export needs --view graph|flame|treemap|control-flow, or --output FILE.html"));
+    for (const GOptionEntry *entry = entries + N_COMMON_ENTRIES; entry->long_name; entry++)
+        if (is_given(entry) && entry->arg_data != &self->output &&
+            entry->arg_data != &self->without_source)
+            return refuse(error, _("--%s is for a picture, not for FILE.html"), entry->long_name);
+    return TRUE;
+}
+
 static gboolean check_fit(const QuernCommand *command, const GOptionEntry *entries,
                           const QuernOptions *self, GError **error)
 {
     for (const GOptionEntry *entry = entries + N_COMMON_ENTRIES; entry->long_name; entry++) {
         g_autofree char *word = g_strdup_printf(" %s ", entry->long_name);
-        gboolean is_given = entry->arg == G_OPTION_ARG_NONE ? *(gboolean *)entry->arg_data
-                                                            : *(char **)entry->arg_data != NULL;
-        if (is_given && !strstr(command->takes, word))
+        if (is_given(entry) && !strstr(command->takes, word))
             return refuse(error, _("%s takes no --%s"), command->name, entry->long_name);
-        if (!is_given && strstr(command->needs, word))
+        if (!is_given(entry) && strstr(command->needs, word))
             return refuse(error, _("%s needs --%s %s"), command->name, entry->long_name,
                           _(entry->arg_description));
     }
@@ -215,15 +247,17 @@ static gboolean check_fit(const QuernCommand *command, const GOptionEntry *entri
                       : self->profiles[0] || refuse(error, "%s", _("name a folder"));
     }
     GStrv baseline = self->choices.baseline;
-    if (baseline && command->run)
+    if (baseline && command->run && !strstr(command->takes, " baseline "))
         return refuse(error, _("%s takes no --%s"), command->name, "baseline");
-    if (command->operands == QUERN_OPERANDS_TWO_PROFILES)
+    if (command->operands == QUERN_OPERANDS_TWO_PROFILES ||
+        (baseline && command->operands != QUERN_OPERANDS_PROGRAM))
         return (baseline && self->profiles[0] &&
                 !(g_str_equal(baseline[0], "-") && g_str_equal(self->profiles[0], "-"))) ||
                refuse(error, _("%s takes two profiles, OLD and NEW"), command->name);
     return self->profiles[0] || refuse(error, "%s",
-                                       command->run ? _("name a profile, or - for standard input")
-                                                    : _("name the program to run, after --"));
+                                       command->operands != QUERN_OPERANDS_PROGRAM
+                                           ? _("name a profile, or - for standard input")
+                                           : _("name the program to run, after --"));
 }
 
 /* Leaves @number alone if @value is NULL. */
@@ -297,7 +331,7 @@ static gboolean read_picture_values(const Arguments *typed, QuernOptions *self, 
 static gboolean read_values(const QuernCommand *command, const Arguments *typed, QuernOptions *self,
                             GError **error)
 {
-    static const char *const formats[] = {"text", "json", "csv", "markdown", NULL};
+    static const char *const formats[] = {"text", "json", "csv", "markdown", "junit", NULL};
     static const char *const function_sorts[] = {"self", "inclusive", "calls", "name", NULL};
     static const char *const profile_sorts[] = {"time", "total", "name", NULL};
     static const char *const groups[] = {"none",  "object", "file", "class",
@@ -315,8 +349,14 @@ static gboolean read_values(const QuernCommand *command, const Arguments *typed,
         !read_share("fail-above", typed->fail_above, &self->growth_limit, error) ||
         !quern_record_check_options(&self->record, error))
         return FALSE;
-    if (format == QUERN_FORMAT_MARKDOWN && command->operands != QUERN_OPERANDS_TWO_PROFILES)
-        return refuse(error, "%s", _("--format markdown is for diff"));
+    gboolean checks = command->operands == QUERN_OPERANDS_BENCHMARKS;
+    if (format == QUERN_FORMAT_MARKDOWN && !checks &&
+        command->operands != QUERN_OPERANDS_TWO_PROFILES)
+        return refuse(error, "%s", _("--format markdown is for diff and check"));
+    if (format == (checks ? QUERN_FORMAT_CSV : QUERN_FORMAT_JUNIT))
+        return refuse(error, _("%s takes no --format %s"), command->name, formats[format]);
+    if (checks && self->choices.events && self->choices.events[0])
+        return refuse(error, "%s", _("check takes its events from the budget, not from --event"));
     self->has_growth_limit = typed->fail_above != NULL;
     self->format = format;
     self->sort = sorts[sort];
@@ -344,7 +384,9 @@ static const QuernCommand *take_command(const QuernCommand *commands, GStrv word
 {
     const QuernCommand *command = find_command(commands, words ? words[0] : NULL);
     /* A file of this name opened before there was such a command. */
-    if (words && command && command->operands == QUERN_OPERANDS_FOLDER && !words[1] &&
+    if (words && command &&
+        ((command->operands == QUERN_OPERANDS_FOLDER && !words[1]) ||
+         (command->operands == QUERN_OPERANDS_BENCHMARKS && !self->budget)) &&
         g_file_test(words[0], G_FILE_TEST_EXISTS))
         command = NULL;
     self->profiles = words ? g_strdupv(words + (command != NULL)) : g_new0(char *, 1);
@@ -392,6 +434,7 @@ const QuernCommand *quern_options_parse(QuernOptions *self, const QuernCommand *
                            !typed.format && !typed.sort && !typed.limit && !typed.filter &&
                            !typed.group && !typed.fail_above && !self->function;
         if (check_command(typed.words, self, &error) && check_fit(command, entries, self, &error) &&
+            check_export(command, entries, &typed, self, &error) &&
             read_values(command, &typed, self, &error) &&
             read_listing_values(&typed, &self->listing, &error) &&
             read_picture_values(&typed, self, &error))

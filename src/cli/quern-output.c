@@ -214,7 +214,7 @@ void quern_print_table_with_note(QuernTable *table, guint max_rows, const char *
 
 static const char *explain_approximation(const QuernTable *table)
 {
-    if (quern_costs_get_pruning(table->context.costs))
+    if (table->context.costs && quern_costs_get_pruning(table->context.costs))
         return _(
             "marks an estimate: the profile has pairs of caller and callee, not whole stacks.");
     return _("marks a figure that the profile does not give exactly, as in a cycle of calls.");

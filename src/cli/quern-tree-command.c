@@ -10,15 +10,31 @@ typedef struct {
     GPtrArray *trees; /* its tree, in each event that JSON has */
 } Figures;
 
-static json_t *make_costs(const Figures *figures, guint32 node, QuernQuantity quantity)
+static json_t *make_side(const Figures *figures, guint32 node, QuernQuantity quantity,
+                         QuernSide side)
 {
     json_t *amounts = json_object();
     for (guint i = 0; i < figures->trees->len; i++) {
         const QuernTree *tree = figures->trees->pdata[i];
-        quern_json_set_by_event(amounts, tree->context.shown[0]->name,
-                                json_integer(quern_tree_get_figure(tree, node, quantity).value));
+        QuernFigure figure =
+            quern_figure_get_side(quern_tree_get_figure(tree, node, quantity), side);
+        quern_json_set_by_event(amounts, tree->context.shown[0]->name, json_integer(figure.value));
     }
     return amounts;
+}
+
+static json_t *make_costs(const Figures *figures, guint32 node, QuernQuantity quantity)
+{
+    json_t *new = make_side(figures, node, quantity, QUERN_NEW);
+    return quern_table_is_comparing(figures->table)
+               ? quern_json_sides(make_side(figures, node, quantity, QUERN_OLD), new)
+               : new;
+}
+
+static gboolean is_estimated(const QuernTree *tree, guint32 node, QuernQuantity quantity)
+{
+    QuernFigure figure = quern_tree_get_figure(tree, node, quantity);
+    return figure.approximate || figure.is_old_approximate;
 }
 
 static json_t *make_node(guint row, gpointer data)
@@ -28,17 +44,17 @@ static json_t *make_node(guint row, gpointer data)
     guint32 index = quern_table_get_row(figures->table, row)->item;
     const QuernTreeNode *node = quern_tree_get_node(tree, index);
     QuernFunction names = quern_tree_get_names(tree, index);
-    return json_pack(
-        "{so so so so ss sI so so so sb sb}", "name", quern_json_text(names.name), "label",
-        quern_json_text(names.label), "file", quern_json_text(names.file), "object",
-        quern_json_text(names.object), "kind", quern_tree_kind_names[node->kind], "depth",
-        (json_int_t)node->depth, "calls",
-        quern_tree_counts_calls(tree, index)
-            ? json_integer(quern_tree_get_figure(tree, index, QUERN_QUANTITY_CALLS).value)
-            : json_null(),
-        "cost", make_costs(figures, index, QUERN_QUANTITY_INCLUSIVE), "self",
-        make_costs(figures, index, QUERN_QUANTITY_SELF), "estimated", node->is_estimated,
-        "self_estimated", node->is_own_estimated);
+    return json_pack("{so so so so ss sI so so so sb sb}", "name", quern_json_text(names.name),
+                     "label", quern_json_text(names.label), "file", quern_json_text(names.file),
+                     "object", quern_json_text(names.object), "kind",
+                     quern_tree_kind_names[node->kind], "depth", (json_int_t)node->depth, "calls",
+                     quern_tree_counts_calls(tree, index) ? quern_json_count(quern_tree_get_figure(
+                                                                tree, index, QUERN_QUANTITY_CALLS))
+                                                          : json_null(),
+                     "cost", make_costs(figures, index, QUERN_QUANTITY_INCLUSIVE), "self",
+                     make_costs(figures, index, QUERN_QUANTITY_SELF), "estimated",
+                     is_estimated(tree, index, QUERN_QUANTITY_INCLUSIVE), "self_estimated",
+                     is_estimated(tree, index, QUERN_QUANTITY_SELF));
 }
 
 static void write_tree_json(QuernTable *table)

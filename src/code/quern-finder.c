@@ -23,6 +23,7 @@ struct _QuernFinder {
     GFile *remote_folder; /* of a remote profile, whose local folder is the current one */
     /* Expanded and absolute; the folders end with the two that are implied. */
     QuernSearchPaths search_paths;
+    QuernSearchPaths typed;
     guint n_user_folders;
     GHashTable *recorded; /* file name to the profile's tidy paths that have it */
     gsize is_indexed;
@@ -42,6 +43,7 @@ static void clear_finder(QuernFinder *self)
     g_free(self->profile_folder);
     g_clear_object(&self->remote_folder);
     quern_search_paths_clear(&self->search_paths);
+    quern_search_paths_clear(&self->typed);
     g_hash_table_unref(self->recorded);
     g_ptr_array_unref(self->indexes);
 }
@@ -77,6 +79,7 @@ QuernFinder *quern_finder_new(QuernProfile *profile, const QuernSearchPaths *sea
                          NULL);
     QuernFinder *self = g_object_new(QUERN_TYPE_FINDER, NULL);
     quern_search_paths_init(&self->search_paths);
+    quern_search_paths_init_copy(&self->typed, search_paths);
     self->recorded = new_index();
     self->indexes = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
     const char *location = profile->n_parts > 0 ? profile->parts[0]->header.file : ".";
@@ -104,6 +107,12 @@ QuernFinder *quern_finder_new(QuernProfile *profile, const QuernSearchPaths *sea
     for (guint32 i = 0; i < profile->n_paths; i++)
         add_to_index(self->recorded, quern_path_tidy(profile->strings[profile->paths[i]]));
     return self;
+}
+
+QuernFinder *quern_finder_new_like(QuernFinder *self, QuernProfile *profile)
+{
+    g_return_val_if_fail(QUERN_IS_FINDER(self), NULL);
+    return quern_finder_new(profile, &self->typed);
 }
 
 QuernProfile *quern_finder_get_profile(QuernFinder *self)

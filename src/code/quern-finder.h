@@ -10,6 +10,8 @@ G_DECLARE_FINAL_TYPE(QuernFinder, quern_finder, QUERN, FINDER, GObject)
 
 /* Touches no file. */
 QuernFinder *quern_finder_new(QuernProfile *profile, const QuernSearchPaths *search_paths);
+/* For another profile, with the same search paths. */
+QuernFinder *quern_finder_new_like(QuernFinder *self, QuernProfile *profile);
 QuernProfile *quern_finder_get_profile(QuernFinder *self);
 
 typedef struct {

@@ -5,11 +5,11 @@ enum {
 };
 
 /* Equal lines get the same number. */
-static guint32 *number_lines(const QuernSourceText *source, GHashTable *numbers)
+static guint32 *number_lines(const GPtrArray *texts, GHashTable *numbers)
 {
-    guint32 *lines = g_new(guint32, source->lines->len + 1);
-    for (guint i = 0; i < source->lines->len; i++) {
-        char *text = source->lines->pdata[i];
+    guint32 *lines = g_new(guint32, texts->len + 1);
+    for (guint i = 0; i < texts->len; i++) {
+        char *text = texts->pdata[i];
         text += strspn(text, " \t");
         if (!g_hash_table_contains(numbers, text))
             g_hash_table_insert(numbers, text, GUINT_TO_POINTER(g_hash_table_size(numbers)));
@@ -54,13 +54,13 @@ static void pair_edited(guint32 *map, guint32 n_old, guint32 n_new)
     }
 }
 
-guint32 *quern_line_map_new(const QuernSourceText *old, const QuernSourceText *new)
+guint32 *quern_line_map_new_exact(GPtrArray *old, GPtrArray *new)
 {
     g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
     g_autofree guint32 *olds = number_lines(old, numbers);
     g_autofree guint32 *news = number_lines(new, numbers);
-    guint32 old_end = old->lines->len;
-    guint32 new_end = new->lines->len;
+    guint32 old_end = old->len;
+    guint32 new_end = new->len;
     guint32 start = 0;
     g_autofree guint32 *map = g_new0(guint32, old_end + 1);
     for (; start < old_end && start < new_end && olds[start] == news[start]; start++)
@@ -71,6 +71,13 @@ guint32 *quern_line_map_new(const QuernSourceText *old, const QuernSourceText *n
         return NULL;
     line_up(olds + start, old_end - start, news + start, new_end - start, map + start + 1,
             start + 1);
-    pair_edited(map, old->lines->len, new->lines->len);
     return g_steal_pointer(&map);
+}
+
+guint32 *quern_line_map_new(const QuernSourceText *old, const QuernSourceText *new)
+{
+    guint32 *map = quern_line_map_new_exact(old->lines, new->lines);
+    if (map)
+        pair_edited(map, old->lines->len, new->lines->len);
+    return map;
 }

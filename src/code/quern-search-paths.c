@@ -7,6 +7,19 @@ void quern_search_paths_init(QuernSearchPaths *self)
                                g_ptr_array_new_with_free_func(g_free)};
 }
 
+static gpointer copy_text(gconstpointer text, gpointer unused)
+{
+    return g_strdup(text);
+}
+
+void quern_search_paths_init_copy(QuernSearchPaths *self, const QuernSearchPaths *other)
+{
+    quern_search_paths_init(self);
+    g_ptr_array_extend(self->substitutions, other->substitutions, copy_text, NULL);
+    g_ptr_array_extend(self->folders, other->folders, copy_text, NULL);
+    g_ptr_array_extend(self->sysroots, other->sysroots, copy_text, NULL);
+}
+
 void quern_search_paths_clear(QuernSearchPaths *self)
 {
     g_clear_pointer(&self->substitutions, g_ptr_array_unref);

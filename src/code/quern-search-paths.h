@@ -10,6 +10,7 @@ typedef struct {
 } QuernSearchPaths;
 
 void quern_search_paths_init(QuernSearchPaths *self);
+void quern_search_paths_init_copy(QuernSearchPaths *self, const QuernSearchPaths *other);
 void quern_search_paths_clear(QuernSearchPaths *self);
 void quern_search_paths_add_substitution(QuernSearchPaths *self, const char *from, const char *to);
 void quern_search_paths_add_folder(QuernSearchPaths *self, const char *folder);

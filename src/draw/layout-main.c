@@ -151,17 +151,23 @@ int main(int argc, char **argv)
     alarm(QUERN_DOT_TIME_LIMIT);
     g_autoptr(GVariant) request =
         read_request(writes ? QUERN_DOT_TEXT_REQUEST : QUERN_DOT_LAYOUT_REQUEST);
-    g_autoptr(GVariant) nodes = NULL;
-    g_autoptr(GVariant) edges = NULL;
+    g_autoptr(GVariant) nodes = g_variant_get_child_value(request, 1);
+    g_autoptr(GVariant) edges = g_variant_get_child_value(request, 2);
     gboolean is_sideways;
-    g_variant_get(request, "(b**)", &is_sideways, &nodes, &edges);
+    g_variant_get_child(request, 0, "b", &is_sideways);
 
     GVC_t *context = writes ? NULL : gvContext();
     Agraph_t *graph = agopen((char *)"calls", Agdirected, NULL);
     agattr(graph, AGNODE, (char *)"shape", (char *)"box");
     set(graph, "rankdir", is_sideways ? "LR" : "TB");
-    if (writes)
+    if (writes) {
+        const char *heading;
+        g_variant_get_child(request, 3, "&s", &heading);
+        set_label(graph, heading);
+        set(graph, "labelloc", "t");
+        set(graph, "fontname", "Sans");
         write_dot(graph, nodes, edges);
+    }
     gboolean is_done = writes || lay_out(context, graph, nodes, edges);
     /* graphviz does not free all that it has, so nothing is gained by tidying up. */
     _exit(is_done && fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);

@@ -1,6 +1,9 @@
 core_sources += files(
   'quern-export.c',
   'quern-picture-query.c',
+  'quern-web-data.c',
+  'quern-web-pieces.c',
+  'quern-web-page.c',
 )
 
 picture_sources += files(
@@ -16,6 +19,7 @@ picture_sources += files(
   'quern-picture-kinds.c',
   'quern-picture.c',
   'quern-squarify.c',
+  'quern-svg.c',
   'quern-tree-paint.c',
   'quern-treemap.c',
 )

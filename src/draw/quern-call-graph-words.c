@@ -8,23 +8,25 @@ enum {
     MAX_LISTED = 8
 };
 
-/* Arrows are as wide as the new side's calls, so that is what they say. */
 static QuernFigure get_cost(const QuernViewContext *context, const QuernCall *call)
 {
-    return quern_figure_get_side(quern_measure_apply(context->shown[0], call->vector), QUERN_NEW);
+    return quern_measure_apply(context->shown[0], call->vector);
 }
 
-/* Inlined code is entered without a call. */
-static gboolean has_count(const QuernViewContext *context, const QuernCall *call)
+/* NULL if they are not counted. Inlined code is entered without a call. */
+static char *describe_count(const QuernViewContext *context, const QuernCall *call)
 {
-    return context->costs->profile->has_call_counts &&
-           (call->vector[QUERN_SLOT_CALLS] != 0 || !context->costs->profile->inlining);
+    QuernFigure count = quern_measure_count_calls(context->shown[0], call->vector);
+    const QuernProfile *profile = context->costs->profile;
+    return profile->has_call_counts && (quern_figure_get_size(count) != 0 || !profile->inlining)
+               ? quern_describe_call_count(count)
+               : NULL;
 }
 
 static char *describe_cost(const QuernViewContext *context, const QuernCall *call)
 {
     return call->recursive ? g_strdup(_("recursive"))
-                           : quern_describe_percent(context, get_cost(context, call));
+                           : quern_describe_briefly(context, get_cost(context, call));
 }
 
 static char *dup_name(const QuernViewContext *context, guint32 function)
@@ -65,9 +67,8 @@ GStrv quern_call_graph_list_lines(const QuernViewContext *context,
         lines[1] = describe_node(context, neighbours->members[shape->item].function);
     } else if (shape->role == QUERN_SHAPE_CALL) {
         const QuernCall *call = neighbours->links[shape->item].call;
-        gboolean counts = has_count(context, call);
-        lines[0] = counts ? quern_format_calls(call->vector[QUERN_SLOT_CALLS]) : NULL;
-        lines[counts ? 1 : 0] = describe_cost(context, call);
+        lines[0] = describe_count(context, call);
+        lines[g_strv_length(lines)] = describe_cost(context, call);
     } else {
         g_autoptr(GPtrArray) pruned = list_pruned(neighbours, shape);
         g_autofree char *count = quern_format_integer(pruned->len);
@@ -82,9 +83,7 @@ static char *describe_link(const QuernViewContext *context, const QuernNeighbour
     g_autofree char *caller = dup_name(context, neighbours->members[link->caller].function);
     g_autofree char *callee = dup_name(context, neighbours->members[link->callee].function);
     g_autofree char *title = g_strdup_printf(_("%s calls %s"), caller, callee);
-    g_autofree char *calls = has_count(context, link->call)
-                                 ? quern_format_calls(link->call->vector[QUERN_SLOT_CALLS])
-                                 : NULL;
+    g_autofree char *calls = describe_count(context, link->call);
     g_autofree char *cost =
         link->call->recursive
             ? g_strdup(_("A recursive call: its cost is already counted in the call further out."))
@@ -128,7 +127,10 @@ void quern_call_graph_fill_legend(const QuernViewContext *context,
         quern_legend_add_changes(legend);
     else
         quern_legend_add(legend, QUERN_SWATCH_HEAT, 0, _("A function; hotter has more self cost"));
-    quern_legend_add(legend, QUERN_SWATCH_CALL, 0, _("Calls and their cost; wider is more"));
+    quern_legend_add(legend, QUERN_SWATCH_CALL, 0,
+                     context->shown[0]->old
+                         ? _("Calls and their change; wider costs more, before or after")
+                         : _("Calls and their cost; wider is more"));
     quern_legend_add(legend, QUERN_SWATCH_NONE, 0,
                      _("Inclusive cost is with callees, self cost without"));
     if (recurses)

@@ -5,6 +5,7 @@
 #include "draw/quern-graph-layout.h"
 #include "model/quern-lookup.h"
 #include "present/quern-color.h"
+#include "present/quern-heading.h"
 
 #include <math.h>
 
@@ -122,9 +123,11 @@ static guint32 pick_fill(const QuernPalette *palette, const QuernViewContext *co
 
 static guint32 pick_stroke(const QuernPalette *palette, const QuernLink *link)
 {
-    return quern_link_is_recursive(link)
-               ? palette->recursion
-               : quern_mix_colors(palette->paper, palette->ink, 0.38 + 0.22 * link->weight);
+    if (quern_link_is_recursive(link))
+        return palette->recursion;
+    return quern_mix_colors(
+        quern_mix_colors(palette->paper, palette->ink, 0.38 + 0.22 * link->weight),
+        quern_color_of_change(link->change), sqrt(fabs(link->change)));
 }
 
 static double get_width(const QuernLink *link)
@@ -269,8 +272,11 @@ GBytes *quern_call_graph_write_dot(const QuernPictureQuery *query, GError **erro
                               pick_stroke(&palette, link), get_width(link),
                               quern_link_is_recursive(link));
     }
+    g_auto(GStrv) lines = quern_heading_list_lines(&query->context);
+    g_autofree char *heading = g_strjoinv("\n", lines);
     return quern_dot_write(
-        g_variant_new(QUERN_DOT_TEXT_REQUEST, query->is_sideways, &nodes, &edges), NULL, error);
+        g_variant_new(QUERN_DOT_TEXT_REQUEST, query->is_sideways, &nodes, &edges, heading), NULL,
+        error);
 }
 
 static void quern_call_graph_finalize(GObject *object)

@@ -8,9 +8,9 @@
 #define QUERN_DOT_LAYOUT_REQUEST "(ba(dd)a(uuu))"
 /* Width and height; the middle of each box; each edge as a start and then cubic curves. */
 #define QUERN_DOT_LAYOUT_REPLY "(dda(dd)aa(dd))"
-/* Sideways; nodes with lines of text and a colour; edges with the same, a width, and dashes. The
- * reply is a DOT file. */
-#define QUERN_DOT_TEXT_REQUEST "(ba(su)a(uusudb))"
+/* Sideways; nodes with lines of text and a colour; edges with the same, a width, and dashes; a
+ * heading. The reply is a DOT file. */
+#define QUERN_DOT_TEXT_REQUEST "(ba(su)a(uusudb)s)"
 
 enum {
     QUERN_DOT_TIME_LIMIT = 10 /* seconds */

@@ -24,6 +24,17 @@ gboolean quern_export_find_format(QuernPictureKind kind, const char *name,
     return FALSE;
 }
 
+gboolean quern_export_write(const QuernCosts *costs, GFile *file, GBytes *bytes, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (QuernSide side = 0; side < QUERN_N_SIDES; side++)
+        if (quern_costs_get_side(costs, side))
+            g_strv_builder_addv(builder,
+                                (const char **)quern_costs_get_side(costs, side)->profile->files);
+    g_auto(GStrv) profiles = g_strv_builder_end(builder);
+    return quern_output_file_write_sparing(profiles, file, bytes, error);
+}
+
 /* Other programs read DOT, so it is the same in every locale. */
 static GBytes *render_for_programs(const QuernPictureQuery *query, GError **error)
 {
@@ -58,5 +69,5 @@ gboolean quern_export(const QuernPictureQuery *query, GFile *file, char **caveat
         format == QUERN_EXPORT_FOLDED ? quern_fold_stacks(&sized->context, &sized->tree, caveat)
         : format == QUERN_EXPORT_DOT  ? render_for_programs(sized, error)
                                       : quern_export_render(sized, format, error);
-    return bytes && quern_output_file_write(query->context.costs->profile, file, bytes, error);
+    return bytes && quern_export_write(query->context.costs, file, bytes, error);
 }

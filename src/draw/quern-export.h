@@ -10,3 +10,5 @@ gboolean quern_export_find_format(QuernPictureKind kind, const char *name,
 /* Draws in light colours and at a size of its own, whatever the query's is. Blocks.
  * @caveat is set to what the file cannot say of itself, or to NULL. */
 gboolean quern_export(const QuernPictureQuery *query, GFile *file, char **caveat, GError **error);
+/* Fails if @file is a profile of either side of @costs. */
+gboolean quern_export_write(const QuernCosts *costs, GFile *file, GBytes *bytes, GError **error);

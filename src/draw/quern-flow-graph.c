@@ -3,6 +3,7 @@
 #include "draw/quern-dot.h"
 #include "draw/quern-graph-layout.h"
 #include "present/quern-block-graph.h"
+#include "present/quern-heading.h"
 
 #include <math.h>
 
@@ -213,6 +214,8 @@ static void fill_legend(QuernPicture *picture, QuernLegend *legend)
     quern_legend_add(legend, QUERN_SWATCH_CALL, 0, _("Times taken"));
     if (has_loops)
         quern_legend_add(legend, QUERN_SWATCH_RECURSION, 0, _("Back to the head of a loop"));
+    if (quern_costs_is_comparison(graph->listing->context.costs))
+        quern_legend_add(legend, QUERN_SWATCH_NONE, 0, _("This is the new profile alone."));
     if (graph->omission)
         quern_legend_add(legend, QUERN_SWATCH_NONE, 0, graph->omission);
 }
@@ -271,8 +274,11 @@ GBytes *quern_flow_graph_write_dot(const QuernPictureQuery *query, GError **erro
                               pick_stroke(&palette, branch), get_width(branch),
                               branch->is_indirect);
     }
+    g_auto(GStrv) lines = quern_heading_list_lines(&query->context);
+    g_autofree char *heading = g_strjoinv("\n", lines);
     return quern_dot_write(
-        g_variant_new(QUERN_DOT_TEXT_REQUEST, query->is_sideways, &nodes, &edges), NULL, error);
+        g_variant_new(QUERN_DOT_TEXT_REQUEST, query->is_sideways, &nodes, &edges, heading), NULL,
+        error);
 }
 
 static void quern_flow_graph_finalize(GObject *object)

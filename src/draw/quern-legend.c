@@ -65,8 +65,6 @@ void quern_legend_add_changes(QuernLegend *self)
 {
     quern_legend_add(self, QUERN_SWATCH_GROWTH, 0, _("Grew"));
     quern_legend_add(self, QUERN_SWATCH_DROP, 0, _("Shrank"));
-    quern_legend_add(self, QUERN_SWATCH_NONE, 0,
-                     _("What vanished is drawn once the sides are swapped."));
 }
 
 static guint32 pick_step(const QuernPalette *palette, QuernSwatch swatch, int step)

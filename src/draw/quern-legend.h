@@ -25,9 +25,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernLegend, quern_legend_free)
 
 /* @color is for the solid, pale and striped swatches. */
 void quern_legend_add(QuernLegend *self, QuernSwatch swatch, guint32 color, const char *text);
-/* The colours of a comparison. */
 /* The colours of the leading families, as far as @tree has them. */
 void quern_legend_add_families(QuernLegend *self, const QuernTree *tree);
+/* The colours of a comparison. */
 void quern_legend_add_changes(QuernLegend *self);
 /* Returns its height. A painter with no surface only measures. */
 double quern_legend_paint(const QuernLegend *self, QuernPainter *painter, double width);

@@ -193,7 +193,10 @@ void quern_painter_write(QuernPainter *self, const char *text, QuernBox box, Que
     cairo_move_to(self->cr,
                   round(box.x + (style & QUERN_TEXT_CENTRED ? (box.width - width) / 2 : 0)),
                   round(baseline));
-    pango_cairo_show_layout_line(self->cr, pango_layout_get_line_readonly(layout, 0));
+    if (self->take_text)
+        self->take_text(self->cr, layout, self->text_data);
+    else
+        pango_cairo_show_layout_line(self->cr, pango_layout_get_line_readonly(layout, 0));
     cairo_new_path(self->cr);
 }
 

@@ -50,6 +50,9 @@ typedef struct {
     QuernPalette palette;
     gboolean has_high_contrast;      /* so no text is faint, and shapes have an outline */
     const QuernNameMatcher *matcher; /* borrowed: the names to light up, or NULL */
+    /* If it is set, it gets each line of text in place of the surface. */
+    void (*take_text)(cairo_t *cr, PangoLayout *layout, gpointer data);
+    gpointer text_data;
     PangoContext *context;
     PangoFontDescription *font;
     double font_size;

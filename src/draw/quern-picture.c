@@ -108,10 +108,13 @@ static void add_tree_legend(const QuernScene *scene, const QuernNameMatcher *mat
                             QuernLegend *legend)
 {
     const QuernTree *tree = scene->tree;
-    if (tree->old_nodes)
+    if (tree->old_nodes) {
         quern_legend_add_changes(legend);
-    else
+        quern_legend_add(legend, QUERN_SWATCH_NONE, 0,
+                         _("What vanished is drawn once the sides are swapped."));
+    } else {
         quern_legend_add_families(legend, tree);
+    }
     if (tree->is_folded)
         quern_legend_add(legend, QUERN_SWATCH_NONE, 0, _("Recursion is folded."));
     if (quern_tree_has_estimates(tree))

@@ -246,6 +246,14 @@ static inline gboolean quern_costs_is_only_inlined(const QuernCosts *self, guint
            QUERN_FUNCTION_IS_INLINED;
 }
 
+/* The same on any side that has it. */
+static inline gboolean quern_costs_has_uncounted_calls(const QuernCosts *self, guint32 function)
+{
+    guint32 old = quern_costs_is_comparison(self) ? self->old_functions[function] : QUERN_NONE;
+    return quern_costs_is_only_inlined(self, function) ||
+           (old != QUERN_NONE && quern_costs_is_only_inlined(self->sides[QUERN_OLD], old));
+}
+
 /* Whether it is the row for hidden code that has no caller left. */
 static inline gboolean quern_costs_is_outside(const QuernCosts *self, guint32 function)
 {

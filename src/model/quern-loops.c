@@ -1,6 +1,7 @@
 #include "model/quern-loops.h"
 
 #include "model/quern-control-flow.h"
+#include "model/quern-loop-matching.h"
 
 /* A compiler moves a few instructions of a caller into the loop of a function that it inlines. */
 #define MIN_HELD_SHARE 0.9
@@ -168,13 +169,17 @@ static QuernLoop *make_loop(const Search *self, guint32 index, const guint8 *rat
     const QuernNaturalLoop *natural = quern_control_flow_get_loop(flow, index);
     const QuernNaturalLoop *outer =
         natural->outer == QUERN_NONE ? NULL : quern_control_flow_get_loop(flow, natural->outer);
-    QuernLoop *loop = g_malloc0(sizeof *loop + self->costs->n_slots * sizeof(gint64[2]));
     const QuernLineCost *test = find_test(self, index, ratings);
-    *loop = (QuernLoop){
-        self->function,          test ? test->at : (QuernPosition){.file = QUERN_NONE},
-        .depth = natural->depth, natural->entries,
-        natural->turns,          outer ? (double)outer->turns / (double)outer->entries : 0,
-        self->is_pruned,         .inclusive = loop->self + self->costs->n_slots};
+    QuernLoop *loop = quern_loop_new(
+        self->costs,
+        (QuernLoop){.function = self->function,
+                    .at = test ? test->at : (QuernPosition){.file = QUERN_NONE},
+                    .file = test ? quern_costs_get_path(self->costs, test->at.file) : NULL,
+                    .depth = natural->depth,
+                    .entries = natural->entries,
+                    .turns = natural->turns,
+                    .outer_turns = outer ? (double)outer->turns / (double)outer->entries : 0,
+                    .is_count_approximate = self->is_pruned});
     loop->at.address = quern_control_flow_get_instruction(
                            flow, quern_control_flow_get_block(flow, natural->head)->first)
                            ->address;
@@ -224,9 +229,8 @@ static void add_loops(const Search *self, GPtrArray *loops)
     g_ptr_array_sort(loops, compare_addresses);
 }
 
-GPtrArray *quern_loops_list(QuernCosts *costs, guint32 function)
+static GPtrArray *list_new_side(QuernCosts *costs, guint32 function)
 {
-    g_return_val_if_fail(function < costs->n_functions, NULL);
     GPtrArray *loops = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(QuernControlFlow) flow = quern_control_flow_new(costs, function);
     if (flow->loops->len == 0)
@@ -255,6 +259,19 @@ GPtrArray *quern_loops_list(QuernCosts *costs, guint32 function)
     return loops;
 }
 
+GPtrArray *quern_loops_list(QuernCosts *costs, guint32 function)
+{
+    g_return_val_if_fail(function < costs->n_functions, NULL);
+    GPtrArray *loops = list_new_side(costs, function);
+    if (!quern_costs_is_comparison(costs) || !costs->sides[QUERN_OLD]->has_addresses)
+        return loops;
+    guint32 old = quern_costs_find_on_side(costs, QUERN_OLD, function);
+    g_autoptr(GPtrArray) old_loops =
+        old == QUERN_NONE ? g_ptr_array_new() : list_new_side(costs->sides[QUERN_OLD], old);
+    quern_loops_join(loops, old_loops, costs, function);
+    return loops;
+}
+
 typedef struct {
     const QuernMeasure *measure;
     gboolean by_inclusive;
@@ -262,8 +279,11 @@ typedef struct {
 
 static gint64 get_rank(const Order *order, const QuernLoop *loop)
 {
-    return quern_measure_apply(order->measure, order->by_inclusive ? loop->inclusive : loop->self)
-        .value;
+    QuernFigure figure = quern_figure_drop_divisor(
+        quern_measure_apply(order->measure, order->by_inclusive ? loop->inclusive : loop->self));
+    return loop->is_compared
+               ? (gint64)MIN(quern_magnitude(quern_figure_get_change(figure).value), G_MAXINT64)
+               : figure.value;
 }
 
 static int compare_loops(gconstpointer a, gconstpointer b, gpointer order)
@@ -301,15 +321,33 @@ static double *measure_bounds(const QuernCosts *costs, const Order *order)
     return bounds;
 }
 
+/* The same for a change. It is below 0 for a function that has not changed. */
+static double *measure_bounds_of_changes(const QuernCosts *costs, const Order *order)
+{
+    double *bounds = g_new0(double, costs->n_functions + 1);
+    for (guint32 function = 0; function < costs->n_functions; function++) {
+        QuernFigure all =
+            quern_measure_apply(order->measure, quern_costs_get_inclusive(costs, function));
+        QuernFigure own =
+            quern_measure_apply(order->measure, quern_costs_get_self(costs, function));
+        bounds[function] = all.value == all.old_value && own.value == own.old_value
+                               ? -1
+                               : (double)quern_figure_get_size(all);
+    }
+    return bounds;
+}
+
 GPtrArray *quern_loops_rank(QuernCosts *costs, const QuernMeasure *measure, gboolean by_inclusive,
                             guint limit, guint max_functions)
 {
     g_return_val_if_fail(limit > 0, NULL);
     Order order = {measure, by_inclusive};
-    g_autofree double *bounds = measure_bounds(costs, &order);
+    g_autofree double *bounds =
+        (measure->old ? measure_bounds_of_changes : measure_bounds)(costs, &order);
     g_autoptr(GArray) functions = g_array_new(FALSE, FALSE, sizeof(guint32));
     for (guint32 function = 0; costs->has_addresses && function < costs->n_functions; function++)
-        if (costs->flags[function] & QUERN_FUNCTION_PRESENT)
+        if (costs->flags[function] & QUERN_FUNCTION_PRESENT &&
+            (!measure->old || bounds[function] >= 0))
             g_array_append_val(functions, function);
     g_array_sort_with_data(functions, compare_bounds, bounds);
     GPtrArray *loops = g_ptr_array_new_with_free_func(g_free);
@@ -328,6 +366,8 @@ GPtrArray *quern_loops_rank(QuernCosts *costs, const QuernMeasure *measure, gboo
 
 gboolean quern_loop_looks_quadratic(const QuernLoop *self)
 {
+    if (self->entries == 0)
+        return FALSE;
     double outer = self->outer_turns > 0 ? self->outer_turns : (double)self->entries;
     double inner = (double)self->turns / (double)self->entries;
     return MIN(outer, inner) >= MIN_QUADRATIC_SIZE &&

@@ -20,9 +20,10 @@ struct QuernMeasure {
     gint64 divisor_weights[QUERN_MAX_EVENTS];
 
     /* In a comparison, the weights of both sides are for the finer of their units. */
-    QuernMeasure *old; /* NULL if the old side lacks it, or it is a ratio */
-    guint offset;      /* of its side in a vector */
-    gboolean is_cut;   /* so that no figure of its side is exact */
+    QuernMeasure *old;  /* NULL if the old side lacks it */
+    guint offset;       /* of its side in a vector */
+    gboolean is_cut;    /* so that no figure of its side is exact */
+    double sample_size; /* what one sample of its side is worth; 0 if it is not sampled */
 };
 
 /* A number with its marks. In a comparison, it has its old side with it. */
@@ -32,7 +33,9 @@ typedef struct {
     gboolean approximate;
     gboolean is_compared;
     gint64 old_value;
+    gint64 old_divisor;
     gboolean is_old_approximate;
+    gboolean is_noise; /* the sides differ by no more than sampling explains */
 } QuernFigure;
 
 typedef enum {
@@ -59,14 +62,31 @@ QuernFigure quern_measure_join(const QuernMeasure *self, QuernFigure old, QuernF
 static inline QuernFigure quern_figure_get_side(QuernFigure self, QuernSide side)
 {
     return side == QUERN_OLD
-               ? (QuernFigure){.value = self.old_value, .approximate = self.is_old_approximate}
+               ? (QuernFigure){self.old_value, self.old_divisor,
+                               .approximate = self.is_old_approximate}
                : (QuernFigure){self.value, self.divisor, .approximate = self.approximate};
+}
+
+/* Of a ratio, what it counts. Any other figure stays as it is. */
+static inline QuernFigure quern_figure_drop_divisor(QuernFigure self)
+{
+    self.divisor = self.old_divisor = 0;
+    return self;
+}
+
+/* The larger magnitude of its sides. */
+static inline guint64 quern_figure_get_size(QuernFigure self)
+{
+    return MAX(quern_magnitude(self.value), quern_magnitude(self.old_value));
 }
 
 /* The rest is for figures that are compared. */
 
-/* The new side less the old one. */
+/* The new side less the old one. Ratios give a ratio, whose divisor is always the same; it is 0 if
+ * a side has none. */
 QuernFigure quern_figure_get_change(QuernFigure self);
+/* The value of that, or 0 if it is noise. */
+gint64 quern_figure_get_real_change(QuernFigure self);
 /* That over the old side. FALSE if that is 0. */
 gboolean quern_figure_get_growth(QuernFigure self, double *share);
 /* Any growth from nothing exceeds any share. */

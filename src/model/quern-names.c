@@ -182,6 +182,21 @@ void quern_names_work_out(QuernNames *self)
     g_cancellable_pop_current(never);
 }
 
+QuernNames *quern_names_new_like(const QuernNames *self, QuernFinder *finder,
+                                 const char *own_pattern, QuernNames *leader)
+{
+    g_return_val_if_fail(self->functions && QUERN_IS_FINDER(finder), NULL);
+    g_auto(GVariantBuilder) list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ssb)"));
+    for (gsize i = 0; self->corrections && i < g_variant_n_children(self->corrections); i++) {
+        g_autoptr(GVariant) correction = g_variant_get_child_value(self->corrections, i);
+        g_variant_builder_add_value(&list, correction);
+    }
+    if (own_pattern)
+        g_variant_builder_add(&list, "(ssb)", self->project, own_pattern, TRUE);
+    g_autoptr(GVariant) corrections = g_variant_ref_sink(g_variant_builder_end(&list));
+    return quern_names_new(quern_finder_get_profile(finder), finder, corrections, leader);
+}
+
 gboolean quern_names_are_mixed(const QuernNames *self)
 {
     g_return_val_if_fail(self->functions, FALSE);

@@ -35,6 +35,10 @@ struct _QuernNames {
  * so its project. */
 QuernNames *quern_names_new(QuernProfile *profile, QuernFinder *finder, GVariant *corrections,
                             QuernNames *leader);
+/* For the profile of @finder, with the corrections of @self, which is worked out. What @own_pattern
+ * matches is the user's own, unless it is NULL. */
+QuernNames *quern_names_new_like(const QuernNames *self, QuernFinder *finder,
+                                 const char *own_pattern, QuernNames *leader);
 /* May read binaries. */
 void quern_names_work_out(QuernNames *self);
 

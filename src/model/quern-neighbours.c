@@ -9,7 +9,7 @@ typedef struct {
 
 static double weigh(const QuernViewContext *context, const gint64 *vector)
 {
-    return (double)quern_magnitude(quern_measure_apply(context->shown[0], vector).value);
+    return (double)quern_figure_get_size(quern_measure_apply(context->shown[0], vector));
 }
 
 static double weigh_function(const QuernViewContext *context, guint32 function)
@@ -28,11 +28,6 @@ static guint add_member(QuernNeighbours *self, const QuernViewContext *context,
 {
     for (QuernDirection direction = QUERN_CALLERS; direction <= QUERN_CALLEES; direction++) {
         member.calls[direction] = quern_calls_list(context->costs, member.function, direction);
-        /* The picture is of the new side. */
-        for (guint i = member.calls[direction]->len; i-- > 0;)
-            if (context->costs->flags[((QuernCall *)member.calls[direction]->pdata[i])->function] &
-                QUERN_FUNCTION_HAS_VANISHED)
-                g_ptr_array_remove_index(member.calls[direction], i);
         g_ptr_array_sort_with_data(member.calls[direction], compare_calls, (gpointer)context);
     }
     self->members[self->n_members] = member;
@@ -50,8 +45,8 @@ static guint find_member(const QuernNeighbours *self, guint32 function)
 static QuernLink make_link(const Candidate *candidate, guint other)
 {
     return candidate->direction == QUERN_CALLEES
-               ? (QuernLink){candidate->member, other, candidate->call, 0, FALSE}
-               : (QuernLink){other, candidate->member, candidate->call, 0, FALSE};
+               ? (QuernLink){candidate->member, other, .call = candidate->call}
+               : (QuernLink){other, candidate->member, .call = candidate->call};
 }
 
 static gboolean is_linked(const QuernNeighbours *self, const Candidate *candidate)
@@ -146,12 +141,16 @@ static void weigh_changes(QuernNeighbours *self, const QuernViewContext *context
     for (guint i = 0; i < self->n_members; i++) {
         QuernFigure figure = quern_view_context_get_figure(context, self->members[i].function,
                                                            QUERN_QUANTITY_INCLUSIVE);
-        self->members[i].change = (double)quern_figure_get_change(figure).value;
+        self->members[i].change = (double)quern_figure_get_real_change(figure);
         full =
             MAX(full, i == 0 ? quern_figure_get_full_change(figure) : ABS(self->members[i].change));
     }
     for (guint i = 0; i < self->n_members; i++)
         self->members[i].change /= full;
+    for (guint i = 0; i < self->n_links; i++) {
+        QuernFigure figure = quern_measure_apply(context->shown[0], self->links[i].call->vector);
+        self->links[i].change = CLAMP((double)quern_figure_get_real_change(figure) / full, -1, 1);
+    }
 }
 
 static void rate(QuernNeighbours *self, const QuernViewContext *context)

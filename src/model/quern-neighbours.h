@@ -1,5 +1,6 @@
 /* The functions around one function, and the calls between them, that a call graph shows. Every
- * figure is the profile's own; estimates only decide what is left out. */
+ * figure is the profile's own; estimates only decide what is left out. In a comparison, all goes by
+ * the larger side. */
 #pragma once
 
 #include "model/quern-calls.h"
@@ -31,6 +32,7 @@ typedef struct {
     guint callee;
     const QuernCall *call;
     double weight;         /* its cost, over the largest in the graph */
+    double change;         /* as that of a neighbour */
     gboolean closes_cycle; /* with the links before it, which are weightier */
 } QuernLink;
 

@@ -14,6 +14,7 @@ static void clear(QuernTree *self)
     g_object_unref(self->flow);
     g_array_unref(self->nodes);
     g_clear_pointer(&self->old_nodes, g_array_unref);
+    g_clear_object(&self->old_flow);
 }
 
 QUERN_DEFINE_PLAIN_TYPE(QuernTree, quern_tree, clear)
@@ -106,10 +107,18 @@ void quern_tree_query_keep_hot_path(QuernTreeQuery *query, const QuernTree *tree
     }
 }
 
+gboolean quern_tree_is_estimated(const QuernTree *self, guint32 node)
+{
+    g_return_val_if_fail(node < self->nodes->len, FALSE);
+    return quern_tree_get_node(self, node)->is_estimated ||
+           (self->has_old_paths &&
+            g_array_index(self->old_nodes, QuernTreeNode, node).is_estimated);
+}
+
 gboolean quern_tree_has_estimates(const QuernTree *self)
 {
     for (guint32 i = 0; i < self->nodes->len; i++)
-        if (quern_tree_get_node(self, i)->is_estimated)
+        if (quern_tree_is_estimated(self, i))
             return TRUE;
     return FALSE;
 }
@@ -558,14 +567,22 @@ static void grow_tree(QuernTree *tree, const QuernTreeQuery *query, QuernSide si
     }
 }
 
-/* A copy of the nodes, with their costs in another flow, which it takes. */
+/* With no nodes yet. */
+static QuernTree *make_twin(const QuernTree *self, QuernFlow *flow)
+{
+    QuernTree *twin = quern_tree_new_from_nodes(&self->context, g_object_ref(flow),
+                                                g_array_new(FALSE, FALSE, sizeof(QuernTreeNode)));
+    twin->by_thread = self->by_thread;
+    twin->is_folded = self->is_folded;
+    twin->has_old_paths = self->has_old_paths;
+    return twin;
+}
+
+/* A copy of the nodes, with their costs in another flow. */
 static GArray *measure_nodes(const QuernTree *self, QuernFlow *flow, QuernSide side)
 {
     GArray *nodes = g_array_copy(self->nodes);
-    g_autoptr(QuernTree) twin = quern_tree_new_from_nodes(
-        &self->context, flow, g_array_new(FALSE, FALSE, sizeof(QuernTreeNode)));
-    twin->by_thread = self->by_thread;
-    twin->is_folded = self->is_folded;
+    g_autoptr(QuernTree) twin = make_twin(self, flow);
     grow_tree(twin,
               &(QuernTreeQuery){.kind = flow->kind, .root = quern_tree_get_node(self, 0)->function},
               side, self);
@@ -597,8 +614,9 @@ static void add_old_side(QuernTree *self)
     const QuernMeasure *measure = self->context.shown[0];
     if (!measure->old)
         return;
-    self->old_nodes = measure_nodes(
-        self, quern_flow_new(&self->context, measure, QUERN_OLD, self->flow->kind), QUERN_OLD);
+    if (!self->old_flow)
+        self->old_flow = quern_flow_new(&self->context, measure, QUERN_OLD, self->flow->kind);
+    self->old_nodes = measure_nodes(self, self->old_flow, QUERN_OLD);
     self->full_change = quern_figure_get_full_change(
         quern_tree_get_figure(self, self->focus, QUERN_QUANTITY_INCLUSIVE));
     for (guint32 i = self->focus; i < self->nodes->len; i++) {
@@ -657,14 +675,39 @@ QuernTree *quern_tree_measure(QuernTree *self, const QuernMeasure *measure)
     g_return_val_if_fail(!measure->is_ratio, NULL);
     if (measure == self->context.shown[0])
         return g_object_ref(self);
-    QuernFlow *flow = quern_flow_new(&self->context, measure, QUERN_NEW, self->flow->kind);
-    QuernTree *other = quern_tree_new_from_nodes(
-        &self->context, flow, measure_nodes(self, g_object_ref(flow), QUERN_NEW));
-    other->by_thread = self->by_thread;
-    other->is_folded = self->is_folded;
+    g_autoptr(QuernFlow) flow =
+        quern_flow_new(&self->context, measure, QUERN_NEW, self->flow->kind);
+    QuernTree *other = make_twin(self, flow);
+    g_array_unref(other->nodes);
+    other->nodes = measure_nodes(self, flow, QUERN_NEW);
     other->focus = self->focus;
     other->context.shown[0] = measure;
     other->context.n_shown = 1;
+    add_old_side(other);
+    return other;
+}
+
+GArray *quern_tree_grow_old_nodes(const QuernTree *self, const QuernTreeQuery *query)
+{
+    g_return_val_if_fail(self->old_flow, NULL);
+    g_autoptr(QuernTree) twin = make_twin(self, self->old_flow);
+    grow_tree(twin,
+              &(QuernTreeQuery){query->kind, quern_tree_get_node(self, 0)->function,
+                                .min_share = query->min_share, .open = query->open},
+              QUERN_OLD, NULL);
+    return g_array_ref(twin->nodes);
+}
+
+QuernTree *quern_tree_measure_paths(const QuernTree *self, GArray *nodes)
+{
+    g_return_val_if_fail(self->old_flow, NULL);
+    QuernTree *other = make_twin(self, self->flow);
+    g_array_unref(other->nodes);
+    other->nodes = nodes;
+    other->nodes = measure_nodes(other, self->flow, QUERN_NEW);
+    g_array_unref(nodes);
+    other->old_flow = g_object_ref(self->old_flow);
+    other->has_old_paths = TRUE;
     add_old_side(other);
     return other;
 }
@@ -681,7 +724,8 @@ QuernFigure quern_tree_get_figure(const QuernTree *self, guint32 node, QuernQuan
 {
     g_return_val_if_fail(node < self->nodes->len, (QuernFigure){0});
     QuernFigure figure = get_figure(quern_tree_get_node(self, node), quantity);
-    if (!self->old_nodes || quern_tree_get_node(self, node)->kind == QUERN_TREE_REST)
+    if (!self->old_nodes ||
+        (quern_tree_get_node(self, node)->kind == QUERN_TREE_REST && !self->has_old_paths))
         return figure;
     return quern_measure_join(
         self->context.shown[0],
@@ -693,6 +737,6 @@ double quern_tree_weigh_change(const QuernTree *self, guint32 node, QuernQuantit
     g_return_val_if_fail(node < self->nodes->len, 0);
     QuernFigure figure = quern_tree_get_figure(self, node, quantity);
     return figure.is_compared
-               ? CLAMP((double)quern_figure_get_change(figure).value / self->full_change, -1, 1)
+               ? CLAMP((double)quern_figure_get_real_change(figure) / self->full_change, -1, 1)
                : 0;
 }

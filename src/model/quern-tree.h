@@ -82,10 +82,12 @@ struct _QuernTree {
     gboolean by_thread;
     gboolean by_time;
     gboolean is_folded;
-    guint32 focus;      /* the node that is zoomed to */
-    guint32 hot_end;    /* the last node of the hot path, if that was opened */
-    GArray *old_nodes;  /* in a comparison: the same nodes, with their costs on the old side */
-    double full_change; /* the size of a change that gets the full colour */
+    guint32 focus;          /* the node that is zoomed to */
+    guint32 hot_end;        /* the last node of the hot path, if that was opened */
+    GArray *old_nodes;      /* in a comparison: the same nodes, with their costs on the old side */
+    QuernFlow *old_flow;    /* the same */
+    gboolean has_old_paths; /* and not only those of the new side */
+    double full_change;     /* the size of a change that gets the full colour */
 };
 
 /* The query's flow if that fits, else a new one. */
@@ -94,6 +96,12 @@ QuernTree *quern_tree_new(const QuernViewContext *context, const QuernTreeQuery 
 /* For one who makes its nodes in another way. Takes @flow and @nodes. */
 QuernTree *quern_tree_new_from_nodes(const QuernViewContext *context, QuernFlow *flow,
                                      GArray *nodes);
+
+/* These two are for a comparison. The nodes that @query gives on the old side, from the same root.
+ */
+GArray *quern_tree_grow_old_nodes(const QuernTree *self, const QuernTreeQuery *query);
+/* A tree like @self with the paths of @nodes, which it takes, and their costs on both sides. */
+QuernTree *quern_tree_measure_paths(const QuernTree *self, GArray *nodes);
 
 static inline const QuernTreeNode *quern_tree_get_node(const QuernTree *self, guint32 node)
 {
@@ -111,6 +119,8 @@ static inline guint32 quern_tree_get_function(const QuernTree *self, guint32 nod
 QuernFunction quern_tree_get_names(const QuernTree *self, guint32 node);
 /* One of the parts of a thread's node. */
 guint quern_tree_get_thread(const QuernTree *self, guint32 node);
+/* On either side. */
+gboolean quern_tree_is_estimated(const QuernTree *self, guint32 node);
 gboolean quern_tree_has_estimates(const QuernTree *self);
 /* Turns the hot path that @query opened in @tree into nodes that stay open. */
 void quern_tree_query_keep_hot_path(QuernTreeQuery *query, const QuernTree *tree);
@@ -127,8 +137,8 @@ GArray *quern_tree_list_in_order(const QuernTree *self);
 /* The same nodes, with their costs in another event of the context that is no ratio. */
 QuernTree *quern_tree_measure(QuernTree *self, const QuernMeasure *measure);
 
-/* Of a node; its own cost is its self cost. A rest is not compared, since its members are not
- * known. */
+/* Of a node; its own cost is its self cost. A rest is compared only in a tree that has the old
+ * paths, or it would seem to have lost them. */
 QuernFigure quern_tree_get_figure(const QuernTree *self, guint32 node, QuernQuantity quantity);
 /* In a comparison: the change in that figure from -1 to 1, for its colour. */
 double quern_tree_weigh_change(const QuernTree *self, guint32 node, QuernQuantity quantity);

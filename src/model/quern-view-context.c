@@ -86,13 +86,17 @@ const char *quern_view_context_init(QuernViewContext *self, QuernMeasures *measu
     return unknown;
 }
 
-void quern_view_context_init_side(QuernViewContext *self, const QuernViewContext *other)
+void quern_view_context_init_side(QuernViewContext *self, const QuernViewContext *other,
+                                  QuernSide side)
 {
-    QuernMeasures *side = other->measures->sides[QUERN_NEW];
-    quern_view_context_init(self, side ? side : other->measures, NULL);
+    g_return_if_fail(other->shown[0]->old);
+    QuernMeasures *measures = other->measures->sides[side];
     guint index = 0;
     g_ptr_array_find(other->measures->items, other->shown[0], &index);
-    self->shown[0] = quern_measures_get(self->measures, index);
+    quern_view_context_init(self, measures, NULL);
+    self->shown[0] = quern_measures_get(
+        measures,
+        side == QUERN_NEW ? index : quern_measures_find(measures, other->shown[0]->old->name));
 }
 
 void quern_view_context_copy(QuernViewContext *self, const QuernViewContext *other)

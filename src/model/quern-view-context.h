@@ -52,8 +52,9 @@ typedef struct {
  * are left out; if the first is one, the context is of the new side alone. */
 const char *quern_view_context_init(QuernViewContext *self, QuernMeasures *measures,
                                     const char *const *names);
-/* The first event of @other, on its new side alone. */
-void quern_view_context_init_side(QuernViewContext *self, const QuernViewContext *other);
+/* The first event of a comparison, on one side alone. */
+void quern_view_context_init_side(QuernViewContext *self, const QuernViewContext *other,
+                                  QuernSide side);
 void quern_view_context_copy(QuernViewContext *self, const QuernViewContext *other);
 void quern_view_context_clear(QuernViewContext *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QuernViewContext, quern_view_context_clear)

@@ -2,7 +2,9 @@
 
 #include "base/quern-text.h"
 #include "code/quern-name.h"
+#include "present/quern-assembly-change.h"
 #include "present/quern-instruction-starts.h"
+#include "present/quern-listing-old-rows.h"
 #include "present/quern-listing-remarks.h"
 
 enum {
@@ -19,6 +21,7 @@ typedef struct {
     QuernLister *lister;
     QuernBinary *binary;
     GHashTable *starts; /* of the profiled instructions, if they had to be found; else NULL */
+    gboolean has_remarks;
     QuernPosition last_line;
     const QuernFunction *last_inlined;
     gboolean is_thumb;
@@ -68,7 +71,7 @@ static void add_code(Disassembly *self, QuernListingRow row)
     if (row.cost)
         interleave_source(self, row.cost);
     quern_listing_add_row(self->listing, row);
-    if (row.cost && !self->lister->options.without_remarks)
+    if (row.cost && self->has_remarks)
         quern_listing_add_remarks(self->listing, self->lister, row.cost);
 }
 
@@ -278,7 +281,8 @@ static const char *explain_lack_of_instructions(const QuernLister *lister)
     return _("This profile has no costs by instruction.");
 }
 
-QuernListing *quern_lister_list_assembly(QuernLister *lister, guint32 function)
+/* Of the new side. It is not finished. */
+static QuernListing *disassemble(QuernLister *lister, guint32 function, gboolean has_remarks)
 {
     QuernListing *listing =
         quern_listing_new(lister->context, function, TRUE,
@@ -292,7 +296,7 @@ QuernListing *quern_lister_list_assembly(QuernLister *lister, guint32 function)
     quern_lister_begin_function(lister, function);
     listing->loops = g_ptr_array_ref(lister->loops);
     Disassembly self = {listing, lister, open_binary(listing, lister, &text),
-                        .last_line.file = QUERN_NONE};
+                        .has_remarks = has_remarks, .last_line.file = QUERN_NONE};
     if (self.binary && lister->quirks & QUERN_QUIRK_INNER_ADDRESSES)
         move_to_starts(&self);
     if (self.binary)
@@ -320,6 +324,24 @@ QuernListing *quern_lister_list_assembly(QuernLister *lister, guint32 function)
                                      self.n_misfits),
                             self.n_misfits, name));
     }
+    return listing;
+}
+
+QuernListing *quern_lister_list_assembly(QuernLister *lister, guint32 function)
+{
+    const QuernCosts *costs = lister->context->costs;
+    gboolean compares = quern_costs_is_comparison(costs) && !lister->options.without_changes;
+    guint32 old_function =
+        compares ? quern_costs_find_on_side(costs, QUERN_OLD, function) : QUERN_NONE;
+    g_autoptr(QuernListing) old =
+        old_function == QUERN_NONE ? NULL
+                                   : disassemble(quern_lister_get_old(lister), old_function, FALSE);
+    if (old && costs->flags[function] & QUERN_FUNCTION_HAS_VANISHED)
+        return quern_listing_of_vanished(lister, function, old);
+    QuernListing *listing = disassemble(lister, function, !old && !lister->options.without_remarks);
+    listing->has_changes = compares && !old;
+    if (old && listing->rows->len > 0)
+        quern_listing_align(listing, lister, old);
     quern_listing_finish(listing);
     return listing;
 }

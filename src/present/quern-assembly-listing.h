@@ -1,4 +1,4 @@
-/* The listing of a function's instructions. They are not compared. */
+/* The listing of a function's instructions. */
 #pragma once
 
 #include "present/quern-lister.h"

@@ -279,8 +279,9 @@ QuernBlockGraph *quern_block_graph_new(const QuernViewContext *context, guint32 
 {
     QuernBlockGraph *self = g_new(QuernBlockGraph, 1);
     *self = (QuernBlockGraph){
-        quern_listing_of_assembly(context, function, finder,
-                                  &(QuernListingOptions){.att_syntax = att_syntax}),
+        quern_listing_of_assembly(
+            context, function, finder,
+            &(QuernListingOptions){.att_syntax = att_syntax, .without_changes = TRUE}),
         g_array_new(FALSE, FALSE, sizeof(QuernGraphBlock)),
         .branches = g_array_new(FALSE, FALSE, sizeof(QuernGraphBranch))};
     g_array_set_clear_func(self->blocks, clear_block);

@@ -33,7 +33,9 @@ static void set_figure(QuernCell *self, QuernCellKind kind, const QuernMeasure *
     if (!figure.is_compared)
         return;
     self->figure = quern_figure_get_change(figure);
-    self->has_share = quern_figure_get_growth(figure, &self->share) && self->share != 0;
+    self->is_noise = figure.is_noise;
+    self->has_share =
+        (quern_figure_get_growth(figure, &self->share) && self->share != 0) || figure.is_noise;
     for (QuernSide side = 0; side < QUERN_N_SIDES; side++)
         self->sides[side] = quern_figure_get_side(figure, side);
 }
@@ -81,6 +83,16 @@ static char *format_count(const QuernCell *self, gboolean in_full)
     return g_strconcat(self->figure.approximate ? "≈" : "", count, NULL);
 }
 
+/* A percentage here would be taken for the growth. */
+static char *format_points(const QuernCell *self)
+{
+    g_autofree char *number = quern_format_short(
+        100 * (double)self->figure.value / (double)self->figure.divisor, self->measure->unit);
+    g_autofree char *marked = g_strconcat(self->figure.approximate ? "≈" : "", number, NULL);
+    /* Translators: percentage points */
+    return g_strdup_printf(_("%s pp"), marked);
+}
+
 static char *dup_plain_label(const QuernCell *self, gboolean in_full)
 {
     if (self->label && !(in_full && self->text))
@@ -100,6 +112,8 @@ static char *dup_plain_label(const QuernCell *self, gboolean in_full)
     case QUERN_CELL_CALLS:
         return format_count(self, in_full);
     case QUERN_CELL_COST:
+        if (self->is_change && self->measure->is_rate && self->figure.value != 0)
+            return format_points(self);
         return (in_full ? quern_measure_format_long : quern_measure_format_short)(self->measure,
                                                                                   self->figure);
     case QUERN_CELL_AVERAGE:
@@ -131,20 +145,29 @@ static char *dup_side(const QuernCell *self, QuernSide side, gboolean in_full)
     return dup_plain_label(&cell, in_full);
 }
 
+/* A ratio that only one side has, has no change, and yet is not the same. */
+static gboolean is_unchanged(const QuernCell *self)
+{
+    return self->figure.value == 0 &&
+           (self->sides[QUERN_OLD].divisor == 0) == (self->sides[QUERN_NEW].divisor == 0);
+}
+
 char *quern_cell_dup_sides(const QuernCell *self, gboolean in_full)
 {
     g_autofree char *old = dup_side(self, QUERN_OLD, in_full);
     g_autofree char *new = dup_side(self, QUERN_NEW, in_full);
-    return self->figure.value == 0 ? g_steal_pointer(&new) : g_strjoin(" → ", old, new, NULL);
+    return is_unchanged(self) ? g_steal_pointer(&new) : g_strjoin(" → ", old, new, NULL);
 }
 
 char *quern_cell_describe_change(const QuernCell *self, gboolean in_full)
 {
     g_autofree char *sides = quern_cell_dup_sides(self, in_full);
     if (self->figure.value == 0)
-        return g_strdup_printf(_("%s, no change"), sides);
+        return is_unchanged(self) ? g_strdup_printf(_("%s, no change"), sides)
+                                  : g_steal_pointer(&sides);
     g_autofree char *value = quern_cell_dup_label(self, in_full);
-    g_autofree char *percent = quern_cell_dup_percent(self);
+    g_autofree char *percent =
+        self->is_noise ? g_strdup(_("within the noise of sampling")) : quern_cell_dup_percent(self);
     g_autofree char *change = g_strjoin(" · ", value, percent, NULL);
     return g_strdup_printf("%s (%s)", sides, change);
 }
@@ -153,6 +176,8 @@ char *quern_cell_dup_percent(const QuernCell *self)
 {
     if (!self->has_share)
         return NULL;
+    if (self->is_noise)
+        return g_strdup(C_("change", "noise"));
     return (self->is_change ? quern_format_growth : quern_format_percent)(self->share);
 }
 

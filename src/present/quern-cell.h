@@ -33,6 +33,7 @@ typedef struct {
     QuernFigure figure;
     gboolean is_change;               /* so it is written with its sign, and sorts by its size */
     QuernFigure sides[QUERN_N_SIDES]; /* of a change */
+    gboolean is_noise;                /* a change that has that word in place of a percentage */
     gboolean has_share;
     double share;  /* of a change, that of its old side */
     double weight; /* of a change, from -1 to 1: over the largest in its column */

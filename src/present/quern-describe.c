@@ -112,7 +112,9 @@ char *quern_describe_briefly(const QuernViewContext *context, QuernFigure figure
     double share;
     if (!figure.is_compared)
         return quern_describe_percent(context, figure);
-    if (figure.value == figure.old_value)
+    if (figure.is_noise)
+        return g_strdup(C_("change", "noise"));
+    if (quern_figure_get_change(figure).value == 0)
         return g_strdup("±0");
     if (!quern_figure_get_growth(figure, &share))
         return g_strdup(C_("function", "new"));
@@ -168,6 +170,16 @@ char *quern_describe_costs(const QuernViewContext *context, guint32 function)
     return g_strjoin(context->shown[0]->old ? "\n" : " · ", inclusive, self, NULL);
 }
 
+char *quern_describe_call_count(QuernFigure count)
+{
+    g_autofree char *new = quern_format_calls(count.value);
+    g_autofree char *old = quern_format_integer(count.old_value);
+    if (!count.is_compared || count.value == count.old_value)
+        return g_strconcat(count.approximate ? "≈" : "", new, NULL);
+    return g_strconcat(count.is_old_approximate ? "≈" : "", old, " → ",
+                       count.approximate ? "≈" : "", new, NULL);
+}
+
 char *quern_describe_calls(const QuernViewContext *context, guint32 function)
 {
     g_return_val_if_fail(function < context->costs->n_functions, NULL);
@@ -176,7 +188,7 @@ char *quern_describe_calls(const QuernViewContext *context, guint32 function)
         return quern_describe_samples(context, function);
     if (!context->costs->profile->has_call_counts)
         return g_strdup(_("This profile does not count calls"));
-    if (quern_costs_is_only_inlined(context->costs, function))
+    if (quern_costs_has_uncounted_calls(context->costs, function))
         return g_strdup(_("Inlined, so its calls have no count"));
     if (count.is_compared)
         return describe_quantity(context, function, QUERN_QUANTITY_CALLS);
@@ -200,10 +212,24 @@ char *quern_describe_calls(const QuernViewContext *context, guint32 function)
     return g_string_free(text, FALSE);
 }
 
+/* Of a function that both sides have: NULL unless it is inlined on one of them alone. */
+static const char *describe_change_of_inlining(const QuernCosts *costs, guint32 function)
+{
+    guint32 old = quern_costs_is_comparison(costs) ? costs->old_functions[function] : QUERN_NONE;
+    if (old == QUERN_NONE || function >= costs->sides[QUERN_NEW]->n_functions)
+        return NULL;
+    gboolean was_inlined = quern_costs_is_only_inlined(costs->sides[QUERN_OLD], old);
+    if (was_inlined == quern_costs_is_only_inlined(costs, function))
+        return NULL;
+    return was_inlined ? C_("function", "was inlined") : C_("function", "now inlined");
+}
+
 const char *quern_describe_status(const QuernCosts *costs, guint32 function)
 {
+    const char *inlining = describe_change_of_inlining(costs, function);
     return costs->flags[function] & QUERN_FUNCTION_IS_NEW         ? C_("function", "new")
            : costs->flags[function] & QUERN_FUNCTION_HAS_VANISHED ? C_("function", "vanished")
+           : inlining                                             ? inlining
            : quern_costs_is_only_inlined(costs, function)         ? C_("function", "inlined")
            : costs->flags[function] & QUERN_FUNCTION_IS_INLINED   ? C_("function", "partly inlined")
                                                                   : NULL;
@@ -220,8 +246,7 @@ const char *quern_describe_one_sidedness(const QuernViewContext *context, guint3
 {
     g_return_val_if_fail(function < context->costs->n_functions, NULL);
     if (context->costs->flags[function] & QUERN_FUNCTION_HAS_VANISHED)
-        return _(
-            "Only the old profile has this function. Swap the sides to see its code and paths.");
+        return _("Only the old profile has this function.");
     return context->costs->flags[function] & QUERN_FUNCTION_IS_NEW
                ? _("Only the new profile has this function.")
                : NULL;
@@ -255,9 +280,7 @@ char *quern_describe_total_change(const QuernViewContext *context)
 {
     const QuernMeasure *measure = context->shown[0];
     if (!measure->old)
-        return g_strdup_printf(measure->is_ratio
-                                   ? _("%s is a ratio, so it is not compared")
-                                   : _("The old profile lacks %s, so it is not compared"),
+        return g_strdup_printf(_("The old profile lacks %s, so it is not compared"),
                                measure->title);
     g_autofree char *words =
         quern_describe_change(measure, quern_measure_apply(measure, context->costs->totals), FALSE);
@@ -276,13 +299,15 @@ char *quern_describe_verdict(const QuernViewContext *context)
         return g_strdup_printf(change.approximate ? _("%s: no change in what was read")
                                                   : _("%s: no change in total"),
                                measure->title);
+    if (total.is_noise)
+        return g_strdup_printf(_("%s: the change is within the noise"), measure->title);
     double share;
     g_autofree char *size =
         quern_figure_get_growth(total, &share)
             ? quern_format_percent(ABS(share))
             : quern_measure_format_short(
-                  measure,
-                  (QuernFigure){.value = (gint64)MIN(quern_magnitude(change.value), G_MAXINT64)});
+                  measure, (QuernFigure){(gint64)MIN(quern_magnitude(change.value), G_MAXINT64),
+                                         .divisor = change.divisor});
     g_autofree char *marked = g_strconcat(change.approximate ? "≈" : "", size, NULL);
     /* Translators: an event such as "Instructions", then a percentage */
     return g_strdup_printf(change.value > 0 ? _("%s: %s more") : _("%s: %s less"), measure->title,

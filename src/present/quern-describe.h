@@ -27,6 +27,8 @@ char *quern_describe_share(const QuernViewContext *context, const char *format, 
 /* "41.2% inclusive (8,294,003) · 6.0% in itself (1,207,860)" */
 char *quern_describe_costs(const QuernViewContext *context, guint32 function);
 
+/* "36,217 calls", or "100 → 120 calls" for a number that has changed. */
+char *quern_describe_call_count(QuernFigure count);
 /* "36,217 calls · 1,204 per call · recursive" */
 char *quern_describe_calls(const QuernViewContext *context, guint32 function);
 
@@ -45,7 +47,7 @@ char *quern_describe_peak(const QuernCosts *costs);
 /* While memory is shown and the profile has two figures of it: both, for a function or, with
  * QUERN_NONE, for the whole profile. Else NULL. */
 char *quern_describe_memory(const QuernViewContext *context, guint32 function);
-/* "new" or "vanished" in a comparison, else NULL. */
+/* "new", "vanished" or how it is inlined; else NULL. */
 const char *quern_describe_status(const QuernCosts *costs, guint32 function);
 /* For scripts: the same untranslated, or "matched". */
 const char *quern_name_status(const QuernCosts *costs, guint32 function);

@@ -157,12 +157,25 @@ static void add_formulas(QuernMeasures *self, QuernProfile *profile, GVariant *u
     }
 }
 
+/* Samples count for the first event alone. */
+static void weigh_samples(QuernMeasures *self, const QuernCosts *side)
+{
+    guint counter = side->is_sampled ? quern_measures_find(self, QUERN_SAMPLES_EVENT) : QUERN_NONE;
+    const gint64 *totals = side->run_totals + QUERN_SLOT_EVENTS;
+    if (counter >= side->n_events || totals[counter] <= 0)
+        return;
+    QuernMeasure **measures = (QuernMeasure **)self->items->pdata;
+    measures[0]->sample_size = (double)quern_magnitude(totals[0]) / (double)totals[counter];
+    measures[counter]->sample_size = 1;
+}
+
 static QuernMeasures *list_side(QuernCosts *costs, QuernCosts *side, GVariant *user_formulas)
 {
     QuernProfile *profile = side->profile;
     QuernMeasures *self = quern_measures_new_empty(costs);
     for (guint i = 0; i < profile->n_events; i++)
         add_recorded(self, &profile->events[i]);
+    weigh_samples(self, side);
     add_formulas(self, profile, NULL, NEEDS_ALL_TERMS);
     for (const QuernKnownEvent *known = quern_known_events; known->name; known++)
         if (known->formula)
@@ -187,9 +200,9 @@ static const QuernMeasure *find_counterpart(const QuernMeasures *others,
 {
     g_autofree char *name = dup_quantity_name(measure);
     const QuernMeasure *found = NULL;
-    for (guint i = 0; !measure->is_ratio && i < quern_measures_get_count(others); i++) {
+    for (guint i = 0; i < quern_measures_get_count(others); i++) {
         const QuernMeasure *other = quern_measures_get(others, i);
-        if (other->is_ratio || other->unit.kind != measure->unit.kind ||
+        if (other->is_ratio != measure->is_ratio || other->unit.kind != measure->unit.kind ||
             g_strcmp0(other->formula, measure->formula) != 0)
             continue;
         if (g_str_equal(other->name, measure->name))
@@ -207,6 +220,7 @@ static gboolean convert(QuernMeasure *measure, QuernUnit unit)
     for (guint event = 0; event < QUERN_MAX_EVENTS; event++)
         fits &= !__builtin_mul_overflow(measure->weights[event], measure->unit.scale / unit.scale,
                                         &measure->weights[event]);
+    measure->sample_size *= (double)measure->unit.scale / (double)unit.scale;
     measure->unit = unit;
     return fits;
 }

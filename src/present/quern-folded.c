@@ -1,6 +1,7 @@
 #include "present/quern-folded.h"
 
 #include "base/quern-text.h"
+#include "model/quern-tree-union.h"
 #include "present/quern-format.h"
 #include "present/quern-tree-words.h"
 
@@ -18,12 +19,21 @@ static void append_frame(GString *stack, const QuernTree *tree, guint32 node)
     g_string_append_printf(stack, stack->len > 0 ? ";%s" : "%s", g_strdelimit(frame, ";", ':'));
 }
 
-static double get_leftover(const QuernTree *tree, const QuernTreeNode *node)
+static double get_leftover(const GArray *nodes, guint32 index)
 {
+    const QuernTreeNode *node = &g_array_index(nodes, QuernTreeNode, index);
     double cost = node->cost;
     for (guint32 i = 0; i < node->n_children; i++)
-        cost -= quern_tree_get_node(tree, node->first_child + i)->cost;
+        cost -= g_array_index(nodes, QuernTreeNode, node->first_child + i).cost;
     return MAX(cost, 0);
+}
+
+/* Rounding the running sum loses nothing, however small the counts are. */
+static double take_count(double *sum, double cost)
+{
+    double before = round(*sum);
+    *sum += cost;
+    return round(*sum) - before;
 }
 
 GBytes *quern_fold_stacks(const QuernViewContext *context, const QuernTreeQuery *query,
@@ -33,13 +43,14 @@ GBytes *quern_fold_stacks(const QuernViewContext *context, const QuernTreeQuery 
     QuernTreeQuery fine = *query;
     fine.flow = flow;
     fine.min_share = flow->has_true_tree ? MIN_TRUE_SHARE : MIN_ESTIMATED_SHARE;
-    g_autoptr(QuernTree) tree = quern_tree_new(context, &fine);
+    fine.zoom = context->shown[0]->old ? NULL : fine.zoom;
+    g_autoptr(QuernTree) tree = quern_tree_new_of_both_sides(context, &fine);
     g_autoptr(GArray) order = quern_tree_list_in_order(tree);
     g_autofree gsize *lengths = g_new0(gsize, tree->nodes->len);
     g_autoptr(GString) stack = g_string_new(NULL);
     GString *text = g_string_new(NULL);
-    /* Rounding the running sum loses nothing, however small the counts are. */
     double sum = 0;
+    double old_sum = 0;
     double estimated = 0;
     for (guint i = 0; i < order->len; i++) {
         guint32 index = g_array_index(order, guint32, i);
@@ -48,13 +59,17 @@ GBytes *quern_fold_stacks(const QuernViewContext *context, const QuernTreeQuery 
         if (node->kind != QUERN_TREE_WHOLE)
             append_frame(stack, tree, index);
         lengths[index] = stack->len;
-        double before = round(sum);
-        double own = index < tree->focus ? 0 : get_leftover(tree, node);
-        sum += own;
+        double own = index < tree->focus ? 0 : get_leftover(tree->nodes, index);
+        double count = take_count(&sum, own);
+        double old_count =
+            tree->old_nodes ? take_count(&old_sum, get_leftover(tree->old_nodes, index)) : 0;
         estimated += node->is_own_estimated ? own : 0;
-        if (round(sum) > before)
-            g_string_append_printf(text, "%s %.0f\n", stack->len > 0 ? stack->str : "[smaller]",
-                                   round(sum) - before);
+        if (count == 0 && old_count == 0)
+            continue;
+        g_string_append(text, stack->len > 0 ? stack->str : "[smaller]");
+        if (tree->old_nodes)
+            g_string_append_printf(text, " %.0f", old_count);
+        g_string_append_printf(text, " %.0f\n", count);
     }
     g_autofree char *share = quern_format_percent(sum > 0 ? MIN(estimated / sum, 1) : 0);
     *caveat =

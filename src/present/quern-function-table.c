@@ -11,6 +11,7 @@ enum {
     FIELD_CALLS,
     FIELD_APPROXIMATE,
     FIELD_SELF_APPROXIMATE,
+    FIELD_NOISE,
     FIELD_KIND,
 };
 
@@ -51,8 +52,7 @@ static void fill_cell(QuernTable *self, const QuernTableRow *row, const QuernCol
     if (column->field == FIELD_SELF || column->field == FIELD_INCLUSIVE)
         quern_cell_set_cost(cell, &self->context, column->measure, vector);
     else if (column->field == FIELD_CALLS && column->title && !is_group &&
-             !self->context.shown[0]->old &&
-             quern_costs_is_only_inlined(get_costs(self, row), row->item))
+             quern_costs_has_uncounted_calls(get_costs(self, row), row->item))
         cell->note = _("Inlined, so its calls have no count");
     else if (column->field == FIELD_CALLS)
         quern_cell_set_calls(cell, quern_measure_count_calls(self->context.shown[0], vector));
@@ -61,6 +61,10 @@ static void fill_cell(QuernTable *self, const QuernTableRow *row, const QuernCol
     else if (column->field == FIELD_SELF_APPROXIMATE)
         quern_cell_set_truth(
             cell, quern_view_context_is_approximate(&self->context, get_vector(self, row, TRUE)));
+    else if (column->field == FIELD_NOISE)
+        quern_cell_set_truth(
+            cell,
+            quern_measure_apply(self->context.shown[0], get_vector(self, row, TRUE)).is_noise);
     else if (column->field == FIELD_KIND)
         quern_cell_set_text(cell, QUERN_CELL_TEXT,
                             is_group                              ? "group"
@@ -179,6 +183,8 @@ static void add_columns(QuernTable *self, const QuernFunctionQuery *query)
         quern_table_add_field(self, "kind", FIELD_KIND);
     if (quern_costs_get_pruning(self->context.costs))
         quern_table_add_field(self, "self_approximate", FIELD_SELF_APPROXIMATE);
+    if (is_comparing && self->context.costs->is_sampled)
+        quern_table_add_field(self, "self_within_noise", FIELD_NOISE);
 }
 
 static gboolean is_wanted(const QuernTable *self, const QuernTableRow *row,
@@ -191,7 +197,7 @@ static gboolean is_wanted(const QuernTable *self, const QuernTableRow *row,
             quern_measure_apply(measure, get_vector(self, row, FALSE)),
             quern_measure_count_calls(measure, get_vector(self, row, FALSE))};
         for (gsize j = 0; j < G_N_ELEMENTS(figures); j++)
-            if (figures[j].value != figures[j].old_value)
+            if (quern_figure_get_change(figures[j]).value != 0)
                 return TRUE;
     }
     return !query->changed_only;

@@ -46,12 +46,42 @@ QuernLister *quern_lister_new(const QuernViewContext *context, QuernFinder *find
     return self;
 }
 
-void quern_lister_free(QuernLister *self)
+struct QuernOldLister {
+    QuernViewContext context;
+    QuernFinder *finder;
+    QuernLister *lister;
+};
+
+static void free_side(QuernLister *self)
 {
     g_hash_table_unref(self->sources);
     g_hash_table_unref(self->binaries);
     g_clear_pointer(&self->loops, g_ptr_array_unref);
     g_free(self);
+}
+
+void quern_lister_free(QuernLister *self)
+{
+    if (self->old) {
+        free_side(self->old->lister);
+        g_object_unref(self->old->finder);
+        quern_view_context_clear(&self->old->context);
+        g_free(self->old);
+    }
+    free_side(self);
+}
+
+QuernLister *quern_lister_get_old(QuernLister *self)
+{
+    if (self->old)
+        return self->old->lister;
+    struct QuernOldLister *old = self->old = g_new(struct QuernOldLister, 1);
+    quern_view_context_init_side(&old->context, self->context, QUERN_OLD);
+    old->finder = quern_finder_new_like(self->finder, old->context.costs->profile);
+    old->lister = quern_lister_new(&old->context, old->finder, &self->options);
+    old->lister->options.without_remarks = TRUE;
+    old->lister->options.file = QUERN_HOTTEST_FILE;
+    return old->lister;
 }
 
 static CodeFile *find_file(const QuernLister *self, const char *recorded, const char *object)
@@ -127,6 +157,16 @@ const QuernSourceText *quern_lister_get_source(QuernLister *self, const char *re
                                                QuernListing *listing)
 {
     return get_file(self, self->sources, recorded, listing)->source;
+}
+
+const QuernSourceText *quern_lister_get_unchanged_source(QuernLister *self, const char *recorded)
+{
+    const CodeFile *file =
+        quern_path_is_placeholder(recorded) ? NULL : load_file(self, self->sources, recorded);
+    return file && file->source &&
+                   quern_file_predates(file->finding.path, self->context->costs->profile)
+               ? file->source
+               : NULL;
 }
 
 QuernBinary *quern_lister_get_binary(QuernLister *self, const char *recorded, QuernListing *listing,

@@ -6,7 +6,8 @@
 #include "code/quern-language.h"
 #include "present/quern-listing.h"
 
-typedef struct {
+typedef struct QuernLister QuernLister;
+struct QuernLister {
     const QuernViewContext *context;
     QuernFinder *finder;
     QuernListingOptions options;
@@ -16,9 +17,10 @@ typedef struct {
     gboolean has_line_costs;
     GHashTable *sources; /* by the profile's strings */
     GHashTable *binaries;
-    const char *object; /* of the function that is being listed */
-    GPtrArray *loops;   /* the same */
-} QuernLister;
+    const char *object;         /* of the function that is being listed */
+    GPtrArray *loops;           /* the same */
+    struct QuernOldLister *old; /* made on first need */
+};
 
 /* Borrows @context and @finder. */
 QuernLister *quern_lister_new(const QuernViewContext *context, QuernFinder *finder,
@@ -28,6 +30,10 @@ void quern_lister_free(QuernLister *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuernLister, quern_lister_free)
 
 /* The rest is for the two makers. */
+/* For a comparison: one for its old side alone, which makes no remarks. */
+QuernLister *quern_lister_get_old(QuernLister *self);
+/* NULL unless the file of that side is known to be as it was profiled. */
+const QuernSourceText *quern_lister_get_unchanged_source(QuernLister *self, const char *recorded);
 void quern_lister_begin_function(QuernLister *self, guint32 function);
 /* NULL if @recorded cannot be shown. @listing, unless it is NULL, learns where it is or why not. */
 const QuernSourceText *quern_lister_get_source(QuernLister *self, const char *recorded,

@@ -5,6 +5,8 @@
 
 typedef struct {
     QuernListing *listing;
+    QuernLister *lister;
+    GArray *lost;
     QuernCosts *old_costs;
     const char *old_path;
     GPtrArray *line_costs[QUERN_N_SIDES]; /* of the listed file, by line */
@@ -38,27 +40,43 @@ static void take_file(Sides *self, const GPtrArray *old_lines)
     }
 }
 
-/* Only files that are still as they were profiled say anything. */
-static GArray *map_by_text(const Sides *self, const QuernSourceText *source)
+static void add_lost_line(const Sides *self, const QuernLineCost *cost, const char *text,
+                          guint64 after)
 {
-    const QuernListing *listing = self->listing;
-    if (!source || !self->old_path)
-        return NULL;
-    const char *old_path =
-        g_str_equal(self->old_path, listing->recorded) ? listing->finding.path : self->old_path;
-    g_autoptr(QuernSourceText) old =
-        quern_file_predates(listing->finding.path, listing->context.costs->profile) &&
-                quern_file_predates(old_path, self->old_costs->profile)
-            ? quern_source_text_read(old_path, NULL)
+    QuernListing *listing = self->listing;
+    g_autofree char *label = quern_text_printable_code(text ? text : "");
+    g_array_append_vals(
+        self->lost,
+        &(QuernLostLine){
+            {.at = cost->at, cost, .text = text, .label = quern_listing_keep(listing, "%s", label)},
+            after},
+        1);
+}
+
+/* Only files that are still as they were profiled say anything. */
+static GArray *map_by_text(const Sides *self)
+{
+    const char *new_path = self->listing->recorded;
+    const QuernSourceText *new = new_path && self->old_path
+                                     ? quern_lister_get_unchanged_source(self->lister, new_path)
+                                     : NULL;
+    const QuernSourceText *old =
+        new ? quern_lister_get_unchanged_source(quern_lister_get_old(self->lister), self->old_path)
             : NULL;
-    g_autofree guint32 *map = old ? quern_line_map_new(old, source) : NULL;
+    g_autofree guint32 *map = old ? quern_line_map_new(old, new) : NULL;
     if (!map)
         return NULL;
     GArray *lines = g_array_new(FALSE, FALSE, sizeof(guint64));
     for (guint i = 0; i < self->line_costs[QUERN_OLD]->len; i++) {
-        guint64 line = get_spot(self, QUERN_OLD, i)->at.line;
-        line = line <= old->lines->len ? map[line] : 0;
+        const QuernLineCost *cost = get_spot(self, QUERN_OLD, i);
+        guint64 line = cost->at.line <= old->lines->len ? map[cost->at.line] : 0;
         g_array_append_val(lines, line);
+        guint64 kept = MIN(cost->at.line, old->lines->len);
+        while (kept > 0 && map[kept] == 0)
+            kept--;
+        if (line == 0 && cost->at.line != 0)
+            add_lost_line(self, cost, quern_source_text_get_line(old, (guint32)cost->at.line),
+                          map[kept]);
     }
     return lines;
 }
@@ -82,18 +100,15 @@ static GArray *map_by_shape(const Sides *self)
     return g_steal_pointer(&lines);
 }
 
-/* @lines is by old line cost. Returns how many of those have no line any more. */
-static guint tie(const Sides *self, const GArray *lines)
+/* @lines is by old line cost. */
+static void tie(const Sides *self, const GArray *lines)
 {
     QuernListing *listing = self->listing;
-    guint n_lost = 0;
     for (guint i = 0, next = 0; i < lines->len; i++) {
         QuernLineCost *old = get_spot(self, QUERN_OLD, i);
         guint64 line = g_array_index(lines, guint64, i);
-        if (line == 0 && old->at.line != 0) {
-            n_lost++;
+        if (line == 0 && old->at.line != 0)
             continue;
-        }
         while (next < self->line_costs[QUERN_NEW]->len &&
                get_spot(self, QUERN_NEW, next)->at.line < line)
             next++;
@@ -107,36 +122,33 @@ static guint tie(const Sides *self, const GArray *lines)
         quern_line_cost_join(new, old, listing->context.costs);
     }
     quern_line_costs_sort(listing->line_costs);
-    return n_lost;
 }
 
-void quern_listing_compare(QuernListing *self, const QuernSourceText *source)
+GArray *quern_listing_compare(QuernListing *self, QuernLister *lister)
 {
-    g_return_if_fail(quern_costs_is_comparison(self->context.costs) && self->rows->len == 0);
+    g_return_val_if_fail(quern_costs_is_comparison(self->context.costs) && self->rows->len == 0,
+                         NULL);
+    GArray *lost = g_array_new(FALSE, FALSE, sizeof(QuernLostLine));
     guint32 old_function = quern_costs_find_on_side(self->context.costs, QUERN_OLD, self->function);
+    /* All of a new function is growth. */
+    self->has_changes = old_function == QUERN_NONE;
     if (old_function == QUERN_NONE || self->file == QUERN_NONE)
-        return;
+        return lost;
     g_autoptr(GPtrArray) olds = g_ptr_array_new();
     g_autoptr(GPtrArray) news = g_ptr_array_new();
     g_ptr_array_extend(news, self->line_costs, NULL, NULL);
-    Sides sides = {self, self->context.costs->sides[QUERN_OLD], NULL, {olds, news}};
-    g_autoptr(GPtrArray) old_lines =
-        quern_line_costs_gather(sides.old_costs, old_function, FALSE, NULL);
+    Sides sides = {self, lister, lost, self->context.costs->sides[QUERN_OLD], NULL, {olds, news}};
+    GPtrArray *old_lines = quern_line_costs_gather(sides.old_costs, old_function, FALSE, NULL);
     take_file(&sides, old_lines);
-    g_autoptr(GArray) lines = map_by_text(&sides, source);
+    g_autoptr(GArray) lines = map_by_text(&sides);
     if (!lines)
         lines = map_by_shape(&sides);
     self->has_changes = lines != NULL;
-    guint n_lost = lines ? tie(&sides, lines) : 0;
-    if (!lines)
+    if (lines)
+        tie(&sides, lines);
+    else
         self->change_remark = _("This function’s lines do not correspond to those of the old "
                                 "profile, so these are the new costs alone.");
-    else if (n_lost > 0)
-        self->change_remark = quern_listing_keep(
-            self,
-            ngettext(
-                "%u old line with cost was removed or rewritten, so its drop is not shown.",
-                "%u old lines with cost were removed or rewritten, so their drop is not shown.",
-                n_lost),
-            n_lost);
+    g_ptr_array_extend_and_steal(self->removed_lines, old_lines);
+    return lost;
 }

@@ -10,6 +10,7 @@ enum {
     FIELD_ADDRESS,
     FIELD_TEXT,
     FIELD_SELF,
+    FIELD_REMOVED,
     FIELD_PLACE,
     FIELD_CODE,
     FIELD_COST, /* and on, for each event that is shown */
@@ -54,6 +55,13 @@ static void fill_cell(QuernTable *self, const QuernTableRow *row, const QuernCol
         break;
     case FIELD_SELF:
         quern_cell_set_cost(cell, NULL, column->measure, item->cost ? item->cost->vector : nothing);
+        /* Lines that are not tied to the old side have no change. */
+        if (cell->is_change && !listing->has_changes &&
+            !(column->shows_side && column->side == QUERN_NEW))
+            quern_cell_clear(cell);
+        break;
+    case FIELD_REMOVED:
+        quern_cell_set_truth(cell, item->kind == QUERN_LISTING_REMOVED);
         break;
     case FIELD_CODE:
         set_code(cell, dup_code(listing, row->item));
@@ -76,12 +84,21 @@ QuernTable *quern_listing_table_new(const QuernViewContext *context, const Quern
         g_autofree char *event = quern_text_printable(measure->name);
         g_autofree char *csv_name = g_strconcat("self ", event, NULL);
         g_autofree char *title = quern_text_printable(quern_measure_get_heading(measure));
-        quern_table_add_column(
-            self, (QuernColumn){.csv_name = csv_name, .field = FIELD_SELF, .measure = measure});
+        if (measure->old)
+            quern_table_add_costs(self, (QuernColumn){"self", .field = FIELD_SELF}, i, FALSE);
+        else
+            quern_table_add_column(
+                self, (QuernColumn){.csv_name = csv_name, .field = FIELD_SELF, .measure = measure});
         quern_table_add_column(self, (QuernColumn){.title = title,
                                                    .style = QUERN_COLUMN_SHARE,
                                                    .field = FIELD_COST + (int)i});
     }
+    if (listing && listing->has_changes)
+        quern_table_add_column(self, (QuernColumn){.title = _("Change"),
+                                                   .style = QUERN_COLUMN_SHARE,
+                                                   .field = FIELD_COST + (int)context->n_shown});
+    if (context->shown[0]->old)
+        quern_table_add_field(self, "removed", FIELD_REMOVED);
     quern_table_add_column(
         self,
         (QuernColumn){.title = listing && listing->is_assembly && !listing->is_text ? _("Address")
@@ -91,7 +108,7 @@ QuernTable *quern_listing_table_new(const QuernViewContext *context, const Quern
     quern_table_add_column(
         self, (QuernColumn){.title = "", .style = QUERN_COLUMN_TEXT, .field = FIELD_CODE});
     for (guint i = 0; listing && i < listing->rows->len; i++)
-        if (!only_code || quern_listing_get_row(listing, i)->kind == QUERN_LISTING_CODE)
+        if (!only_code || quern_listing_row_is_code(quern_listing_get_row(listing, i)))
             quern_table_add_rows(self, &(QuernTableRow){.item = i, .function = QUERN_NONE}, 1);
     return quern_table_finish(self);
 }

@@ -18,6 +18,7 @@ static void clear(QuernListing *self)
     g_ptr_array_unref(self->line_costs);
     g_clear_pointer(&self->loops, g_ptr_array_unref);
     g_ptr_array_unref(self->inlined_lines);
+    g_ptr_array_unref(self->removed_lines);
     g_string_chunk_free(self->strings);
 }
 
@@ -34,6 +35,7 @@ QuernListing *quern_listing_new(const QuernViewContext *context, guint32 functio
     self->line_costs = line_costs;
     self->warnings = g_ptr_array_new();
     self->inlined_lines = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    self->removed_lines = quern_line_costs_new();
     self->files = g_array_new(FALSE, TRUE, sizeof(QuernFileShare));
     self->rows = g_array_new(FALSE, FALSE, sizeof(QuernListingRow));
     self->arrows = g_array_new(FALSE, FALSE, sizeof(QuernArrow));
@@ -166,17 +168,17 @@ static QuernFigure get_figure(const QuernListing *self, const QuernListingRow *r
 {
     const gint64 *vector = row->kind == QUERN_LISTING_CALL && !row->call->recursive
                                ? row->call->vector
-                           : row->kind == QUERN_LISTING_CODE && row->cost ? row->cost->whole
-                                                                          : NULL;
+                           : quern_listing_row_is_code(row) && row->cost ? row->cost->whole
+                                                                         : NULL;
     return vector ? quern_measure_apply(self->context.shown[0], vector) : (QuernFigure){0};
 }
 
 /* Ratios say nothing of where the weight lies, so heat goes by what they count. */
 static gint64 weigh_row(const QuernListing *self, const QuernListingRow *row)
 {
-    QuernFigure figure = get_figure(self, row);
+    QuernFigure figure = quern_figure_drop_divisor(get_figure(self, row));
     return self->has_changes
-               ? (gint64)MIN(quern_magnitude(quern_figure_get_change(figure).value), G_MAXINT64)
+               ? (gint64)MIN(quern_magnitude(quern_figure_get_real_change(figure)), G_MAXINT64)
                : figure.value;
 }
 
@@ -208,13 +210,18 @@ void quern_listing_get_cost(const QuernListing *self, guint row, guint column, Q
     g_return_if_fail(row < self->rows->len && column < quern_listing_get_n_columns(self));
     const QuernListingRow *item = quern_listing_get_row(self, row);
     if (column == self->context.n_shown) {
-        QuernFigure figure = get_figure(self, item);
-        if (figure.value != figure.old_value)
+        QuernFigure figure =
+            item->loop && item->loop->is_compared
+                ? quern_measure_apply(self->context.shown[0], item->loop->inclusive)
+                : get_figure(self, item);
+        if (quern_figure_get_change(figure).value != 0)
             quern_cell_set_figure(cell, NULL, self->context.shown[0], figure);
         return;
     }
     const QuernMeasure *measure = self->context.shown[column];
-    if (item->loop) {
+    if (item->kind == QUERN_LISTING_REMOVED) {
+        cell->note = _("Only the old profile has this code");
+    } else if (item->loop) {
         set_new_side(self, measure, item->loop->inclusive, cell);
         cell->note = _("The cost of the whole loop, with what it calls");
     } else if (item->kind == QUERN_LISTING_INLINED && item->call->function != self->function) {
@@ -263,6 +270,8 @@ char *quern_listing_dup_place(const QuernListing *self, guint row)
 {
     g_return_val_if_fail(row < self->rows->len, NULL);
     const QuernListingRow *item = quern_listing_get_row(self, row);
+    if (item->kind == QUERN_LISTING_REMOVED)
+        return g_strdup("−");
     if (item->kind != QUERN_LISTING_CODE || (!self->is_assembly && item->at.line == 0))
         return g_strdup("");
     return self->is_text       ? g_strdup_printf("%" G_GUINT64_FORMAT, item->at.address)
@@ -296,7 +305,7 @@ static GArray *rank_rows(const QuernListing *self)
     GArray *ranking = g_array_new(FALSE, FALSE, sizeof(guint32));
     g_autofree gint64 *vector = g_new0(gint64, self->rows->len + 1);
     for (guint32 i = 0, code_row = 0; i < self->rows->len; i++) {
-        code_row = quern_listing_get_row(self, i)->kind == QUERN_LISTING_CODE ? i : code_row;
+        code_row = quern_listing_row_is_code(quern_listing_get_row(self, i)) ? i : code_row;
         vector[code_row] =
             quern_add_saturated(vector[code_row], weigh_row(self, quern_listing_get_row(self, i)));
     }
@@ -320,6 +329,8 @@ guint quern_listing_find_hot_row(const QuernListing *self, guint row, int direct
 gboolean quern_listing_is_marked(const QuernListing *self, guint row, QuernMarkedLine marked)
 {
     const QuernListingRow *item = quern_listing_get_row(self, row);
+    if (item->kind == QUERN_LISTING_REMOVED)
+        return FALSE;
     if (!marked.file || marked.line == 0)
         return marked.address != 0 && item->at.address == marked.address;
     return item->kind != QUERN_LISTING_INLINED_LINE && item->at.line == marked.line &&
@@ -349,6 +360,8 @@ guint quern_listing_find_marked(const QuernListing *self, QuernMarkedLine marked
 QuernMarkedLine quern_listing_get_mark(const QuernListing *self, guint row)
 {
     g_return_val_if_fail(row < self->rows->len, (QuernMarkedLine){0});
+    if (quern_listing_get_row(self, row)->kind == QUERN_LISTING_REMOVED)
+        return (QuernMarkedLine){0};
     QuernPosition at = quern_listing_get_row(self, row)->at;
     return (QuernMarkedLine){quern_costs_get_path(self->context.costs, at.file), at.line,
                              at.address};
@@ -381,9 +394,9 @@ char *quern_listing_dup_code(const QuernListing *self, guint row)
 {
     g_return_val_if_fail(row < self->rows->len, NULL);
     const QuernListingRow *item = quern_listing_get_row(self, row);
-    GString *line = g_string_new(quern_listing_row_is_remark(item)                       ? "    "
-                                 : self->is_assembly && item->kind == QUERN_LISTING_CODE ? "  "
-                                                                                         : "");
+    GString *line = g_string_new(quern_listing_row_is_remark(item)                      ? "    "
+                                 : self->is_assembly && quern_listing_row_is_code(item) ? "  "
+                                                                                        : "");
     if (!strchr(item->label, '\t'))
         return g_string_free(g_string_append(line, item->label), FALSE);
     g_auto(GStrv) pieces = g_strsplit(item->label, "\t", -1);

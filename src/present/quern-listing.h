@@ -20,6 +20,7 @@ typedef enum {
     QUERN_LISTING_INLINED_LINE, /* one of the lines of that, with both a cost and a call */
     QUERN_LISTING_SOURCE,       /* the line that the instructions below it come from */
     QUERN_LISTING_GAP,
+    QUERN_LISTING_REMOVED, /* code that ran on the old side, at its place there and in no file */
 } QuernListingKind;
 
 typedef struct {
@@ -85,6 +86,7 @@ struct _QuernListing {
     GPtrArray *line_costs;    /* those that are listed */
     GPtrArray *loops;         /* may be NULL */
     GPtrArray *inlined_lines; /* arrays of line costs, for the rows that are open */
+    GPtrArray *removed_lines; /* line costs of the old side, and of what only that has */
     GStringChunk *strings;
 };
 
@@ -111,12 +113,18 @@ typedef struct {
     gboolean att_syntax;
     gboolean with_bytes;
     gboolean without_remarks; /* no rows for calls and jumps; the line costs still have them */
+    gboolean without_changes; /* the new side of a comparison alone */
     GArray *open_calls;       /* QuernOpenCall; may be NULL */
 } QuernListingOptions;
 
 static inline const QuernListingRow *quern_listing_get_row(const QuernListing *self, guint row)
 {
     return &g_array_index(self->rows, QuernListingRow, row);
+}
+
+static inline gboolean quern_listing_row_is_code(const QuernListingRow *self)
+{
+    return self->kind == QUERN_LISTING_CODE || self->kind == QUERN_LISTING_REMOVED;
 }
 
 /* Whether it tells of the code above it. */
@@ -139,7 +147,7 @@ void quern_listing_get_cost(const QuernListing *self, guint row, guint column, Q
  * hottest row. */
 double quern_listing_get_heat(const QuernListing *self, guint row);
 gboolean quern_listing_has_shrunk(const QuernListing *self, guint row);
-/* "17" or "0x1139"; empty for a row that is no code. */
+/* "17" or "0x1139"; "−" for code that was removed; empty for a row that is no code. */
 char *quern_listing_dup_place(const QuernListing *self, guint row);
 /* "util.h · 12.5%" */
 char *quern_listing_describe_file(const QuernListing *self, guint index);

@@ -44,30 +44,74 @@ static char *describe_shape(const QuernLoop *loop)
                                             : NULL;
 }
 
+static char *describe_counts(const QuernLoop *loop, gint64 n_turns, gint64 n_entries)
+{
+    g_autofree char *number = format_count(loop, (double)n_turns);
+    g_autofree char *runs = format_count(loop, (double)n_entries);
+    g_autofree char *turns =
+        g_strdup_printf(ngettext("%s turn", "%s turns", quern_plural(n_turns)), number);
+    /* Translators: such as "4,950 turns", and how often the loop was entered */
+    return g_strdup_printf(ngettext("%s in %s run", "%s in %s runs", quern_plural(n_entries)),
+                           turns, runs);
+}
+
+/* "100 × 49.5" */
+static char *format_counts(const QuernLoop *loop, gint64 n_turns, gint64 n_entries)
+{
+    g_autofree char *runs = format_count(loop, (double)n_entries);
+    g_autofree char *each = format_count(loop, (double)n_turns / (double)n_entries);
+    return n_entries > 1 ? g_strdup_printf("%s × %s", runs, each) : g_steal_pointer(&each);
+}
+
+/* NULL unless the loop is compared, and was otherwise. */
+static char *describe_past(const QuernLoop *loop, gboolean is_brief)
+{
+    if (!loop->is_compared ||
+        (loop->turns == loop->old_turns && loop->entries == loop->old_entries))
+        return NULL;
+    if (loop->old_entries == 0)
+        return g_strdup(_("a new loop"));
+    g_autofree char *counts =
+        (is_brief ? format_counts : describe_counts)(loop, loop->old_turns, loop->old_entries);
+    /* Translators: %s is such as "4,950 turns in 100 runs" */
+    return g_strdup_printf(loop->entries == 0 ? _("vanished, was %s") : _("was %s"), counts);
+}
+
+/* Takes @words. */
+static char *add_past(const QuernLoop *loop, char *words, gboolean is_brief)
+{
+    g_autofree char *present = words;
+    g_autofree char *past = describe_past(loop, is_brief);
+    return g_strjoin(" · ", present, past, NULL);
+}
+
 char *quern_describe_loop(const QuernLoop *loop)
 {
-    g_autofree char *n_turns = format_count(loop, (double)loop->turns);
-    g_autofree char *n_runs = format_count(loop, (double)loop->entries);
-    g_autofree char *turns =
-        g_strdup_printf(ngettext("%s turn", "%s turns", quern_plural(loop->turns)), n_turns);
-    /* Translators: such as "4,950 turns", and how often the loop was entered */
-    g_autofree char *words = g_strdup_printf(
-        ngettext("%s in %s run", "%s in %s runs", quern_plural(loop->entries)), turns, n_runs);
+    if (loop->entries == 0)
+        return describe_past(loop, FALSE);
+    g_autofree char *words = describe_counts(loop, loop->turns, loop->entries);
     g_autofree char *shape = describe_shape(loop);
-    return g_strjoin(" · ", words, shape, NULL);
+    return add_past(loop, g_strjoin(" · ", words, shape, NULL), FALSE);
 }
 
 char *quern_describe_loop_briefly(const QuernLoop *loop)
 {
-    g_autofree char *turns = loop->entries > 1 ? format_product(loop, (double)loop->entries)
-                                               : format_count(loop, (double)loop->turns);
-    return quern_loop_looks_quadratic(loop)
-               ? describe_shape(loop)
-               : g_strdup_printf(ngettext("%s turn", "%s turns", quern_plural(loop->turns)), turns);
+    if (loop->entries == 0)
+        return describe_past(loop, TRUE);
+    g_autofree char *turns = format_counts(loop, loop->turns, loop->entries);
+    return add_past(
+        loop,
+        quern_loop_looks_quadratic(loop)
+            ? describe_shape(loop)
+            : g_strdup_printf(ngettext("%s turn", "%s turns", quern_plural(loop->turns)), turns),
+        TRUE);
 }
 
 const char *quern_explain_lack_of_loops(const QuernCosts *costs)
 {
+    if (quern_costs_is_comparison(costs) && costs->has_addresses)
+        return _("No loop was found in what has changed. Loops need the jumps, which Callgrind "
+                 "records with --collect-jumps=yes.");
     return costs->has_addresses
                ? _("No loop was found. They need the jumps, which Callgrind records with "
                    "--collect-jumps=yes.")
@@ -75,10 +119,10 @@ const char *quern_explain_lack_of_loops(const QuernCosts *costs)
                    "--tool=callgrind --dump-instr=yes --collect-jumps=yes.");
 }
 
-char *quern_describe_loop_place(const QuernCosts *costs, const QuernLoop *loop)
+char *quern_describe_loop_place(const QuernLoop *loop)
 {
-    const char *file = quern_costs_get_path(costs, loop->at.file);
-    g_autofree char *name = file ? quern_text_printable(quern_path_get_name(file)) : NULL;
+    g_autofree char *name =
+        loop->file ? quern_text_printable(quern_path_get_name(loop->file)) : NULL;
     return name && loop->at.line > 0
                ? g_strdup_printf("%s:%u", name, (guint)loop->at.line)
                : g_strdup_printf("0x%" G_GINT64_MODIFIER "x", loop->at.address);
@@ -92,19 +136,20 @@ static void fill_cell(QuernTable *self, const QuernTableRow *row, const QuernCol
         quern_cell_set_cost(cell, &self->context, column->measure,
                             column->field == FIELD_SELF ? loop->self : loop->inclusive);
     } else if (column->field <= FIELD_TURNS) {
+        gboolean of_turns = column->field == FIELD_TURNS;
         quern_cell_set_calls(
-            cell, (QuernFigure){.value = column->field == FIELD_TURNS ? loop->turns : loop->entries,
-                                .approximate = loop->is_count_approximate});
+            cell, (QuernFigure){.value = of_turns ? loop->turns : loop->entries,
+                                .approximate = loop->is_count_approximate,
+                                .is_compared = loop->is_compared,
+                                .old_value = of_turns ? loop->old_turns : loop->old_entries});
     } else if (column->field == FIELD_DEPTH || column->field == FIELD_LINE) {
         quern_cell_set_number(cell, QUERN_CELL_NUMBER,
                               column->field == FIELD_DEPTH ? loop->depth : (guint)loop->at.line);
     } else if (column->field == FIELD_FILE) {
-        quern_cell_set_text(cell, QUERN_CELL_TEXT,
-                            quern_costs_get_path(self->context.costs, loop->at.file));
+        quern_cell_set_text(cell, QUERN_CELL_TEXT, loop->file);
     } else {
-        cell->label = column->field == FIELD_SHAPE
-                          ? quern_describe_loop_briefly(loop)
-                          : quern_describe_loop_place(self->context.costs, loop);
+        cell->label = column->field == FIELD_SHAPE ? quern_describe_loop_briefly(loop)
+                                                   : quern_describe_loop_place(loop);
         cell->kind = QUERN_CELL_CODE;
     }
 }
@@ -129,9 +174,14 @@ QuernTable *quern_loop_table_new(const QuernViewContext *context, GPtrArray *loo
             self, (QuernColumn){"self", _("Self"), _("the loop’s own code"), .field = FIELD_SELF},
             i, FALSE);
     }
+    quern_table_add_figures(
+        self, (QuernColumn){"entries", .style = QUERN_COLUMN_NUMBER, .field = FIELD_ENTRIES},
+        FALSE);
+    quern_table_add_figures(
+        self,
+        (QuernColumn){"turns", _("Turns"), .style = QUERN_COLUMN_NUMBER, .field = FIELD_TURNS},
+        FALSE);
     const QuernColumn columns[] = {
-        {"entries", NULL, NULL, "entries", QUERN_COLUMN_NUMBER, .field = FIELD_ENTRIES},
-        {"turns", _("Turns"), NULL, "turns", QUERN_COLUMN_NUMBER, .field = FIELD_TURNS},
         {"shape", _("Runs × Turns Each"), NULL, NULL, QUERN_COLUMN_TEXT, .field = FIELD_SHAPE},
         {"depth", _("Depth"), NULL, "depth", QUERN_COLUMN_SERIAL, .field = FIELD_DEPTH},
         {"place", _("Line"), NULL, NULL, QUERN_COLUMN_TEXT, .field = FIELD_PLACE},

@@ -291,7 +291,8 @@ static gboolean find_lines(const QuernViewContext *context, const GArray *rankin
 static QuernSourceText *read_source(QuernFinder *finder, const char *recorded)
 {
     g_auto(QuernFinding) finding = {0};
-    quern_finder_find(finder, recorded, &finding);
+    if (finder)
+        quern_finder_find(finder, recorded, &finding);
     return finding.path ? quern_source_text_read(finding.path, NULL) : NULL;
 }
 
@@ -408,24 +409,43 @@ static gboolean has_line(const GArray *facts, const QuernCosts *costs, QuernPosi
     return FALSE;
 }
 
+/* In place of the fact's share. @largest is the size of the largest change so far. */
+static void show_change(const QuernOverview *self, QuernFact *fact, QuernFigure figure,
+                        double *largest)
+{
+    QuernCell cell;
+    quern_cell_set_figure(&cell, NULL, self->context.shown[0], figure);
+    double change = (double)cell.figure.value;
+    *largest = MAX(*largest, ABS(change));
+    g_free(fact->figure);
+    fact->figure = quern_cell_dup_label(&cell, FALSE);
+    fact->share = ABS(change) / *largest;
+    fact->color = quern_color_of_change(change);
+}
+
 static void add_loops(QuernOverview *self)
 {
     QuernCosts *costs = self->context.costs;
     g_autoptr(GPtrArray) loops =
         quern_loops_rank(costs, self->context.shown[0], FALSE, 4 * N_LOOPS, MAX_LOOP_FUNCTIONS);
-    begin_section(self, _("Hot Loops"), _("How often each was entered × its turns each time"));
+    gboolean is_compared = loops->len > 0 && ((const QuernLoop *)loops->pdata[0])->is_compared;
+    begin_section(self, is_compared ? _("Loops That Changed") : _("Hot Loops"),
+                  _("How often each was entered × its turns each time"));
+    double largest = 1;
     for (guint i = 0; i < loops->len && get_latest_facts(self)->len < N_LOOPS; i++) {
         const QuernLoop *loop = loops->pdata[i];
-        QuernFigure figure = quern_figure_get_side(
-            quern_measure_apply(self->context.shown[0], loop->self), QUERN_NEW);
-        if (loop->is_shell || figure.value <= 0 ||
+        QuernFigure figure = quern_measure_apply(self->context.shown[0], loop->self);
+        QuernFigure new = quern_figure_get_side(figure, QUERN_NEW);
+        if (loop->is_shell || (is_compared ? figure.value == figure.old_value : new.value <= 0) ||
             has_line(get_latest_facts(self), costs, loop->at))
             continue;
-        QuernFact fact = make_fact(self, loop->function, figure);
+        QuernFact fact = make_fact(self, loop->function, new);
+        if (is_compared)
+            show_change(self, &fact, figure, &largest);
         g_autofree char *function = fact.label;
         g_autofree char *words = quern_describe_loop(loop);
         g_free(fact.tooltip);
-        fact.label = quern_describe_loop_place(costs, loop);
+        fact.label = quern_describe_loop_place(loop);
         fact.remark = quern_describe_loop_briefly(loop);
         fact.detail = quern_name_shorten_bare(quern_costs_get_name(costs, loop->function));
         fact.tooltip = g_strjoin("\n", function, words, NULL);
@@ -578,7 +598,8 @@ static char *explain_change(const QuernViewContext *context, guint32 function, Q
     QuernFigure calls = quern_view_context_get_figure(context, function, QUERN_QUANTITY_CALLS);
     g_autofree char *growth = quern_describe_briefly(context, figure);
     g_autofree char *call_growth = quern_describe_briefly(context, calls);
-    return calls.value == calls.old_value || calls.old_value == 0
+    return calls.value == calls.old_value || calls.old_value == 0 ||
+                   quern_costs_has_uncounted_calls(context->costs, function)
                ? g_steal_pointer(&growth)
                /* Translators: how a cost grew, then how the number of calls did */
                : g_strdup_printf(_("%s, calls %s"), growth, call_growth);
@@ -599,7 +620,8 @@ static void add_causes(QuernOverview *self, const QuernTable *table, gboolean of
         double change = (double)cell.figure.value;
         largest = MAX(largest, ABS(change));
         /* Below a thousandth of the largest, it is no cause. */
-        if (change != 0 && (change > 0) == of_growth && ABS(change) >= largest / 1000)
+        if (change != 0 && !figure.is_noise && (change > 0) == of_growth &&
+            ABS(change) >= largest / 1000)
             add_fact(self,
                      (QuernFact){.label = quern_costs_dup_short_name(context->costs, function),
                                  .detail = explain_change(context, function, figure),

@@ -48,4 +48,5 @@ struct _QuernOverview {
     GArray *sections;
 };
 
+/* Without a @finder, it has no source code. */
 QuernOverview *quern_overview_new(const QuernViewContext *context, QuernFinder *finder);

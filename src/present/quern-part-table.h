@@ -1,5 +1,5 @@
 /* All the parts of a profile, chosen or not, each with its share and one function's cost in it.
- * Parts are not compared: in a comparison they are those of the new side. */
+ * In a comparison, those that only the old side has follow. */
 #pragma once
 
 #include "present/quern-table.h"

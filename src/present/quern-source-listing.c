@@ -6,6 +6,7 @@
 #include "present/quern-describe.h"
 #include "present/quern-format.h"
 #include "present/quern-listing-change.h"
+#include "present/quern-listing-old-rows.h"
 #include "present/quern-listing-remarks.h"
 
 typedef struct {
@@ -182,8 +183,6 @@ static void add_plain_lines(QuernListing *self, const QuernSourceText *source, g
 
 static const char *explain_lack_of_file(const QuernListing *self, const QuernLister *lister)
 {
-    if (self->context.costs->flags[self->function] & QUERN_FUNCTION_HAS_VANISHED)
-        return quern_describe_one_sidedness(&self->context, self->function);
     if (self->line_costs->len == 0)
         return _("The profile has calls to this function, but no costs of its own.");
     if (lister->language == QUERN_LANGUAGE_INTERPRETED)
@@ -215,6 +214,24 @@ static const QuernSourceText *read_source(QuernListing *self, QuernLister *liste
     return NULL;
 }
 
+static void insert_lost_lines(QuernListing *self, QuernLister *lister, const GArray *lost)
+{
+    g_autoptr(GArray) rows = self->rows;
+    self->rows = g_array_new(FALSE, FALSE, sizeof(QuernListingRow));
+    for (guint i = 0, next = 0; i <= rows->len; i++) {
+        const QuernListingRow *row =
+            i < rows->len ? &g_array_index(rows, QuernListingRow, i) : NULL;
+        for (; next < lost->len &&
+               (!row || (row->kind == QUERN_LISTING_CODE &&
+                         row->at.line > g_array_index(lost, QuernLostLine, next).after));
+             next++)
+            quern_listing_add_old_row(self, lister, &g_array_index(lost, QuernLostLine, next).row,
+                                      QUERN_LISTING_REMOVED);
+        if (row)
+            quern_listing_add_row(self, *row);
+    }
+}
+
 static QuernListing *list_file(QuernLister *lister, guint32 function, GArray *files, guint index)
 {
     const QuernListingOptions *options = &lister->options;
@@ -232,8 +249,8 @@ static QuernListing *list_file(QuernLister *lister, guint32 function, GArray *fi
         self->hottest_cost = find_hottest_row(lister->context, files);
     const QuernSourceText *source = read_source(self, lister);
     self->loops = g_ptr_array_ref(lister->loops);
-    if (quern_costs_is_comparison(self->context.costs))
-        quern_listing_compare(self, source);
+    g_autoptr(GArray) lost =
+        quern_costs_is_comparison(self->context.costs) ? quern_listing_compare(self, lister) : NULL;
     gboolean is_whole = source && source->lines->len <= options->max_whole_lines;
     guint64 context = is_whole ? G_MAXUINT32 : options->context;
 
@@ -257,25 +274,68 @@ static QuernListing *list_file(QuernLister *lister, guint32 function, GArray *fi
                                               "%u: it is not the file that was profiled"),
                                             name, source->lines->len, (guint)last_line));
     }
+    if (lost && lost->len > 0)
+        insert_lost_lines(self, lister, lost);
     quern_listing_finish(self);
     return self;
+}
+
+/* A function that has vanished has its files on the old side. */
+typedef struct {
+    QuernLister *lister;
+    guint32 function;
+    GArray *files;
+} Holder;
+
+static Holder find_files(QuernLister *self, guint32 function)
+{
+    const QuernCosts *costs = self->context->costs;
+    Holder holder = {self, function, NULL};
+    if (costs->flags[function] & QUERN_FUNCTION_HAS_VANISHED)
+        holder = (Holder){quern_lister_get_old(self),
+                          quern_costs_find_on_side(costs, QUERN_OLD, function), NULL};
+    holder.files = share_out_files(holder.lister, holder.function);
+    return holder;
+}
+
+static void clear_holder(Holder *self)
+{
+    g_array_unref(self->files);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Holder, clear_holder)
+
+static QuernListing *list_held_file(QuernLister *self, guint32 function, const Holder *holder,
+                                    guint index)
+{
+    g_autoptr(QuernListing) listing =
+        list_file(holder->lister, holder->function, holder->files, index);
+    return holder->lister == self ? g_steal_pointer(&listing)
+                                  : quern_listing_of_vanished(self, function, listing);
 }
 
 void quern_lister_list_sources(QuernLister *self, guint32 function, QuernListingFunc func,
                                gpointer data)
 {
-    g_autoptr(GArray) files = share_out_files(self, function);
-    for (guint i = 0; i < MAX(files->len, 1); i++) {
-        g_autoptr(QuernListing) listing = list_file(self, function, files, i);
+    g_auto(Holder) holder = find_files(self, function);
+    for (guint i = 0; i < MAX(holder.files->len, 1); i++) {
+        g_autoptr(QuernListing) listing = list_held_file(self, function, &holder, i);
         func(listing, data);
     }
+}
+
+QuernListing *quern_lister_list_source(QuernLister *self, guint32 function)
+{
+    g_return_val_if_fail(function < self->context->costs->n_functions, NULL);
+    g_auto(Holder) holder = find_files(self, function);
+    return list_held_file(
+        self, function, &holder,
+        choose_file(holder.lister, holder.function, holder.files, holder.lister->options.file));
 }
 
 QuernListing *quern_listing_of_source(const QuernViewContext *context, guint32 function,
                                       QuernFinder *finder, const QuernListingOptions *options)
 {
-    g_return_val_if_fail(function < context->costs->n_functions, NULL);
     g_autoptr(QuernLister) lister = quern_lister_new(context, finder, options);
-    g_autoptr(GArray) files = share_out_files(lister, function);
-    return list_file(lister, function, files, choose_file(lister, function, files, options->file));
+    return quern_lister_list_source(lister, function);
 }

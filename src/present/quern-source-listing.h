@@ -5,6 +5,7 @@
 
 QuernListing *quern_listing_of_source(const QuernViewContext *context, guint32 function,
                                       QuernFinder *finder, const QuernListingOptions *options);
+QuernListing *quern_lister_list_source(QuernLister *self, guint32 function);
 /* Borrows @listing. */
 typedef void (*QuernListingFunc)(const QuernListing *listing, gpointer data);
 /* One listing for each of the function's files, and at least one. */

@@ -91,7 +91,7 @@ void quern_table_get_cell(QuernTable *self, guint row, guint column, QuernCell *
     const QuernTableRow *its_row = quern_table_get_row(self, row);
     const QuernColumn *its_column = quern_table_get_column(self, column);
     fill_cell(self, its_row, its_column, cell);
-    if (cell->is_change && its_column->largest_change > 0)
+    if (cell->is_change && !cell->is_noise && its_column->largest_change > 0)
         cell->weight = (double)cell->figure.value / its_column->largest_change;
     if (its_column->field == QUERN_FIELD_NAME && is_plain_function(its_row))
         describe_name(self, its_row->function, cell);
@@ -272,6 +272,7 @@ static Ranked rank(const QuernCell *cell, QuernTableRow row)
         ranked.is_blank = cell->figure.divisor == 0;
         ranked.fraction =
             ranked.is_blank ? 0 : (double)cell->figure.value / (double)cell->figure.divisor;
+        ranked.fraction = cell->is_change ? ABS(ranked.fraction) : ranked.fraction;
     } else if (cell->is_change) {
         ranked.number = (gint64)MIN(quern_magnitude(cell->figure.value), G_MAXINT64);
     } else {

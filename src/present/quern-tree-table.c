@@ -1,5 +1,6 @@
 #include "present/quern-tree-table.h"
 
+#include "model/quern-tree-union.h"
 #include "present/quern-tree-words.h"
 
 enum {
@@ -37,7 +38,7 @@ static void fill_cell(QuernTable *self, const QuernTableRow *row, const QuernCol
     else if (column->field == FIELD_KIND)
         quern_cell_set_text(cell, QUERN_CELL_TEXT, quern_tree_kind_names[node->kind]);
     else if (column->field == FIELD_ESTIMATED)
-        quern_cell_set_truth(cell, node->is_estimated);
+        quern_cell_set_truth(cell, quern_tree_is_estimated(tree, row->item));
 }
 
 static void describe_cell(QuernTable *self, const QuernTableRow *row, const QuernColumn *column,
@@ -100,6 +101,16 @@ static QuernTableRow make_row(const QuernTree *tree, guint32 index)
                            (guint8)flags};
 }
 
+/* For a node that is no function. */
+static gboolean is_worth_a_row(const QuernTree *tree, guint32 node, double min_cost)
+{
+    if (!tree->old_nodes)
+        return quern_tree_get_node(tree, node)->cost >= min_cost;
+    guint64 size =
+        quern_figure_get_size(quern_tree_get_figure(tree, node, QUERN_QUANTITY_INCLUSIVE));
+    return (double)size >= MAX(min_cost, 1);
+}
+
 static void add_rows(QuernTable *self, const QuernTree *tree, QuernSort sort, double min_cost)
 {
     g_autofree QuernTableRow *stack = g_new(QuernTableRow, tree->nodes->len);
@@ -115,7 +126,7 @@ static void add_rows(QuernTable *self, const QuernTree *tree, QuernSort sort, do
         }
         quern_table_sort_rows(self, children, n_sorted, sort);
         for (guint32 i = node->n_children; i-- > 0;)
-            if (i < n_sorted || quern_tree_get_node(tree, children[i].item)->cost >= min_cost)
+            if (i < n_sorted || is_worth_a_row(tree, children[i].item, min_cost))
                 stack[n_waiting++] = children[i];
     }
 }
@@ -123,7 +134,7 @@ static void add_rows(QuernTable *self, const QuernTree *tree, QuernSort sort, do
 QuernTable *quern_tree_table_new(const QuernViewContext *context, const QuernTreeQuery *query,
                                  QuernSort sort)
 {
-    g_autoptr(QuernTree) tree = quern_tree_new(context, query);
+    g_autoptr(QuernTree) tree = quern_tree_new_of_both_sides(context, query);
     QuernTable *self =
         quern_table_new(&kind, context, g_ptr_array_new_with_free_func(g_object_unref));
     self->footnote = quern_flow_get_caveat(tree->flow);

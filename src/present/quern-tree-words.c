@@ -7,11 +7,13 @@
 #include "present/quern-format.h"
 #include "present/quern-prune-words.h"
 
-static char *dup_rest_label(const QuernTreeNode *node)
+static char *dup_rest_label(const QuernTree *self, const QuernTreeNode *node)
 {
     g_autofree char *count = quern_format_integer(node->n_merged);
     if (node->is_cut_off)
         return g_strdup(_("deeper calls"));
+    if (self->has_old_paths)
+        return g_strdup(_("the rest"));
     return node->n_merged == 0
                ? g_strdup(_("unaccounted"))
                /* Translators: functions that are too small to show */
@@ -30,7 +32,7 @@ char *quern_tree_dup_label(const QuernTree *self, guint32 node)
     case QUERN_TREE_GROUP:
         return quern_text_printable(name ? quern_path_get_name(name) : _("Unknown location"));
     case QUERN_TREE_REST:
-        return dup_rest_label(quern_tree_get_node(self, node));
+        return dup_rest_label(self, quern_tree_get_node(self, node));
     case QUERN_TREE_WHOLE:
         break;
     }
@@ -72,7 +74,7 @@ gboolean quern_tree_counts_calls(const QuernTree *self, guint32 node)
     g_return_val_if_fail(node < self->nodes->len, FALSE);
     const QuernTreeNode *found = quern_tree_get_node(self, node);
     return self->flow->kind == QUERN_FLOW_CALLEES && found->kind == QUERN_TREE_FUNCTION &&
-           !found->is_estimated && !is_inlined(self, node) &&
+           !quern_tree_is_estimated(self, node) && !is_inlined(self, node) &&
            self->context.costs->profile->has_call_counts;
 }
 
@@ -189,7 +191,8 @@ static void append_figures(const QuernTree *self, guint32 index, GString *text)
     if (node->kind == QUERN_TREE_FUNCTION && self->flow->kind == QUERN_FLOW_CALLEES)
         append_line(text, describe_cost(self, index, _("%s in itself"), TRUE));
     if (quern_tree_counts_calls(self, index))
-        append_line(text, quern_format_calls(quern_flow_make_figure(node->calls, FALSE).value));
+        append_line(text, quern_describe_call_count(
+                              quern_tree_get_figure(self, index, QUERN_QUANTITY_CALLS)));
 }
 
 static gboolean is_repeat(const QuernTree *self, guint32 index)

@@ -15,16 +15,26 @@ static gpointer make(gconstpointer data)
     return quern_part_table_new(&request->view.context, request->view.function, request->sort);
 }
 
+static gboolean has_vanished(QuernTableModel *self, const QuernTableRow *row)
+{
+    return row->item >= quern_table_model_get_costs(self)->profile->n_parts;
+}
+
 static QuernCheck get_check(QuernTableModel *self, const QuernTableRow *row)
 {
     QuernSession *session = quern_view_model_get_session(QUERN_VIEW_MODEL(self));
-    return quern_session_is_part_chosen(session, row->item) ? QUERN_CHECK_ON : QUERN_CHECK_OFF;
+    return has_vanished(self, row) || quern_session_is_part_chosen(session, row->item)
+               ? QUERN_CHECK_ON
+               : QUERN_CHECK_OFF;
 }
 
 static void pick_row(QuernTableModel *self, const QuernTableRow *row, QuernPartPick pick)
 {
     QuernSession *session = quern_view_model_get_session(QUERN_VIEW_MODEL(self));
-    if (!quern_session_pick_part(session, row->item, pick))
+    if (has_vanished(self, row))
+        g_signal_emit_by_name(
+            self, "refused", _("Only the old profile has this part. Swap the sides to choose it."));
+    else if (!quern_session_pick_part(session, row->item, pick))
         g_signal_emit_by_name(self, "refused", _("At least one part has to count."));
 }
 

@@ -1,4 +1,5 @@
 core_sources += files(
+  'quern-budget.c',
   'quern-choices.c',
   'quern-settings-file.c',
   'quern-settings-text.c',

@@ -105,7 +105,7 @@ void quern_listing_draw(const QuernListing *listing, QuernScroll *scroll, QuernR
     Widths widths = {FIGURE_WIDTH, 3};
     for (guint i = scroll->top; quern_scroll_get_line(scroll, i).height > 0; i++) {
         g_autofree char *place = quern_listing_dup_place(listing, i);
-        widths.place = MAX(widths.place, (int)strlen(place));
+        widths.place = MAX(widths.place, quern_screen_measure(place));
         for (guint column = 0; column < quern_listing_get_n_columns(listing); column++) {
             g_autofree char *figure = dup_figure(listing, i, column, look);
             widths.figure = MAX(widths.figure, quern_screen_measure(figure) + 1);

@@ -38,6 +38,7 @@ static const QuernShortcut table[] = {
     {N_("General"), NULL, NULL},
     {N_("Preferences"), "<Control>comma", "win.preferences"},
     {N_("Keyboard Shortcuts"), "<Control>question", "win.shortcuts"},
+    {N_("Share as a web page"), "<Control><Shift>s", "win.share"},
     {N_("Close"), "<Control>w", "window.close"},
     {N_("Quit"), "<Control>q", "app.quit"},
     {N_("Views"), NULL, SECTION},

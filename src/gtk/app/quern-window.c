@@ -23,6 +23,7 @@
 #include "gtk/panes/quern-pane-actions.h"
 #include "gtk/widgets/quern-actions.h"
 #include "gtk/widgets/quern-dialogs.h"
+#include "gtk/widgets/quern-saving.h"
 #include "gtk/widgets/quern-widget.h"
 #include "io/quern-location.h"
 #include "present/quern-describe.h"
@@ -151,6 +152,13 @@ static void reload(GSimpleAction *action, GVariant *parameter, gpointer window)
         quern_folder_model_retry(self->folder);
 }
 
+static void share(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    QuernSession *session = QUERN_WINDOW(window)->session;
+    quern_save_web_page(window, quern_session_get_context(session),
+                        quern_session_get_finder(session));
+}
+
 static void add_actions(QuernWindow *self)
 {
     static const GActionEntry entries[] = {
@@ -158,6 +166,7 @@ static void add_actions(QuernWindow *self)
         {.name = "about", .activate = show_about},
         {.name = "stop-comparing", .activate = stop_comparing},
         {.name = "reload", .activate = reload},
+        {.name = "share", .activate = share},
         {.name = "folder", .activate = toggle_folder, .state = "false"},
         {.name = "step", .activate = step, .parameter_type = "i"},
         {.name = "back", .activate = go_back},
@@ -203,6 +212,7 @@ static void update_actions(QuernWindow *self)
                         self->shows_folder || quern_opener_can_reload(self->opener));
     quern_enable_action(self, "back", is_browsing && quern_session_can_go(self->session, -1));
     quern_enable_action(self, "forward", is_browsing && quern_session_can_go(self->session, 1));
+    quern_enable_action(self, "share", is_browsing && !context->costs->profile->partial);
     quern_enable_action(self, "search", is_browsing);
     quern_enable_action(self, "choose-event", is_browsing);
     quern_enable_action(self, "show-view", is_browsing);

@@ -185,7 +185,7 @@ static int measure_places(const QuernListing *listing)
 {
     for (guint row = listing->rows->len; row-- > 0;) {
         g_autofree char *place = quern_listing_dup_place(listing, row);
-        if (*place)
+        if (*place && quern_listing_get_row(listing, row)->kind == QUERN_LISTING_CODE)
             return (int)strlen(place);
     }
     return 0;

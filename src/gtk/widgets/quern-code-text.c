@@ -13,6 +13,7 @@ typedef enum {
     TAG_JUMP,
     TAG_IDLE,
     TAG_SOURCE,
+    TAG_REMOVED,
     TAG_HIGHLIGHT,
     N_TAGS,
 } Tag;
@@ -208,6 +209,7 @@ static void quern_code_text_constructed(GObject *object)
         g_object_set(self->tags[tag], "family", "sans-serif", "weight", PANGO_WEIGHT_NORMAL,
                      "style", PANGO_STYLE_NORMAL, "underline", PANGO_UNDERLINE_NONE, "left-margin",
                      40, NULL);
+    g_object_set(self->tags[TAG_REMOVED], "strikethrough", TRUE, NULL);
     g_object_set(self->tags[TAG_HIGHLIGHT], "paragraph-background", "rgba(53,132,228,0.2)", NULL);
     self->gutter = g_object_new(QUERN_TYPE_CODE_GUTTER, NULL);
     gtk_source_gutter_insert(
@@ -298,6 +300,8 @@ static void tag_rows(QuernCodeText *self)
             tag_row(self, i, row->call ? TAG_CALL : row->loop ? TAG_LOOP : TAG_JUMP);
         else if (row->kind == QUERN_LISTING_SOURCE)
             tag_row(self, i, TAG_SOURCE);
+        else if (row->kind == QUERN_LISTING_REMOVED)
+            tag_row(self, i, TAG_REMOVED);
         else if (!row->text || (self->listing->is_assembly && !row->cost))
             tag_row(self, i, TAG_IDLE);
     }
@@ -311,7 +315,7 @@ gboolean quern_code_text_set_listing(QuernCodeText *self, QuernListing *listing)
     for (guint i = 0; get_row(self, i); i++) {
         const QuernListingRow *row = get_row(self, i);
         g_string_append(text, i > 0 ? "\n" : "");
-        g_string_append(text, listing->is_assembly && row->kind == QUERN_LISTING_CODE ? "  " : "");
+        g_string_append(text, listing->is_assembly && quern_listing_row_is_code(row) ? "  " : "");
         g_string_append(text, row->label);
     }
     gboolean is_new = g_strcmp0(text->str, self->text) != 0;

@@ -1,6 +1,8 @@
 #include "gtk/widgets/quern-saving.h"
 
+#include "base/quern-text.h"
 #include "draw/quern-export.h"
+#include "draw/quern-web-page.h"
 #include "gtk/widgets/quern-dialogs.h"
 #include "io/quern-output-file.h"
 #include "present/quern-csv.h"
@@ -76,10 +78,11 @@ static gboolean write_table(gpointer table, GFile *file, char **caveat, GError *
 {
     g_autoptr(GBytes) csv = quern_csv_from_table(table);
     const QuernCosts *costs = QUERN_TABLE(table)->context.costs;
+    if (costs)
+        return quern_export_write(costs, file, csv, error);
     g_autofree char *name = g_file_get_basename(file);
-    g_auto(GStrv) listed = costs ? NULL : quern_folder_table_list_files(table, name);
-    return quern_output_file_write_sparing(costs ? costs->profile->files : listed, file, csv,
-                                           error);
+    g_auto(GStrv) listed = quern_folder_table_list_files(table, name);
+    return quern_output_file_write_sparing(listed, file, csv, error);
 }
 
 void quern_save_table(GtkWidget *widget, QuernTable *table)
@@ -124,4 +127,59 @@ void quern_save_picture(GtkWidget *widget, QuernPicture *picture)
     QuernPictureKind kind = quern_picture_get_scene(picture)->query->kind;
     g_autofree char *name = g_strconcat(quern_picture_names[kind], ".svg", NULL);
     save(widget, _(titles[kind]), name, write_picture, picture);
+}
+
+typedef struct {
+    QuernViewContext context;
+    QuernFinder *finder; /* NULL once the source is declined */
+} WebPage;
+
+static void free_web_page(gpointer data)
+{
+    WebPage *page = data;
+    quern_view_context_clear(&page->context);
+    g_clear_object(&page->finder);
+    g_free(page);
+}
+
+static gboolean write_web_page(gpointer holder, GFile *file, char **caveat, GError **error)
+{
+    const WebPage *page = g_object_get_data(holder, "page");
+    return quern_web_page_export(&page->context, page->finder, file, error);
+}
+
+static void take_answer(GtkWindow *dialog, const char *response, gpointer widget)
+{
+    g_autoptr(GObject) holder = g_object_new(G_TYPE_OBJECT, NULL);
+    WebPage *page = g_object_steal_data(G_OBJECT(dialog), "page");
+    if (!page)
+        return;
+    g_object_set_data_full(holder, "page", page, free_web_page);
+    if (g_str_equal(response, "without"))
+        g_clear_object(&page->finder);
+    g_autofree char *name =
+        g_strconcat(quern_path_get_name(page->context.costs->profile->files[0]), ".html", NULL);
+    g_autofree char *suggestion = g_utf8_make_valid(name, -1);
+    if (!g_str_equal(response, "close"))
+        save(widget, _("Share as a Web Page"), suggestion, write_web_page, holder);
+}
+
+void quern_save_web_page(GtkWidget *widget, const QuernViewContext *context, QuernFinder *finder)
+{
+    g_return_if_fail(QUERN_IS_FINDER(finder));
+    WebPage *page = g_new(WebPage, 1);
+    quern_view_context_copy(&page->context, context);
+    page->context.relative_to = QUERN_NONE;
+    page->finder = g_object_ref(finder);
+    gpointer dialog = adw_message_dialog_new(
+        GTK_WINDOW(gtk_widget_get_root(widget)), _("Share as a Web Page"),
+        _("One file shows what you see now in any browser, with no Quern and no network. It can "
+          "hold the source code of the hottest functions."));
+    g_object_set_data_full(dialog, "page", page, free_web_page);
+    adw_message_dialog_add_responses(dialog, "close", _("_Cancel"), "without", _("With_out Source"),
+                                     "with", _("With _Source"), NULL);
+    adw_message_dialog_set_response_appearance(dialog, "with", ADW_RESPONSE_SUGGESTED);
+    adw_message_dialog_set_default_response(dialog, "with");
+    g_signal_connect_object(dialog, "response", G_CALLBACK(take_answer), widget, 0);
+    gtk_window_present(dialog);
 }

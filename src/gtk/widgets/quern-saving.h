@@ -1,4 +1,4 @@
-/* Taking tables and pictures out of the window. All are written off the UI thread. */
+/* Taking tables, pictures and web pages out of the window. All are written off the UI thread. */
 #pragma once
 
 #include "draw/quern-picture.h"
@@ -11,3 +11,5 @@ void quern_copy_table(GtkWidget *widget, QuernTable *table);
 /* These ask for a file. */
 void quern_save_table(GtkWidget *widget, QuernTable *table);
 void quern_save_picture(GtkWidget *widget, QuernPicture *picture);
+/* First asks whether the source code may go with it. */
+void quern_save_web_page(GtkWidget *widget, const QuernViewContext *context, QuernFinder *finder);
