@@ -95,7 +95,7 @@ static void test_tables_compare_unasked(void)
     assert_text(list_table(quern_indirect_table_new(&context, &query, sort)),
                 "kept +20; gone -7; added +2; ");
     assert_text(list_table(quern_tree_table_new(&context, &query, sort)),
-                "main +15; kept +20; added +2; ");
+                "main +15; kept +20; gone -7; added +2; ");
 }
 
 static void test_no_path_differs_from_itself(void)

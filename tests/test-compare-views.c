@@ -95,6 +95,56 @@ static void test_what_cannot_be_compared_says_so(void)
     close_window();
 }
 
+static void test_parts_and_paths_of_both_sides(void)
+{
+    const char *old = write_file(
+        "three", "events: Ir\npart: 1\nfn=main\n1 10\ncfn=slow\ncalls=1 1\n1 90\nfn=slow\n1 90\n"
+                 "part: 2\nfn=main\n1 20\npart: 3\nfn=main\n1 30\n");
+    open_window();
+    open_profile(write_file(
+        "two", "events: Ir\npart: 1\nfn=main\n1 10\ncfn=quick\ncalls=1 1\n1 5\nfn=quick\n1 5\n"
+               "part: 2\nfn=main\n1 25\n"));
+    start_opening(old, QUERN_OPEN_BASELINE);
+    await_exactly(window, "three → two");
+    gtk_widget_activate_action(GTK_WIDGET(window), "win.show-view", "s", "parts");
+    wait_until(count_rows(find_table(window, "parts")) == 3);
+    g_assert_nonnull(find_text(find_table(window, "parts"), "20 → 25 (+5 · +25.0%)"));
+    g_assert_nonnull(find_text(find_table(window, "parts"), "30 → 0 (-30 · -100%)"));
+    gtk_widget_activate_action(GTK_WIDGET(window), "win.show-view", "s", "tree");
+    wait_until(find_text(find_table(window, "tree"), "slow (vanished)"));
+    close_window();
+}
+
+static void share(const char *answer, const char *path, char **page)
+{
+    xdotool("key ctrl+shift+s");
+    wait_until(find_window(ADW_TYPE_MESSAGE_DIALOG));
+    click(await_exactly(find_window(ADW_TYPE_MESSAGE_DIALOG), answer));
+    choose_file(path);
+    wait_until(g_file_get_contents(path, page, NULL, NULL));
+    focus_window(window);
+}
+
+static void test_sharing_keeps_the_comparison(void)
+{
+    const char *source = write_file("a.c", "the_secret();\n");
+    const char *old = write_run("before", "Ir", "slow", 90);
+    g_autofree char *with_path = g_strconcat(source, ".with.html", NULL);
+    g_autofree char *without_path = g_strconcat(source, ".without.html", NULL);
+    g_autofree char *with = NULL;
+    g_autofree char *without = NULL;
+    open_window();
+    open_profile(write_run("after", "Ir", "quick", 40));
+    start_opening(old, QUERN_OPEN_BASELINE);
+    await_exactly(window, "before → after");
+    share("With Source", with_path, &with);
+    share("Without Source", without_path, &without);
+    g_assert_nonnull(strstr(with, "the_secret"));
+    g_assert_null(strstr(without, "the_secret"));
+    g_assert_nonnull(strstr(without, "Instructions in total: 100 → 50"));
+    close_window();
+}
+
 int main(int argc, char **argv)
 {
     set_up_application(&argc, &argv);
@@ -103,5 +153,7 @@ int main(int argc, char **argv)
     g_test_add_func("/compare/what-cannot-be-compared-says-so",
                     test_what_cannot_be_compared_says_so);
     g_test_add_func("/compare/a-cut-side-is-marked", test_a_cut_side_is_marked);
+    g_test_add_func("/compare/parts-and-paths-of-both-sides", test_parts_and_paths_of_both_sides);
+    g_test_add_func("/compare/sharing-keeps-the-comparison", test_sharing_keeps_the_comparison);
     return g_test_run();
 }

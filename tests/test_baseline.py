@@ -105,24 +105,33 @@ class BuildsTest(CliTest):
 
     def check_inlining(self):
         self.assertIn("--inline matches it", self.cli("diff", "old.out", "new.out").stdout)
-        self.assertRegex(self.cli("diff", "old.out", "new.out", "--inline").stdout, "now inlined +small")
-        self.assertRegex(self.cli("diff", "new.out", "old.out", "--inline").stdout, "was inlined +small")
+        for old, new, mark in ("old.out", "new.out", "now"), ("new.out", "old.out", "was"):
+            report = self.cli("diff", old, new, "--inline").stdout
+            self.assertRegex(report, f"{mark} inlined +small")
 
     def check_old_code_that_was_overwritten(self):
         for name in "app.c", "app":
             path = self.write(f"old/{name}", (self.folder / "new" / name).read_bytes())
             os.utime(path, (time.time() + 3600,) * 2)
         for form in (), ("--asm",):
-            self.assertEqual({row["self"]["old"] for row in self.code(*BOTH, "-f", "work", *form)}, {None})
-            self.assertEqual({row["text"] for row in self.code(*BOTH, "-f", "gone", *form)}, {None})
-        self.assertIn("takes both binaries", self.cli("annotate", *BOTH, "-f", "work", "--asm").stdout)
+            work, gone = (self.code(*BOTH, "-f", name, *form) for name in ("work", "gone"))
+            self.assertEqual({row["self"]["old"] for row in work}, {None})
+            self.assertEqual({row["text"] for row in gone}, {None})
+        report = self.cli("annotate", *BOTH, "-f", "work", "--asm").stdout
+        self.assertIn("takes both binaries", report)
 
 
 class MadeUpTest(CliTest):
     def setUp(self):
         super().setUp()
-        self.write("old.out", write_calls(kept=(2, 500), gone=(1, 300), shrunk=(7, 9000), tiny=(1, 2)))
-        self.write("new.out", write_calls(kept=(3, 900), fresh=(4, 100), shrunk=(7, 1), tiny=(1, 3)))
+        old = write_calls(kept=(2, 500), gone=(1, 300), shrunk=(7, 9000), tiny=(1, 2))
+        new = write_calls(kept=(3, 900), fresh=(4, 100), shrunk=(7, 1), tiny=(1, 3))
+        self.write("old.out", old)
+        self.write("new.out", new)
+
+    def test_a_vanished_name_is_no_piece_of_another(self):
+        self.write("new.out", write_calls(gone_faster=(1, 1)))
+        self.assertEqual(self.json("calls", *BOTH, "-f", "gone")["function"]["status"], "vanished")
 
     def test_calls(self):
         callees = by_name(self.json("calls", *BOTH, "-f", "main"), "callees")
@@ -132,7 +141,7 @@ class MadeUpTest(CliTest):
     def test_the_tree_has_the_paths_of_both_sides(self):
         root, *nodes = self.json("tree", *BOTH, "-f", "main")["tree"]
         self.assertEqual(
-            {node["name"]: (side(node["cost"], "old"), side(node["cost"], "new")) for node in nodes},
+            {row["name"]: (side(row["cost"], "old"), side(row["cost"], "new")) for row in nodes},
             {"kept": (500, 900), "fresh": (0, 100), "gone": (300, 0), "shrunk": (9000, 1)},
         )
         self.assertEqual((side(root["cost"], "old"), side(root["cost"], "new")), (9812, 1014))
@@ -191,7 +200,8 @@ class MadeUpTest(CliTest):
         noise = [rows[name]["self_within_noise"] for name in ("calm", "wild", "idle")]
         self.assertEqual(noise, [True, False, False])
         self.assertIn("+61 · within the noise", self.cli("diff", "old.out", "new.out").stdout)
-        self.assertRegex(self.cli("tree", *BOTH).stdout, r"\+31 \+31.0% .* wild\n +\+30 +noise .* calm")
+        tree = self.cli("tree", *BOTH).stdout
+        self.assertRegex(tree, r"\+31 \+31.0% .* wild\n +\+30 +noise .* calm")
 
 
 if __name__ == "__main__":

@@ -70,7 +70,8 @@ class BudgetTest(CliTest):
             self.write(name, f"events: Ir Bc Bcm Bi Bim\nfn=f\n1 900 100 {misses} 0 0\n")
         self.check("[a]\nevent=Brate\nmax=3%\nmax-growth=50%")
         rows = self.check("[a]\nevent=Brate\nmax=2.9%\nmax-growth=49%", status=3)["checks"]
-        self.assertEqual([(r["old"], r["new"], r["passed"]) for r in rows], [(0.02, 0.03, False)] * 2)
+        results = [(row["old"], row["new"], row["passed"]) for row in rows]
+        self.assertEqual(results, [(0.02, 0.03, False)] * 2)
 
     def test_benchmarks_are_paired_by_name(self):
         self.write("old/large.out.gz", gzip.compress(profile(work=90000).encode()))
@@ -103,6 +104,10 @@ class BudgetTest(CliTest):
                 self.assertIn("b.out", self.error(budget, *sides, status=1))
             (self.folder / side / "b.out").unlink()
             (self.folder / other / "b.out").unlink()
+        self.write("new/a.out", "pid: 6\n" + profile())
+        self.write("new/a.out.1", "pid: 7\n" + profile(work=99999))
+        self.assertIn("--alone", self.error("[a]\nmax=1000", "new", status=1))
+        self.check("[a]\nmax=1000", "new", "--alone", status=3)
         self.assertIn("absent", self.error("[a]\nmax=1", "absent", status=1))
         (self.folder / "empty").mkdir()
         self.assertIn("empty", self.error("[a]\nmax=1", "empty", status=1))
@@ -151,7 +156,8 @@ class BudgetTest(CliTest):
         self.write("budget", "[<a> | b]\nmax=999\n[c]\nmax=1000\n[d]\nfunction=no\nmax=1\n")
 
         def write(form):
-            return self.cli("check", "--budget=budget", "new.out", "--format", form, status=2).stdout
+            run = self.cli("check", "--budget=budget", "new.out", "--format", form, status=2)
+            return run.stdout
 
         suite = ElementTree.fromstring(write("junit")).find("testsuite")
         self.assertEqual([suite.get(key) for key in ("tests", "failures", "errors")], list("311"))
@@ -171,7 +177,8 @@ class BudgetTest(CliTest):
     def test_the_recipes_of_the_manual(self):
         self.write("Makefile", "bench: bench.c\n\tcc -O2 -g bench.c -o bench\n")
         budget = re.search(r"```ini\n(.*?)```", MANUAL, re.S)[1]
-        self.write("budget.ini", budget + "[heap]\nprofiles=parse*\nfunction=malloc\nmax-calls=1500")
+        heap = "[heap]\nprofiles=parse*\nfunction=malloc\nmax-calls=1500"
+        self.write("budget.ini", budget + heap)
         self.commit(1000)
         self.commit(2000)
         scripts = re.findall(r"(?:run:|-) \|\n(( +).*\n(?:\2.*\n)*)", MANUAL)
@@ -185,7 +192,9 @@ class BudgetTest(CliTest):
         }
         for script, _ in scripts:
             script = "rm -rf base old new profile.html\n" + textwrap.dedent(script)
-            run = subprocess.run(["sh", "-ec", script], cwd=self.folder, env=env, capture_output=True)
+            run = subprocess.run(
+                ["sh", "-ec", script], cwd=self.folder, env=env, capture_output=True
+            )
             self.assertEqual(run.returncode, 3, run.stderr)
             self.assertIn("parse_request", (self.folder / "profile.html").read_text())
         summary = (self.folder / "summary.md").read_text()

@@ -42,7 +42,7 @@ class WebPageTest(CliTest):
     def tearDown(self):
         self.assertEqual(self.browser.seen("Runtime.exceptionThrown"), [])
         self.assertEqual(self.browser.seen("Log.entryAdded"), [])
-        requests = {sent["request"]["url"] for sent in self.browser.seen("Network.requestWillBeSent")}
+        requests = {e["request"]["url"] for e in self.browser.seen("Network.requestWillBeSent")}
         self.assertLessEqual(requests, {(self.folder / "a.html").as_uri()})
 
     def open(self, *arguments):

@@ -5,7 +5,8 @@
 #include "import/quern-loader.h"
 
 typedef struct {
-    GHashTable *runs; /* by name */
+    GHashTable *runs;    /* by name */
+    gboolean has_folder; /* or a wildcard */
     gboolean is_single;
 } Side;
 
@@ -27,18 +28,18 @@ static char *dup_name(const char *location)
     return g_strdup(name);
 }
 
-static gboolean is_named(const QuernRun *run)
+static gboolean has_folder(const GArray *files)
 {
-    for (guint i = 0; i < run->files->len; i++)
-        if (g_array_index(run->files, QuernProfileFile, i).role < QUERN_FILE_RUN_DUMP)
+    for (guint i = 0; i < files->len; i++)
+        if (g_array_index(files, QuernProfileFile, i).role >= QUERN_FILE_IN_FOLDER)
             return TRUE;
     return FALSE;
 }
 
 /* An empty file is what a killed run leaves, and must not be passed over. */
-static gboolean is_profile(const QuernRun *run)
+static gboolean is_profile(const Side *self, const QuernRun *run)
 {
-    return is_named(run) ||
+    return !self->has_folder ||
            (!run->is_pipe && (run->size == 0 || quern_glance_is_profile(run, NULL)));
 }
 
@@ -55,7 +56,8 @@ static gboolean list_side(Side *self, GStrv locations, gboolean alone, GError **
     if (!files)
         return FALSE;
     g_autoptr(GPtrArray) runs = quern_runs_gather(files, alone, NULL);
-    self->is_single = runs->len == 1 && is_named(runs->pdata[0]);
+    self->has_folder = has_folder(files);
+    self->is_single = runs->len == 1 && !self->has_folder;
     for (guint i = 0; i < runs->len; i++) {
         QuernRun *run = runs->pdata[i];
         if (!run->is_older_copy &&
@@ -80,6 +82,14 @@ static int compare_names(gconstpointer a, gconstpointer b)
     return strcmp(((const QuernBenchmark *)a)->name, ((const QuernBenchmark *)b)->name);
 }
 
+static guint count_files(const QuernRun *run)
+{
+    guint n_files = 0;
+    for (guint i = 0; i < run->files->len; i++)
+        n_files += g_array_index(run->files, QuernProfileFile, i).size > 0;
+    return n_files;
+}
+
 static void pair_up(GArray *benchmarks, const Side *old, const Side *new, const char *lone_baseline)
 {
     GHashTableIter iter;
@@ -90,12 +100,14 @@ static void pair_up(GArray *benchmarks, const Side *old, const Side *new, const 
         const QuernRun *partner = g_hash_table_lookup(old->runs, name);
         QuernBenchmark benchmark = {g_strdup(name), g_strdup(run->location),
                                     g_strdup(partner ? partner->location : lone_baseline),
-                                    !is_profile(run) && !(partner && is_profile(partner))};
+                                    new->has_folder ? count_files(run) : 0,
+                                    !is_profile(new, run) &&
+                                        !(partner && is_profile(old, partner))};
         g_array_append_val(benchmarks, benchmark);
     }
     for (g_hash_table_iter_init(&iter, old->runs);
          !new->is_single &&g_hash_table_iter_next(&iter, &name, &value);)
-        if (!g_hash_table_contains(new->runs, name) && is_profile(value))
+        if (!g_hash_table_contains(new->runs, name) && is_profile(old, value))
             g_array_append_vals(
                 benchmarks,
                 &(QuernBenchmark){g_strdup(name),

@@ -7,6 +7,7 @@ typedef struct {
     char *name;        /* of its file */
     char *location;    /* NULL if only the baseline has it */
     char *baseline;    /* NULL if that lacks it */
+    guint n_files;     /* in a folder: those that are named like its dumps, and not empty */
     gboolean is_stray; /* a file in a folder that is no profile, and has none in the baseline */
 } QuernBenchmark;
 

@@ -107,6 +107,11 @@ static QuernMeasures *open_benchmark(Check *self, const QuernBenchmark *benchmar
                                            : QUERN_EXIT_BAD_INPUT;
     if (status == QUERN_EXIT_DONE)
         status = quern_cli_measure(profile, steps, &measures);
+    if (status == QUERN_EXIT_DONE && g_strv_length(profile->files) < benchmark->n_files)
+        add_error(self, QUERN_EXIT_BAD_INPUT,
+                  _("some files are named like dumps of %s, and are none; --alone judges each file "
+                    "by itself"),
+                  benchmark->name);
     if (status != QUERN_EXIT_DONE)
         add_error(self, status,
                   benchmark->location ? _("%s cannot be judged")

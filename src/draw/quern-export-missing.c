@@ -6,6 +6,6 @@ GBytes *quern_export_render(const QuernPictureQuery *query, QuernExportFormat fo
 {
     g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
                         _("this quern-cli was built without cairo and graphviz, so it exports "
-                          "only .folded"));
+                          "only .folded and .html"));
     return NULL;
 }

@@ -58,9 +58,8 @@ static gboolean has_real_one(const GArray *functions, const QuernCosts *costs)
     return FALSE;
 }
 
-GArray *quern_limit_find_functions(const QuernLimit *self, const QuernCosts *costs)
+static GArray *find_on_side(const QuernLimit *self, const QuernCosts *costs)
 {
-    g_return_val_if_fail(self->function, NULL);
     GArray *functions = quern_lookup_name(costs, self->function);
     for (guint i = functions->len; i-- > 0;)
         if (!is_called(costs, g_array_index(functions, guint32, i), self->function))
@@ -71,6 +70,19 @@ GArray *quern_limit_find_functions(const QuernLimit *self, const QuernCosts *cos
             has_real_one(functions, costs))
             g_array_remove_index(functions, i);
     return functions;
+}
+
+GArray *quern_limit_find_functions(const QuernLimit *self, const QuernCosts *costs)
+{
+    g_return_val_if_fail(self->function, NULL);
+    g_autoptr(GArray) functions = find_on_side(self, quern_costs_get_side(costs, QUERN_NEW));
+    if (functions->len > 0 || !quern_costs_is_comparison(costs))
+        return g_steal_pointer(&functions);
+    GArray *old = find_on_side(self, costs->sides[QUERN_OLD]);
+    for (guint i = 0; i < old->len; i++)
+        g_array_index(old, guint32, i) =
+            quern_costs_take_from_side(costs, QUERN_OLD, g_array_index(old, guint32, i));
+    return old;
 }
 
 gboolean quern_limit_allows(const QuernLimit *self, QuernLimitRule rule, QuernFigure figure)

@@ -136,36 +136,41 @@ static gboolean is_part(const QuernFunction *names, const char *name, const char
     return strstr(name, wanted) != NULL;
 }
 
-static GArray *look_up_on_side(const QuernCosts *costs, const char *name)
-{
-    static const struct {
-        gboolean (*fits)(const QuernFunction *names, const char *name, const char *wanted);
-        const char *(*get_name)(const QuernCosts *costs, guint32 function);
-    } tests[] = {
-        {is_exact, quern_costs_get_spelling}, {is_placed, quern_costs_get_spelling},
-        {is_exact, quern_costs_get_name},     {is_placed, quern_costs_get_name},
-        {is_part, quern_costs_get_spelling},  {is_part, quern_costs_get_name},
-    };
-    GArray *functions = g_array_new(FALSE, FALSE, sizeof(guint32));
-    for (gsize test = 0; test < G_N_ELEMENTS(tests) && functions->len == 0; test++)
-        for (guint32 function = 0; function < costs->n_functions; function++)
-            if (costs->flags[function] & QUERN_FUNCTION_PRESENT &&
-                tests[test].fits(quern_costs_get_function(costs, function),
-                                 tests[test].get_name(costs, function), name))
-                g_array_append_val(functions, function);
-    return functions;
-}
+typedef struct {
+    gboolean (*fits)(const QuernFunction *names, const char *name, const char *wanted);
+    const char *(*get_name)(const QuernCosts *costs, guint32 function);
+    QuernSide side;
+} Test;
 
 GArray *quern_lookup_name(const QuernCosts *costs, const char *name)
 {
-    GArray *functions = look_up_on_side(quern_costs_get_side(costs, QUERN_NEW), name);
-    if (functions->len > 0 || !quern_costs_is_comparison(costs))
-        return functions;
-    g_array_unref(functions);
-    functions = look_up_on_side(costs->sides[QUERN_OLD], name);
-    for (guint i = 0; i < functions->len; i++)
-        g_array_index(functions, guint32, i) =
-            costs->functions_of_old[g_array_index(functions, guint32, i)];
+    /* The whole name of a function that has vanished is no piece of another's. */
+    static const Test tests[] = {
+        {is_exact, quern_costs_get_spelling, QUERN_NEW},
+        {is_placed, quern_costs_get_spelling, QUERN_NEW},
+        {is_exact, quern_costs_get_name, QUERN_NEW},
+        {is_placed, quern_costs_get_name, QUERN_NEW},
+        {is_exact, quern_costs_get_spelling, QUERN_OLD},
+        {is_placed, quern_costs_get_spelling, QUERN_OLD},
+        {is_exact, quern_costs_get_name, QUERN_OLD},
+        {is_placed, quern_costs_get_name, QUERN_OLD},
+        {is_part, quern_costs_get_spelling, QUERN_NEW},
+        {is_part, quern_costs_get_name, QUERN_NEW},
+        {is_part, quern_costs_get_spelling, QUERN_OLD},
+        {is_part, quern_costs_get_name, QUERN_OLD},
+    };
+    GArray *functions = g_array_new(FALSE, FALSE, sizeof(guint32));
+    for (const Test *test = tests; test < tests + G_N_ELEMENTS(tests) && functions->len == 0;
+         test++) {
+        const QuernCosts *side = quern_costs_get_side(costs, test->side);
+        for (guint32 own = 0; side && own < side->n_functions; own++) {
+            if (!(side->flags[own] & QUERN_FUNCTION_PRESENT) ||
+                !test->fits(quern_costs_get_function(side, own), test->get_name(side, own), name))
+                continue;
+            guint32 function = quern_costs_take_from_side(costs, test->side, own);
+            g_array_append_val(functions, function);
+        }
+    }
     return functions;
 }
 

@@ -41,50 +41,87 @@ typedef struct {
     guint end[QUERN_N_SIDES];
 } Stretch;
 
+/* What must be equal for two instructions to be a pair. */
+typedef struct {
+    gboolean source_line; /* its text; so only those that ran take part */
+    gboolean operands;
+} Likeness;
+
+static const char *find_source_line(const QuernListing *listing, guint32 row)
+{
+    while (row > 0 && quern_listing_get_row(listing, row)->kind != QUERN_LISTING_SOURCE)
+        row--;
+    const QuernListingRow *found = quern_listing_get_row(listing, row);
+    return found->kind == QUERN_LISTING_SOURCE ? found->text : NULL;
+}
+
+static char *make_key(const Alignment *self, QuernSide side, guint index, Likeness likeness)
+{
+    const QuernListingRow *row = get_code(self, side, index);
+    const char *text = row->text ? row->text + strspn(row->text, " \t") : "";
+    const char *line = likeness.source_line && row->cost
+                           ? find_source_line(self->listings[side], get_index(self, side, index))
+                           : NULL;
+    if (likeness.source_line && !line)
+        return g_strdup(side == QUERN_OLD ? "old" : "new");
+    g_autofree char *code = likeness.operands
+                                ? g_regex_replace_literal(self->places, text, -1, 0, "", 0, NULL)
+                                : g_strndup(text, strcspn(text, " \t"));
+    return g_strjoin("\n", code, line, NULL);
+}
+
 static GPtrArray *list_keys(const Alignment *self, QuernSide side, Stretch stretch,
-                            gboolean by_mnemonic)
+                            Likeness likeness)
 {
     GPtrArray *keys = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = stretch.first[side]; i < stretch.end[side]; i++) {
-        const char *text = get_code(self, side, i)->text ? get_code(self, side, i)->text : "";
-        text += strspn(text, " \t");
-        g_ptr_array_add(
-            keys, by_mnemonic ? g_strndup(text, strcspn(text, " \t"))
-                              : g_regex_replace_literal(self->places, text, -1, 0, "", 0, NULL));
-    }
+    for (guint i = stretch.first[side]; i < stretch.end[side]; i++)
+        g_ptr_array_add(keys, make_key(self, side, i, likeness));
     return keys;
 }
 
-/* As quern_line_map_new_exact(), within @stretch. */
-static guint32 *pair_stretch(const Alignment *self, Stretch stretch, gboolean by_mnemonic)
+/* Adds to @gaps what lies between the pairs. Returns FALSE if the stretch is too long. */
+static gboolean pair_stretch(const Alignment *self, Stretch stretch, Likeness likeness,
+                             GArray *gaps)
 {
-    g_autoptr(GPtrArray) old = list_keys(self, QUERN_OLD, stretch, by_mnemonic);
-    g_autoptr(GPtrArray) new = list_keys(self, QUERN_NEW, stretch, by_mnemonic);
-    guint32 *map = quern_line_map_new_exact(old, new);
-    for (guint i = 0; map && i < old->len; i++)
-        if (map[i + 1] > 0)
-            self->partners[get_index(self, QUERN_OLD, stretch.first[QUERN_OLD] + i)] =
-                get_index(self, QUERN_NEW, stretch.first[QUERN_NEW] + map[i + 1] - 1);
-    return map;
+    g_autoptr(GPtrArray) old = list_keys(self, QUERN_OLD, stretch, likeness);
+    g_autoptr(GPtrArray) new = list_keys(self, QUERN_NEW, stretch, likeness);
+    g_autofree guint32 *map = quern_line_map_new_exact(old, new);
+    Stretch gap = stretch;
+    for (guint i = 0; map && i < old->len; i++) {
+        if (map[i + 1] == 0)
+            continue;
+        gap.end[QUERN_OLD] = stretch.first[QUERN_OLD] + i;
+        gap.end[QUERN_NEW] = stretch.first[QUERN_NEW] + map[i + 1] - 1;
+        self->partners[get_index(self, QUERN_OLD, gap.end[QUERN_OLD])] =
+            get_index(self, QUERN_NEW, gap.end[QUERN_NEW]);
+        g_array_append_val(gaps, gap);
+        gap = (Stretch){{gap.end[QUERN_OLD] + 1, gap.end[QUERN_NEW] + 1},
+                        {stretch.end[QUERN_OLD], stretch.end[QUERN_NEW]}};
+    }
+    g_array_append_val(gaps, gap);
+    return map != NULL;
 }
 
-/* Equal instructions first. Between those, the same ones with other registers or offsets. */
+/* In rounds, each within the gaps that the stricter ones have left. */
 static gboolean pair_by_text(const Alignment *self)
 {
-    guint n_old = self->code[QUERN_OLD]->len;
-    guint n_new = self->code[QUERN_NEW]->len;
-    g_autofree guint32 *map = pair_stretch(self, (Stretch){{0, 0}, {n_old, n_new}}, FALSE);
-    Stretch gap = {0};
-    for (guint i = 0; map && i <= n_old; i++) {
-        if (i < n_old && map[i + 1] == 0)
-            continue;
-        gap.end[QUERN_OLD] = i;
-        gap.end[QUERN_NEW] = i < n_old ? map[i + 1] - 1 : n_new;
-        if (gap.first[QUERN_OLD] < i && gap.first[QUERN_NEW] < gap.end[QUERN_NEW])
-            g_free(pair_stretch(self, gap, TRUE));
-        gap = (Stretch){.first = {i + 1, gap.end[QUERN_NEW] + 1}};
+    static const Likeness rounds[] = {{TRUE, TRUE}, {TRUE, FALSE}, {FALSE, TRUE}, {FALSE, FALSE}};
+    g_autoptr(GArray) gaps = g_array_new(FALSE, FALSE, sizeof(Stretch));
+    g_array_append_vals(
+        gaps, &(Stretch){{0, 0}, {self->code[QUERN_OLD]->len, self->code[QUERN_NEW]->len}}, 1);
+    gboolean is_done = TRUE;
+    for (gsize round = 0; round < G_N_ELEMENTS(rounds) && !quern_is_cancelled(); round++) {
+        guint n_gaps = gaps->len;
+        is_done = TRUE;
+        for (guint i = 0; i < n_gaps; i++) {
+            Stretch gap = g_array_index(gaps, Stretch, i);
+            if (gap.first[QUERN_OLD] < gap.end[QUERN_OLD] &&
+                gap.first[QUERN_NEW] < gap.end[QUERN_NEW])
+                is_done &= pair_stretch(self, gap, rounds[round], gaps);
+        }
+        g_array_remove_range(gaps, 0, n_gaps);
     }
-    return map != NULL;
+    return is_done;
 }
 
 /* Without the text, the same instructions must have run, all moved by the same distance. */

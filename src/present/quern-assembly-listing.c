@@ -49,11 +49,13 @@ static void interleave_source(Disassembly *self, const QuernLineCost *line_cost)
     g_autofree char *name = quern_text_printable(quern_path_get_name(file));
     g_autofree char *code = g_strstrip(quern_text_printable_code(text ? text : ""));
     quern_listing_add_row(
-        self->listing, (QuernListingRow){.kind = QUERN_LISTING_SOURCE,
-                                         .at = at,
-                                         .label = quern_listing_keep(self->listing, "%s:%u%s%s%s",
-                                                                     name, (guint)at.line, remark,
-                                                                     *code ? "  " : "", code)});
+        self->listing,
+        (QuernListingRow){.kind = QUERN_LISTING_SOURCE,
+                          .at = at,
+                          .text = *code ? quern_listing_keep(self->listing, "%s", code) : NULL,
+                          .label =
+                              quern_listing_keep(self->listing, "%s:%u%s%s%s", name, (guint)at.line,
+                                                 remark, *code ? "  " : "", code)});
     self->last_inlined = inlined;
     self->last_line = at;
 }
