@@ -164,10 +164,9 @@ static void test_lines_go_by_their_text(void)
     assert_text(list_line_changes("a\nb\nc\nd\ne\n", "1 1\n2 2\n3 3\n4 4\n5 5\n",
                                   "top\na\n  b\nC\nd\nnew\ne\n", "2 1\n3 20\n4 2\n6 7\n7 5\n"),
                 "3 +18; 4 -1; 5 -4; 6 +7; ");
-    assert_text(
-        list_line_changes("a\nb\nc\n", "1 1\ncfn=g\ncalls=1 9\n1 30\n2 2\nfn=g\n9 30\n", "a\nc\n",
-                          "1 1\n"),
-        "call on 1 -30; 1 old line with cost was removed or rewritten, so its drop is not shown.");
+    assert_text(list_line_changes("a\nb\nc\n", "1 1\ncfn=g\ncalls=1 9\n1 30\n2 2\nfn=g\n9 30\n",
+                                  "a\nc\n", "1 1\n"),
+                "call on 1 -30; 2 -2; ");
 }
 
 static void test_lines_without_their_text_must_have_moved_as_one(void)

@@ -155,7 +155,7 @@ class MadeUpTest(CliTest):
         dot = self.export("graph", "a.dot").replace("\\\n", "")
         for words in r"2 → 3 calls\n+80.0%", r"1 → 0 calls\n-100%", "old.out → new.out":
             self.assertIn(words, dot)
-        self.assertIn("Instructions in total: 9,812 → 1,014", dot)
+        self.assertIn("Ir in total: 9,812 → 1,014", dot)
 
     def test_svg_has_text_and_tooltips(self):
         self.write("new.out", write_calls(**{"a<b>&amp;</svg>": (1, 500), "kept": (1, 490)}))

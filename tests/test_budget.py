@@ -105,7 +105,7 @@ class BudgetTest(CliTest):
             (self.folder / side / "b.out").unlink()
             (self.folder / other / "b.out").unlink()
         self.write("new/a.out", "pid: 6\n" + profile())
-        self.write("new/a.out.1", "pid: 7\n" + profile(work=99999))
+        self.write("new/a.out.7", "pid: 7\n" + profile(work=99999))
         self.assertIn("--alone", self.error("[a]\nmax=1000", "new", status=1))
         self.check("[a]\nmax=1000", "new", "--alone", status=3)
         self.assertIn("absent", self.error("[a]\nmax=1", "absent", status=1))

@@ -272,7 +272,7 @@ GBytes *quern_call_graph_write_dot(const QuernPictureQuery *query, GError **erro
                               pick_stroke(&palette, link), get_width(link),
                               quern_link_is_recursive(link));
     }
-    g_auto(GStrv) lines = quern_heading_list_lines(&query->context);
+    g_auto(GStrv) lines = quern_heading_list_lines(&query->context, TRUE);
     g_autofree char *heading = g_strjoinv("\n", lines);
     return quern_dot_write(
         g_variant_new(QUERN_DOT_TEXT_REQUEST, query->is_sideways, &nodes, &edges, heading), NULL,

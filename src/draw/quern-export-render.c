@@ -112,7 +112,7 @@ GBytes *quern_export_render(const QuernPictureQuery *query, QuernExportFormat fo
     g_autoptr(QuernPainter) painter =
         quern_painter_new(query->font_family, query->font_size, FALSE);
     g_autoptr(QuernLegend) legend = quern_picture_make_legend(picture, NULL);
-    g_auto(GStrv) heading = quern_heading_list_lines(&query->context);
+    g_auto(GStrv) heading = quern_heading_list_lines(&query->context, FALSE);
     g_autoptr(GString) svg_elements = format == QUERN_EXPORT_SVG ? g_string_new(NULL) : NULL;
     double least_width = MAX(measure_heading(painter, heading), MIN_WIDTH);
     Page page = {picture,

@@ -6,6 +6,7 @@
 #include "present/quern-instruction-starts.h"
 #include "present/quern-listing-old-rows.h"
 #include "present/quern-listing-remarks.h"
+#include "profile/quern-demangle.h"
 
 enum {
     /* With no symbol to bound the function, code further than this is taken to be another's. */
@@ -89,10 +90,11 @@ static void add_instruction(Disassembly *self, guint64 address, const QuernInstr
     if (instruction && instruction->size > 0) {
         g_autofree char *bytes = format_bytes(instruction);
         /* A call that ran has a row of its own, with the profile's name for it. */
+        const char *symbol =
+            line_cost && line_cost->calls->len > 0 ? NULL : instruction->target_symbol;
+        g_autofree char *demangled = symbol ? quern_demangle(symbol) : NULL;
         g_autofree char *target =
-            instruction->target_symbol && !(line_cost && line_cost->calls->len > 0)
-                ? quern_name_shorten(instruction->target_symbol)
-                : NULL;
+            symbol ? quern_name_shorten(demangled ? demangled : symbol) : NULL;
         gboolean with_bytes = self->lister->options.with_bytes;
         row.bytes = quern_listing_keep(listing, "%s", bytes);
         row.text = *instruction->text ? quern_listing_keep(listing, "%s", instruction->text)

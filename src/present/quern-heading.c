@@ -34,13 +34,13 @@ static char *name_profiles(const QuernCosts *costs)
     return g_strjoin(" → ", old_name, new_name, NULL);
 }
 
-static char *describe_total(const QuernViewContext *context)
+static char *describe_total(const QuernViewContext *context, const char *event)
 {
     const QuernMeasure *measure = context->shown[0];
     QuernFigure total = quern_measure_apply(measure, context->costs->totals);
     g_autofree char *figure = measure->old ? quern_describe_change(measure, total, TRUE)
                                            : quern_measure_format_long(measure, total);
-    return g_strdup_printf(_("%s in total: %s"), measure->title, figure);
+    return g_strdup_printf(_("%s in total: %s"), event, figure);
 }
 
 static void list_transforms(GPtrArray *labels, const QuernCosts *costs)
@@ -67,7 +67,7 @@ void quern_heading_init(QuernHeading *self, const QuernViewContext *context)
     *self = (QuernHeading){command && *command ? quern_text_for_tooltip(command)
                                                : name_profile(costs->profile, FALSE),
                            name_profiles(costs),
-                           describe_total(context),
+                           describe_total(context, context->shown[0]->title),
                            quern_describe_base(context),
                            g_ptr_array_new_with_free_func(g_free),
                            g_ptr_array_new_with_free_func(g_free)};
@@ -90,14 +90,17 @@ void quern_heading_clear(QuernHeading *self)
     g_ptr_array_unref(self->caveats);
 }
 
-GStrv quern_heading_list_lines(const QuernViewContext *context)
+GStrv quern_heading_list_lines(const QuernViewContext *context, gboolean is_for_programs)
 {
     g_auto(QuernHeading) heading;
     quern_heading_init(&heading, context);
     g_autoptr(GString) facts = g_string_new(heading.profiles);
     for (guint i = 0; i < heading.transforms->len; i++)
         g_string_append_printf(facts, " · %s", (const char *)heading.transforms->pdata[i]);
-    g_autofree char *figures = g_strjoin(" · ", heading.total, heading.base, NULL);
+    g_autofree char *event = quern_text_printable(context->shown[0]->name);
+    g_autofree char *figures = is_for_programs
+                                   ? describe_total(context, event)
+                                   : g_strjoin(" · ", heading.total, heading.base, NULL);
     g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
     g_strv_builder_add(lines, heading.title);
     if (!g_str_equal(facts->str, heading.title))

@@ -16,5 +16,6 @@ void quern_heading_init(QuernHeading *self, const QuernViewContext *context);
 void quern_heading_clear(QuernHeading *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QuernHeading, quern_heading_clear)
 
-/* All of it, the title first. */
-GStrv quern_heading_list_lines(const QuernViewContext *context);
+/* All of it, the title first. For programs, the event has its short name, which is not translated.
+ */
+GStrv quern_heading_list_lines(const QuernViewContext *context, gboolean is_for_programs);
