@@ -155,10 +155,12 @@ static char *describe_lack(const QuernListing *listing, gboolean is_long)
 json_t *quern_web_source(QuernWebPool *pool, QuernLister *lister, guint32 function)
 {
     g_autoptr(QuernListing) listing = quern_lister_list_source(lister, function);
-    gboolean is_long = listing->rows->len > MAX_SOURCE_ROWS;
+    gboolean is_long = listing->recorded && listing->rows->len > MAX_SOURCE_ROWS;
     json_t *rows = json_array();
     json_t *headings = json_array();
-    for (guint i = 0; i < listing->rows->len && json_array_size(rows) < MAX_SOURCE_ROWS; i++)
+    for (guint i = 0;
+         listing->recorded && i < listing->rows->len && json_array_size(rows) < MAX_SOURCE_ROWS;
+         i++)
         if (quern_listing_get_row(listing, i)->kind != QUERN_LISTING_JUMP &&
             (!is_long || quern_listing_get_heat(listing, i) >= MIN_HEAT))
             json_array_append_new(rows, make_source_row(pool, listing, i));

@@ -55,27 +55,31 @@ static gboolean read_bound(const Reader *self, QuernLimit *limit, QuernLimitRule
     return limit->has_rule[rule] = TRUE;
 }
 
+static gboolean set_text(const Reader *self, char **text, const char *key, const char *value)
+{
+    if (*text)
+        return refuse(self, _("this limit already has %s"), key);
+    *text = g_strdup(value);
+    return *value || refuse(self, _("%s has no value"), key);
+}
+
 static gboolean set_key(const Reader *self, const char *key, const char *value)
 {
     if (self->limits->len == 0)
         return refuse(self, "%s", _("a limit starts with its name, as in [parser stays lean]"));
     QuernLimit *limit = self->limits->pdata[self->limits->len - 1];
-    char **text = g_str_equal(key, "profiles")   ? &limit->profiles
-                  : g_str_equal(key, "function") ? &limit->function
-                  : g_str_equal(key, "event")    ? &limit->event
-                                                 : NULL;
-    QuernLimitRule rule = 0;
-    while (rule < QUERN_N_LIMIT_RULES && !g_str_equal(key, quern_limit_rule_names[rule]))
-        rule++;
-    if (!text && rule == QUERN_N_LIMIT_RULES)
-        return refuse(self, _("“%s” is no key of a budget; those are %s"), key,
-                      "profiles, function, event, max, max-growth, max-calls");
-    if (text ? *text != NULL : limit->has_rule[rule])
-        return refuse(self, _("this limit already has %s"), key);
-    if (!text)
-        return read_bound(self, limit, rule, value);
-    *text = g_strdup(value);
-    return *value || refuse(self, _("%s has no value"), key);
+    if (g_str_equal(key, "profiles"))
+        return set_text(self, &limit->profiles, key, value);
+    if (g_str_equal(key, "function"))
+        return set_text(self, &limit->function, key, value);
+    if (g_str_equal(key, "event"))
+        return set_text(self, &limit->event, key, value);
+    for (QuernLimitRule rule = 0; rule < QUERN_N_LIMIT_RULES; rule++)
+        if (g_str_equal(key, quern_limit_rule_names[rule]))
+            return limit->has_rule[rule] ? refuse(self, _("this limit already has %s"), key)
+                                         : read_bound(self, limit, rule, value);
+    return refuse(self, _("“%s” is no key of a budget; those are %s"), key,
+                  "profiles, function, event, max, max-growth, max-calls");
 }
 
 /* Line by line: GKeyFile names no line, and lets a repeated group or key replace a limit. Values
