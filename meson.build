@@ -66,6 +66,10 @@ if get_option('gui')
   quern = executable('quern', 'src/gtk/app/main.c', dependencies: window, install: true)
 endif
 
+if get_option('static')
+  subdir('static')
+endif
+
 if get_option('tests')
   subdir('tests')
   subdir('bench')

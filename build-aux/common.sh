@@ -5,7 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 cli_packages=(gcc libc6-dev meson ninja-build pkg-config gettext libglib2.0-dev libarchive-dev
   libjansson-dev libcapstone-dev libelf-dev libpango1.0-dev libgraphviz-dev libncurses-dev
-  libiberty-dev libdw-dev libdebuginfod-dev libyajl-dev)
+  libiberty-dev libdw-dev libdebuginfod-dev libyajl-dev libzstd-dev)
 window_packages=(libgtk-4-dev libadwaita-1-dev libgtksourceview-5-dev adwaita-icon-theme
   librsvg2-common fonts-cantarell desktop-file-utils shared-mime-info gtk-update-icon-cache)
 
@@ -23,7 +23,7 @@ declare -A stand_ins=(
   [openssh-client]=ssh [bash-completion]=true [gvfs-backends]=gio [dbus]=dbus-run-session
   [graphviz]=dot [poppler-utils]=pdftotext [libiberty-dev]=true [libdw-dev]=libdw
   [libdebuginfod-dev]=libdebuginfod [libyajl-dev]=yajl [linux-perf]=perf [golang-go]=go [nodejs]=node
-  [at-spi2-core]=atspi-2 [python3-pyatspi]=python3
+  [libzstd-dev]=libzstd [at-spi2-core]=atspi-2 [python3-pyatspi]=python3
 )
 
 is_debian() {

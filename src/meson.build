@@ -11,6 +11,7 @@ core_dependencies = [
   dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system'),
   dependency('libarchive', include_type: 'system'),
   dependency('jansson', include_type: 'system'),
+  dependency('libzstd', include_type: 'system'),
   dependency('yajl', include_type: 'system'),
   dependency('capstone', include_type: 'system'),
   dependency('libelf', include_type: 'system'),
@@ -27,11 +28,12 @@ has_pictures = pango.found() and graphviz.found()
 core_sources += has_pictures ? picture_sources : files('draw/quern-export-missing.c')
 core_dependencies += has_pictures ? [pango] : []
 
+core_library = static_library('quern-core', core_sources, web_resources,
+  dependencies: core_dependencies,
+  include_directories: includes,
+)
 core = declare_dependency(
-  link_with: static_library('quern-core', core_sources, web_resources,
-    dependencies: core_dependencies,
-    include_directories: includes,
-  ),
+  link_with: core_library,
   dependencies: core_dependencies,
   include_directories: includes,
 )

@@ -56,13 +56,15 @@ if has_pictures
 endif
 
 if get_option('fuzzer')
-  executable('fuzz-profile', 'fuzz/fuzz-profile.c',
+  executable('fuzz-profile', 'fuzz/fuzz-profile.c', 'fuzz/explore.c',
     dependencies: core,
     link_args: '-fsanitize=fuzzer',
   )
 endif
 test('fuzz-finds',
-  executable('test-fuzz-finds', 'fuzz/test-finds.c', 'fuzz/fuzz-profile.c', dependencies: core),
+  executable('test-fuzz-finds', 'fuzz/test-finds.c', 'fuzz/fuzz-profile.c', 'fuzz/explore.c',
+    dependencies: core,
+  ),
   env: test_environment,
   protocol: 'tap',
   timeout: 180,
@@ -81,12 +83,14 @@ foreach name : ['commands', 'inputs', 'damage', 'recordings', 'annotate', 'paths
 endforeach
 test('layers', python, args: files('test_layers.py'), env: test_environment)
 with_sshd = find_program('with-sshd')
-test('cli-remote', with_sshd,
-  args: [python.full_path(), files('test_remote.py')],
-  depends: [quern_cli, schemas],
-  env: test_environment,
-  timeout: 300,
-)
+foreach name : ['remote', 'far_sums']
+  test('cli-' + name, with_sshd,
+    args: [python.full_path(), files('test_' + name + '.py')],
+    depends: [quern_cli, schemas],
+    env: test_environment,
+    timeout: 300,
+  )
+endforeach
 test('fetch', with_sshd,
   args: executable('test-fetch', 'test-fetch.c', 'support.c', dependencies: core),
   env: test_environment,

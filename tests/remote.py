@@ -18,6 +18,22 @@ def reset():
         (SSHD / name).write_text("")
 
 
+def install(script):
+    """Makes this the quern-cli of the far end, where a user would put it. None removes it."""
+    program = FAR / ".local/bin/quern-cli"
+    program.parent.mkdir(parents=True, exist_ok=True)
+    program.unlink(missing_ok=True)
+    (FAR / ".tasks").touch()
+    (SSHD / "prelude").write_text(f"export HOME={FAR} G_DEBUG=fatal-warnings\n")
+    if script:
+        program.write_text(f'#!/bin/sh\necho "$3" >>{FAR}/.tasks\n{script}\n')
+        program.chmod(0o755)
+
+
+def count_tasks(task):
+    return (FAR / ".tasks").read_text().split().count(task)
+
+
 def logins():
     return len((SSHD / "log").read_text().splitlines())
 

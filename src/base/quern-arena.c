@@ -14,6 +14,7 @@ enum {
 struct QuernArena {
     QuernArena *parent;
     GPtrArray *slabs;
+    GSList *kept; /* Kept */
     char *free_space;
     gsize n_free;
     gint64 n_cold;
@@ -34,9 +35,28 @@ QuernArena *quern_arena_ref(QuernArena *self)
     return g_atomic_rc_box_acquire(self);
 }
 
+typedef struct {
+    gpointer data;
+    GDestroyNotify free_data;
+} Kept;
+
+gpointer quern_arena_keep(QuernArena *self, gpointer data, GDestroyNotify free_data)
+{
+    self->kept = g_slist_prepend(self->kept, g_memdup2(&(Kept){data, free_data}, sizeof(Kept)));
+    return data;
+}
+
+static void free_kept(gpointer data)
+{
+    Kept *kept = data;
+    kept->free_data(kept->data);
+    g_free(kept);
+}
+
 static void clear_arena(gpointer data)
 {
     QuernArena *self = data;
+    g_slist_free_full(self->kept, free_kept);
     g_ptr_array_unref(self->slabs);
     if (self->cold_fd >= 0)
         close(self->cold_fd);

@@ -15,6 +15,9 @@ void quern_arena_unref(QuernArena *self);
 gpointer quern_arena_alloc(QuernArena *self, gsize size);
 const char *quern_arena_add_text(QuernArena *self, const char *text, gsize length);
 
+/* Frees @data with the arena, and returns it. */
+gpointer quern_arena_keep(QuernArena *self, gpointer data, GDestroyNotify free_data);
+
 /* Bytes that are seldom read: in memory while there are few, then in a temporary file. */
 typedef struct {
     const guint8 *bytes; /* NULL if they are in the file */

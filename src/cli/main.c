@@ -1,5 +1,6 @@
 #include "cli/quern-cli.h"
 #include "cli/quern-output.h"
+#include "import/quern-far-protocol.h"
 #include "io/quern-location.h"
 #include "present/quern-describe.h"
 #include "settings/quern-settings.h"
@@ -52,7 +53,7 @@ static QuernExit run(const QuernCommand *command, const QuernOptions *options)
         return status;
     if (quern_describe_cut_sides(context.costs))
         quern_complain(_("warning: %s"), quern_describe_cut_sides(context.costs));
-    return command->run(options, &context);
+    return quern_cli_vouch(context.costs, command->run(options, &context));
 }
 
 static gboolean has_session_bus(void)
@@ -92,6 +93,10 @@ int main(int argc, char **argv)
 {
     quern_init_process();
     g_set_prgname("quern-cli");
+    if (argc > 1 && g_str_equal(argv[1], QUERN_FAR_OPTION)) {
+        g_setenv("GIO_USE_VFS", "local", TRUE);
+        return (int)quern_cli_digest(argv + 2);
+    }
     QuernExit status = QUERN_EXIT_DONE;
     g_auto(QuernOptions) options = {0};
     const QuernCommand *command = quern_options_parse(&options, commands, argv, &status);

@@ -6,6 +6,7 @@ cli_sources += files(
   'quern-check-command.c',
   'quern-check-report.c',
   'quern-diff-command.c',
+  'quern-digest-command.c',
   'quern-export-command.c',
   'quern-function-list.c',
   'quern-info-command.c',

@@ -2,6 +2,7 @@
 #include "cli/quern-benchmarks.h"
 #include "cli/quern-check-report.h"
 #include "cli/quern-output.h"
+#include "present/quern-describe.h"
 #include "present/quern-events.h"
 #include "settings/quern-budget.h"
 #include "settings/quern-settings.h"
@@ -162,6 +163,8 @@ static void judge(Check *self, const QuernBenchmark *benchmark)
             !measures || apply_limit(self, self->limits->pdata[i], benchmark, measures, query);
         self->matches[i] = is_match || self->matches[i] == MATCHED ? MATCHED : MATCHED_PROFILE;
     }
+    if (measures && quern_explain_lost_details(measures->costs))
+        add_error(self, QUERN_EXIT_BAD_INPUT, "%s", quern_explain_lost_details(measures->costs));
 }
 
 static void refuse_idle_limits(Check *self)

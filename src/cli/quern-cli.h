@@ -102,6 +102,8 @@ QuernExit quern_cli_open(const QuernOptions *options, gboolean needs_paths,
 /* Reports an event that is not there, or cannot be compared. */
 QuernExit quern_cli_choose_events(const QuernOptions *options, QuernMeasures *measures,
                                   QuernViewContext *context);
+/* Returns @status, unless what was printed of @costs lacks what stayed on another machine. */
+QuernExit quern_cli_vouch(const QuernCosts *costs, QuernExit status);
 /* Why a side is not whole. */
 char *quern_cli_describe_cut(const QuernCosts *side);
 
@@ -117,6 +119,8 @@ QuernExit quern_cli_find_subject(const QuernOptions *options, QuernViewContext *
 gboolean quern_cli_record(QuernOptions *options, QuernExit *status);
 
 QuernExit quern_cli_diff(const QuernOptions *options);
+/* For another Quern, not for people. @words follow its option. */
+QuernExit quern_cli_digest(char **words);
 QuernExit quern_cli_check(const QuernOptions *options);
 QuernExit quern_cli_list(const QuernOptions *options);
 

@@ -20,6 +20,8 @@ static void report_findings(const QuernProfile *profile)
     if (profile->run_of_dump)
         quern_complain(_("this is one dump of a run; for all of the run, open %s"),
                        profile->run_of_dump);
+    if (profile->advice)
+        quern_complain("%s", profile->advice);
     g_autofree char *loss = quern_describe_interruption(profile);
     if (loss)
         quern_complain("%s", loss);
@@ -131,6 +133,8 @@ QuernExit quern_cli_measure(QuernProfile *profile, const GArray *steps, QuernMea
             return QUERN_EXIT_USAGE;
         }
     }
+    if (quern_cli_vouch(costs, QUERN_EXIT_DONE) != QUERN_EXIT_DONE)
+        return QUERN_EXIT_BAD_INPUT;
     *measures = quern_measures_new(costs, formulas);
     g_autofree char *refusal = quern_measures_explain_refusal(*measures);
     if (refusal)
@@ -163,6 +167,14 @@ QuernExit quern_cli_choose_events(const QuernOptions *options, QuernMeasures *me
         return QUERN_EXIT_USAGE;
     }
     return QUERN_EXIT_DONE;
+}
+
+QuernExit quern_cli_vouch(const QuernCosts *costs, QuernExit status)
+{
+    if (!quern_explain_lost_details(costs))
+        return status;
+    quern_complain("%s", quern_explain_lost_details(costs));
+    return QUERN_EXIT_BAD_INPUT;
 }
 
 char *quern_cli_describe_cut(const QuernCosts *side)

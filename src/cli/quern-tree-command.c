@@ -31,12 +31,6 @@ static json_t *make_costs(const Figures *figures, guint32 node, QuernQuantity qu
                : new;
 }
 
-static gboolean is_estimated(const QuernTree *tree, guint32 node, QuernQuantity quantity)
-{
-    QuernFigure figure = quern_tree_get_figure(tree, node, quantity);
-    return figure.approximate || figure.is_old_approximate;
-}
-
 static json_t *make_node(guint row, gpointer data)
 {
     const Figures *figures = data;
@@ -53,8 +47,8 @@ static json_t *make_node(guint row, gpointer data)
                                                           : json_null(),
                      "cost", make_costs(figures, index, QUERN_QUANTITY_INCLUSIVE), "self",
                      make_costs(figures, index, QUERN_QUANTITY_SELF), "estimated",
-                     is_estimated(tree, index, QUERN_QUANTITY_INCLUSIVE), "self_estimated",
-                     is_estimated(tree, index, QUERN_QUANTITY_SELF));
+                     quern_tree_is_estimated(tree, index), "self_estimated",
+                     quern_tree_is_own_estimated(tree, index));
 }
 
 static void write_tree_json(QuernTable *table)

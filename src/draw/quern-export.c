@@ -1,6 +1,7 @@
 #include "draw/quern-export.h"
 
 #include "io/quern-output-file.h"
+#include "present/quern-describe.h"
 #include "present/quern-folded.h"
 
 #include <locale.h>
@@ -26,6 +27,11 @@ gboolean quern_export_find_format(QuernPictureKind kind, const char *name,
 
 gboolean quern_export_write(const QuernCosts *costs, GFile *file, GBytes *bytes, GError **error)
 {
+    if (quern_explain_lost_details(costs)) {
+        g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_FAILED,
+                            quern_explain_lost_details(costs));
+        return FALSE;
+    }
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (QuernSide side = 0; side < QUERN_N_SIDES; side++)
         if (quern_costs_get_side(costs, side))

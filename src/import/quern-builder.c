@@ -33,6 +33,7 @@ static void take_over(QuernBuilder *self, QuernProfile *base)
         g_ptr_array_add(self->parts, quern_part_ref(base->parts[i]));
         quern_part_add_costs(base->parts[i], base->parts[i]->totals, self->totals);
     }
+    self->has_lost_details = base->has_lost_details;
     for (char **file = base->files; *file; file++)
         g_ptr_array_add(self->files, g_strdup(*file));
 }
@@ -135,7 +136,8 @@ guint32 quern_builder_ensure_node(QuernBuilder *self, const QuernNode *key)
 
 void quern_builder_split_names(QuernBuilder *self)
 {
-    quern_identity_split_names(self->nodes, &self->strings, self->name_splits);
+    if (!self->skips_identity)
+        quern_identity_split_names(self->nodes, &self->strings, self->name_splits);
 }
 
 static guint32 find_event(GArray *events, const char *name)
@@ -153,6 +155,20 @@ guint32 quern_builder_ensure_event(QuernBuilder *self, const QuernEvent *event)
         return index;
     g_array_append_vals(self->events, event, 1);
     return self->events->len - 1;
+}
+
+/* An event of no known unit is taken to be in the other's. */
+char *quern_builder_explain_other_unit(const QuernBuilder *self, const QuernEvent *event,
+                                       guint32 index)
+{
+    const QuernEvent *known = &g_array_index(self->events, QuernEvent, index);
+    QuernUnit first = quern_producer_get_unit(known->producer, known->name, known->long_name);
+    QuernUnit second = quern_producer_get_unit(event->producer, event->name, event->long_name);
+    if (first.kind != second.kind || first.scale == second.scale)
+        return NULL;
+    return g_strdup_printf(
+        _("%s is in another unit here than in the parts before, so they cannot be added up"),
+        event->name);
 }
 
 void quern_builder_add_formula(QuernBuilder *self, const QuernEvent *formula)
@@ -212,6 +228,7 @@ static QuernProfile *make_profile(QuernBuilder *self, gboolean partial)
     profile->serial = (guint)g_atomic_int_add(&n_profiles, 1);
     profile->arena = quern_arena_ref(self->arena);
     profile->partial = partial;
+    profile->has_lost_details = self->has_lost_details;
     profile->n_events = self->events->len;
     profile->events = quern_array_copy_items(self->events);
     profile->n_formulas = self->formulas->len;

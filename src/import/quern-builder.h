@@ -5,7 +5,7 @@
 #include "import/quern-part-builder.h"
 #include "profile/quern-profile.h"
 
-typedef struct {
+typedef struct QuernBuilder {
     QuernArena *arena;
     QuernStrings strings;
     GHashTable *paths; /* the set of strings that are files or objects */
@@ -27,6 +27,8 @@ typedef struct {
     GArray *warnings;
     GPtrArray *files; /* that were read */
     gboolean skips_call_logs;
+    gboolean skips_identity; /* it will not become a profile here */
+    gint *has_lost_details;  /* as in a profile */
 } QuernBuilder;
 
 /* Starts from all that is in @base, which may be NULL. */
@@ -55,6 +57,9 @@ static inline QuernNode *quern_builder_get_node(const QuernBuilder *self, guint3
 
 /* Strings must be kept ones. Returns QUERN_NONE if there would be too many events. */
 guint32 quern_builder_ensure_event(QuernBuilder *self, const QuernEvent *event);
+/* NULL unless the event at @index, which has its name, is in another unit. */
+char *quern_builder_explain_other_unit(const QuernBuilder *self, const QuernEvent *event,
+                                       guint32 index);
 void quern_builder_add_formula(QuernBuilder *self, const QuernEvent *formula);
 
 /* Returns the warning's index. @line is 0 for the whole file. */

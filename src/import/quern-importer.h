@@ -17,6 +17,9 @@ typedef struct QuernImporter {
     /* A word in the usual names of its files, by which an empty one is missed; may be NULL. */
     const char *name_mark;
 
+    /* All that its parts and events can name, up to a NULL. */
+    const QuernProducer *const *producers;
+
     /* Only for a format that is turned into another, and then it has nothing below. Returns the
      * importer of what @bytes gives from then on, or NULL if that is to be recognized. */
     const struct QuernImporter *(*convert)(QuernBytes *bytes, GString *head);

@@ -1,7 +1,11 @@
 #include "import/quern-loader.h"
 
+#include "config.h"
 #include "import/quern-chunk-reader.h"
+#include "import/quern-far-host.h"
 #include "import/quern-glance.h"
+#include "io/quern-ssh-file.h"
+#include "io/quern-sshfs.h"
 
 #include <sys/stat.h>
 
@@ -13,6 +17,8 @@ enum {
     SNAPSHOT_SHARE = 20,
     /* More would wait for the one thread that names and sums. */
     MAX_HELPERS = 3,
+    /* A smaller file comes soon enough either way. */
+    MIN_SIZE_FOR_ADVICE = 4 * 1000 * 1000,
 };
 
 typedef struct {
@@ -33,8 +39,11 @@ typedef struct {
 
     const GArray *files;
     guint n_dumps;
-    const char *interruption; /* this and the next as in the profile */
+    const char *interruption; /* this and the next three as in the profile */
     const char *missing_file;
+    const char *advice;
+    const char *quicker_location;
+    const QuernSsh *plain_host; /* the latest that cannot sum up */
 } Loader;
 
 char *quern_progress_describe(const QuernProgress *progress)
@@ -62,6 +71,8 @@ static QuernProfile *describe_files(const Loader *self, QuernProfile *profile)
     profile->n_run_files = self->n_dumps;
     profile->interruption = self->interruption;
     profile->missing_file = self->missing_file;
+    profile->advice = self->advice;
+    profile->quicker_location = self->quicker_location;
     profile->stamp = base ? 0 : quern_profile_files_stamp(self->files);
     profile->is_remote = base ? base->is_remote : !g_file_is_native(first);
     profile->has_pipe = base && base->has_pipe;
@@ -119,14 +130,19 @@ static gboolean end_file(Loader *self, const QuernProfileFile *file, gpointer pa
     return self->importer->finish(parser, cause, error);
 }
 
+static gboolean takes_only_first(const Loader *self, const QuernProfileFile *file)
+{
+    return file->role != QUERN_FILE_NAMED && file->role != QUERN_FILE_RUN_BASE &&
+           !self->takes_all_formats;
+}
+
 /* Sets @parser once the format is known. */
 static gboolean feed_file(Loader *self, const QuernProfileFile *file, gpointer *parser,
                           GError **error)
 {
-    g_autoptr(QuernChunkReader) reader = quern_chunk_reader_open(
-        file->location, count_helpers(self->request), self->importer, self->hint,
-        file->role != QUERN_FILE_NAMED && file->role != QUERN_FILE_RUN_BASE &&
-            !self->takes_all_formats);
+    g_autoptr(QuernChunkReader) reader =
+        quern_chunk_reader_open(file->location, count_helpers(self->request), self->importer,
+                                self->hint, takes_only_first(self, file));
     for (guint hint = 0; !g_cancellable_set_error_if_cancelled(self->cancellable, error);
          report(self)) {
         const QuernChunk *chunk = quern_chunk_reader_next(reader, hint);
@@ -154,8 +170,72 @@ static gboolean feed_file(Loader *self, const QuernProfileFile *file, gpointer *
     return FALSE;
 }
 
+/* Takes @advice. */
+static void advise(Loader *self, char *advice)
+{
+    if (self->progress.size >= MIN_SIZE_FOR_ADVICE)
+        self->advice = quern_builder_keep_string(self->builder, advice);
+    g_free(advice);
+}
+
+static void follow_far_host(guint64 n_read, gpointer data)
+{
+    Loader *self = data;
+    self->progress.n_read =
+        MIN(self->size_of_finished + MIN(n_read, G_MAXINT64), MAX(self->progress.size, n_read));
+    report(self);
+}
+
+static QuernFarOutcome read_on_far_host(Loader *self, const QuernProfileFile *file, GError **error)
+{
+    g_autoptr(GFile) place = quern_location_to_file(file->location);
+    QuernSsh *ssh =
+        QUERN_IS_SSH_FILE(place) ? quern_ssh_file_get_connection(QUERN_SSH_FILE(place)) : NULL;
+    if (!ssh || ssh == self->plain_host || file->is_pipe || file->size == 0)
+        return QUERN_FAR_DECLINED;
+    QuernFarRequest request = {
+        place,
+        {file->location, file->dump, .takes_only_first = takes_only_first(self, file)},
+        follow_far_host,
+        self};
+    g_autoptr(GError) cause = NULL;
+    QuernFarOutcome outcome = quern_far_read(self->builder, &request, self->cancellable, &cause);
+    self->has_news |= outcome == QUERN_FAR_READ;
+    if (outcome > QUERN_FAR_DECLINED) {
+        self->plain_host = ssh;
+        advise(self, g_strdup_printf(
+                         outcome == QUERN_FAR_MISSING
+                             ? _("To open this sooner, put quern-cli %s into ~/.local/bin on %s.")
+                             : _("To open this sooner, replace quern-cli with version %s on %s."),
+                         QUERN_VERSION, quern_ssh_get_host(ssh)));
+    }
+    if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_CONNECTION_CLOSED)) {
+        self->interruption = quern_builder_keep_string(self->builder, cause->message);
+        quern_load_error_set(error, QUERN_LOAD_ERROR_UNREADABLE, file->location, 0, cause->message);
+    } else if (cause) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+    }
+    return outcome;
+}
+
+static void advise_against_mount(Loader *self)
+{
+    const char *const *locations = self->request->locations;
+    g_autofree char *origin =
+        self->progress.size >= MIN_SIZE_FOR_ADVICE && !locations[1] && !self->request->base
+            ? quern_sshfs_find_origin(locations[0])
+            : NULL;
+    if (!origin)
+        return;
+    self->quicker_location = quern_builder_keep_string(self->builder, origin);
+    advise(self, g_strdup_printf(_("SSHFS sends every byte. This opens sooner as %s"), origin));
+}
+
 static gboolean read_file(Loader *self, const QuernProfileFile *file, GError **error)
 {
+    QuernFarOutcome outcome = read_on_far_host(self, file, error);
+    if (outcome < QUERN_FAR_DECLINED)
+        return outcome == QUERN_FAR_READ;
     gpointer parser = NULL;
     gboolean is_read = feed_file(self, file, &parser, error);
     if (parser)
@@ -372,36 +452,53 @@ static GArray *find_files(const QuernLoadRequest *request, GCancellable *cancell
     return NULL;
 }
 
+/* Sets @self up, and fills @builder. */
+static gboolean load(Loader *self, const QuernLoadRequest *request, QuernBuilder *builder,
+                     const GArray *files, GCancellable *cancellable, GError **error)
+{
+    g_autoptr(GHashTable) base_files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; request->base && request->base->files[i]; i++)
+        g_hash_table_add(base_files, quern_profile_files_identify(request->base->files[i]));
+    builder->skips_call_logs = request->skips_call_logs;
+    gint64 now = g_get_monotonic_time();
+    *self = (Loader){.request = request,
+                     .cancellable = cancellable,
+                     .builder = builder,
+                     .files = files,
+                     .missing_file = request->base ? request->base->missing_file : NULL,
+                     .progress.size = add_up_sizes(files),
+                     .start_time = now,
+                     .next_progress = now + PROGRESS_INTERVAL_US,
+                     .next_snapshot = now + FIRST_SNAPSHOT_US};
+    advise_against_mount(self);
+    for (guint i = 0; request->locations[i]; i++)
+        if (!load_location(self, i, base_files, error))
+            return FALSE;
+    return builder->parts->len > 0 ||
+           quern_load_error_set(error, QUERN_LOAD_ERROR_EMPTY, request->locations[0], 0,
+                                _("the file is empty"));
+}
+
+QuernBuilder *quern_load_into_builder(const QuernLoadRequest *request, GError **error)
+{
+    g_return_val_if_fail(request->locations[0] && !request->base && !request->on_snapshot, NULL);
+    g_autoptr(GArray) files = find_files(request, NULL, error);
+    g_autoptr(QuernBuilder) builder = quern_builder_new(NULL);
+    builder->skips_identity = TRUE;
+    Loader self;
+    return files && load(&self, request, builder, files, NULL, error) && !self.interruption
+               ? g_steal_pointer(&builder)
+               : NULL;
+}
+
 QuernProfile *quern_load(const QuernLoadRequest *request, GCancellable *cancellable, GError **error)
 {
     g_return_val_if_fail(request->locations[0], NULL);
     g_autoptr(GArray) files = find_files(request, cancellable, error);
-    if (!files)
+    g_autoptr(QuernBuilder) builder = files ? quern_builder_new(request->base) : NULL;
+    Loader self;
+    if (!files || !load(&self, request, builder, files, cancellable, error))
         return NULL;
-    g_autoptr(GHashTable) base_files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; request->base && request->base->files[i]; i++)
-        g_hash_table_add(base_files, quern_profile_files_identify(request->base->files[i]));
-
-    g_autoptr(QuernBuilder) builder = quern_builder_new(request->base);
-    builder->skips_call_logs = request->skips_call_logs;
-    gint64 now = g_get_monotonic_time();
-    Loader self = {.request = request,
-                   .cancellable = cancellable,
-                   .builder = builder,
-                   .files = files,
-                   .missing_file = request->base ? request->base->missing_file : NULL,
-                   .progress.size = add_up_sizes(files),
-                   .start_time = now,
-                   .next_progress = now + PROGRESS_INTERVAL_US,
-                   .next_snapshot = now + FIRST_SNAPSHOT_US};
-    for (guint i = 0; request->locations[i]; i++)
-        if (!load_location(&self, i, base_files, error))
-            return NULL;
-    if (builder->parts->len == 0) {
-        quern_load_error_set(error, QUERN_LOAD_ERROR_EMPTY, request->locations[0], 0,
-                             _("the file is empty"));
-        return NULL;
-    }
     note_missing_file(&self);
     QuernProfile *profile = describe_files(&self, quern_builder_finish(builder));
     if (files->len == 1 && !self.interruption && !request->base && !request->alone)

@@ -10,6 +10,7 @@ typedef struct {
     guint64 n_read;      /* bytes, as they lie on disk */
     guint64 size;        /* 0 if unknown */
     double seconds_left; /* negative if unknown */
+
 } QuernProgress;
 
 typedef struct {
@@ -32,6 +33,9 @@ gboolean quern_load_connect(const char *const *locations, GCancellable *cancella
                             GError **error);
 QuernProfile *quern_load(const QuernLoadRequest *request, GCancellable *cancellable,
                          GError **error);
+
+/* For a digest: all that a load does, short of making a profile. NULL also if it is interrupted. */
+struct QuernBuilder *quern_load_into_builder(const QuernLoadRequest *request, GError **error);
 
 /* "12.0 MB of 137.0 MB · 3 seconds left" */
 char *quern_progress_describe(const QuernProgress *progress);

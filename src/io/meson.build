@@ -13,4 +13,5 @@ core_sources += files(
   'quern-run.c',
   'quern-ssh-file.c',
   'quern-ssh.c',
+  'quern-sshfs.c',
 )

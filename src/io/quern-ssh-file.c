@@ -170,9 +170,9 @@ static gsize measure_user(const char *path)
 }
 
 /* The shell looks a user up only if the name and the slash after it are bare. */
-static char *quote_path(GFile *file)
+char *quern_ssh_file_quote_path(QuernSshFile *self)
 {
-    const char *path = QUERN_SSH_FILE(file)->path;
+    const char *path = self->path;
     gsize n_bare = measure_user(path);
     n_bare += n_bare > 0 && path[n_bare] == '/';
     g_autofree char *rest = path[n_bare] ? g_shell_quote(path + n_bare) : g_strdup("");
@@ -234,7 +234,7 @@ QuernSsh *quern_ssh_file_get_connection(QuernSshFile *self)
 /* @script has the path as $p. */
 static char *run(GFile *file, const char *script, GCancellable *cancellable, GError **error)
 {
-    g_autofree char *path = quote_path(file);
+    g_autofree char *path = quern_ssh_file_quote_path(QUERN_SSH_FILE(file));
     g_autofree char *command = g_strdup_printf("p=%s; %s", path, script);
     return quern_ssh_run(QUERN_SSH_FILE(file)->ssh, command, cancellable, error);
 }
@@ -279,7 +279,7 @@ static GFileEnumerator *enumerate_children(GFile *file, const char *attributes,
 static GFileInputStream *read_file(GFile *file, GCancellable *cancellable, GError **error)
 {
     QuernSsh *ssh = QUERN_SSH_FILE(file)->ssh;
-    g_autofree char *path = quote_path(file);
+    g_autofree char *path = quern_ssh_file_quote_path(QUERN_SSH_FILE(file));
     /* Levels that keep up with a fast link. */
     g_autofree char *command =
         g_strdup_printf("exec <%s && if command -v zstd >/dev/null; then zstd -qc; elif command "

@@ -15,3 +15,5 @@ GFile *quern_ssh_file_new_for_shorthand(const char *text);
 const char *quern_ssh_file_find_colon(const char *text);
 
 QuernSsh *quern_ssh_file_get_connection(QuernSshFile *self);
+/* As a word for the shell there. */
+char *quern_ssh_file_quote_path(QuernSshFile *self);

@@ -328,7 +328,12 @@ static gboolean start_process(QuernSsh *self, gboolean may_ask, int complaints, 
 /* Passes over whatever the login scripts print. If it fails, the last of that is in the buffer. */
 static gboolean greet(QuernSsh *self, GCancellable *cancellable)
 {
-    send_line(self, "cat </dev/null || exit", "");
+    /* A shell that is no login lacks the folders in which a user can put a program. */
+    send_line(self,
+              "cat </dev/null || exit; PATH=$PATH:$HOME/.local/bin:$HOME/bin; "
+              "if command -v quern-cli >/dev/null && t=$(mktemp); then "
+              "command exec " G_STRINGIFY(QUERN_SSH_SCRATCH_FD) "<>\"$t\"; rm -f \"$t\"; fi; true",
+              "");
     g_autofree char *trailer = g_strconcat(self->mark, "000\n", NULL);
     while (!memmem(self->buffer, self->end, trailer, TRAILER_LENGTH)) {
         self->start = self->end - MIN(self->end, COMPLAINT_LENGTH);

@@ -4,6 +4,9 @@
 
 #include <gio/gio.h>
 
+/* On a host with quern-cli, the shell holds a file with no name here, which goes when it ends. */
+#define QUERN_SSH_SCRATCH_FD 7
+
 /* It lives as long as the process, and any thread may use it. */
 typedef struct QuernSsh QuernSsh;
 

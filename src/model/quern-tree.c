@@ -115,6 +115,14 @@ gboolean quern_tree_is_estimated(const QuernTree *self, guint32 node)
             g_array_index(self->old_nodes, QuernTreeNode, node).is_estimated);
 }
 
+gboolean quern_tree_is_own_estimated(const QuernTree *self, guint32 node)
+{
+    g_return_val_if_fail(node < self->nodes->len, FALSE);
+    return quern_tree_get_node(self, node)->is_own_estimated ||
+           (self->has_old_paths &&
+            g_array_index(self->old_nodes, QuernTreeNode, node).is_own_estimated);
+}
+
 gboolean quern_tree_has_estimates(const QuernTree *self)
 {
     for (guint32 i = 0; i < self->nodes->len; i++)

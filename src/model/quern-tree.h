@@ -121,6 +121,7 @@ QuernFunction quern_tree_get_names(const QuernTree *self, guint32 node);
 guint quern_tree_get_thread(const QuernTree *self, guint32 node);
 /* On either side. */
 gboolean quern_tree_is_estimated(const QuernTree *self, guint32 node);
+gboolean quern_tree_is_own_estimated(const QuernTree *self, guint32 node);
 gboolean quern_tree_has_estimates(const QuernTree *self);
 /* Turns the hot path that @query opened in @tree into nodes that stay open. */
 void quern_tree_query_keep_hot_path(QuernTreeQuery *query, const QuernTree *tree);

@@ -531,6 +531,16 @@ char *quern_describe_interruption(const QuernProfile *profile)
     return cause ? g_strdup_printf(_("This profile is partial: %s."), cause) : NULL;
 }
 
+const char *quern_explain_lost_details(const QuernCosts *costs)
+{
+    const QuernCosts *old = quern_costs_get_side(costs, QUERN_OLD);
+    return quern_profile_has_lost_details(costs->profile) ||
+                   (old && quern_profile_has_lost_details(old->profile))
+               ? _("The lines and calls of this profile stayed on the other machine, and could not "
+                   "be fetched. Load it again.")
+               : NULL;
+}
+
 char *quern_describe_warning(const QuernWarning *warning)
 {
     g_autoptr(GString) text = g_string_new(warning->file);

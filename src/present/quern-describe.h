@@ -88,6 +88,8 @@ char *quern_describe_added_dumps(const QuernProfile *profile);
 
 /* That the profile is partial, and why; or NULL. */
 char *quern_describe_interruption(const QuernProfile *profile);
+/* That a side lacks what stayed on another machine, so that nothing more can be shown; or NULL. */
+const char *quern_explain_lost_details(const QuernCosts *costs);
 /* "a.out:12: cause (3 times)" */
 char *quern_describe_warning(const QuernWarning *warning);
 

@@ -10,7 +10,7 @@ QuernCallLog *quern_call_log_new(QuernArena *arena, guint width)
     QuernCallLog *self = g_new(QuernCallLog, 1);
     guint8 *pending = g_malloc(BUFFER_SIZE);
     *self = (QuernCallLog){arena, width, g_array_new(FALSE, FALSE, sizeof(QuernColdBytes)), pending,
-                           pending};
+                           .cursor = pending};
     return self;
 }
 
@@ -49,6 +49,8 @@ static const guint8 *find_record_before(const guint8 *start, const guint8 *end, 
 void quern_call_log_replay(const QuernCallLog *self, QuernLoggedCallFunc func, gpointer user_data)
 {
     g_return_if_fail(!self->pending);
+    if (self->fetch && !(self = self->fetch(self->holder)))
+        return;
     g_autofree guint8 *bytes = g_malloc0(BUFFER_SIZE);
     QuernLoggedCall call = {0};
     for (guint index = self->chunks->len; index-- > 0;) {

@@ -9,13 +9,18 @@ enum {
     QUERN_CALL_LOG_CHUNK = 64 * 1024
 };
 
-typedef struct {
+typedef struct QuernCallLog QuernCallLog;
+struct QuernCallLog {
     QuernArena *arena; /* borrowed */
     guint width;
     GArray *chunks;  /* QuernColdBytes, each of whole records */
     guint8 *pending; /* NULL once the log is closed */
     guint8 *cursor;
-} QuernCallLog;
+    /* If it is set, the calls are on another machine, and this gives a log that has them; or NULL.
+     */
+    const QuernCallLog *(*fetch)(gpointer holder);
+    gpointer holder;
+};
 
 typedef struct {
     guint32 block;

@@ -39,10 +39,19 @@ typedef struct {
 
 /* Some of one node's packed sites; see quern-sites.h. */
 typedef struct {
-    const guint8 *bytes;
+    gconstpointer bytes; /* with a @length of 0, a QuernFarRun */
     guint32 length;
     guint32 node;
 } QuernSiteRun;
+
+/* Sites that stay on another machine until they are unpacked. */
+typedef struct QuernFarRun QuernFarRun;
+struct QuernFarRun {
+    /* Blocks. The bytes live as long as the profile; there are none after a failure or cancelling.
+     */
+    QuernSiteRun (*fetch)(const QuernFarRun *self);
+    gpointer holder;
+};
 
 typedef struct {
     QuernPartHeader header;

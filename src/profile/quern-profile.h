@@ -122,7 +122,10 @@ struct _QuernProfile {
     guint64 stamp;            /* of the files as they were then; 0 if it is unknown */
     gint64 written;           /* the time of its latest local file, in µs; or 0 */
     gboolean is_remote;       /* its first file is, and so its code is sought there */
-    gboolean has_pipe;        /* so it cannot be read again */
+    gint *has_lost_details;   /* atomic; NULL unless some of it stays on another machine */
+    const char *advice;       /* raw: how it would load sooner; or NULL */
+    const char *quicker_location; /* if that is the way */
+    gboolean has_pipe;            /* so it cannot be read again */
 };
 
 static inline const QuernVariant *quern_profile_get_variant_of_node(const QuernProfile *self,
@@ -148,6 +151,13 @@ QuernProfile *quern_profile_copy(const QuernProfile *self);
 static inline gboolean quern_profile_is_same(const QuernProfile *a, const QuernProfile *b)
 {
     return a == b || (a && b && a->serial == b->serial);
+}
+
+/* Whether sites or calls that stayed on another machine could not be had. Whatever was made of the
+ * profile since then lacks them, and must not be shown. */
+static inline gboolean quern_profile_has_lost_details(const QuernProfile *self)
+{
+    return self->has_lost_details && g_atomic_int_get(self->has_lost_details);
 }
 
 /* The quirks that all of its parts have. */

@@ -20,7 +20,12 @@ void quern_site_run_unpack(const QuernSiteRun *run, const QuernPart *part, Quern
     QuernPosition at = {.file = QUERN_NONE};
     gint64 values[QUERN_SITE_MAX_VALUES] = {0};
 
-    for (const guint8 *cursor = run->bytes; cursor < run->bytes + run->length;) {
+    const QuernFarRun *far = run->length == 0 ? run->bytes : NULL;
+    QuernSiteRun here = far ? far->fetch(far) : *run;
+    if (here.length == 0)
+        return;
+
+    for (const guint8 *cursor = here.bytes, *end = cursor + here.length; cursor < end;) {
         guint8 head = *cursor++;
         guint n_values = head >> QUERN_SITE_COUNT_SHIFT;
         if (n_values == QUERN_SITE_LONG_COUNT)

@@ -1,6 +1,7 @@
 #include "session/quern-view-model.h"
 
 #include "base/quern-worker.h"
+#include "present/quern-describe.h"
 
 typedef struct {
     QuernSession *session;
@@ -39,7 +40,12 @@ static void show(QuernViewModel *self, gpointer content, const char *emptiness)
 static void take_content(gpointer content, gpointer self)
 {
     const QuernViewModelClass *klass = QUERN_VIEW_MODEL_GET_CLASS(self);
-    show(self, content, klass->explain_emptiness ? klass->explain_emptiness(self, content) : NULL);
+    const QuernCosts *costs = PRIVATE(self)->context.costs;
+    if (costs && quern_explain_lost_details(costs))
+        show(self, NULL, quern_explain_lost_details(costs));
+    else
+        show(self, content,
+             klass->explain_emptiness ? klass->explain_emptiness(self, content) : NULL);
 }
 
 static void free_request(gpointer data)

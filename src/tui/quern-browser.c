@@ -678,6 +678,12 @@ static void note_pruning(Browser *self)
     self->latest = (Step){0};
 }
 
+static void pass_on_advice(Browser *self, const QuernProfile *profile)
+{
+    if (profile->advice)
+        report(self, profile->advice);
+}
+
 static void fail(Browser *self, const char *message)
 {
     const QuernProfile *open = quern_session_get_profile(self->session);
@@ -782,6 +788,7 @@ static void set_up(Browser *self)
                              self);
     g_signal_connect_swapped(self->opener, "changed", G_CALLBACK(queue_draw), self);
     g_signal_connect_swapped(self->opener, "remarked", G_CALLBACK(report), self);
+    g_signal_connect_swapped(self->opener, "opened", G_CALLBACK(pass_on_advice), self);
     g_signal_connect_swapped(self->opener, "reran", G_CALLBACK(offer_previous), self);
     g_signal_connect_swapped(self->session, "refused", G_CALLBACK(report), self);
     g_signal_connect_swapped(self->opener, "failed", G_CALLBACK(fail), self);

@@ -140,12 +140,19 @@ static void let_go(void)
     (void)fclose(terminal.keyboard);
 }
 
+/* Standard input may be the profile, and a bare chroot has no /dev/tty. */
+static FILE *open_keyboard(void)
+{
+    return isatty(STDIN_FILENO) ? fdopen(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "r")
+                                : fopen("/dev/tty", "re");
+}
+
 gboolean quern_terminal_open(const QuernTerminalClient *client)
 {
     terminal.client = *client;
     if (tcgetattr(STDOUT_FILENO, &terminal.modes) != 0 ||
         pipe2(terminal.signal_pipe, O_CLOEXEC | O_NONBLOCK) != 0 ||
-        !(terminal.keyboard = fopen("/dev/tty", "re")))
+        !(terminal.keyboard = open_keyboard()))
         return FALSE;
     /* Before curses, which would put in handlers of its own that are not safe beside threads. */
     for (gsize i = 0; i < G_N_ELEMENTS(polite_signals); i++)

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <stddef.h>
+#include <glib.h>
 #include <stdint.h>
 
-/* Loads the bytes as a profile, asks it every question, and aborts on a wrong answer. */
+/* Aborts if anything is wrong. */
+void fuzz_try(const uint8_t *data, size_t size, guint variety);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

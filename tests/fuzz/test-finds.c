@@ -1,7 +1,10 @@
 /* Replays the fuzzer's seeds, and each input that once broke something. */
 #include "fuzz-profile.h"
 
-#include <glib.h>
+enum {
+    SMALL_SIZE = 8192,
+    N_VARIETIES = 12,
+};
 
 static void replay(gconstpointer path)
 {
@@ -9,6 +12,8 @@ static void replay(gconstpointer path)
     gsize size;
     g_assert_true(g_file_get_contents(path, &bytes, &size, NULL));
     LLVMFuzzerTestOneInput((const uint8_t *)bytes, size);
+    for (guint variety = 0; size < SMALL_SIZE && variety < N_VARIETIES; variety++)
+        fuzz_try((const uint8_t *)bytes, size, variety);
 }
 
 int main(int argc, char **argv)

@@ -1,5 +1,6 @@
 #include "gtk/app/quern-file-bars.h"
 
+#include "base/quern-text.h"
 #include "gtk/widgets/quern-widget.h"
 #include "present/quern-describe.h"
 #include "session/quern-watcher.h"
@@ -7,6 +8,9 @@
 struct _QuernFileBars {
     GtkBox parent_instance;
     GtkInfoBar *run_bar;
+    GtkInfoBar *advice_bar;
+    GtkLabel *advice_label;
+    GtkWidget *advice_button;
     GtkInfoBar *change_bar;
     GtkLabel *change_label;
     GtkButton *change_button;
@@ -32,11 +36,23 @@ static void offer_reload(gpointer self)
                     GTK_MESSAGE_INFO);
 }
 
+/* Once, since it would come again with every reload. */
+static void show_advice(QuernFileBars *self, const QuernProfile *profile)
+{
+    g_autofree char *advice = profile->advice ? quern_text_printable(profile->advice) : NULL;
+    gboolean is_new = advice && !g_str_equal(advice, gtk_label_get_text(self->advice_label));
+    if (is_new)
+        gtk_label_set_text(self->advice_label, advice);
+    gtk_widget_set_visible(self->advice_button, profile->quicker_location != NULL);
+    gtk_info_bar_set_revealed(self->advice_bar, is_new);
+}
+
 static void watch(QuernFileBars *self, QuernProfile *profile)
 {
     g_clear_pointer(&self->watcher, quern_watcher_free);
     gtk_info_bar_set_revealed(self->run_bar, profile->run_of_dump != NULL);
     gtk_info_bar_set_revealed(self->change_bar, FALSE);
+    show_advice(self, profile);
     g_autofree char *loss = quern_describe_interruption(profile);
     if (loss)
         show_change(self, loss, _("_Retry"), GTK_MESSAGE_WARNING);
@@ -55,13 +71,15 @@ static void answer_change(QuernFileBars *self, int response)
         gtk_info_bar_set_revealed(self->change_bar, FALSE);
 }
 
-static void answer_run_bar(QuernFileBars *self, int response)
+static void answer_offer(QuernFileBars *self, int response, GtkInfoBar *bar)
 {
     const QuernProfile *profile = quern_session_get_profile(quern_opener_get_session(self->opener));
-    gtk_info_bar_set_revealed(self->run_bar, FALSE);
-    if (response == GTK_RESPONSE_ACCEPT && profile && profile->run_of_dump)
-        quern_opener_open(self->opener, (const char *const[]){profile->run_of_dump, NULL},
-                          QUERN_OPEN_REPLACE);
+    const char *location = !profile               ? NULL
+                           : bar == self->run_bar ? profile->run_of_dump
+                                                  : profile->quicker_location;
+    gtk_info_bar_set_revealed(bar, FALSE);
+    if (response == GTK_RESPONSE_ACCEPT && location)
+        quern_opener_open(self->opener, (const char *const[]){location, NULL}, QUERN_OPEN_REPLACE);
 }
 
 static void quern_file_bars_dispose(GObject *object)
@@ -74,8 +92,9 @@ static void quern_file_bars_class_init(QuernFileBarsClass *klass)
 {
     G_OBJECT_CLASS(klass)->dispose = quern_file_bars_dispose;
     QUERN_SET_TEMPLATE("file-bars");
-    QUERN_BIND_CHILDREN(QuernFileBars, run_bar, change_bar, change_label, change_button);
-    QUERN_BIND_CALLBACKS(answer_change, answer_run_bar);
+    QUERN_BIND_CHILDREN(QuernFileBars, run_bar, advice_bar, advice_label, advice_button);
+    QUERN_BIND_CHILDREN(QuernFileBars, change_bar, change_label, change_button);
+    QUERN_BIND_CALLBACKS(answer_change, answer_offer);
 }
 
 void quern_file_bars_set_opener(QuernFileBars *self, QuernOpener *opener)

@@ -77,6 +77,14 @@ static const QuernProducer erlgrind = {.name = "erlgrind",
 static const QuernProducer eep = {.name = "Erlang Easy Profiling",
                                   .own_events = {TIMED("Time", QUERN_MICROSECOND)}};
 
+const QuernProducer *const quern_known_producers[] = {
+    &unknown,    &unknown_sampler,   &callgrind,       &cachegrind,
+    &xdebug,     &php_memprof,       &phpspy,          &yappi,
+    &pprofile,   &sampling_pprofile, &pyprof2calltree, &stackprof,
+    &rbspy,      &ruby_prof,         &go_pprof,        &gperftools,
+    &hawktracer, &nytprof,           &erlgrind,        &eep,
+    NULL};
+
 static const QuernProducer *detect_by_creator(const char *creator)
 {
     static const QuernProducer *const signers[] = {&callgrind, &xdebug, &yappi, &pprofile,

@@ -17,6 +17,9 @@ typedef struct {
     gboolean has_idle_second_event;
 } QuernProducerClues;
 
+/* Up to a NULL. */
+extern const QuernProducer *const quern_known_producers[];
+
 const QuernProducer *quern_producer_detect(const QuernProducerClues *clues);
 
 /* Whether this is some producer's way of saying "no file" or "no object". */

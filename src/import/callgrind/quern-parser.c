@@ -409,14 +409,6 @@ static QuernEvent describe_event(const Parser *self, const char *name)
     return event;
 }
 
-/* An event of no known unit is taken to be in the other's. */
-static gboolean have_same_unit(const QuernEvent *a, const QuernEvent *b)
-{
-    QuernUnit first = quern_producer_get_unit(a->producer, a->name, a->long_name);
-    QuernUnit second = quern_producer_get_unit(b->producer, b->name, b->long_name);
-    return first.kind != second.kind || first.scale == second.scale;
-}
-
 /* The event is left out where there is no room for it. */
 static guint32 add_kept_event(Parser *self)
 {
@@ -452,11 +444,9 @@ static gboolean open_part(Parser *self)
             fail_too_many_events(self);
             return FALSE;
         }
-        if (!have_same_unit(&event, &g_array_index(self->builder->events, QuernEvent, index))) {
-            fail(self, QUERN_LOAD_ERROR_INVALID,
-                 _("%s is in another unit here than in the parts before, so they "
-                   "cannot be added up"),
-                 event.name);
+        g_autofree char *misfit = quern_builder_explain_other_unit(self->builder, &event, index);
+        if (misfit) {
+            fail(self, QUERN_LOAD_ERROR_INVALID, "%s", misfit);
             return FALSE;
         }
         self->header.events[i] = (guint8)index;
@@ -1553,6 +1543,7 @@ static gboolean finish(gpointer parser, const char *interruption, GError **error
 const QuernImporter quern_callgrind_importer = {
     .recognizes = has_events_line,
     .name_mark = "grind.",
+    .producers = quern_known_producers,
     .start = start_parser,
     .feed = feed,
     .finish = finish,

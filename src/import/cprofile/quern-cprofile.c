@@ -199,7 +199,10 @@ static gboolean finish(gpointer parser, const char *interruption, GError **error
     return read_functions(&self, whole->file, interruption ? interruption : damage, error);
 }
 
+static const QuernProducer *const producers[] = {&producer, NULL};
+
 const QuernImporter quern_cprofile_importer = {.recognizes = recognizes,
+                                               .producers = producers,
                                                .start = quern_whole_file_start,
                                                .feed = quern_whole_file_feed,
                                                .finish = finish,

@@ -245,7 +245,10 @@ static gboolean finish(gpointer parser, const char *interruption, GError **error
     return quern_stack_builder_finish(parser, interruption, error);
 }
 
+static const QuernProducer *const producers[] = {&producer, NULL};
+
 const QuernImporter quern_folded_importer = {.recognizes = recognizes,
+                                             .producers = producers,
                                              .start = start,
                                              .feed = feed,
                                              .finish = finish,

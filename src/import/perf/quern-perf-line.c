@@ -159,7 +159,7 @@ gboolean quern_perf_read_source_line(QuernTextPiece line, QuernTextPiece *file, 
         return FALSE;
     line.start += 2;
     take_object(&line);
-    const char *colon = memrchr(line.start, ':', quern_piece_measure(line));
+    const char *colon = g_strrstr_len(line.start, line.end - line.start, ":");
     QuernTextPiece digits = {colon ? colon + 1 : line.end, line.end};
     gint64 value = 0;
     gboolean has_line = quern_piece_take_number(&digits, &value) && digits.start == digits.end;

@@ -382,7 +382,10 @@ static gboolean finish(gpointer parser, const char *interruption, GError **error
     return quern_stack_builder_finish(&self->stacks, interruption, error);
 }
 
+static const QuernProducer *const producers[] = {&producer, NULL};
+
 const QuernImporter quern_perf_script_importer = {.recognizes = recognizes_script,
+                                                  .producers = producers,
                                                   .start = start,
                                                   .feed = feed,
                                                   .finish = finish,

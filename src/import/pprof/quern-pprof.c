@@ -340,7 +340,10 @@ static gboolean finish(gpointer parser, const char *interruption, GError **error
     return is_read;
 }
 
+static const QuernProducer *const producers[] = {&producer, NULL};
+
 const QuernImporter quern_pprof_importer = {.recognizes = recognizes,
+                                            .producers = producers,
                                             .start = quern_whole_file_start,
                                             .feed = quern_whole_file_feed,
                                             .finish = finish,

@@ -217,5 +217,11 @@ static gboolean finish(gpointer parser, const char *interruption, GError **error
                                       error);
 }
 
-const QuernImporter quern_cpuprofile_importer = {
-    .recognizes = recognizes, .start = start, .feed = feed, .finish = finish, .free = free_parser};
+static const QuernProducer *const producers[] = {&producer, NULL};
+
+const QuernImporter quern_cpuprofile_importer = {.recognizes = recognizes,
+                                                 .producers = producers,
+                                                 .start = start,
+                                                 .feed = feed,
+                                                 .finish = finish,
+                                                 .free = free_parser};
