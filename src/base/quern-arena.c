@@ -9,6 +9,7 @@ enum {
     N_SMALL_SLABS = 16,
     HUGE_PAGE = 2 * 1024 * 1024,
     COLD_IN_MEMORY = 2 * 1024 * 1024,
+    WINDOW_SIZE = 64 * 1024 * 1024,
 };
 
 struct QuernArena {
@@ -19,6 +20,8 @@ struct QuernArena {
     gsize n_free;
     gint64 n_cold;
     int cold_fd;
+    guint8 *window; /* the latest part of that file to be mapped, or NULL */
+    gint64 window_start;
 };
 
 QuernArena *quern_arena_new(QuernArena *parent)
@@ -134,4 +137,26 @@ gboolean quern_cold_bytes_read(const QuernColdBytes *self, guint8 *bytes)
         memcpy(bytes, self->bytes, self->length);
     return self->bytes ||
            pread(self->fd, bytes, self->length, self->offset) == (gssize)self->length;
+}
+
+static void unmap_window(gpointer window)
+{
+    munmap(window, WINDOW_SIZE);
+}
+
+const guint8 *quern_arena_add_mapped(QuernArena *self, const guint8 *bytes, gsize length)
+{
+    g_return_val_if_fail(length <= WINDOW_SIZE / 2, NULL);
+    QuernColdBytes cold = quern_arena_add_cold(self, bytes, length);
+    if (cold.bytes)
+        return cold.bytes;
+    if (!self->window || self->n_cold > self->window_start + WINDOW_SIZE) {
+        gint64 start = cold.offset - cold.offset % HUGE_PAGE;
+        gpointer window = mmap(NULL, WINDOW_SIZE, PROT_READ, MAP_SHARED, cold.fd, start);
+        if (window == MAP_FAILED)
+            return memcpy(quern_arena_alloc(self, length), bytes, length);
+        self->window = quern_arena_keep(self, window, unmap_window);
+        self->window_start = start;
+    }
+    return self->window + (cold.offset - self->window_start);
 }

@@ -30,6 +30,10 @@ QuernColdBytes quern_arena_add_cold(QuernArena *self, const guint8 *bytes, gsize
 /* From any thread, while the arena lives. */
 gboolean quern_cold_bytes_read(const QuernColdBytes *self, guint8 *bytes);
 
+/* The same for bytes that are read in place. They take memory only from then on, and the kernel can
+ * take that back. */
+const guint8 *quern_arena_add_mapped(QuernArena *self, const guint8 *bytes, gsize length);
+
 /* A file with no name, or -1. */
 int quern_open_scratch_file(void);
 /* The last @length bytes of such a file, without the white space around them. */

@@ -36,17 +36,36 @@ void quern_index_add(QuernIndex *self, guint32 hash, guint32 item)
     insert(self, (QuernSlot){hash, item + 1});
 }
 
-/* Eight bytes a step: names with caller contexts run to kilobytes. */
+static guint64 read_word(const char *bytes)
+{
+    guint64 word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+static guint64 stir(guint64 hash, guint64 word)
+{
+    hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+    return hash ^ hash >> 32;
+}
+
+/* Names with their callers run to kilobytes, so four chains of products run side by side. */
 guint32 quern_hash_bytes(const char *bytes, gsize length)
 {
-    guint64 hash = length;
-    guint64 word = 0;
-    for (; length >= sizeof word; bytes += sizeof word, length -= sizeof word) {
-        memcpy(&word, bytes, sizeof word);
-        hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
-        hash ^= hash >> 32;
+    enum {
+        WORD = sizeof(guint64)
+    };
+    guint64 hashes[] = {length, 1, 2, 3};
+    if (length < WORD) {
+        memcpy(&hashes[1], bytes, length);
+        return quern_hash_pair(hashes[0], hashes[1]);
     }
-    word = 0;
-    memcpy(&word, bytes, length);
-    return quern_hash_pair(hash, word);
+    const char *last = bytes + length - WORD;
+    for (; last - bytes >= 3 * WORD; bytes += 4 * WORD)
+        for (guint i = 0; i < G_N_ELEMENTS(hashes); i++)
+            hashes[i] = stir(hashes[i], read_word(bytes + i * WORD));
+    for (; bytes < last; bytes += WORD)
+        hashes[0] = stir(hashes[0], read_word(bytes));
+    return quern_hash_pair(stir(stir(hashes[0], hashes[1]), hashes[2]),
+                           stir(hashes[3], read_word(last)));
 }

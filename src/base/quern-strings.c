@@ -1,5 +1,7 @@
 #include "base/quern-strings.h"
 
+#include "base/quern-array.h"
+
 typedef struct {
     const char *text;
     guint32 length;
@@ -32,7 +34,7 @@ static guint32 add(QuernStrings *self, const char *kept_text, guint32 length, gu
 {
     quern_index_add(&self->index, hash, self->texts->len);
     g_ptr_array_add(self->texts, (gpointer)kept_text);
-    g_array_append_val(self->lengths, length);
+    *quern_array_push(self->lengths, guint32) = length;
     return self->texts->len - 1;
 }
 

@@ -11,33 +11,33 @@
 
 static const QuernCommand commands[] = {
     {"top", N_("List the costliest functions"), " sort limit filter regex group ", "", 25,
-     QUERN_OPERANDS_PROFILE, quern_run_top},
+     QUERN_OPERANDS_PROFILE, quern_run_top, QUERN_OMIT_ALL},
     {"calls", N_("List the callers and callees of a function"), " function relative baseline ",
-     " function ", 0, QUERN_OPERANDS_PROFILE, quern_run_calls},
+     " function ", 0, QUERN_OPERANDS_PROFILE, quern_run_calls, QUERN_OMIT_ALL},
     {"tree", N_("Print the call tree"),
      " function relative inverted min-percent fold-recursion baseline ", "", 0,
-     QUERN_OPERANDS_PROFILE_WITH_PATHS, quern_run_tree},
+     QUERN_OPERANDS_PROFILE, quern_run_tree, QUERN_OMIT_LINES},
     {"annotate", N_("List source lines or instructions with their costs"),
      " limit function relative asm context syntax bytes baseline ", "", 5, QUERN_OPERANDS_PROFILE,
-     quern_run_annotate},
+     quern_run_annotate, QUERN_OMIT_CALL_LOGS},
     {"loops", N_("List the costliest loops"), " sort limit function relative baseline ", "", 25,
-     QUERN_OPERANDS_PROFILE, quern_run_loops},
+     QUERN_OPERANDS_PROFILE, quern_run_loops, QUERN_OMIT_CALL_LOGS},
     {"export", N_("Write a web page to share, or draw a picture into a file"),
      " view output function relative inverted by-location min-percent caller-depth callee-depth "
      "by-time sideways fold-recursion syntax no-source baseline ",
-     " output ", 0, QUERN_OPERANDS_PROFILE_WITH_PATHS, quern_run_export},
+     " output ", 0, QUERN_OPERANDS_PROFILE, quern_run_export, QUERN_OMIT_NOTHING},
     {"diff", N_("Compare two profiles, OLD and NEW"),
-     " sort limit filter regex group function fail-above ", "", 25, QUERN_OPERANDS_TWO_PROFILES,
-     NULL},
+     " sort limit filter regex group function fail-above ", "", 25,
+     .operands = QUERN_OPERANDS_TWO_PROFILES},
     {"check", N_("Hold a profile, or a folder of benchmarks, against a budget"),
-     " budget baseline ", " budget ", 0, QUERN_OPERANDS_BENCHMARKS, NULL},
+     " budget baseline ", " budget ", 0, .operands = QUERN_OPERANDS_BENCHMARKS},
     {"record", N_("Run -- PROGRAM under Callgrind or perf, and open its profile"),
      " output cache-sim branch-sim stacks perf valgrind-option check ", "", 25,
-     QUERN_OPERANDS_PROGRAM, NULL},
+     .operands = QUERN_OPERANDS_PROGRAM},
     {"info", N_("Show the producer, command, parts, events, totals and warnings"), "", "", 0,
-     QUERN_OPERANDS_PROFILE, quern_run_info},
-    {"list", N_("List the profiles in a folder"), " sort limit ", "", 0, QUERN_OPERANDS_FOLDER,
-     NULL},
+     QUERN_OPERANDS_PROFILE, quern_run_info, QUERN_OMIT_ALL},
+    {"list", N_("List the profiles in a folder"), " sort limit ", "", 0,
+     .operands = QUERN_OPERANDS_FOLDER},
     {0},
 };
 
@@ -45,8 +45,7 @@ static QuernExit run(const QuernCommand *command, const QuernOptions *options)
 {
     g_auto(QuernViewContext) context = {0};
     g_autoptr(QuernMeasures) measures = NULL;
-    QuernExit status =
-        quern_cli_open(options, command->operands == QUERN_OPERANDS_PROFILE_WITH_PATHS, &measures);
+    QuernExit status = quern_cli_open(options, command->omissions, &measures);
     if (status == QUERN_EXIT_DONE)
         status = quern_cli_choose_events(options, measures, &context);
     if (status != QUERN_EXIT_DONE)

@@ -104,8 +104,9 @@ static QuernMeasures *open_benchmark(Check *self, const QuernBenchmark *benchmar
     options.choices.baseline = benchmark->baseline ? (char *[]){benchmark->baseline, NULL} : NULL;
     g_autoptr(QuernProfile) profile = NULL;
     g_autoptr(QuernMeasures) measures = NULL;
-    QuernExit status = benchmark->location ? quern_cli_read(&options, TRUE, &profile, steps)
-                                           : QUERN_EXIT_BAD_INPUT;
+    QuernExit status = benchmark->location
+                           ? quern_cli_read(&options, QUERN_OMIT_NOTHING, &profile, steps)
+                           : QUERN_EXIT_BAD_INPUT;
     if (status == QUERN_EXIT_DONE)
         status = quern_cli_measure(profile, steps, &measures);
     if (status == QUERN_EXIT_DONE && g_strv_length(profile->files) < benchmark->n_files)

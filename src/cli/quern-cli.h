@@ -2,6 +2,7 @@
 #pragma once
 
 #include "draw/quern-picture-query.h"
+#include "import/quern-omissions.h"
 #include "io/quern-record.h"
 #include "model/quern-groups.h"
 #include "model/quern-lookup.h"
@@ -54,7 +55,6 @@ typedef struct {
 
 typedef enum {
     QUERN_OPERANDS_PROFILE,
-    QUERN_OPERANDS_PROFILE_WITH_PATHS,
     QUERN_OPERANDS_TWO_PROFILES,
     QUERN_OPERANDS_PROGRAM,
     QUERN_OPERANDS_FOLDER,
@@ -69,6 +69,7 @@ typedef struct {
     guint default_limit;
     QuernOperands operands;
     QuernExit (*run)(const QuernOptions *options, QuernViewContext *context); /* for profiles */
+    QuernOmissions omissions;                                                 /* the same */
 } QuernCommand;
 
 /* Takes the command line apart. @commands ends with a NULL name. Returns NULL, with @status set, if
@@ -92,12 +93,12 @@ static inline gboolean quern_options_prune(const QuernOptions *self)
 
 /* Reads the profiles and the baseline of @options, and adds to @steps what they ask for. Reports
  * warnings, and any failure. */
-QuernExit quern_cli_read(const QuernOptions *options, gboolean needs_paths, QuernProfile **profile,
-                         GArray *steps);
+QuernExit quern_cli_read(const QuernOptions *options, QuernOmissions omissions,
+                         QuernProfile **profile, GArray *steps);
 /* Reports a pattern that matches nothing, and profiles that have no event in common. */
 QuernExit quern_cli_measure(QuernProfile *profile, const GArray *steps, QuernMeasures **measures);
 /* Both. */
-QuernExit quern_cli_open(const QuernOptions *options, gboolean needs_paths,
+QuernExit quern_cli_open(const QuernOptions *options, QuernOmissions omissions,
                          QuernMeasures **measures);
 /* Reports an event that is not there, or cannot be compared. */
 QuernExit quern_cli_choose_events(const QuernOptions *options, QuernMeasures *measures,

@@ -181,7 +181,7 @@ static void report(Diff *self)
 QuernExit quern_cli_diff(const QuernOptions *options)
 {
     g_autoptr(QuernMeasures) measures = NULL;
-    QuernExit status = quern_cli_open(options, FALSE, &measures);
+    QuernExit status = quern_cli_open(options, QUERN_OMIT_ALL, &measures);
     if (status != QUERN_EXIT_DONE)
         return status;
     g_auto(QuernViewContext) context = {0};

@@ -82,9 +82,9 @@ static gboolean begin_storing(void)
     return TRUE;
 }
 
-static QuernExit sum(gboolean with_calls)
+static QuernExit sum(QuernOmissions omissions)
 {
-    QuernLoadRequest request = {(const char *const[]){"-", NULL}, .skips_call_logs = !with_calls,
+    QuernLoadRequest request = {(const char *const[]){"-", NULL}, .omissions = omissions,
                                 .on_progress = send_progress};
     g_autoptr(QuernBuilder) builder = quern_load_into_builder(&request, NULL);
     if (!builder)
@@ -137,6 +137,6 @@ QuernExit quern_cli_digest(char **words)
     if (n_words < 3 || !g_str_equal(words[0], QUERN_FAR_VERSION))
         return QUERN_EXIT_USAGE;
     if (g_str_equal(words[1], "sum"))
-        return sum(g_str_equal(words[2], "calls"));
+        return sum(g_ascii_strtoull(words[2], NULL, 10) & QUERN_OMIT_ALL);
     return n_words == 6 ? use_stored(words + 2, g_str_equal(words[1], "drop")) : QUERN_EXIT_USAGE;
 }

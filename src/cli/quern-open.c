@@ -78,19 +78,20 @@ static void add_names(const QuernOptions *options, QuernProfile *profile, GArray
     quern_transforms_add(steps, (QuernTransform){QUERN_TRANSFORM_NAME, .names = names});
 }
 
-QuernExit quern_cli_read(const QuernOptions *options, gboolean needs_paths, QuernProfile **profile,
-                         GArray *steps)
+QuernExit quern_cli_read(const QuernOptions *options, QuernOmissions omissions,
+                         QuernProfile **profile, GArray *steps)
 {
     const QuernChoices *choices = &options->choices;
-    needs_paths |= quern_options_prune(options);
+    if (quern_options_prune(options) || choices->inlines)
+        omissions = QUERN_OMIT_NOTHING;
     g_autoptr(QuernReading) of_new =
-        quern_reading_new(options->profiles, choices->alone, needs_paths);
+        quern_reading_new(options->profiles, choices->alone, omissions);
     g_autoptr(GArray) old_steps = quern_transforms_new();
     g_autoptr(QuernProfile) old = NULL;
     QuernExit status = QUERN_EXIT_DONE;
     if (choices->baseline) {
         g_autoptr(QuernReading) of_old =
-            quern_reading_new(choices->baseline, choices->alone, needs_paths);
+            quern_reading_new(choices->baseline, choices->alone, omissions);
         quern_reading_start_ahead(of_new);
         status = read_side(of_old, options, &old, old_steps);
     }
@@ -142,12 +143,12 @@ QuernExit quern_cli_measure(QuernProfile *profile, const GArray *steps, QuernMea
     return refusal ? QUERN_EXIT_BAD_INPUT : QUERN_EXIT_DONE;
 }
 
-QuernExit quern_cli_open(const QuernOptions *options, gboolean needs_paths,
+QuernExit quern_cli_open(const QuernOptions *options, QuernOmissions omissions,
                          QuernMeasures **measures)
 {
     g_autoptr(QuernProfile) profile = NULL;
     g_autoptr(GArray) steps = quern_transforms_new();
-    QuernExit status = quern_cli_read(options, needs_paths, &profile, steps);
+    QuernExit status = quern_cli_read(options, omissions, &profile, steps);
     return status == QUERN_EXIT_DONE ? quern_cli_measure(profile, steps, measures) : status;
 }
 

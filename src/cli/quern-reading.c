@@ -26,13 +26,13 @@ static void show_progress(const QuernProgress *progress, gpointer data)
     self->shows_progress = TRUE;
 }
 
-QuernReading *quern_reading_new(GStrv locations, gboolean alone, gboolean needs_paths)
+QuernReading *quern_reading_new(GStrv locations, gboolean alone, QuernOmissions omissions)
 {
     QuernReading *self = g_new0(QuernReading, 1);
     self->request =
         (QuernLoadRequest){.locations = (const char *const *)locations,
                            .alone = alone,
-                           .skips_call_logs = !needs_paths,
+                           .omissions = omissions,
                            .on_progress = quern_output_can_redraw() ? show_progress : NULL,
                            .user_data = self};
     self->start_time = g_get_monotonic_time();

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "import/quern-loader.h"
+#include "import/quern-omissions.h"
 
 typedef struct QuernReading QuernReading;
 
 /* Borrows @locations. */
-QuernReading *quern_reading_new(GStrv locations, gboolean alone, gboolean needs_paths);
+QuernReading *quern_reading_new(GStrv locations, gboolean alone, QuernOmissions omissions);
 void quern_reading_free(QuernReading *self);
 
 /* Begins in the background, in silence. A remote profile waits for quern_reading_finish(), since

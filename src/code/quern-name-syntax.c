@@ -2,6 +2,16 @@
 
 #include <string.h>
 
+static gboolean opens(char c)
+{
+    return c == '(' || c == '[' || c == '{';
+}
+
+static gboolean closes(char c)
+{
+    return c == ')' || c == ']' || c == '}';
+}
+
 gsize quern_name_measure_symbol(const char *name, const char *at)
 {
     static const char *const operators[] = {
@@ -17,17 +27,23 @@ gsize quern_name_measure_symbol(const char *name, const char *at)
     return quern_is_word_character(at[8]) ? 0 : 8;
 }
 
+/* Spares the call for most characters. */
+static inline gsize measure_symbol(const char *name, const char *at)
+{
+    return *at == 'o' || *at == '-' ? quern_name_measure_symbol(name, at) : 0;
+}
+
 const char *quern_name_find_closing(const char *name, const char *open)
 {
     guint brackets = 0;
     guint angles = 0;
     for (const char *at = open; *at; at++) {
-        gsize symbol = quern_name_measure_symbol(name, at);
+        gsize symbol = measure_symbol(name, at);
         if (symbol > 0)
             at += symbol - 1;
-        else if (strchr("([{", *at))
+        else if (opens(*at))
             brackets++;
-        else if (strchr(")]}", *at) && brackets-- == 0)
+        else if (closes(*at) && brackets-- == 0)
             return NULL;
         else if (brackets == 0 && (*at == '<' || *at == '>'))
             angles += *at == '<' ? 1 : -1U;
@@ -64,7 +80,7 @@ static gboolean is_compiler_suffix(const char *dot)
 
 gboolean quern_name_is_rust_hash(const char *at)
 {
-    return g_str_has_prefix(at, "::h") && strspn(at + 3, "0123456789abcdef") == 16 &&
+    return *at == ':' && g_str_has_prefix(at, "::h") && strspn(at + 3, "0123456789abcdef") == 16 &&
            at[19] == '\0';
 }
 
@@ -76,10 +92,10 @@ const char *quern_name_find_scope(const char *name, gsize *length)
     for (const char *at = name; *at && *at != '@' && !quern_name_opens_parameters(name, at); at++) {
         if ((*at == 'o' && quern_name_measure_symbol(name, at) > 0) || quern_name_is_rust_hash(at))
             break;
-        if (strchr("<([{", *at)) {
+        if (*at == '<' || opens(*at)) {
             if (!(at = quern_name_find_closing(name, at)))
                 break;
-        } else if (g_str_has_prefix(at, "::") || g_str_has_prefix(at, "->")) {
+        } else if ((at[0] == ':' && at[1] == ':') || (at[0] == '-' && at[1] == '>')) {
             end = at++;
         } else if (*at == '#' || (*at == '.' && !has_colons && !is_compiler_suffix(at))) {
             end = at;
@@ -99,9 +115,9 @@ const char *quern_name_find_outer(const char *name, QuernNameTest is_wanted)
 {
     const char *at = name;
     for (; *at && !is_wanted(name, at); at++) {
-        gsize symbol = quern_name_measure_symbol(name, at);
+        gsize symbol = measure_symbol(name, at);
         const char *end =
-            symbol == 0 && strchr("<([{", *at) ? quern_name_find_closing(name, at) : NULL;
+            symbol == 0 && (*at == '<' || opens(*at)) ? quern_name_find_closing(name, at) : NULL;
         at = end ? end : at + MAX(symbol, 1) - 1;
     }
     return at;

@@ -1,8 +1,11 @@
 core_sources += files(
+  'callgrind/quern-call-stretches.c',
   'callgrind/quern-call-tree-builder.c',
+  'callgrind/quern-cost-stretches.c',
   'callgrind/quern-foreign.c',
   'callgrind/quern-kept-memory.c',
   'callgrind/quern-known-producers.c',
+  'callgrind/quern-line-sums.c',
   'callgrind/quern-parsed-chunk.c',
   'callgrind/quern-parser.c',
   'callgrind/quern-scan.c',

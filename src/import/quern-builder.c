@@ -1,5 +1,6 @@
 #include "import/quern-builder.h"
 
+#include "base/quern-array.h"
 #include "import/quern-identity.h"
 
 static guint32 hash_node(const QuernNode *node)
@@ -15,7 +16,7 @@ static void add_node(QuernBuilder *self, const QuernNode *node)
         *first = self->nodes->len;
     else
         quern_index_add(&self->node_index, hash_node(node), self->nodes->len);
-    g_array_append_vals(self->nodes, node, 1);
+    *quern_array_push(self->nodes, QuernNode) = *node;
 }
 
 static void take_over(QuernBuilder *self, QuernProfile *base)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/quern-strings.h"
+#include "import/quern-omissions.h"
 #include "import/quern-part-builder.h"
 #include "profile/quern-profile.h"
 
@@ -26,7 +27,7 @@ typedef struct QuernBuilder {
     QuernSiteWriter writer;
     GArray *warnings;
     GPtrArray *files; /* that were read */
-    gboolean skips_call_logs;
+    QuernOmissions omissions;
     gboolean skips_identity; /* it will not become a profile here */
     gint *has_lost_details;  /* as in a profile */
 } QuernBuilder;

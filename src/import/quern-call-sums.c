@@ -1,5 +1,7 @@
 #include "import/quern-call-sums.h"
 
+#include "base/quern-array.h"
+
 enum {
     MAX_NEARBY = 48
 };
@@ -22,8 +24,8 @@ void quern_call_sums_clear(QuernCallSums *self)
 
 static guint32 append(QuernCallSums *self, const QuernPartCall *call)
 {
-    g_array_append_vals(self->calls, call, 1);
-    g_array_set_size(self->costs, self->calls->len);
+    *quern_array_push(self->calls, QuernPartCall) = *call;
+    quern_array_push_size(self->costs, self->width * sizeof(gint64));
     return self->calls->len - 1;
 }
 

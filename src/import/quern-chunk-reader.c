@@ -7,6 +7,7 @@
 enum {
     CHUNK_SIZE = 256 * 1024,
     N_BUFFERS = 8,
+    N_SPARE_BUFFERS = 5, /* beside one for each helper */
     PATIENCE_US = 20 * 1000,
 };
 
@@ -206,7 +207,8 @@ QuernChunkReader *quern_chunk_reader_open(const char *location, guint n_helpers,
     g_cond_init(&self->parsed);
     for (guint i = 0; i < N_BUFFERS; i++) {
         self->buffers[i].chunk.bytes = g_string_new(NULL);
-        g_async_queue_push(self->vacant, &self->buffers[i]);
+        if (i < n_helpers + N_SPARE_BUFFERS)
+            g_async_queue_push(self->vacant, &self->buffers[i]);
     }
     start_thread(self);
     return self;

@@ -84,8 +84,7 @@ QuernFarOutcome quern_far_read(QuernBuilder *builder, const QuernFarRequest *req
     g_autofree char *path = quern_ssh_file_quote_path(QUERN_SSH_FILE(request->file));
     g_autoptr(GString) command = g_string_new(NULL);
     append_drops(command, ssh);
-    g_string_append_printf(command, "LC_ALL=C " COMMAND " sum %s <%s",
-                           builder->skips_call_logs ? "no-calls" : "calls", path);
+    g_string_append_printf(command, "LC_ALL=C " COMMAND " sum %u <%s", builder->omissions, path);
     g_auto(QuernFarReply) reply;
     quern_far_reply_init(&reply, request->on_progress, request->user_data);
     int status = ask(&reply, ssh, command->str, cancellable, error);

@@ -1,6 +1,6 @@
 /* How one Quern has another sum up a file, over the shell of quern-ssh.h. The far end runs
  *
- *   quern-cli --digest VERSION sum calls|no-calls <FILE
+ *   quern-cli --digest VERSION sum OMISSIONS <FILE
  *   quern-cli --digest VERSION fetch START TOKEN OFFSET LENGTH
  *   quern-cli --digest VERSION drop START TOKEN OFFSET LENGTH
  *

@@ -1,5 +1,6 @@
 #include "import/quern-identity.h"
 
+#include "base/quern-array.h"
 #include "profile/quern-demangle.h"
 #include "profile/quern-suffix.h"
 
@@ -322,7 +323,7 @@ void quern_identity_split_names(const GArray *nodes, QuernStrings *strings, GArr
         QuernNameSplit split = split_name(strings, node);
         split.label = node->label > 0 ? node->label - 1 : make_label(strings, node->name);
         split.base_label = split.base == node->name ? split.label : make_label(strings, split.base);
-        g_array_append_val(splits, split);
+        *quern_array_push(splits, QuernNameSplit) = split;
     }
 }
 

@@ -95,9 +95,9 @@ static void report(Loader *self)
         request->on_progress(progress, request->user_data);
         self->next_progress = now + PROGRESS_INTERVAL_US;
     }
-    /* Near the end, a further snapshot would only hold up the whole figures. */
+    /* Near the end, a snapshot would only hold up the whole figures. */
     gboolean is_worth =
-        !self->has_shown || progress->seconds_left < 0 || progress->seconds_left > 1;
+        progress->seconds_left < 0 || progress->seconds_left > (self->has_shown ? 1 : 0.5);
     if (request->on_snapshot && now >= self->next_snapshot && self->has_news && is_worth &&
         self->builder->nodes->len > 0) {
         g_autoptr(QuernProfile) snapshot =
@@ -459,7 +459,7 @@ static gboolean load(Loader *self, const QuernLoadRequest *request, QuernBuilder
     g_autoptr(GHashTable) base_files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; request->base && request->base->files[i]; i++)
         g_hash_table_add(base_files, quern_profile_files_identify(request->base->files[i]));
-    builder->skips_call_logs = request->skips_call_logs;
+    builder->omissions = request->omissions;
     gint64 now = g_get_monotonic_time();
     *self = (Loader){.request = request,
                      .cancellable = cancellable,

@@ -3,6 +3,7 @@
 
 #include "io/quern-location.h"
 
+#include "import/quern-omissions.h"
 #include "io/quern-load-error.h"
 #include "profile/quern-profile.h"
 
@@ -16,10 +17,10 @@ typedef struct {
 typedef struct {
     const char *const *locations; /* paths, folders, URIs or "-"; at least one */
     gboolean alone;               /* leave out the other dumps of a run */
-    gboolean skips_call_logs;     /* for a report that shows no paths */
-    guint n_threads;              /* that parse; 0 suits the machine */
-    QuernProfile *base;           /* a profile to add to, or NULL */
-    gboolean wants_one_run;       /* of a folder: fail rather than add up several */
+    QuernOmissions omissions;
+    guint n_threads;        /* that parse; 0 suits the machine */
+    QuernProfile *base;     /* a profile to add to, or NULL */
+    gboolean wants_one_run; /* of a folder: fail rather than add up several */
     const GArray *files; /* QuernProfileFile, if they are already found; else NULL. Not for a job */
 
     /* Both are optional, and are called now and then while reading. */

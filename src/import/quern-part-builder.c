@@ -1,5 +1,7 @@
 #include "import/quern-part-builder.h"
 
+#include "base/quern-array.h"
+
 /* Valgrind writes a function in a few blocks. One that keeps coming back is being logged. */
 enum {
     MAX_PACKED_VISITS = 64
@@ -41,10 +43,10 @@ guint32 quern_part_builder_enter_block(QuernPartBuilder *self, guint32 node)
     guint32 *known = quern_ensure_index(self->block_of_node, node);
     if (*known == QUERN_NONE) {
         *known = self->block_nodes->len;
-        g_array_append_val(self->block_nodes, node);
-        g_array_append_vals(self->first_calls, &self->calls.calls->len, 1);
-        g_array_set_size(self->block_visits, *known + 1);
-        g_array_set_size(self->self_costs, *known + 1);
+        *quern_array_push(self->block_nodes, guint32) = node;
+        *quern_array_push(self->first_calls, guint32) = self->calls.calls->len;
+        *quern_array_push(self->block_visits, guint8) = 0;
+        quern_array_push_size(self->self_costs, self->header.width * sizeof(gint64));
     }
     guint32 block = *known;
     self->node = node;
@@ -89,7 +91,7 @@ gboolean quern_part_builder_add_call(QuernPartBuilder *self, const QuernPosition
         self->site = quern_site_tally_add(&self->tally, &site, count, costs, n_costs);
     } else {
         quern_site_writer_add(self->writer, QUERN_SITE_CALL, at, values,
-                              QUERN_CALL_COSTS + n_costs);
+                              QUERN_CALL_COSTS + (self->omits_lines ? 0 : n_costs));
     }
     return TRUE;
 }
@@ -123,9 +125,7 @@ static QuernPart *make_part(QuernPartBuilder *self, gpointer (*take)(GArray *),
         self->pack(part, &self->tally, writer, self->pack_data);
     else
         quern_site_tally_pack(&self->tally, writer);
-    quern_site_writer_begin_run(writer, writer->node);
-    part->n_runs = writer->runs->len;
-    part->runs = quern_array_steal_items(writer->runs);
+    part->runs = quern_site_writer_steal_runs(writer, &part->n_runs);
     return part;
 }
 
@@ -136,7 +136,7 @@ QuernPart *quern_part_builder_snapshot(QuernPartBuilder *self)
     QuernSiteWriter writer;
     quern_site_writer_init(&writer, arena);
     writer.has_addresses = self->header.has_addresses;
-    quern_site_writer_begin_run(self->writer, self->writer->node);
+    quern_site_writer_flush(self->writer);
     g_array_append_vals(writer.runs, self->writer->runs->data, self->writer->runs->len);
     QuernPart *part = make_part(self, quern_array_copy_items, &writer);
     quern_site_writer_clear(&writer);

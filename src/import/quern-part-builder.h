@@ -25,6 +25,7 @@ typedef struct {
     QuernSiteTally tally;
     QuernPackFunc pack; /* NULL, or set before the first block; then all sites are tallied */
     gpointer pack_data;
+    gboolean omits_lines; /* see quern-omissions.h */
 
     guint32 node; /* of the current block */
     gint64 *node_costs;

@@ -11,6 +11,7 @@ enum {
 
 typedef struct {
     QuernArena *arena; /* borrowed */
+    guint8 *buffer;
     guint8 *cursor;
     guint8 *limit; /* past this, a record might not fit */
     guint8 *run_start;
@@ -18,6 +19,7 @@ typedef struct {
     gboolean has_addresses;
     QuernPosition at;
     GArray *runs;
+    guint n_pending; /* the last of those, which are still in the buffer */
 } QuernSiteWriter;
 
 void quern_site_writer_init(QuernSiteWriter *self, QuernArena *arena);
@@ -25,6 +27,9 @@ void quern_site_writer_clear(QuernSiteWriter *self);
 
 /* Ends the current run. What follows belongs to @node. */
 void quern_site_writer_begin_run(QuernSiteWriter *self, guint32 node);
+/* Ends the current run, and moves all to the arena. */
+void quern_site_writer_flush(QuernSiteWriter *self);
+QuernSiteRun *quern_site_writer_steal_runs(QuernSiteWriter *self, guint32 *n_runs);
 /* Makes room for a record, and switches to @file. */
 void quern_site_writer_prepare(QuernSiteWriter *self, guint32 file);
 
@@ -63,4 +68,12 @@ QUERN_HOT_INLINE void quern_site_writer_add(QuernSiteWriter *self, QuernSiteKind
     for (guint i = 0; i < n_values; i++)
         out = quern_write_varint(out, (guint64)values[i]);
     self->cursor = out;
+}
+
+/* Records that go on from the writer's position to @end, in its file. There is room for them. */
+QUERN_HOT_INLINE void quern_site_writer_add_packed(QuernSiteWriter *self, const guint8 *bytes,
+                                                   gsize length, const QuernPosition *end)
+{
+    self->cursor = mempcpy(self->cursor, bytes, length);
+    self->at = *end;
 }

@@ -178,9 +178,7 @@ static void pack_sites(const Summing *self, QuernPart *part)
         quern_tallied_site_write(&sites[item], quern_site_tally_get_values(&self->sites, item),
                                  (guint)self->width, writer);
     }
-    quern_site_writer_begin_run(writer, writer->node);
-    part->n_runs = writer->runs->len;
-    part->runs = quern_array_steal_items(writer->runs);
+    part->runs = quern_site_writer_steal_runs(writer, &part->n_runs);
 }
 
 static void hand_over(Summing *self, QuernPart *part)

@@ -1,5 +1,6 @@
 #include "model/quern-costs.h"
 
+#include "base/quern-large.h"
 #include "base/quern-object.h"
 #include "import/quern-stack-summer.h"
 #include "model/quern-cycles.h"
@@ -376,6 +377,19 @@ static void reconcile(const QuernCosts *self, guint32 function, gint64 *own, con
     }
 }
 
+static void add_self_costs(QuernCosts *self)
+{
+    for (const QuernStrand *strand = self->strands;
+         strand < self->strands + self->n_strands && !quern_is_cancelled(); strand++) {
+        for (guint32 i = 0; i < strand->n_blocks; i++) {
+            QuernBlock block = quern_strand_get_block(strand, i);
+            gint64 *sums = self->self_costs + (gsize)block.frame->function * self->n_slots;
+            quern_strand_add(strand, block.self, sums);
+            quern_vector_mark(sums, block.marks);
+        }
+    }
+}
+
 static void add_strand(QuernCosts *self, const QuernStrand *strand, gint64 *incoming,
                        guint8 *has_frame)
 {
@@ -384,8 +398,6 @@ static void add_strand(QuernCosts *self, const QuernStrand *strand, gint64 *inco
         QuernBlock block = quern_strand_get_block(strand, i);
         gsize start = block.frame->function * n_slots;
         has_frame[block.frame->identity] = TRUE;
-        quern_strand_add(strand, block.self, self->self_costs + start);
-        quern_vector_mark(self->self_costs + start, block.marks);
         add_block(strand, &block, self->inclusive_costs + start, incoming + start);
     }
     for (guint32 i = 0; i < strand->n_pairs; i++) {
@@ -549,11 +561,11 @@ void quern_costs_add_up(QuernCosts *self)
     if (self->flags)
         return;
     gsize n_slots = (gsize)self->n_functions * self->n_slots + 1;
-    g_autofree gint64 *incoming = g_new0(gint64, n_slots);
     g_autofree guint8 *has_frame = g_new0(guint8, self->profile->n_nodes + 1);
     self->flags = g_new0(guint8, self->n_functions + 1);
-    self->self_costs = g_new0(gint64, n_slots);
-    self->inclusive_costs = g_new0(gint64, n_slots);
+    self->inclusive_costs = quern_new_large(gint64, n_slots);
+    /* Self costs come last, so that their memory can serve for the calls in until then. */
+    gint64 *incoming = quern_new_large(gint64, n_slots);
     find_cycles(self);
     for (guint i = 0; i < self->n_strands && !quern_is_cancelled(); i++) {
         add_totals(self, &self->strands[i]);
@@ -563,14 +575,16 @@ void quern_costs_add_up(QuernCosts *self)
         if (has_frame[node])
             note_frame(self, node);
     add_up_cycles(self);
-    if (self->unpruned)
-        settle_pruned(self);
     for (guint32 function = 0; !self->unpruned && function < self->n_functions; function++) {
         gint64 *inclusive = self->inclusive_costs + (gsize)function * self->n_slots;
         reconcile(self, function, inclusive, incoming + (gsize)function * self->n_slots,
                   self->totals);
     }
-    if (!self->unpruned && self->profile->inlining)
+    self->self_costs = memset(incoming, 0, n_slots * sizeof *incoming);
+    add_self_costs(self);
+    if (self->unpruned)
+        settle_pruned(self);
+    else if (self->profile->inlining)
         bound_by_hosts(self, has_frame);
 }
 

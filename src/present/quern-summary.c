@@ -100,7 +100,7 @@ QuernSummary *quern_summary_read(const QuernRun *run, const char *const *events,
     QuernLoadRequest request = {.locations = (const char *const[]){run->location, NULL},
                                 .files = run->files,
                                 .alone = TRUE,
-                                .skips_call_logs = TRUE};
+                                .omissions = QUERN_OMIT_ALL};
     g_autoptr(QuernProfile) profile = quern_load(&request, cancellable, &error);
     if (profile)
         take_profile(self, profile, events, formulas);

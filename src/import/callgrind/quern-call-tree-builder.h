@@ -5,7 +5,7 @@
  * call. A loop in {main} leaves millions of blocks waiting, so they are kept on a spill stack. */
 #pragma once
 
-#include "import/callgrind/quern-parsed-chunk.h"
+#include "import/callgrind/quern-stretch.h"
 #include "import/quern-part-builder.h"
 
 typedef struct QuernCallTreeBuilder QuernCallTreeBuilder;

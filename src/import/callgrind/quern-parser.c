@@ -9,6 +9,7 @@
 #include "import/callgrind/quern-foreign.h"
 #include "import/callgrind/quern-kept-memory.h"
 #include "import/callgrind/quern-known-producers.h"
+#include "import/callgrind/quern-parsed-chunk.h"
 #include "import/callgrind/quern-scan.h"
 
 enum {
@@ -453,8 +454,10 @@ static gboolean open_part(Parser *self)
     }
     self->header.kept_event = add_kept_event(self);
     self->part = quern_builder_open_part(self->builder, &self->header);
+    self->part->omits_lines = (self->builder->omissions & QUERN_OMIT_LINES) != 0;
     if (self->header.producer->quirks & QUERN_QUIRK_BLOCK_PER_CALL) {
-        self->call_tree = quern_call_tree_builder_new(self->part, !self->builder->skips_call_logs);
+        self->call_tree = quern_call_tree_builder_new(
+            self->part, !(self->builder->omissions & QUERN_OMIT_CALL_LOGS));
         self->part->pack = pack_with_call_tree;
         self->part->pack_data = self->call_tree;
     }
@@ -1284,7 +1287,7 @@ static QuernLayout get_layout(gconstpointer parser)
     QuernLayout layout = header->width | (header->has_addresses ? QUERN_LAYOUT_ADDRESSES : 0) |
                          (header->has_lines ? QUERN_LAYOUT_LINES : 0);
     if (!self->call_tree)
-        return layout;
+        return layout | (self->part->omits_lines ? QUERN_LAYOUT_ONLY_SUMS : 0);
     return header->has_addresses || header->width > QUERN_PARSED_CALL_WIDTH
                ? 0
                : layout | QUERN_LAYOUT_BLOCK_PER_CALL;
@@ -1312,10 +1315,13 @@ static gboolean take_costs(Parser *self, const QuernParsedChunk *parsed,
         part->node_costs[i] += sums[i];
         part->grand_totals[i] += sums[i];
     }
-    writer->cursor =
-        mempcpy(writer->cursor, parsed->items->data + stretch->first, stretch->n_items);
-    writer->at.address = at->address += stretch->address_step;
-    writer->at.line = at->line += stretch->line_step;
+    at->address += stretch->address_step;
+    at->line += stretch->line_step;
+    if (parsed->layout & QUERN_LAYOUT_ONLY_SUMS)
+        quern_site_writer_add(writer, QUERN_SITE_COST, at, sums, 1);
+    else
+        quern_site_writer_add_packed(writer, parsed->items->data + stretch->first, stretch->n_items,
+                                     at);
     return TRUE;
 }
 
