@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Prints the benchmark's tables. docs/performance.md describes the method.
 
-    measure.py BUILD PROFILES [load|window|leaks|scale|compare|prunes|inlining|stacks|shapes]…
+    measure.py BUILD PROFILES [TASK]…
 """
 import os
 import re
@@ -15,6 +15,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from profiles import ensure
 from shapes import SHAPES
 
 RUNS = 5
@@ -28,12 +29,12 @@ class Figures(NamedTuple):
 
 
 def path_of(name: str) -> Path:
-    return PROFILES / name / f"{name}.out"
+    return ensure(PROFILES, name)
 
 
 def run_command(command: str, *names: str) -> Figures:
-    start = time.monotonic()
     argv = [*shlex.split(command), *(str(path_of(name)) for name in names)]
+    start = time.monotonic()
     _, status, usage = os.wait4(subprocess.Popen(argv, stdout=subprocess.DEVNULL).pid, 0)
     if status != 0:
         sys.exit(f"{command} failed on {names}")
@@ -122,7 +123,7 @@ def drive_window(task: str, *names: str, runs: int = RUNS) -> dict[str, list[flo
 
 def measure_window() -> None:
     heading("Profile", "First rows after the window", "Longest stall while loading")
-    for name in "compiler", "php", "functions-x10", "php-x10":
+    for name in "compiler", "php", "functions-x10", "php-x5":
         figures = drive_window("load", name)
         row(describe(name), *(f"{statistics.median(each):.0f} ms" for each in figures.values()))
     heading("Longest stall of each step", "Steps", "Median", "Worst")
@@ -144,7 +145,7 @@ def compare_runs(labels: Sequence[str], runners: Sequence[Callable[[], Figures]]
 
 def measure_scale() -> None:
     heading("`quern-cli top`", "Time", "Peak memory", "Times as long")
-    for names in ("php", "php-x10"), ("functions", "functions-x10"), ("compiler", "compiler-zstd"):
+    for names in ("php", "php-x5"), ("functions", "functions-x10"), ("compiler", "compiler-zstd"):
         compare_runs([*map(describe, names)], [partial(run_cli, "top", name) for name in names])
 
 
@@ -206,6 +207,24 @@ def measure_shapes() -> None:
             plain, tenfold = take_turns(runners)
             row(label, f"`{command}`", *cells(plain), f"{tenfold.seconds / plain.seconds:.1f}")
             label = ""
+        for suffix in "", "-x10":
+            path_of(name + suffix).unlink()
+
+
+def measure_remote() -> None:
+    """tests/with-sshd has set the far end up, behind tests/link.py."""
+    sshd = Path(os.environ["QUERN_SSHD"])
+    (sshd / "link").write_text("rate 10000000")
+    heading("Profile", "Way", "Time", "Times sooner than a copy")
+    for name in "compiler", "php":
+        path = shlex.quote(str(path_of(name)))
+        copy = run_command(f"ssh -n slow cat {path}")
+        row(describe(name), "`ssh host cat`", f"{copy.seconds:.2f} s", "")
+        for words, prelude in ("zstd", ""), ("`quern-cli`", f"PATH={BUILD}:$PATH"):
+            (sshd / "prelude").write_text(prelude)
+            (top,) = take_turns([partial(run_cli, f"top slow:{path}")])
+            ratio = f"{copy.seconds / top.seconds:.1f}"
+            row("", f"`top`, with {words} there", f"{top.seconds:.2f} s", ratio)
 
 
 TASKS = {
@@ -218,6 +237,7 @@ TASKS = {
     "inlining": measure_inlining,
     "stacks": measure_stacks,
     "shapes": measure_shapes,
+    "remote": measure_remote,
 }
 
 if __name__ == "__main__":

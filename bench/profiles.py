@@ -1,12 +1,10 @@
 #!/usr/bin/env python3
-"""Makes the benchmark's profiles in a folder, unless they are there.
-
-    profiles.py FOLDER [NAME]…
-"""
+"""Makes the benchmark's profiles."""
 import functools
 import gzip
 import random
 import re
+import shutil
 import subprocess
 import sys
 from collections.abc import Callable
@@ -129,16 +127,14 @@ def write_pprof(path: Path) -> None:
 
 
 def compress(path: Path) -> None:
-    subprocess.run(
-        ["zstd", "-q", path.parent.parent / "compiler/compiler.out", "-o", path], check=True
-    )
+    subprocess.run(["zstd", "-q", ensure(path.parent.parent, "compiler"), "-o", path], check=True)
 
 
 MAKERS: dict[str, Callable[[Path], None]] = {
     "compiler": record_compiler,
     "compiler-zstd": compress,
     "php": functools.partial(record_php, PHP_ROUNDS),
-    "php-x10": functools.partial(record_php, 10 * PHP_ROUNDS),
+    "php-x5": functools.partial(record_php, 5 * PHP_ROUNDS),
     "functions": functools.partial(write_functions, 100_000),
     "functions-x10": functools.partial(write_functions, 1_000_000),
     "rados": record_rados,
@@ -146,19 +142,20 @@ MAKERS: dict[str, Callable[[Path], None]] = {
     "pprof": write_pprof,
     "tiny": functools.partial(write_functions, 1),
 }
+# Only one of these is kept at a time, so that all together stay under 2 GB.
+LARGE = {"php-x5", "functions-x10", "perf"}
 
 
-def main() -> None:
-    for name in sys.argv[2:] or MAKERS:
-        # A folder each, because KCachegrind opens all files whose names start alike.
-        folder = Path(sys.argv[1]).resolve() / name
-        folder.mkdir(parents=True, exist_ok=True)
-        if not (folder / f"{name}.out").exists():
-            print(f"Making {name}.out", file=sys.stderr)
-            (folder / "unfinished").unlink(missing_ok=True)
-            MAKERS[name](folder / "unfinished")
-            (folder / "unfinished").rename(folder / f"{name}.out")
-
-
-if __name__ == "__main__":
-    main()
+def ensure(profiles: Path, name: str) -> Path:
+    # A folder each, because KCachegrind opens all files whose names start alike.
+    path = profiles / name / f"{name}.out"
+    if path.exists() or name not in MAKERS:
+        return path
+    for other in LARGE if name in LARGE else ():
+        shutil.rmtree(profiles / other, ignore_errors=True)
+    print(f"Making {path.name}", file=sys.stderr)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_name("unfinished")
+    unfinished.unlink(missing_ok=True)
+    MAKERS[name](unfinished)
+    return unfinished.rename(path)

@@ -49,6 +49,21 @@ static void test_open_remote_and_retry(void)
     close_window();
 }
 
+static void test_a_large_remote_profile_gets_a_hint(void)
+{
+    g_autoptr(GString) text = g_string_new("events: Ir\nfn=main\n");
+    while (text->len < 5000000)
+        g_string_append(text, "1 1\n");
+    write_far("home/large", text->str);
+    open_window();
+    start_opening("box:large", QUERN_OPEN_REPLACE);
+    wait_until(find_text(window, "into ~/.local/bin on box"));
+    g_assert_false(gtk_widget_get_visible(find_by_id(window, "advice_button")));
+    xdotool("key F5");
+    wait_until(!gtk_info_bar_get_revealed(find_by_id(window, "advice_bar")));
+    close_window();
+}
+
 static void test_reload_keeps_selection_and_view(void)
 {
     const char *path = write_file("reload/run", "events: Ir\nfn=main\n1 5\nfn=other\n1 3\n");
@@ -193,6 +208,8 @@ int main(int argc, char **argv)
 {
     set_up_application(&argc, &argv);
     g_test_add_func("/desktop/open-remote-and-retry", test_open_remote_and_retry);
+    g_test_add_func("/desktop/a-large-remote-profile-gets-a-hint",
+                    test_a_large_remote_profile_gets_a_hint);
     g_test_add_func("/desktop/reload-keeps-selection-and-view",
                     test_reload_keeps_selection_and_view);
     g_test_add_func("/desktop/record-dump-and-stop", test_record_dump_and_stop);

@@ -27,6 +27,7 @@ typedef struct {
     const QuernProfile *profile;
     guint32 node;
     guint64 sum;
+    QuernOmissions omissions;
 } Print;
 
 static guint64 mix(guint64 hash, guint64 value)
@@ -58,6 +59,12 @@ static guint64 mix_costs(guint64 hash, const QuernPart *part, const gint64 *vect
 static void add_site(const QuernPart *part, const QuernSite *site, gpointer data)
 {
     Print *print = data;
+    if (print->omissions & QUERN_OMIT_LINES) {
+        guint64 place =
+            mix_string(mix_node(1, print->profile, print->node), print->profile, site->at.file);
+        print->sum += site->kind == QUERN_SITE_COST ? place * (guint64)site->costs[0] : 0;
+        return;
+    }
     const guint64 numbers[] = {site->kind,           site->at.address,        site->at.line,
                                (guint64)site->count, (guint64)site->executed, site->target.address,
                                site->target.line};
@@ -78,12 +85,13 @@ static void add_logged_call(const QuernLoggedCall *call, gpointer hash)
 }
 
 /* Every figure and warning. Takes @profile. */
-static char *describe(QuernProfile *profile)
+static char *describe(QuernProfile *profile, QuernOmissions omissions)
 {
     GString *text = g_string_new(NULL);
     for (guint index = 0; index < profile->n_parts; index++) {
         const QuernPart *part = profile->parts[index];
-        Print print = {profile, 0, mix_costs(part->incomplete ? 1 : 0, part, part->totals, 0)};
+        Print print = {profile, 0, mix_costs(part->incomplete ? 1 : 0, part, part->totals, 0),
+                       omissions};
         for (guint32 i = 0; i < part->n_blocks; i++)
             print.sum += mix_costs(
                 mix_costs(mix_node(2, profile, part->block_nodes[i]), part, part->self_costs, i),
@@ -110,17 +118,19 @@ static char *describe(QuernProfile *profile)
     return g_string_free(text, FALSE);
 }
 
-static char *read_line_by_line(const GString *text)
+static char *read_line_by_line(const GString *text, QuernOmissions omissions)
 {
     g_autoptr(GError) error = NULL;
     QuernProfile *profile = try_parse(text->str, &error);
-    return profile ? describe(profile) : g_strdup(error->message);
+    return profile ? describe(profile, omissions) : g_strdup(error->message);
 }
 
 /* Adds to @n_ahead the bytes that were in stretches. */
-static char *read_in_chunks(const GString *text, GRand *random, gsize *n_ahead)
+static char *read_in_chunks(const GString *text, QuernOmissions omissions, GRand *random,
+                            gsize *n_ahead)
 {
     g_autoptr(QuernBuilder) builder = quern_builder_new(NULL);
+    builder->omissions = omissions;
     const QuernImporter *importer = &quern_callgrind_importer;
     gpointer parser = importer->start(builder, "test.out", 0);
     g_autoptr(GError) error = NULL;
@@ -140,7 +150,7 @@ static char *read_in_chunks(const GString *text, GRand *random, gsize *n_ahead)
     }
     gboolean is_read = !error && importer->finish(parser, NULL, &error);
     importer->free(parser);
-    return is_read ? describe(quern_builder_finish(builder)) : g_strdup(error->message);
+    return is_read ? describe(quern_builder_finish(builder), omissions) : g_strdup(error->message);
 }
 
 static void damage(GString *text, GRand *random)
@@ -187,8 +197,9 @@ static void test_parsing_ahead_changes_nothing(void)
             g_autoptr(GString) text = read_sample(samples[i]);
             for (gsize n = round % 2 == 0 ? round / 20 : round * text->len / 100000; n > 0; n--)
                 damage(text, random);
-            g_autofree char *expected = read_line_by_line(text);
-            assert_text(read_in_chunks(text, random, &n_ahead), expected);
+            QuernOmissions omissions = round % 4 < 2 ? QUERN_OMIT_NOTHING : QUERN_OMIT_LINES;
+            g_autofree char *expected = read_line_by_line(text, omissions);
+            assert_text(read_in_chunks(text, omissions, random, &n_ahead), expected);
             n_bytes += text->len;
         }
         if (i < 2)
@@ -219,10 +230,40 @@ static void test_calls_that_look_alike_are_kept_apart(void)
                                    file, function, line, i, i % 3 * 40);
         }
         gsize n_ahead = 0;
-        g_autofree char *expected = read_line_by_line(text);
-        assert_text(read_in_chunks(text, random, &n_ahead), expected);
+        g_autofree char *expected = read_line_by_line(text, QUERN_OMIT_NOTHING);
+        assert_text(read_in_chunks(text, QUERN_OMIT_NOTHING, random, &n_ahead), expected);
         g_assert_cmpuint(n_ahead, >, text->len / 2);
     }
+}
+
+/* Short lines of any spelling, at every place in the 64 bytes that are summed at once. */
+static void test_summing_in_bulk_changes_nothing(void)
+{
+    static const char *const fields[] = {"0",        "7",    "+3", "-12", "*",  "00", "1234567",
+                                         "12345678", "0x1f", "",   "+",   "*1", "5-", "+0"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(5);
+    gsize n_ahead = 0;
+    for (guint round = 0; round < 400; round++) {
+        guint n_positions = 1 + round % 2;
+        g_autoptr(GString) text = g_string_new(n_positions == 2 ? "positions: instr line\n" : "");
+        g_string_append(text, "events: A B C\nfn=f\n");
+        for (guint line = 0; line < 600; line++) {
+            gboolean is_odd = g_rand_int_range(random, 0, 100) == 0;
+            guint n_fields = is_odd ? (guint)g_rand_int_range(random, 1, 7)
+                                    : n_positions + (guint)g_rand_int_range(random, 1, 4);
+            for (guint i = 0; i < n_fields; i++)
+                g_string_append_printf(text, "%s%c",
+                                       fields[g_rand_int_range(random, 0,
+                                                               is_odd && g_rand_boolean(random)
+                                                                   ? (gint32)G_N_ELEMENTS(fields)
+                                                               : i < n_positions ? 5
+                                                                                 : 2)],
+                                       i + 1 < n_fields ? ' ' : '\n');
+        }
+        g_autofree char *expected = read_line_by_line(text, QUERN_OMIT_LINES);
+        assert_text(read_in_chunks(text, QUERN_OMIT_LINES, random, &n_ahead), expected);
+    }
+    g_assert_cmpuint(n_ahead, >, 400 * 600);
 }
 
 static void test_threads_change_nothing(void)
@@ -236,12 +277,12 @@ static void test_threads_change_nothing(void)
     g_autofree char *path = NULL;
     g_assert_true(g_close(g_file_open_tmp("quern-XXXXXX", &path, NULL), NULL));
     g_assert_true(g_file_set_contents(path, text->str, (gssize)text->len, NULL));
-    g_autofree char *expected = read_line_by_line(text);
+    g_autofree char *expected = read_line_by_line(text, QUERN_OMIT_NOTHING);
     assert_contains(expected, "\n");
     for (guint n_threads = 1; n_threads <= 4; n_threads++) {
         QuernLoadRequest request = {.locations = (const char *[]){path, NULL},
                                     .n_threads = n_threads};
-        assert_text(describe(quern_load(&request, NULL, NULL)), expected);
+        assert_text(describe(quern_load(&request, NULL, NULL), QUERN_OMIT_NOTHING), expected);
     }
     g_assert_cmpint(g_remove(path), ==, 0);
 }
@@ -268,6 +309,8 @@ int main(int argc, char **argv)
                     test_parsing_ahead_changes_nothing);
     g_test_add_func("/parsed-chunk/calls-that-look-alike-are-kept-apart",
                     test_calls_that_look_alike_are_kept_apart);
+    g_test_add_func("/parsed-chunk/summing-in-bulk-changes-nothing",
+                    test_summing_in_bulk_changes_nothing);
     g_test_add_func("/parsed-chunk/threads-change-nothing", test_threads_change_nothing);
     g_test_add_func("/parsed-chunk/many-callees-and-visits-are-summed-once",
                     test_many_callees_and_visits_are_summed_once);

@@ -266,6 +266,16 @@ class Usage(CliTest):
         self.assertEqual(run.returncode, 1)
         self.assertIn(b"cannot write", run.stderr)
 
+    def test_lines_that_went_to_a_scratch_file_come_back(self):
+        count = 400_000
+        lines = "".join(f"{line} {2**40 + line}\n" for line in range(1, count))
+        path = self.write("a.out", f"events: Ir\nfn=f\n{lines}fl=a.c\nfn=g\n7 5\n{count} 6\n")
+        for folder in self.folder, self.folder / "none":
+            self.env["TMPDIR"] = str(folder)
+            (source,) = self.json("annotate", path, "--function", "g")["sources"]
+            costs = {line["line"]: line["self"]["Ir"] for line in source["lines"]}
+            self.assertEqual(costs, {7: 5, count: 6})
+
 
 if __name__ == "__main__":
     unittest.main()

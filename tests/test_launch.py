@@ -60,6 +60,13 @@ class Launch(DesktopTest):
         remote.set_link("")
         self.assertEqual(process.wait(60), 0)
 
+    def test_a_mount_offers_the_quicker_way(self):
+        (remote.FAR / "a.out").write_text("events: Ir\nfn=main\n" + "1 1\n" * 1_200_000)
+        process = self.start(remote.mount(self, "box") / "a.out")
+        self.press("^a.out .* Quern$", "sleep", "0.5", "key", "alt+s")
+        self.wait_for(lambda: remote.logins() == 2, "a login beside that of the mount")
+        self.quit(process, "^a.out .* Quern$")
+
     def test_ssh_asks_in_dialogs(self):
         shutil.copy(SQLITE, remote.FAR / "a.out")
         process = self.start("new:a.out")

@@ -18,6 +18,7 @@ core_sources += files(
   'quern-builder.c',
   'quern-call-sums.c',
   'quern-chunk-reader.c',
+  'quern-digest-balance.c',
   'quern-digest-details.c',
   'quern-digest-reader.c',
   'quern-digest-stacks.c',

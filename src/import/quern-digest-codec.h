@@ -8,6 +8,9 @@
 /* Both ends must be of one release, since they must also read a file alike. */
 #define QUERN_DIGEST_FORMAT "1"
 
+/* Vectors go column by column, which compresses better, but only so many at once as fit a cache. */
+#define QUERN_DIGEST_BAND 16384
+
 static inline void quern_put_number(GString *out, guint64 number)
 {
     if (G_UNLIKELY(out->len + QUERN_MAX_VARINT_BYTES >= out->allocated_len))

@@ -1,5 +1,7 @@
 #include "import/quern-digest-reader.h"
 
+#include "base/quern-large.h"
+#include "import/quern-digest-balance.h"
 #include "import/quern-digest-stacks.h"
 #include "import/quern-importer.h"
 #include "import/quern-stack-summer.h"
@@ -209,15 +211,16 @@ static QuernPartHeader take_header(Reader *self)
 /* Returns @vectors. */
 static gint64 *take_vectors(QuernWire *wire, gint64 *vectors, gsize n_vectors, guint width)
 {
-    for (guint column = 0; column < width; column++)
-        for (gsize i = 0; i < n_vectors; i++)
-            vectors[i * width + column] = quern_take_signed(wire);
+    for (gsize first = 0; first < n_vectors; first += QUERN_DIGEST_BAND)
+        for (guint column = 0; column < width; column++)
+            for (gsize i = first; i < MIN(first + QUERN_DIGEST_BAND, n_vectors); i++)
+                vectors[i * width + column] = quern_take_signed(wire);
     return vectors;
 }
 
 static gint64 *take_new_vectors(QuernWire *wire, gsize n_vectors, guint width)
 {
-    return take_vectors(wire, g_new(gint64, n_vectors * width + 1), n_vectors, width);
+    return take_vectors(wire, quern_new_large(gint64, n_vectors * width + 1), n_vectors, width);
 }
 
 static void take_blocks(Reader *self, QuernPart *part)
@@ -280,8 +283,9 @@ static QuernPart *take_sums(Reader *self, const QuernPartHeader *header)
     take_vectors(&self->wire, part->summary, 1, header->width);
     take_vectors(&self->wire, part->totals, 1, header->width);
     take_blocks(self, part);
-    check_totals(self, part);
     take_calls(self, part);
+    quern_digest_add_balance(part, self->builder->block_of_node, 1, part->self_costs);
+    check_totals(self, part);
     quern_details_take_part(self->details, &self->wire, part);
     return part;
 }

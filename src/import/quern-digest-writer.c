@@ -1,5 +1,6 @@
 #include "import/quern-digest-writer.h"
 
+#include "import/quern-digest-balance.h"
 #include "import/quern-digest-stacks.h"
 #include "import/quern-importer.h"
 
@@ -136,12 +137,12 @@ static void put_header(Writer *self, const QuernPartHeader *header)
     quern_put_index(self->out, header->kept_event);
 }
 
-/* Column by column, which compresses better. */
 static void put_vectors(const Writer *self, const gint64 *vectors, gsize n_vectors, guint width)
 {
-    for (guint column = 0; column < width; column++)
-        for (gsize i = 0; i < n_vectors; i++)
-            quern_put_signed(self->out, vectors[i * width + column]);
+    for (gsize first = 0; first < n_vectors; first += QUERN_DIGEST_BAND)
+        for (guint column = 0; column < width; column++)
+            for (gsize i = first; i < MIN(first + QUERN_DIGEST_BAND, n_vectors); i++)
+                quern_put_signed(self->out, vectors[i * width + column]);
 }
 
 static void put_blocks(Writer *self, const QuernPart *part)
@@ -152,7 +153,10 @@ static void put_blocks(Writer *self, const QuernPart *part)
                          (gint64)part->block_nodes[i] - (i > 0 ? part->block_nodes[i - 1] : 0));
         self->block_of_node[part->block_nodes[i]] = i;
     }
-    put_vectors(self, part->self_costs, part->n_blocks, part->header.width);
+    g_autofree gint64 *rests =
+        g_memdup2(part->self_costs, sizeof *rests * part->n_blocks * part->header.width);
+    quern_digest_add_balance(part, self->builder->block_of_node, -1, rests);
+    put_vectors(self, rests, part->n_blocks, part->header.width);
     quern_put_number(self->out, part->inclusive_costs != NULL);
     put_vectors(self, part->inclusive_costs, part->inclusive_costs ? part->n_blocks : 0,
                 part->header.width);

@@ -77,6 +77,7 @@ static void try_profile(const char *data, gsize size, guint variety)
     gsize half = newline ? (gsize)(newline + 1 - text) : size / 2;
 
     g_autoptr(QuernBuilder) builder = make_builder();
+    builder->omissions = variety % 7 == 0 ? QUERN_OMIT_LINES : QUERN_OMIT_NOTHING;
     gpointer parser = importer->start(builder, "fuzz.out", 0);
     gboolean is_read = importer->feed(parser, text, half, NULL, NULL);
     g_autoptr(QuernProfile) snapshot = is_read && builder->nodes->len > 0 && variety % 2 == 0
