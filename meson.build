@@ -50,6 +50,7 @@ subdir('src')
 
 # Here, so that the programs lie side by side at the top of the build folder.
 quern_cli = executable('quern-cli', cli_sources,
+  c_pch: 'build-aux/pch/gio.h',
   dependencies: [core, dependency('ncursesw', include_type: 'system')],
   install: true,
 )

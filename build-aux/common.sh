@@ -23,7 +23,8 @@ declare -A stand_ins=(
   [openssh-client]=ssh [bash-completion]=true [gvfs-backends]=gio [dbus]=dbus-run-session
   [graphviz]=dot [poppler-utils]=pdftotext [libiberty-dev]=true [libdw-dev]=libdw
   [libdebuginfod-dev]=libdebuginfod [libyajl-dev]=yajl [linux-perf]=perf [golang-go]=go [nodejs]=node
-  [libzstd-dev]=libzstd [at-spi2-core]=atspi-2 [python3-pyatspi]=python3
+  [libnss-wrapper]=nss_wrapper [libzstd-dev]=libzstd
+  [at-spi2-core]=atspi-2 [python3-pyatspi]=python3
 )
 
 is_debian() {

@@ -29,6 +29,7 @@ core_sources += has_pictures ? picture_sources : files('draw/quern-export-missin
 core_dependencies += has_pictures ? [pango] : []
 
 core_library = static_library('quern-core', core_sources, web_resources,
+  c_pch: '../build-aux/pch/gio.h',
   dependencies: core_dependencies,
   include_directories: includes,
 )
@@ -48,6 +49,7 @@ if get_option('gui')
   # Whole, because nothing refers to the resources by name.
   window = declare_dependency(
     link_whole: static_library('quern-window', window_sources, resources,
+      c_pch: '../build-aux/pch/gtk.h',
       dependencies: window_dependencies,
     ),
     dependencies: window_dependencies,

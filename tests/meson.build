@@ -13,10 +13,21 @@ test_environment = {
   'QUERN_SANITIZED': is_sanitized ? '1' : '',
 }
 
+support = declare_dependency(
+  link_with: static_library('support', 'support.c', dependencies: core),
+  dependencies: core,
+)
+
+if get_option('b_sanitize') == 'thread'
+  subdir('threads')
+  subdir_done()
+endif
+
 foreach name : ['parser', 'costs', 'tables', 'text', 'random-runs', 'paths', 'overview', 'changes',
-  'parsed-chunk', 'views', 'prunes', 'sequence', 'panes', 'folder']
+  'parsed-chunk', 'views', 'prunes', 'sequence', 'panes', 'folder', 'threads']
   test(name,
-    executable('test-' + name, 'test-' + name + '.c', 'support.c', dependencies: core),
+    executable('test-' + name, 'test-' + name + '.c', dependencies: support),
+    depends: helpers,
     env: test_environment,
     protocol: 'tap',
     timeout: 180,
@@ -36,8 +47,8 @@ test('importer', executable('test-importer', 'test-importer.c', dependencies: co
 )
 
 test('cancelling',
-  executable('test-cancelling', 'test-cancelling.c', 'support.c',
-    dependencies: core,
+  executable('test-cancelling', 'test-cancelling.c',
+    dependencies: support,
     link_args: '-Wl,--wrap=g_cancellable_is_cancelled',
   ),
   env: test_environment,
@@ -47,7 +58,7 @@ test('cancelling',
 
 if has_pictures
   test('pictures',
-    executable('test-pictures', 'test-pictures.c', 'support.c', dependencies: core),
+    executable('test-pictures', 'test-pictures.c', dependencies: support),
     depends: helpers,
     env: test_environment,
     protocol: 'tap',
@@ -73,7 +84,7 @@ test('fuzz-finds',
 python = find_program('python3')
 foreach name : ['commands', 'inputs', 'damage', 'recordings', 'annotate', 'paths', 'browser', 'manuals',
   'record', 'locale', 'diff', 'saving', 'widths', 'producers', 'my_code', 'inline', 'loops', 'stacks',
-  'samplers', 'folder', 'baseline', 'budget', 'web_page']
+  'samplers', 'folder', 'baseline', 'budget', 'web_page', 'monkey']
   test('cli-' + name, python,
     args: files('test_' + name + '.py'),
     depends: [quern_cli, schemas, helpers, translations],
@@ -92,7 +103,7 @@ foreach name : ['remote', 'far_sums']
   )
 endforeach
 test('fetch', with_sshd,
-  args: executable('test-fetch', 'test-fetch.c', 'support.c', dependencies: core),
+  args: executable('test-fetch', 'test-fetch.c', dependencies: support),
   env: test_environment,
   protocol: 'tap',
   timeout: 300,
@@ -105,15 +116,19 @@ test('ssh', with_sshd,
 
 if get_option('gui')
   with_display = find_program('with-display')
-  # GTK leaks in its file chooser and recent files, and has no frame pointers to tell those leaks
-  # by. The window test checks instead that closing frees the window and the profile.
-  test_environment += {'ASAN_OPTIONS': 'exitcode=99:detect_leaks=0'}
-  foreach name : ['window', 'code-views', 'path-views', 'compare-views', 'desktop', 'widths', 'workplace']
+  fixture = declare_dependency(
+    link_with: static_library('window-fixture', 'window-driver.c', 'window-fixture.c',
+      dependencies: window.partial_dependency(compile_args: true, includes: true),
+    ),
+    dependencies: window,
+  )
+  foreach name : ['window', 'code-views', 'path-views', 'compare-views', 'desktop', 'widths', 'workplace',
+    'monkey']
     test(name, with_display,
       args: [
         with_sshd.full_path(),
-        executable('test-' + name, 'test-' + name + '.c', 'window-driver.c', 'window-fixture.c',
-          dependencies: window,
+        executable('test-' + name, 'test-' + name + '.c',
+          dependencies: fixture,
           link_args: name == 'widths' ? '-Wl,--wrap=gtk_snapshot_append_layout' : [],
         ),
       ],

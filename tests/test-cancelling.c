@@ -1,4 +1,7 @@
-/* Work that is cancelled at any point ends with a result that is safe to free. */
+/* Work that is cancelled at any point ends with a result that is safe to free, and leaves nothing
+ * half made for the work after it. */
+#include "present/quern-csv.h"
+#include "present/quern-listing-table.h"
 #include "session/quern-views.h"
 #include "support.h"
 
@@ -6,8 +9,6 @@ static gboolean is_counting; /* only while no other thread works */
 static guint n_questions;
 static guint n_patient_answers;
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
- */
 gboolean __real_g_cancellable_is_cancelled(GCancellable *cancellable);
 gboolean __wrap_g_cancellable_is_cancelled(GCancellable *cancellable);
 
@@ -16,11 +17,21 @@ gboolean __wrap_g_cancellable_is_cancelled(GCancellable *cancellable)
     return is_counting ? ++n_questions > n_patient_answers
                        : __real_g_cancellable_is_cancelled(cancellable);
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
- */
 
-/* Returns how often it was cancelled. */
-static guint cancel_everywhere(QuernViewModel *model, QuernSession *session, guint variant)
+static void write_down(GObject *content, GString *record)
+{
+    g_autoptr(QuernTable) table = QUERN_IS_TABLE(content) ? g_object_ref(QUERN_TABLE(content))
+                                  : QUERN_IS_LISTING(content)
+                                      ? quern_listing_table_new(&QUERN_LISTING(content)->context,
+                                                                QUERN_LISTING(content), FALSE)
+                                      : NULL;
+    if (table)
+        quern_csv_append_rows(record, table, G_MAXUINT);
+}
+
+/* Returns how often it was cancelled, first after @patience questions. */
+static guint cancel_everywhere(QuernViewModel *model, QuernSession *session, guint variant,
+                               guint patience, GString *record)
 {
     const QuernViewModelClass *klass = QUERN_VIEW_MODEL_GET_CLASS(model);
     g_autofree QuernViewRequest *request = g_malloc0(MAX(klass->request_size, sizeof *request));
@@ -29,14 +40,16 @@ static guint cancel_everywhere(QuernViewModel *model, QuernSession *session, gui
                                   quern_session_get_finder(session)};
     gboolean is_absent = klass->fill_request && klass->fill_request(model, request);
     guint n_cancelled = 0;
-    for (n_patient_answers = 0; !is_absent; n_patient_answers += 1 + n_patient_answers / 8) {
+    for (n_patient_answers = patience; !is_absent; n_patient_answers += 1 + n_patient_answers / 8) {
         n_questions = 0;
         is_counting = TRUE;
         g_autoptr(GObject) content = klass->make(request);
         is_counting = FALSE;
         g_assert_true(G_IS_OBJECT(content));
-        if (n_questions <= n_patient_answers)
+        if (n_questions <= n_patient_answers) {
+            write_down(content, record);
             break;
+        }
         n_cancelled++;
     }
     if (klass->clear_request)
@@ -44,7 +57,7 @@ static guint cancel_everywhere(QuernViewModel *model, QuernSession *session, gui
     return n_cancelled;
 }
 
-static void test_views(gconstpointer name)
+static guint visit_views(const char *name, guint patience, GString *record)
 {
     g_autoptr(QuernProfile) profile = load_sample(name);
     g_autoptr(QuernSession) session = quern_session_new(NULL);
@@ -57,10 +70,20 @@ static void test_views(gconstpointer name)
         for (const QuernViewInfo *info = quern_views; info->id; info++) {
             g_autoptr(QuernViewModel) model = quern_view_info_make_model(info, session);
             if (info->content != QUERN_CONTENT_PICTURE || info->terminal_tab > 0)
-                n_cancelled += cancel_everywhere(model, session, info->variant);
+                n_cancelled += cancel_everywhere(model, session, info->variant, patience, record);
         }
     }
-    g_assert_cmpuint(n_cancelled, >, 10);
+    return n_cancelled;
+}
+
+static void test_views(gconstpointer name)
+{
+    g_autoptr(GString) undisturbed = g_string_new(NULL);
+    g_autoptr(GString) disturbed = g_string_new(NULL);
+    g_assert_cmpuint(visit_views(name, G_MAXUINT, undisturbed), ==, 0);
+    g_assert_cmpuint(visit_views(name, 0, disturbed), >, 10);
+    g_assert_cmpuint(undisturbed->len, >, 1000);
+    g_assert_cmpstr(disturbed->str, ==, undisturbed->str);
 }
 
 int main(int argc, char **argv)

@@ -1,6 +1,11 @@
 /* Comparing two profiles in the window. */
 #include "window-fixture.h"
 
+#include "draw/quern-picture.h"
+#include "gtk/views/quern-view.h"
+#include "present/quern-overview.h"
+#include "session/quern-views.h"
+
 static const char *write_run(const char *name, const char *event, const char *callee, int cost)
 {
     g_autofree char *text =
@@ -18,6 +23,15 @@ static void test_a_cut_side_is_marked(void)
     wait_until(find_text(window, "The old profile is cut · Total: ≈8 → 50"));
     wait_until(row_starts(list, 0, "≈0 → 40 (≈+40) | ≈0 → 40 (≈+40) | ≈0 → 2 (≈+2)"));
     close_window();
+}
+
+static const QuernViewContext *find_context(gpointer content)
+{
+    g_assert_nonnull(content);
+    return QUERN_IS_TABLE(content)     ? &QUERN_TABLE(content)->context
+           : QUERN_IS_LISTING(content) ? &QUERN_LISTING(content)->context
+           : QUERN_IS_PICTURE(content) ? &quern_picture_get_scene(content)->query->context
+                                       : &QUERN_OVERVIEW(content)->context;
 }
 
 static void test_compare_swap_and_stop(void)
@@ -45,8 +59,18 @@ static void test_compare_swap_and_stop(void)
     await_exactly(window, "new → old");
     wait_until(is_selected("slow") && row_starts(list, 0, "0 → 90 (+90)") &&
                has_title("new — Quern"));
-    for (int view = 2; view <= 8; view++)
-        xdotool("key alt+%d", view);
+    for (const QuernViewInfo *info = quern_views; info->id; info++) {
+        /* These profiles have no instructions. */
+        if (g_str_equal(info->id, "control-flow") ||
+            quern_view_info_explain_absence(info, quern_window_get_session(window)))
+            continue;
+        gtk_widget_activate_action(GTK_WIDGET(window), "win.show-view", "s", info->id);
+        QuernViewModel *model = quern_view_get_model(find_by_id(window, info->id));
+        wait_until(is_in_sight(info->id) && !quern_view_model_is_busy(model));
+        const QuernCosts *costs = find_context(quern_view_model_get_content(model))->costs;
+        g_assert_cmpint(costs->sides[QUERN_OLD]->totals[QUERN_SLOT_EVENTS], ==, 50);
+        g_assert_cmpint(costs->sides[QUERN_NEW]->totals[QUERN_SLOT_EVENTS], ==, 100);
+    }
 
     xdotool("key alt+Left ctrl+shift+w");
     wait_until(row_starts(list, 0, "100% 50 | 20.0% 10") && is_selected("main"));

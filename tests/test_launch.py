@@ -72,10 +72,11 @@ class Launch(DesktopTest):
         process = self.start("new:a.out")
         self.answer("^Trust This Host", "alt+t")
         self.quit(process, "^new:a.out .* Quern$")
-        process = self.start("locked:a.out")
-        self.press("^Log In$", "type", "open sesame")
-        self.press("^Log In$", "key", "Return")
-        self.quit(process, "^locked:a.out .* Quern$")
+        for host in "locked", "guest@box", "behind":
+            process = self.start(f"{host}:a.out")
+            self.press("^Log In$", "type", "open sesame")
+            self.press("^Log In$", "key", "Return")
+            self.quit(process, f"^{host}:a.out .* Quern$")
 
     def test_cancelling_the_load_ends_the_question(self):
         process = self.start("locked:a.out")

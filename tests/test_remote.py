@@ -349,6 +349,32 @@ class RemoteTest(TerminalTest):
         self.keys("R")
         self.expect("60,000 functions")
 
+    def test_a_password_is_asked_for_once(self):
+        (FAR / "a.out").write_text(SMALL.format("a.c", 5))
+        (FAR / "a.c").write_text("the source\n")
+        self.browse("guest@box:a.out")
+        self.expect("guest@127.0.0.1's password")
+        self.enter("wrong")
+        self.expect("try again.*password")
+        self.enter("open sesame")
+        self.expect("5 instructions")
+        self.keys("5")
+        self.expect("the source")
+        self.keys("q")
+        self.expect("status 0")
+        self.assertNotIn("sesame", self.screen())
+        self.assertEqual(remote.logins(), 1)
+        message = self.refusal("top", "guest@box:a.out", start_new_session=True)
+        self.assertIn("box refused the login", message)
+
+    def test_a_jump_host_that_asks_for_a_password(self):
+        (FAR / "a.out").write_text(SMALL.format("a.c", 5))
+        self.open_shell()
+        self.enter("quern-cli top behind:a.out; echo status $?")
+        self.expect("guest@127.0.0.1's password")
+        self.enter("open sesame")
+        self.expect("5 instructions.*status 0")
+
     def test_sshfs_is_read_once_in_order(self):
         remote.write_large_profile()
         path = remote.mount(self, "box") / "large.out"

@@ -36,6 +36,7 @@ needs_perf = unittest.skipUnless(can_sample(), "this kernel does not let perf sa
 class ToolTest(CliTest):
     def shell(self, command):
         env = {**self.env, "PATH": f"{Path(CLI).parent}:{self.env['PATH']}", "GOPROXY": "off"}
+        env["GOCACHE"] = str(TESTS.parent / "build-go")
         run = subprocess.run(
             command, shell=True, cwd=self.folder, env=env, capture_output=True, text=True
         )

@@ -46,12 +46,14 @@ static inline guint32 *quern_new_indices(gsize n)
     return memset(g_new(guint32, n + 1), 0xff, (n + 1) * sizeof(guint32));
 }
 
+/* The result of these two is never NULL, so that its end can be worked out. */
 static inline gpointer quern_array_copy_items(GArray *array)
 {
-    return g_memdup2(array->data, (gsize)array->len * g_array_get_element_size(array));
+    gsize size = (gsize)array->len * g_array_get_element_size(array);
+    return size > 0 ? g_memdup2(array->data, size) : g_malloc(1);
 }
 
-/* Leaves @array empty. The result is never NULL, so that its end can be worked out. */
+/* Leaves @array empty. */
 static inline gpointer quern_array_steal_items(GArray *array)
 {
     gsize size = (gsize)array->len * g_array_get_element_size(array);

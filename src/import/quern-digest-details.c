@@ -290,7 +290,7 @@ void quern_details_take_part(QuernDetails *self, QuernWire *wire, QuernPart *par
         block += page.n_blocks;
     }
     part->n_runs = part->n_blocks;
-    part->runs = g_new(QuernSiteRun, part->n_runs);
+    part->runs = g_new(QuernSiteRun, part->n_runs + 1);
     for (guint32 block = 0; block < part->n_blocks; block++) {
         own->far_runs[block] = (QuernFarRun){fetch_run, own};
         part->runs[block] = (QuernSiteRun){&own->far_runs[block], 0, part->block_nodes[block]};

@@ -1,0 +1,2 @@
+/* Precompiled, since reading it takes longer than most files do. */
+#include <gio/gio.h>
