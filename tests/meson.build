@@ -137,6 +137,8 @@ if get_option('gui')
       timeout: 600,
     )
   endforeach
+  # The program itself lacks what window-fixture.c does about the leaks of GLib and GTK.
+  test_environment += {'ASAN_OPTIONS': 'exitcode=99:detect_leaks=0'}
   # The bindings of AT-SPI are the distribution's, and so for its own Python.
   test('accessibility', with_display,
     args: [

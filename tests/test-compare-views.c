@@ -67,6 +67,7 @@ static void test_compare_swap_and_stop(void)
         gtk_widget_activate_action(GTK_WIDGET(window), "win.show-view", "s", info->id);
         QuernViewModel *model = quern_view_get_model(find_by_id(window, info->id));
         wait_until(is_in_sight(info->id) && !quern_view_model_is_busy(model));
+        g_test_message("%s", info->id);
         const QuernCosts *costs = find_context(quern_view_model_get_content(model))->costs;
         g_assert_cmpint(costs->sides[QUERN_OLD]->totals[QUERN_SLOT_EVENTS], ==, 50);
         g_assert_cmpint(costs->sides[QUERN_NEW]->totals[QUERN_SLOT_EVENTS], ==, 100);

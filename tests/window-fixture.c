@@ -1,6 +1,7 @@
 #include "window-fixture.h"
 
 #include "gtk/app/quern-application.h"
+#include "leak-checker.h"
 #include "settings/quern-settings.h"
 
 #define ONE_VIEW                                                                                   \
@@ -8,12 +9,23 @@
     "overview,flame,treemap,graph,tree,source,assembly,control-flow,events,parts "                 \
     "beside:50 callers callees"
 
+static gboolean has_started;
 static GtkApplication *application;
 GSettings *settings;
 QuernMine mine = QUERN_MINE_OFF;
 const char *first_layout = ONE_VIEW;
 QuernWindow *window;
 QuernTableView *list;
+
+void __sanitizer_malloc_hook(const volatile void *memory, size_t size);
+
+/* GLib drops its first table of quarks on purpose. It has no frame pointers, so a suppression could
+ * not tell that from a leak of ours. */
+void __sanitizer_malloc_hook(const volatile void *memory, size_t size)
+{
+    if (!has_started)
+        __lsan_ignore_object((const void *)memory);
+}
 
 const char *sample(const char *name)
 {
@@ -103,9 +115,12 @@ void close_window(void)
 
 void set_up_application(int *argc, char ***argv)
 {
+    has_started = TRUE;
     g_test_init(argc, argv, NULL);
     application = GTK_APPLICATION(quern_application_new());
     g_assert_true(g_application_register(G_APPLICATION(application), NULL, NULL));
-    g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, NULL);
+    /* GTK leaks a date whenever it looks for recent files that are too old. */
+    g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE,
+                 "gtk-recent-files-max-age", -1, NULL);
     settings = quern_settings_new();
 }

@@ -131,14 +131,19 @@ guint32 quern_builder_ensure_node(QuernBuilder *self, const QuernNode *key)
     }
     node->id = key->id;
     node->id_part = key->id_part;
+    gboolean gains_suffixes = (key->flags & ~node->flags & QUERN_NODE_HAS_SUFFIXES) != 0;
     node->flags |= key->flags;
+    if (gains_suffixes && item < self->name_splits->len)
+        g_array_index(self->name_splits, QuernNameSplit, item) =
+            quern_identity_split_name(&self->strings, node);
     return item;
 }
 
 void quern_builder_split_names(QuernBuilder *self)
 {
-    if (!self->skips_identity)
-        quern_identity_split_names(self->nodes, &self->strings, self->name_splits);
+    for (guint32 i = self->name_splits->len; !self->skips_identity && i < self->nodes->len; i++)
+        *quern_array_push(self->name_splits, QuernNameSplit) =
+            quern_identity_split_name(&self->strings, quern_builder_get_node(self, i));
 }
 
 static guint32 find_event(GArray *events, const char *name)

@@ -1,6 +1,5 @@
 #include "import/quern-identity.h"
 
-#include "base/quern-array.h"
 #include "profile/quern-demangle.h"
 #include "profile/quern-suffix.h"
 
@@ -316,15 +315,12 @@ static void join_stacks(const QuernProfile *profile)
     }
 }
 
-void quern_identity_split_names(const GArray *nodes, QuernStrings *strings, GArray *splits)
+QuernNameSplit quern_identity_split_name(QuernStrings *strings, const QuernNode *node)
 {
-    while (splits->len < nodes->len) {
-        const QuernNode *node = &g_array_index(nodes, QuernNode, splits->len);
-        QuernNameSplit split = split_name(strings, node);
-        split.label = node->label > 0 ? node->label - 1 : make_label(strings, node->name);
-        split.base_label = split.base == node->name ? split.label : make_label(strings, split.base);
-        *quern_array_push(splits, QuernNameSplit) = split;
-    }
+    QuernNameSplit split = split_name(strings, node);
+    split.label = node->label > 0 ? node->label - 1 : make_label(strings, node->name);
+    split.base_label = split.base == node->name ? split.label : make_label(strings, split.base);
+    return split;
 }
 
 void quern_identity_assign(QuernProfile *profile, const QuernStrings *strings, const GArray *splits)

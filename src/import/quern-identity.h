@@ -18,8 +18,7 @@ typedef struct {
 gboolean quern_identity_are_twins(const QuernStrings *strings, const QuernNode *a,
                                   const QuernNode *b);
 
-/* Adds a QuernNameSplit to @splits for each of @nodes that has none yet. */
-void quern_identity_split_names(const GArray *nodes, QuernStrings *strings, GArray *splits);
+QuernNameSplit quern_identity_split_name(QuernStrings *strings, const QuernNode *node);
 /* Gives the nodes of @profile their variants and functions. @splits has one for each. */
 void quern_identity_assign(QuernProfile *profile, const QuernStrings *strings,
                            const GArray *splits);

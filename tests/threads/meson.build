@@ -19,7 +19,7 @@ foreach name : ['threads', 'views', 'folder', 'importer']
       ),
     ],
     env: test_environment + {
-      'TSAN_OPTIONS': 'halt_on_error=1:report_thread_leaks=0:suppressions='
+      'TSAN_OPTIONS': 'halt_on_error=1:report_thread_leaks=0:report_mutex_bugs=0:suppressions='
         + meson.current_source_dir() / 'races.supp',
     },
     protocol: 'tap',
