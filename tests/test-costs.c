@@ -145,6 +145,13 @@ static void test_two_figures(void)
     g_assert_cmpint(inclusive_of(costs, "main"), ==, 2100);
     g_assert_true(is_approximate(costs, "main"));
 
+    /* The line lies at 1% of the larger one. */
+    g_autoptr(QuernCosts) close = costs_of(parse(
+        "events: A\nfn=main\n1 5000\ncfn=within\ncalls=1 1\n1 1000\ncfn=beyond\ncalls=1 1\n1 1000\n"
+        "fn=within\n1 990\nfn=beyond\n1 989\n"));
+    g_assert_false(is_approximate(close, "within"));
+    g_assert_true(is_approximate(close, "beyond"));
+
     g_autoptr(QuernCosts) negative = costs_of(parse("events: A\nfn=up\n1 50\nfn=down\n1 -40\n"));
     g_assert_cmpint(inclusive_of(negative, "up"), ==, 50);
     g_assert_cmpint(inclusive_of(negative, "down"), ==, -40);

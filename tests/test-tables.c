@@ -103,6 +103,18 @@ static void test_csv_keeps_text_as_text(void)
                     "x\\x1by,\"a,b.c\",,5,5,0,false\n");
 }
 
+static void test_csv_has_no_formulas(void)
+{
+    for (const char *sign = "=+-@"; *sign; sign++) {
+        g_autofree char *text = g_strdup_printf("events: A\nfn=%cA1\n1 5\n", *sign);
+        g_autofree char *row = g_strdup_printf("\n\"'%cA1\",", *sign);
+        g_auto(QuernViewContext) context = context_of(parse(text));
+        g_autoptr(QuernTable) table = quern_function_table_new(&context, &(QuernFunctionQuery){0});
+        g_autoptr(GBytes) csv = quern_csv_from_table(table);
+        assert_contains((const char *)g_bytes_get_data(csv, NULL), row);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -111,5 +123,6 @@ int main(int argc, char **argv)
     g_test_add_func("/tables/relative-percentages", test_relative_percentages);
     g_test_add_func("/tables/levels-in-words", test_levels_in_words);
     g_test_add_func("/tables/csv-keeps-text-as-text", test_csv_keeps_text_as_text);
+    g_test_add_func("/tables/csv-has-no-formulas", test_csv_has_no_formulas);
     return g_test_run();
 }

@@ -189,6 +189,14 @@ static char *describe_total(QuernProfile *profile, const char *user_formulas, co
 
 static void test_units(void)
 {
+    static const struct {
+        const char *name;
+        gint64 scale;
+    } scales[] = {{"Heap_(bytes)", 1},       {"Heap_(KB)", 1024},     {"Heap_(MiB)", 1048576},
+                  {"Heap_(GB)", 1073741824}, {"Time_(100ns)", 100},   {"Time_(µs)", 1000},
+                  {"Time_(ms)", 1000000},    {"Time_(s)", 1000000000}};
+    for (gsize i = 0; i < G_N_ELEMENTS(scales); i++)
+        g_assert_cmpint(quern_unit_read(scales[i].name, NULL).scale, ==, scales[i].scale);
     assert_text(describe_total(load_sample("ten-nanoseconds.out"), NULL, "Time_(10ns)"),
                 "Time: 1.00 s");
     assert_text(describe_total(load_sample("microseconds.out"), NULL, "Time"), "Time: 1.00 s");

@@ -359,6 +359,22 @@ static void test_every_view_takes_a_vanished_function(void)
     assert_selected("slow");
 }
 
+static void test_a_new_way_ends_forward(void)
+{
+    open_profile(load_sample(SHOP));
+    select_function("save");
+    select_function("memcpy");
+    quern_session_go(session, -1);
+    quern_session_go(session, -1);
+    select_function("load");
+    g_assert_false(quern_session_can_go(session, 1));
+    quern_session_go(session, -1);
+    assert_selected("main");
+    g_assert_false(quern_session_can_go(session, -1));
+    quern_session_go(session, 1);
+    assert_selected("load");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -377,5 +393,6 @@ int main(int argc, char **argv)
     g_test_add_func("/views/search", test_search_takes_files_and_excludes);
     g_test_add_func("/views/threads", test_threads_are_roots);
     g_test_add_func("/views/vanished", test_every_view_takes_a_vanished_function);
+    g_test_add_func("/views/a-new-way-ends-forward", test_a_new_way_ends_forward);
     return g_test_run();
 }

@@ -278,6 +278,14 @@ class Finding(CliTest):
         sources = self.json("annotate", self.write("profile", profile), *options)["sources"]
         return [source["lines"][0]["text"] for source in sources]
 
+    def test_a_substitution_takes_whole_folders(self):
+        elsewhere = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (elsewhere / "le").mkdir()
+        (elsewhere / "le/a.c").write_text("mapped")
+        options = "--source-map", f"/srv/app={elsewhere}"
+        self.assertEqual(self.found("/srv/app/le/a.c", options=options), ["mapped"])
+        self.assertEqual(self.found("/srv/apple/a.c", options=options), [None])
+
     def test_longest_ending_wins(self):
         self.write("project/src/net/mod.rs", "net")
         self.write("project/src/disk/mod.rs", "disk")

@@ -56,6 +56,11 @@ class FarTest(TerminalTest):
         self.assertEqual(self.top("box:run")["totals"], {"Ir": 2 * 20131001})
         self.assertEqual(remote.count_tasks("sum"), 2)
 
+    def test_the_lines_of_a_later_file_keep_their_callees_and_files(self):
+        (FAR / "run.1").write_text("events: Ir\nfl=z.c\nfn=first\n1 1\nfn=second\n1 2\n")
+        shutil.copy(PROFILES / "callgrind327-line-jumps-o2.out", FAR / "run")
+        self.assert_same("annotate", "run", "--limit", "20")
+
     def test_lines_come_when_they_are_needed(self):
         write_detailed_profile(FAR / "a.out")
         remote.set_link("drop 200000")
@@ -155,6 +160,8 @@ class FarTest(TerminalTest):
         advice = self.cli("top", remote.mount(self, "box") / "a b.out").stderr
         self.assertIn(f"opens sooner as box:{FAR}/a b.out\n", advice)
         self.assertEqual(remote.count_tasks("sum"), 0)
+        beside = self.write("mountain/a.out", (FAR / "a b.out").read_bytes())
+        self.assertEqual(self.cli("top", beside).stderr, "")
 
 
 if __name__ == "__main__":

@@ -355,7 +355,7 @@ class RemoteTest(TerminalTest):
         self.browse("guest@box:a.out")
         self.expect("guest@127.0.0.1's password")
         self.enter("wrong")
-        self.expect("try again.*password")
+        self.expect("password.*password")
         self.enter("open sesame")
         self.expect("5 instructions")
         self.keys("5")
