@@ -6,9 +6,11 @@ import re
 import shutil
 import struct
 import subprocess
+import tempfile
 import time
 import unittest
 from collections import Counter
+from pathlib import Path
 
 from support import CLI, PROFILES, CliTest, by_name
 
