@@ -84,7 +84,7 @@ test('fuzz-finds',
 python = find_program('python3')
 foreach name : ['commands', 'inputs', 'damage', 'recordings', 'annotate', 'paths', 'browser', 'manuals',
   'record', 'locale', 'diff', 'saving', 'widths', 'producers', 'my_code', 'inline', 'loops', 'stacks',
-  'samplers', 'folder', 'baseline', 'budget', 'web_page', 'monkey']
+  'samplers', 'folder', 'baseline', 'budget', 'web_page', 'monkey', 'tutorial']
   test('cli-' + name, python,
     args: files('test_' + name + '.py'),
     depends: [quern_cli, schemas, helpers, translations],

@@ -49,6 +49,16 @@ static void test_sections(void)
                 "--branch-sim=yes");
 }
 
+static void test_a_shared_line_names_its_functions(void)
+{
+    g_autofree char *text =
+        g_strdup_printf("events: Ir\nfl=%s\nfn=outer\n1 6\nfn=closure\n1 4\n",
+                        g_test_get_filename(G_TEST_DIST, "profiles", "no-cmd.out", NULL));
+    g_autoptr(QuernOverview) overview = overview_of(parse(text));
+    assert_text(list(overview, "Hottest Lines", TRUE),
+                "60.0% no-cmd.out:1 (events: Instructions); 40.0% no-cmd.out:1 (in closure)");
+}
+
 static void test_cachegrind(void)
 {
     g_autoptr(QuernOverview) overview =
@@ -99,5 +109,7 @@ int main(int argc, char **argv)
     g_test_add_func("/overview/cachegrind", test_cachegrind);
     g_test_add_func("/overview/first-lines-are-not-hot", test_first_lines_are_not_hot);
     g_test_add_func("/overview/advice-fits-the-language", test_advice_fits_the_language);
+    g_test_add_func("/overview/a-shared-line-names-its-functions",
+                    test_a_shared_line_names_its_functions);
     return g_test_run();
 }

@@ -4,7 +4,7 @@ import subprocess
 import unittest
 
 from recording import find_line, record
-from support import PROFILES, PROGRAMS, CliTest, by_name
+from support import PROFILES, PROGRAMS, SQLITE, CliTest, by_name
 from terminal import TerminalTest
 
 SORTING = PROGRAMS / "sorting.c"
@@ -260,6 +260,14 @@ class Terminal(TerminalTest):
         self.keys("/", "save", "Enter", ".", "G")
         self.mouse("Not My Code: Function save")
         self.wait_for(lambda: "save" not in by_name(self.top(SHOP, "--mine")))
+
+
+class Hint(TerminalTest):
+    def test_top_tells_a_person_of_my_code(self):
+        self.assertNotIn("--mine", self.cli("top", SQLITE).stdout)
+        self.open_shell()
+        self.enter(f"quern-cli top -n 1 {SQLITE}")
+        self.expect("--mine shows only your own code")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import unittest
 from pathlib import Path
 
 from desktop import DesktopTest, xdotool
-from support import CLI, SQLITE
+from support import CLI, SQLITE, TESTS
 
 DEBS = Path(os.environ["QUERN_DEBS"])
 USR = Path(CLI).parent.parent
@@ -55,6 +55,13 @@ class PackageTest(DesktopTest):
         self.assertEqual(len(list(SHARE.glob("man/man1/quern*.1.gz"))), 2)
         example = SHARE / "quern/example/callgrind.out.wordcount"
         self.assertIn("while (*a", self.cli("annotate", example).stdout)
+
+    def test_the_flatpak_manifest_is_understood(self):
+        manifest = TESTS.parent / "build-aux/org.quern.Quern.json"
+        command = ["flatpak-builder", "--show-manifest", manifest]
+        result = subprocess.run(command, capture_output=True, text=True)
+        self.assertEqual((result.returncode, result.stderr), (0, ""))
+        self.assertIn('"command" : "quern"', result.stdout)
 
     def test_opening_from_the_desktop(self):
         unpack("quern")

@@ -3,6 +3,8 @@
 #include "cli/quern-output.h"
 #include "present/quern-describe.h"
 
+#include <unistd.h>
+
 static void write_text(const QuernOptions *options, const QuernViewContext *context,
                        QuernTable *table)
 {
@@ -20,6 +22,9 @@ static void write_text(const QuernOptions *options, const QuernViewContext *cont
         quern_print("%s\n", options->filter ? _("No function matches the filter.")
                                             : _("The profile holds no costs."));
     quern_print_rest(n_rows, options->limit);
+    if (isatty(STDOUT_FILENO) && options->choices.mine == QUERN_MINE_IF_MIXED &&
+        quern_names_are_mixed(context->costs->names))
+        quern_print("%s\n", _("--mine shows only your own code, with what it calls in libraries."));
 }
 
 QuernExit quern_run_top(const QuernOptions *options, QuernViewContext *context)

@@ -156,3 +156,18 @@ gboolean quern_name_read_address(const char *name, guint64 *address)
     return g_str_has_prefix(name, "0x") &&
            g_ascii_string_to_unsigned(name + 2, 16, 0, G_MAXUINT64, address, NULL);
 }
+
+char *quern_name_as_called(const char *name)
+{
+    static const char *const processors[] = {"_sse", "_ssse", "_avx",     "_evex",  "_erms",
+                                             "_fma", "_simd", "_generic", "_asimd", "_sve"};
+    gsize length = strcspn(name, "@");
+    gsize start = 0;
+    for (gsize i = 0;
+         g_str_has_prefix(name, "__") && !strstr(name, "::") && i < G_N_ELEMENTS(processors); i++) {
+        const char *ending = strstr(name + 2, processors[i]);
+        start = ending ? 2 : start;
+        length = ending ? MIN(length, (gsize)(ending - name)) : length;
+    }
+    return length > start ? g_strndup(name + start, length - start) : g_strdup(name);
+}

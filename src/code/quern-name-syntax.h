@@ -31,3 +31,6 @@ const char *quern_name_find_scope(const char *name, gsize *length);
 gboolean quern_name_is_rust_hash(const char *at);
 /* Whether the profiler knew only an address, as in "0x0000000000001050". */
 gboolean quern_name_read_address(const char *name, guint64 *address);
+/* Without its version, and not that of the variant which the C library chose for this processor:
+ * "memset" for "__memset_avx2_unaligned_erms". */
+char *quern_name_as_called(const char *name);

@@ -138,7 +138,9 @@ static GVariant *read_request(const char *type)
 {
     char *bytes = NULL;
     gsize length = 0;
-    g_file_get_contents("/dev/stdin", &bytes, &length, NULL);
+    g_autoptr(GIOChannel) input = g_io_channel_unix_new(STDIN_FILENO);
+    g_io_channel_set_encoding(input, NULL, NULL);
+    g_io_channel_read_to_end(input, &bytes, &length, NULL);
     return g_variant_ref_sink(
         g_variant_new_from_data(G_VARIANT_TYPE(type), bytes, length, FALSE, g_free, bytes));
 }

@@ -52,22 +52,6 @@ static char *name_address(Symbols *symbols, const char *object, guint64 address)
     return g_strdup_printf("%s+0x%" G_GINT64_MODIFIER "x", quern_path_get_name(object), address);
 }
 
-/* The name that was called: without its version, and not that of the variant which the C library
- * chose for this processor, as "__memset_avx2_unaligned_erms" is. */
-static char *name_stub(const char *target)
-{
-    static const char *const processors[] = {"_sse", "_ssse", "_avx",     "_evex",  "_erms",
-                                             "_fma", "_simd", "_generic", "_asimd", "_sve"};
-    gsize length = strcspn(target, "@");
-    gsize start = 0;
-    for (gsize i = 0; g_str_has_prefix(target, "__") && i < G_N_ELEMENTS(processors); i++) {
-        const char *ending = strstr(target + 2, processors[i]);
-        start = ending ? 2 : start;
-        length = ending ? MIN(length, (gsize)(ending - target)) : length;
-    }
-    return g_strdup_printf("%.*s@plt", (int)(length - start), target + start);
-}
-
 typedef struct {
     guint32 target;
     gboolean has_other_targets;
@@ -113,7 +97,8 @@ static void name_stubs(const QuernProfile *profile, QuernFunction *functions, GS
         if (!stub || stub->has_other_targets || !functions[stub->target].object ||
             stub->self_cost / MAX_STUB_INSTRUCTIONS >= stub->n_calls)
             continue;
-        g_autofree char *label = name_stub(functions[stub->target].label);
+        g_autofree char *called = quern_name_as_called(functions[stub->target].label);
+        g_autofree char *label = g_strconcat(called, "@plt", NULL);
         functions[i].label = g_string_chunk_insert(strings, label);
         stub_of_function[i] = stub->target;
     }

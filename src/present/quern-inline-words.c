@@ -72,7 +72,7 @@ char *quern_explain_lack_of_inlining(const QuernProfile *profile)
         return g_strdup(quern_profile_may_be_valgrinds(profile)
                             ? _("Inlined functions need the cost of each instruction. Record with "
                                 "valgrind --tool=callgrind --dump-instr=yes.")
-                            : _("Inlined functions can be found only in Callgrind’s profiles."));
+                            : _("This profiler tells nothing of inlined functions."));
     g_return_val_if_fail(profile->inlining, NULL);
     const GArray *objects = profile->inlining->objects;
     for (guint i = 0; i < objects->len; i++) {

@@ -125,7 +125,6 @@ void quern_listing_add_remarks(QuernListing *self, QuernLister *lister,
                                const QuernLineCost *line_cost)
 {
     g_return_if_fail(QUERN_IS_LISTING(self));
-    add_loops(self, line_cost->at);
     g_autofree char *hidden =
         quern_describe_hidden_costs(&self->context, line_cost->hidden, line_cost->whole);
     if (hidden)
@@ -137,6 +136,8 @@ void quern_listing_add_remarks(QuernListing *self, QuernLister *lister,
     for (guint i = 0; i < line_cost->calls->len; i++)
         if (((const QuernCall *)line_cost->calls->pdata[i])->is_inlined)
             add_inlined(self, lister, line_cost, line_cost->calls->pdata[i]);
+    /* Not before those, whose "of that" must mean the line. */
+    add_loops(self, line_cost->at);
     for (guint i = 0; i < line_cost->calls->len; i++) {
         const QuernCall *call = line_cost->calls->pdata[i];
         if (!call->is_inlined)

@@ -342,7 +342,12 @@ static gboolean add_lines(QuernOverview *self, const GArray *ranking, QuernFinde
             source =
                 read_source(finder, quern_costs_get_path(self->context.costs, lines[i].at.file));
         }
-        add_line(self, &lines[i], source);
+        /* A closure shares its line with the function around it; its name tells the two apart. */
+        gboolean is_repeat = FALSE;
+        for (guint j = 0; j < i; j++)
+            is_repeat |=
+                lines[j].at.file == lines[i].at.file && lines[j].at.line == lines[i].at.line;
+        add_line(self, &lines[i], is_repeat ? NULL : source);
     }
     return has_jumps;
 }

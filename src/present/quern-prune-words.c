@@ -83,7 +83,9 @@ static gboolean is_brief(const char *text, gpointer unused)
 
 static char *name_callee(const QuernHiddenCost *cost)
 {
-    g_autofree char *name = quern_name_shorten_bare(cost->callee->label);
+    const char *label = cost->callee->label;
+    g_autofree char *called = cost->callee->object ? quern_name_as_called(label) : g_strdup(label);
+    g_autofree char *name = quern_name_shorten_bare(called);
     return quern_name_fit(name, is_brief, NULL);
 }
 

@@ -86,7 +86,11 @@ void quern_status_draw(QuernRect line, const QuernLoading *loading, gpointer fun
         g_autofree char *status = g_strjoin(" · ", count, base, NULL);
         if (query && quern_screen_measure(query) + quern_screen_measure(status) > line.width)
             *strstr(status, " · ") = '\0';
+        /* A warning of too few samples says more than the count. */
+        gboolean drops_count = !query && context->costs->is_sampled &&
+                               quern_screen_measure(status) > line.width &&
+                               quern_screen_measure(base) <= line.width;
         quern_screen_append(&line, query ? query : "", A_BOLD);
-        quern_screen_write(line, status, A_DIM, QUERN_FIT_LEFT);
+        quern_screen_write(line, drops_count ? base : status, A_DIM, QUERN_FIT_LEFT);
     }
 }
