@@ -253,6 +253,16 @@ static void test_steps_from_a_file(void)
     g_assert_false(quern_folder_model_is_listed(model));
 }
 
+static void test_opening_overtakes_a_step(void)
+{
+    start(TRUE);
+    open_location("b.out");
+    quern_folder_model_step(model, 1);
+    open_location("c.out");
+    g_assert_false(quern_folder_model_is_stepping(model));
+    g_assert_cmpint(quern_session_get_context(session)->costs->totals[QUERN_SLOT_EVENTS], ==, 300);
+}
+
 static gboolean fits(const char *text, gpointer width)
 {
     return g_utf8_strlen(text, -1) <= GPOINTER_TO_INT(width);
@@ -296,5 +306,6 @@ int main(int argc, char **argv)
     g_test_add_func("/folder/open-add-up-and-compare", test_open_add_up_and_compare);
     g_test_add_func("/folder/steps-from-a-file", test_steps_from_a_file);
     g_test_add_func("/folder/cut-names-stay-apart", test_cut_names_stay_apart);
+    g_test_add_func("/folder/opening-overtakes-a-step", test_opening_overtakes_a_step);
     return g_test_run();
 }

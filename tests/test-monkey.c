@@ -1,6 +1,8 @@
 /* Random commands, keys, clicks and sizes, from a seed. Whatever they were, no warning comes, and
- * the window then shows the true figures again. QUERN_MONKEY=N tries N other seeds. */
+ * the window then shows the true figures again. QUERN_MONKEY=N tries N other seeds, in haste:
+ * it then does not wait for one step before the next, so that no two runs are quite alike. */
 #include "gtk/app/quern-commands.h"
+#include "gtk/views/quern-view.h"
 #include "window-fixture.h"
 
 enum {
@@ -9,6 +11,7 @@ enum {
 };
 
 static GRand *dice;
+static guint n_other_seeds;
 
 static int roll(int n_sides)
 {
@@ -69,6 +72,18 @@ static void close_dialogs(void)
     }
 }
 
+static gboolean is_busy_view(GtkWidget *widget, gconstpointer unused)
+{
+    return QUERN_IS_VIEW(widget) && quern_view_model_is_busy(quern_view_get_model(widget));
+}
+
+static void settle(void)
+{
+    wait_until(!quern_opener_get_progress(quern_window_get_opener(window)) &&
+               !quern_session_is_busy(quern_window_get_session(window)) &&
+               !find_widget(GTK_WIDGET(window), is_busy_view, NULL));
+}
+
 typedef struct {
     const char *profile;  /* under tests/ */
     const char *baseline; /* may be NULL */
@@ -94,6 +109,8 @@ static void go_wild(const Outing *outing, guint seed)
         else
             (choice < 9 ? run_command : choice < 14 ? press_keys : use_mouse)();
         run_briefly();
+        if (n_other_seeds == 0)
+            settle();
         close_dialogs();
     }
     for (GtkWidget *menu; (menu = find_widget(GTK_WIDGET(window), is_open_menu, NULL));
@@ -113,9 +130,7 @@ static void go_wild(const Outing *outing, guint seed)
 
 static void test_outing(gconstpointer outing)
 {
-    guint n_others = (guint)g_ascii_strtoull(
-        g_getenv("QUERN_MONKEY") ? g_getenv("QUERN_MONKEY") : "0", NULL, 10);
-    for (guint seed = n_others > 0; seed <= n_others; seed++)
+    for (guint seed = n_other_seeds > 0; seed <= n_other_seeds; seed++)
         go_wild(outing, g_str_hash(((const Outing *)outing)->profile) + seed);
 }
 
@@ -128,7 +143,11 @@ int main(int argc, char **argv)
         {"stacks/perf-two-events.txt", NULL},
     };
     set_up_application(&argc, &argv);
+    n_other_seeds =
+        g_getenv("QUERN_MONKEY") ? (guint)g_ascii_strtoull(g_getenv("QUERN_MONKEY"), NULL, 10) : 0;
     g_settings_set_string(settings, "editor", "true");
+    /* GTK 4.8 warns if its cursor is due to blink just as an entry's text is selected. */
+    g_object_set(gtk_settings_get_default(), "gtk-cursor-blink", FALSE, NULL);
     g_autoptr(GRand) own_dice = dice = g_rand_new();
     for (gsize i = 0; i < G_N_ELEMENTS(outings); i++) {
         g_autofree char *name = g_strconcat("/monkey", strrchr(outings[i].profile, '/'), NULL);

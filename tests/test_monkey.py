@@ -1,7 +1,6 @@
 """Random keys, clicks and sizes in the terminal, from a seed. QUERN_MONKEY=N tries N others."""
 import os
 import random
-import re
 import shutil
 import unittest
 
@@ -22,7 +21,8 @@ class Monkey(TerminalTest):
             size = dice.choice((10, 30, 61, 80, 200)), dice.choice((3, 8, 24, 60))
             self.tmux("resize-window", "-x", str(size[0]), "-y", str(size[1]))
         elif choice < 3:
-            place = f"{dice.choice((0, 0, 64, 65))};{dice.randint(1, width)};{dice.randint(1, height)}"
+            button = dice.choice((0, 0, 64, 65))
+            place = f"{button};{dice.randint(1, width)};{dice.randint(1, height)}"
             self.tmux("send-keys", "-l", f"\x1b[<{place}M\x1b[<{place}m")
         else:
             self.tmux("send-keys", "--", *dice.choices(KEYS, k=6))
@@ -33,7 +33,8 @@ class Monkey(TerminalTest):
         shutil.copy(profile, path)
         self.open_shell()
         for seed in range(N_OTHERS > 0, N_OTHERS + 1):
-            self.enter(f"clear; quern-cli {path} {' '.join(map(str, options))}; echo status $?")
+            status = self.write("status", "")
+            self.enter(f"clear; quern-cli {path} {' '.join(map(str, options))}; echo $? >status")
             self.expect(r"\d functions? ")
             dice = random.Random(f"{profile.name} {seed}")
             for _ in range(60):
@@ -41,10 +42,10 @@ class Monkey(TerminalTest):
             self.tmux("resize-window", "-x", "120", "-y", "30")
             self.assertEqual(self.show("#{alternate_on}"), "1", (seed, self.screen()))
             # The first ends a menu or a prompt.
-            self.wait_for(lambda: re.search(r"status \d", self.screen()) or self.keys("Escape", "q"))
-            self.assertIn("status 0", self.screen(), seed)
+            self.wait_for(lambda: status.read_text() or self.keys("Escape", "q"))
+            self.assertEqual(status.read_text(), "0\n", (seed, self.screen()))
             self.assertEqual(self.show("#{alternate_on}#{cursor_flag}#{mouse_any_flag}"), "010")
-            self.keys("C-c")
+            self.keys("C-e", "C-u")
         self.assertEqual(path.read_bytes(), profile.read_bytes())
 
     def test_source_and_instructions(self):

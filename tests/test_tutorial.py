@@ -10,7 +10,7 @@ DOCS = TESTS.parent / "docs"
 
 
 def block(name, own, *calls):
-    lines = "".join(f"cfn={callee}\ncalls=1 1\n2 {cost}\n" for callee, cost in calls)
+    lines = "".join(f"cfn={callee}\ncalls=4 1\n2 {cost}\n" for callee, cost in calls)
     return f"fn={name}\n1 {own}\n{lines}"
 
 

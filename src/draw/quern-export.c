@@ -38,7 +38,7 @@ gboolean quern_export_write(const QuernCosts *costs, GFile *file, GBytes *bytes,
             g_strv_builder_addv(builder,
                                 (const char **)quern_costs_get_side(costs, side)->profile->files);
     g_auto(GStrv) profiles = g_strv_builder_end(builder);
-    return quern_output_file_write_sparing(profiles, file, bytes, error);
+    return quern_output_file_write(profiles, file, bytes, error);
 }
 
 /* Other programs read DOT, so it is the same in every locale. */

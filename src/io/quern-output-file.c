@@ -94,14 +94,7 @@ static char *dup_file_id(GFile *file)
     return id ? g_strdup(id) : g_file_get_uri(file);
 }
 
-gboolean quern_output_file_write(const QuernProfile *profile, GFile *target, GBytes *bytes,
-                                 GError **error)
-{
-    return quern_output_file_write_sparing(profile->files, target, bytes, error);
-}
-
-gboolean quern_output_file_write_sparing(char **profiles, GFile *target, GBytes *bytes,
-                                         GError **error)
+gboolean quern_output_file_write(char **profiles, GFile *target, GBytes *bytes, GError **error)
 {
     g_autofree char *target_id = dup_file_id(target);
     for (char **name = profiles; *name; name++) {

@@ -206,11 +206,17 @@ static QuernOpenFlags get_flags(const QuernFolderModel *self)
     return self->folder && self->folder->alone ? QUERN_OPEN_ALONE : QUERN_OPEN_REPLACE;
 }
 
+/* A step that is still looking for its file must not replace what the user opens meanwhile. */
+static void yield_to_load(QuernFolderModel *self, QuernOpenFlags flags)
+{
+    if (!(flags & QUERN_OPEN_STEP))
+        cancel_steps(self);
+}
+
 static void activate_row(QuernTableModel *model, const QuernTableRow *table_row)
 {
     QuernFolderModel *self = QUERN_FOLDER_MODEL(model);
     const QuernFolderRow *row = get_row(self, table_row->item);
-    cancel_steps(self);
     if (check_opens(self, row))
         quern_opener_open(self->opener, (const char *const[]){row->run->location, NULL},
                           get_flags(self));
@@ -250,7 +256,6 @@ void quern_folder_model_add_up(QuernFolderModel *self)
     g_autofree const char **marked = g_new0(const char *, runs->len + 1);
     for (guint i = 0; i < runs->len; i++)
         marked[i] = ((QuernRun *)runs->pdata[i])->location;
-    cancel_steps(self);
     quern_opener_open(self->opener,
                       runs->len > 0 ? marked : (const char *const *)self->folder->locations,
                       get_flags(self) | QUERN_OPEN_SUM);
@@ -269,7 +274,6 @@ void quern_folder_model_compare(QuernFolderModel *self)
         return;
     }
     guint older = quern_run_compare_times(runs->pdata[0], runs->pdata[1]) > 0;
-    cancel_steps(self);
     quern_opener_open_pair(self->opener, ((QuernRun *)runs->pdata[older])->location,
                            ((QuernRun *)runs->pdata[!older])->location, get_flags(self));
 }
@@ -440,6 +444,7 @@ QuernFolderModel *quern_folder_model_new(QuernOpener *opener)
     self->stepper = quern_worker_new(take_step, self);
     g_signal_connect_after(self, "changed", G_CALLBACK(show_news), NULL);
     quern_opener_list_folders(opener);
+    quern_follow(self, opener, "started", yield_to_load);
     quern_follow(self, opener, "listed", enter_listed);
     quern_follow(self, opener, "opened", follow_profile);
     quern_follow(self, opener, "changed", follow_opener);

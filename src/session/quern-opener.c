@@ -46,6 +46,7 @@ static void quern_opener_class_init(QuernOpenerClass *klass)
 {
     G_OBJECT_CLASS(klass)->finalize = quern_opener_finalize;
     quern_add_signal(klass, "changed", G_TYPE_NONE);
+    quern_add_signal(klass, "started", G_TYPE_UINT);
     quern_add_signal(klass, "opened", QUERN_TYPE_PROFILE);
     quern_add_signal(klass, "remarked", G_TYPE_STRING);
     quern_add_signal(klass, "reran", G_TYPE_NONE);
@@ -256,6 +257,7 @@ void quern_opener_open(QuernOpener *self, const char *const *locations, QuernOpe
     self->flags = flags;
     self->progress = (QuernProgress){.seconds_left = -1};
     self->job = quern_load_job_start(&request, finish_load);
+    g_signal_emit_by_name(self, "started", flags);
     g_signal_emit_by_name(self, "changed");
 }
 

@@ -1,10 +1,11 @@
 /* Loads profiles into a session. Snapshots are shown on trial, so that a load that fails or is
  * cancelled leaves what was open.
  *
- * Signals: "changed" when a load starts, advances or ends; "opened" (QuernProfile) and "failed"
- * (a message, and the first location) when it ends; "remarked" with a message that the user should
- * see in passing; "reran" when a reload has found another run; "listed" (the locations, and
- * whether they were to be alone) when a load ends because its folder is to be shown as a list. */
+ * Signals: "started" (its flags) for each load; "changed" when a load starts, advances or ends;
+ * "opened" (QuernProfile) and "failed" (a message, and the first location) when it ends; "remarked"
+ * with a message that the user should see in passing; "reran" when a reload has found another run;
+ * "listed" (the locations, and whether they were to be alone) when a load ends because its folder
+ * is to be shown as a list. */
 #pragma once
 
 #include "import/quern-loader.h"

@@ -82,7 +82,7 @@ static gboolean write_table(gpointer table, GFile *file, char **caveat, GError *
         return quern_export_write(costs, file, csv, error);
     g_autofree char *name = g_file_get_basename(file);
     g_auto(GStrv) listed = quern_folder_table_list_files(table, name);
-    return quern_output_file_write_sparing(listed, file, csv, error);
+    return quern_output_file_write(listed, file, csv, error);
 }
 
 void quern_save_table(GtkWidget *widget, QuernTable *table)
