@@ -148,7 +148,7 @@ int main(int argc, char **argv)
     g_settings_set_string(settings, "editor", "true");
     /* GTK 4.8 warns if its cursor is due to blink just as an entry's text is selected. */
     g_object_set(gtk_settings_get_default(), "gtk-cursor-blink", FALSE, NULL);
-    g_autoptr(GRand) own_dice = dice = g_rand_new();
+    dice = g_rand_new();
     for (gsize i = 0; i < G_N_ELEMENTS(outings); i++) {
         g_autofree char *name = g_strconcat("/monkey", strrchr(outings[i].profile, '/'), NULL);
         g_test_add_data_func(name, &outings[i], test_outing);

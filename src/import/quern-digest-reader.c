@@ -93,10 +93,11 @@ static const char *take_needed_text(Reader *self)
 /* @importer may be NULL. */
 static const QuernProducer *take_producer(QuernWire *wire, guint *importer)
 {
-    guint n_importers = 0;
-    while (quern_importers[n_importers])
-        n_importers++;
-    guint index = quern_take_below(wire, n_importers);
+    static const QuernProducer no_producer = {.name = ""};
+    guint index = 0;
+    for (guint32 wanted = quern_take_below(wire, G_MAXUINT32); index < wanted; index++)
+        if (!quern_wire_expect(wire, quern_importers[index + 1] != NULL))
+            break;
     const QuernProducer *const *producers = quern_importers[index]->producers;
     guint n_producers = 0;
     while (producers && producers[n_producers])
@@ -104,7 +105,7 @@ static const QuernProducer *take_producer(QuernWire *wire, guint *importer)
     guint32 producer = quern_take_below(wire, n_producers);
     if (importer)
         *importer = index;
-    return producers && !wire->has_failed ? producers[producer] : quern_importers[0]->producers[0];
+    return producers && !wire->has_failed ? producers[producer] : &no_producer;
 }
 
 static void add_event(Reader *self, const QuernEvent *event)
