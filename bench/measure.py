@@ -9,6 +9,7 @@ import shlex
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -34,11 +35,13 @@ def path_of(name: str) -> Path:
 
 def run_command(command: str, *names: str) -> Figures:
     argv = [*shlex.split(command), *(str(path_of(name)) for name in names)]
-    start = time.monotonic()
-    _, status, usage = os.wait4(subprocess.Popen(argv, stdout=subprocess.DEVNULL).pid, 0)
-    if status != 0:
-        sys.exit(f"{command} failed on {names}")
-    return Figures(time.monotonic() - start, usage.ru_maxrss / 1024)
+    # A child of this process would start with Python's peak memory as its own.
+    with tempfile.NamedTemporaryFile("r") as kib:
+        start = time.monotonic()
+        subprocess.run(
+            ["time", "-f", "%M", "-o", kib.name, *argv], stdout=subprocess.DEVNULL, check=True
+        )
+        return Figures(time.monotonic() - start, int(kib.read()) / 1024)
 
 
 def run_cli(command: str, *names: str) -> Figures:

@@ -27,7 +27,6 @@ static void test_a_cut_side_is_marked(void)
 
 static const QuernViewContext *find_context(gpointer content)
 {
-    g_assert_nonnull(content);
     return QUERN_IS_TABLE(content)     ? &QUERN_TABLE(content)->context
            : QUERN_IS_LISTING(content) ? &QUERN_LISTING(content)->context
            : QUERN_IS_PICTURE(content) ? &quern_picture_get_scene(content)->query->context
@@ -66,8 +65,9 @@ static void test_compare_swap_and_stop(void)
             continue;
         gtk_widget_activate_action(GTK_WIDGET(window), "win.show-view", "s", info->id);
         QuernViewModel *model = quern_view_get_model(find_by_id(window, info->id));
-        wait_until(is_in_sight(info->id) && !quern_view_model_is_busy(model));
         g_test_message("%s", info->id);
+        /* A picture asks for its content only once it has a size. */
+        wait_until(quern_view_model_get_content(model) && !quern_view_model_is_busy(model));
         const QuernCosts *costs = find_context(quern_view_model_get_content(model))->costs;
         g_assert_cmpint(costs->sides[QUERN_OLD]->totals[QUERN_SLOT_EVENTS], ==, 50);
         g_assert_cmpint(costs->sides[QUERN_NEW]->totals[QUERN_SLOT_EVENTS], ==, 100);

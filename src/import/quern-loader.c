@@ -97,7 +97,7 @@ static void report(Loader *self)
     }
     /* Near the end, a snapshot would only hold up the whole figures. */
     gboolean is_worth =
-        progress->seconds_left < 0 || progress->seconds_left > (self->has_shown ? 1 : 0.5);
+        progress->seconds_left < 0 || progress->seconds_left > (self->has_shown ? 1 : 0.15);
     if (request->on_snapshot && now >= self->next_snapshot && self->has_news && is_worth &&
         self->builder->nodes->len > 0) {
         g_autoptr(QuernProfile) snapshot =

@@ -335,7 +335,8 @@ const char *quern_tree_explain_absence(const QuernViewContext *context, QuernFlo
 {
     if (kind != QUERN_FLOW_GROUPS && !context->costs->has_calls)
         return quern_describe_lack_of_calls(context->costs->profile);
-    if (kind != QUERN_FLOW_GROUPS && quern_costs_get_side(context->costs, QUERN_NEW)->n_present == 0)
+    if (kind != QUERN_FLOW_GROUPS &&
+        quern_costs_get_side(context->costs, QUERN_NEW)->n_present == 0)
         return _("No function is left to show.");
     if (context->shown[0]->is_ratio)
         return _("A ratio cannot be shared out among functions. Choose an event that adds up.");

@@ -410,10 +410,11 @@ static QuernEvent describe_event(const Parser *self, const char *name)
     return event;
 }
 
-/* The event is left out where there is no room for it. */
+/* The event is left out where there is no room for it, or the file has taken its name. */
 static guint32 add_kept_event(Parser *self)
 {
     if (self->header.width != QUERN_GROWTH_COLUMN + 1 ||
+        g_str_equal(self->event_names[0], QUERN_KEPT_EVENT) ||
         g_strcmp0(self->event_names[QUERN_GROWTH_COLUMN], self->header.producer->growth_event) != 0)
         return QUERN_NONE;
     const char *name = quern_builder_keep_string(self->builder, QUERN_KEPT_EVENT);
