@@ -120,6 +120,7 @@ if get_option('gui')
     link_with: static_library('window-fixture', 'window-driver.c', 'window-fixture.c',
       dependencies: window.partial_dependency(compile_args: true, includes: true),
     ),
+    link_args: '-Wl,--wrap=gtk_file_chooser_native_new',
     dependencies: window,
   )
   foreach name : ['window', 'code-views', 'path-views', 'compare-views', 'desktop', 'widths', 'workplace',

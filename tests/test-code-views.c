@@ -248,12 +248,12 @@ int main(int argc, char **argv)
     set_up_application(&argc, &argv);
     g_test_add_func("/code-views/from-main-to-the-hot-instruction",
                     test_from_main_to_the_hot_instruction);
+    g_test_add_func("/code-views/a-huge-file-is-listed-around-the-function",
+                    test_a_huge_file_is_listed_around_the_function);
+    g_test_add_func("/window/inlined-code-and-control-flow", test_inlined_code_and_control_flow);
     g_test_add_func("/code-views/locating-one-file-mends-the-others",
                     test_locating_one_file_mends_the_others);
     g_test_add_func("/code-views/damaged-preferences-are-reported-and-kept",
                     test_damaged_preferences_are_reported_and_kept);
-    g_test_add_func("/code-views/a-huge-file-is-listed-around-the-function",
-                    test_a_huge_file_is_listed_around_the_function);
-    g_test_add_func("/window/inlined-code-and-control-flow", test_inlined_code_and_control_flow);
     return g_test_run();
 }

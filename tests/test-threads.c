@@ -12,6 +12,12 @@ enum {
     N_STEPS = 60,
 };
 
+static void remove_file(gpointer path)
+{
+    g_assert_cmpint(g_unlink(path), ==, 0);
+    g_free(path);
+}
+
 /* Several chunks long. It lives until the test ends. */
 static const char *write_copies(const char *name)
 {
@@ -21,9 +27,9 @@ static const char *write_copies(const char *name)
     g_autoptr(GString) copies = g_string_new(NULL);
     for (guint i = 0; i < N_COPIES; i++)
         g_string_append(copies, text);
-    char *path = g_build_filename(g_get_home_dir(), "copies", NULL);
-    g_test_queue_free(path);
-    g_assert_cmpint(g_mkdir_with_parents(g_get_home_dir(), 0700), ==, 0);
+    char *path = NULL;
+    g_assert_true(g_close(g_file_open_tmp("quern-XXXXXX", &path, NULL), NULL));
+    g_test_queue_destroy(remove_file, path);
     g_assert_true(g_file_set_contents(path, copies->str, -1, NULL));
     return path;
 }
@@ -97,7 +103,7 @@ static void test_readers(gconstpointer name)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     g_test_add_data_func("/threads/callgrind/readers", "callgrind327-instr-jumps.out",
                          test_readers);
     g_test_add_data_func("/threads/xdebug/readers", "xdebug32-mutual-recursion.out", test_readers);

@@ -374,17 +374,17 @@ int main(int argc, char **argv)
     set_up_application(&argc, &argv);
     g_test_add_func("/window/browsing", test_browsing);
     g_test_add_func("/window/levels-groups-and-search", test_levels_groups_and_search);
-    g_test_add_func("/window/names-are-text-and-can-be-copied",
-                    test_names_are_text_and_can_be_copied);
     g_test_add_func("/window/events-and-formulas", test_events_and_formulas);
     g_test_add_func("/window/parts", test_parts);
     g_test_add_func("/window/browsing-while-loading", test_browsing_while_loading);
     g_test_add_func("/window/failed-loads-leave-the-open-profile",
                     test_failed_loads_leave_the_open_profile);
-    g_test_add_func("/window/ways-to-open", test_ways_to_open);
     g_test_add_func("/window/small-window", test_small_window);
     g_test_add_func("/window/rows-above-a-revealed-one-are-shown",
                     test_rows_above_a_revealed_one_are_shown);
     g_test_add_func("/window/my-code-and-chips", test_my_code_and_chips);
+    g_test_add_func("/window/names-are-text-and-can-be-copied",
+                    test_names_are_text_and_can_be_copied);
+    g_test_add_func("/window/ways-to-open", test_ways_to_open);
     return g_test_run();
 }

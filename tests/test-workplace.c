@@ -398,10 +398,10 @@ int main(int argc, char **argv)
     g_test_add_func("/workplace/the-overview-starts-at-its-top-and-back-leads-to-it",
                     test_the_overview_starts_at_its_top_and_back_leads_to_it);
     g_test_add_func("/workplace/running-again", test_running_again);
-    g_test_add_func("/workplace/a-folder-of-profiles", test_a_folder_of_profiles);
     g_test_add_func("/workplace/recent-has-only-profiles-and-offers-baselines",
                     test_recent_has_only_profiles_and_offers_baselines);
     g_test_add_func("/workplace/no-heading-is-cut", test_no_heading_is_cut);
     g_test_add_func("/workplace/large-text", test_large_text);
+    g_test_add_func("/workplace/a-folder-of-profiles", test_a_folder_of_profiles);
     return g_test_run();
 }

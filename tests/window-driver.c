@@ -1,7 +1,6 @@
 #include "window-driver.h"
 
 #include "gtk/widgets/quern-cell-view.h"
-#include "leak-checker.h"
 
 #include <gdk/x11/gdkx.h>
 
@@ -150,8 +149,6 @@ static gboolean has_id(GtkWidget *widget, gconstpointer id)
 /* The path is pasted, because the entry's completion garbles quick typing. */
 void choose_file(const char *path)
 {
-    /* GTK's file chooser leaks as it fills its list. */
-    __lsan_disable();
     wait_until(find_window(GTK_TYPE_FILE_CHOOSER_DIALOG));
     gpointer dialog = find_window(GTK_TYPE_FILE_CHOOSER_DIALOG);
     focus_window(dialog);
@@ -160,7 +157,6 @@ void choose_file(const char *path)
     xdotool("key %s sleep 0.3 key ctrl+v sleep 0.5 key Return",
             gtk_file_chooser_get_action(dialog) == GTK_FILE_CHOOSER_ACTION_SAVE ? "ctrl+a"
                                                                                 : "ctrl+l");
-    __lsan_enable();
 }
 
 gpointer find_by_id(gpointer root, const char *id)
