@@ -12,6 +12,7 @@ typedef struct {
     guint n_frames; /* since the content came */
     guint n_steady;
     guint tick;
+    guint last_put;
     gboolean is_holding;
 } Keeper;
 
@@ -27,9 +28,10 @@ static void let_go(GtkWidget *view)
     Keeper *self = get_keeper(view);
     if (self->tick)
         gtk_widget_remove_tick_callback(view, self->tick);
+    g_clear_handle_id(&self->last_put, g_source_remove);
     if (self->is_holding && gtk_widget_get_frame_clock(view))
         g_signal_handlers_disconnect_by_func(gtk_widget_get_frame_clock(view), hold, view);
-    *self = (Keeper){.model = self->model};
+    *self = (Keeper){.model = self->model, .x = self->x, .y = self->y};
 }
 
 /* Returns whether it was there already. */
@@ -39,6 +41,16 @@ static gboolean put(GtkAdjustment *adjustment, double value)
     if (!is_there)
         gtk_adjustment_set_value(adjustment, value);
     return is_there;
+}
+
+/* A view scrolls to its start at idle, and slow frames leave it no idle time until they stop. */
+static gboolean put_after_the_view(gpointer view)
+{
+    Keeper *self = get_keeper(view);
+    put(gtk_scrollable_get_hadjustment(view), self->x);
+    put(gtk_scrollable_get_vadjustment(view), self->y);
+    self->last_put = 0;
+    return G_SOURCE_REMOVE;
 }
 
 /* Only just after a frame does a list know where its rows are. */
@@ -54,8 +66,10 @@ static void hold(GtkWidget *view)
     gboolean is_down = put(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(view)), self->y);
     self->n_steady = is_across && is_down ? self->n_steady + 1 : 0;
     if (!quern_session_get_inline_progress(session) &&
-        (self->n_steady >= STEADY_FRAMES || ++self->n_frames >= MAX_FRAMES))
+        (self->n_steady >= STEADY_FRAMES || ++self->n_frames >= MAX_FRAMES)) {
         let_go(view);
+        self->last_put = g_idle_add_full(G_PRIORITY_LOW, put_after_the_view, view, NULL);
+    }
 }
 
 /* It goes on, so that frames keep coming. */
