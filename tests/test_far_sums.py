@@ -74,8 +74,9 @@ class FarTest(TerminalTest):
         self.assertEqual(remote.count_tasks("fetch"), 1)
 
     def test_the_calls_of_xdebug_come_when_they_are_needed(self):
+        # Enough calls to stay on the host even if each time takes only a byte.
         script = "<?php function f($n) { return $n < 2 ? 1 : f($n - 1) + g($n - 2); }"
-        self.write("a.php", script + " function g($n) { return f($n); } f(24);")
+        self.write("a.php", script + " function g($n) { return f($n); } f(26);")
         settings = "mode=profile", f"output_dir={FAR}", "profiler_output_name=a"
         options = [f"-dxdebug.{each}" for each in (*settings, "use_compression=0")]
         subprocess.run(["php", *options, self.folder / "a.php"], check=True)
