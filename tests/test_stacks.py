@@ -236,6 +236,12 @@ class Files(CliTest):
                 document = self.top(self.write("file", text.encode(encoding)))
                 self.assertEqual(self.summarize(document, self.TRUTHS[file][1]), self.TRUTHS[file])
 
+    def test_lines_that_end_in_a_return_alone_are_not_read_as_one(self):
+        texts = [(STACKS / file).read_text() for file in ("perf-two-events.txt", "py-spy.folded")]
+        for text in *texts, "a;b 1\na;c 2\n", "events: Ir\nfn=f\n1 5\n":
+            path = self.write("file", text.replace("\n", "\r"))
+            self.assertIn("mac2unix", self.refusal("top", path))
+
     def test_a_cut_file_says_so_and_keeps_what_was_read(self):
         for file, end in ("perf-two-events.txt", b" (/"), ("py-spy.folded", b";le"):
             plain = self.read_plain(file)

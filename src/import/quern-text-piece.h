@@ -26,6 +26,15 @@ static inline QuernTextPiece quern_piece_without_mark(const char *bytes, gsize l
     return self;
 }
 
+/* Whether its lines end in a carriage return alone, so that they would be read as one. */
+static inline gboolean quern_piece_has_only_returns(QuernTextPiece self)
+{
+    while (self.end > self.start && g_ascii_isspace(self.end[-1]))
+        self.end--;
+    gsize length = quern_piece_measure(self);
+    return memchr(self.start, '\r', length) && !memchr(self.start, '\n', length);
+}
+
 /* Without its end, and the white space before that. @self is not empty. */
 QUERN_HOT_INLINE QuernTextPiece quern_piece_take_line(QuernTextPiece *self)
 {

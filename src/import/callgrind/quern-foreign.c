@@ -1,5 +1,7 @@
 #include "import/callgrind/quern-foreign.h"
 
+#include "import/quern-text-piece.h"
+
 enum {
     ANYWHERE = -1
 };
@@ -41,8 +43,6 @@ static const struct {
      N_("this is an Xdebug trace. For a profile, run PHP with xdebug.mode=profile")},
     {{MAGIC(0, "PK\3\4"), MAGIC(257, "ustar")},
      N_("this is an archive of files. Unpack it, and open the profile or the folder")},
-    {{MAGIC(ANYWHERE, "\revents:")},
-     N_("its lines end in a carriage return alone. Convert it with “mac2unix FILE”")},
 };
 
 static gboolean has_magic(const char *head, gsize length, const Magic *magic)
@@ -63,5 +63,7 @@ const char *quern_foreign_describe(const char *head, gsize length)
                 return _(kinds[kind].description);
     if (memchr(head, '\0', length))
         return _("this is a binary file, and no profile that Quern knows");
+    if (quern_piece_has_only_returns((QuernTextPiece){head, head + length}))
+        return _("its lines end in a carriage return alone. Convert it with “mac2unix FILE”");
     return NULL;
 }

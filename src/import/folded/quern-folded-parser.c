@@ -80,7 +80,7 @@ static gboolean recognizes(const char *head, gsize length)
     QuernTextPiece text = quern_piece_without_mark(head, length);
     gboolean has_stack = FALSE;
     gsize word = strspn(text.start, "abcdefghijklmnopqrstuvwxyz");
-    return count_counts(text, &has_stack) > 0 &&
+    return !quern_piece_has_only_returns(text) && count_counts(text, &has_stack) > 0 &&
            (has_stack || !(text.start[word] == '=' || g_str_has_prefix(text.start + word, ": ")));
 }
 

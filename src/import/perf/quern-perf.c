@@ -55,6 +55,8 @@ static gboolean is_note(QuernTextPiece line)
 static gboolean recognizes_script(const char *head, gsize length)
 {
     QuernTextPiece text = quern_piece_without_mark(head, length);
+    if (quern_piece_has_only_returns(text))
+        return FALSE;
     if (quern_piece_starts_with(text, "# ========") && strstr(head, "\n# captured on"))
         return TRUE;
     while (text.start < text.end) {
