@@ -23,20 +23,20 @@ class DesktopTest(CliTest):
     def wait_for_title(self, title):
         return self.wait_for(lambda: self.find_windows(title), title)[0]
 
-    def press(self, title, *words):
-        xdotool("windowfocus", "--sync", self.wait_for_title(title), "sleep", "0.3", *words)
+    def press(self, title, *words, until=None):
+        """Again until the window has gone, or @until holds: with no window manager, a window may be
+        up before it takes keys, and one that comes later takes the focus."""
 
-    def answer(self, title, key):
-        """On a busy machine, a dialog may be up before it takes keys."""
-
-        def has_closed():
-            for window in (windows := self.find_windows(title)):
-                xdotool("windowfocus", window, "sleep", "0.3", "key", key, "sleep", "0.3")
-            return not windows
+        def is_done():
+            if until() if until else not self.find_windows(title):
+                return True
+            for window in self.find_windows(title):
+                xdotool("windowfocus", window, "sleep", "0.3", *words)
+                time.sleep(0.3)
+            return False
 
         self.wait_for_title(title)
-        self.wait_for(has_closed, f"the end of {title}")
+        self.wait_for(is_done, f"{title} to take {words}")
 
     def close(self, title):
         self.press(title, "key", "ctrl+q")
-        self.wait_for(lambda: not self.find_windows(title), f"the end of {title}")

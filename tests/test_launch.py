@@ -63,19 +63,18 @@ class Launch(DesktopTest):
     def test_a_mount_offers_the_quicker_way(self):
         (remote.FAR / "a.out").write_text("events: Ir\nfn=main\n" + "1 1\n" * 1_200_000)
         process = self.start(remote.mount(self, "box") / "a.out")
-        self.press("^a.out .* Quern$", "sleep", "0.5", "key", "alt+s")
-        self.wait_for(lambda: remote.logins() == 2, "a login beside that of the mount")
+        self.press("^a.out .* Quern$", "key", "alt+s", until=lambda: remote.logins() > 1)
         self.quit(process, "^a.out .* Quern$")
 
     def test_ssh_asks_in_dialogs(self):
         shutil.copy(SQLITE, remote.FAR / "a.out")
         process = self.start("new:a.out")
-        self.answer("^Trust This Host", "alt+t")
+        self.press("^Trust This Host", "key", "alt+t")
         self.quit(process, "^new:a.out .* Quern$")
         for host in "locked", "guest@box", "behind":
             process = self.start(f"{host}:a.out")
-            self.press("^Log In$", "type", "open sesame")
-            self.press("^Log In$", "key", "Return")
+            self.wait_for_title("^Loading")
+            self.press("^Log In$", "key", "ctrl+a", *"open", "space", *"sesame", "Return")
             self.quit(process, f"^{host}:a.out .* Quern$")
 
     def test_cancelling_the_load_ends_the_question(self):
