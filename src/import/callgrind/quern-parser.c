@@ -11,6 +11,7 @@
 #include "import/callgrind/quern-known-producers.h"
 #include "import/callgrind/quern-parsed-chunk.h"
 #include "import/callgrind/quern-scan.h"
+#include "import/quern-text-piece.h"
 
 enum {
     MAX_DENSE = 1 << 22, /* of ids */
@@ -1499,6 +1500,10 @@ static gboolean feed(gpointer parser, const char *text, gsize length, gconstpoin
     const QuernParsedChunk *parsed = parsed_chunk;
     g_return_val_if_fail(length == 0 || text[length - 1] == '\n', FALSE);
     remember_head(self, text, length);
+    if (self->line == 0 && quern_piece_has_only_returns((QuernTextPiece){text, text + length})) {
+        fail_foreign(self, NULL);
+        return propagate_error(self, error);
+    }
     const char *line = text;
     for (guint i = 0; parsed && i < parsed->stretches->len; i++) {
         const QuernStretch *stretch = &g_array_index(parsed->stretches, QuernStretch, i);
