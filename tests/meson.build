@@ -81,6 +81,8 @@ test('fuzz-finds',
   timeout: 180,
 )
 
+# build-aux/test runs the suite "long" only once, under the sanitizers.
+long_tests = ['record', 'my_code', 'inline', 'samplers']
 python = find_program('python3')
 foreach name : ['commands', 'inputs', 'damage', 'recordings', 'annotate', 'paths', 'browser', 'manuals',
   'record', 'locale', 'diff', 'saving', 'widths', 'producers', 'my_code', 'inline', 'loops', 'stacks',
@@ -89,7 +91,8 @@ foreach name : ['commands', 'inputs', 'damage', 'recordings', 'annotate', 'paths
     args: files('test_' + name + '.py'),
     depends: [quern_cli, schemas, helpers, translations],
     env: test_environment,
-    timeout: 300,
+    suite: name in long_tests ? 'long' : [],
+    timeout: 600,
   )
 endforeach
 test('layers', python, args: files('test_layers.py'), env: test_environment)
@@ -99,14 +102,15 @@ foreach name : ['remote', 'far_sums']
     args: [python.full_path(), files('test_' + name + '.py')],
     depends: [quern_cli, schemas],
     env: test_environment,
-    timeout: 300,
+    suite: 'long',
+    timeout: 600,
   )
 endforeach
 test('fetch', with_sshd,
   args: executable('test-fetch', 'test-fetch.c', dependencies: support),
   env: test_environment,
   protocol: 'tap',
-  timeout: 300,
+  timeout: 600,
 )
 test('ssh', with_sshd,
   args: executable('test-ssh', 'test-ssh.c', dependencies: core),
@@ -135,6 +139,7 @@ if get_option('gui')
       ],
       depends: [quern_cli, schemas, helpers],
       env: test_environment,
+      suite: 'long',
       timeout: 600,
     )
   endforeach

@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 from recording import find_line
-from support import CLI, PROGRAMS, SANITIZED, TESTS, CliTest, by_name
+from support import CLI, PROGRAMS, TESTS, CliTest, by_name
 
 PHASES = PROGRAMS / "phases.cpp"
 SCRIPTS = {
@@ -197,7 +197,6 @@ class WholeStacks(ToolTest):
             if name.startswith("logstat::"):
                 self.assertEqual(stacks[name]["calls"], pairs[name]["calls"])
 
-    @unittest.skipIf(SANITIZED, "it takes long, and runs no other code")
     def test_python_starts_with_no_estimate(self):
         self.cli("record", "--stacks", "-o", "run", "--", "/usr/bin/python3", "-S", "-c", "1")
         for options in [], ["--inverted"], ["--hide=*alloc*"], ["--focus=malloc"]:
