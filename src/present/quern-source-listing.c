@@ -232,21 +232,30 @@ static void insert_lost_lines(QuernListing *self, QuernLister *lister, const GAr
     }
 }
 
-static QuernListing *list_file(QuernLister *lister, guint32 function, GArray *files, guint index)
+/* A function that has vanished has its files on the old side. */
+typedef struct {
+    QuernLister *lister;
+    guint32 function;
+    GArray *files;
+    gint64 hottest_cost; /* in any of them */
+} Holder;
+
+static QuernListing *list_file(const Holder *holder, guint index)
 {
+    QuernLister *lister = holder->lister;
+    GArray *files = holder->files;
     const QuernListingOptions *options = &lister->options;
     const QuernFileShare *share =
         files->len > 0 ? &g_array_index(files, QuernFileShare, index) : NULL;
     QuernListing *self =
-        quern_listing_new(lister->context, function, FALSE,
+        quern_listing_new(lister->context, holder->function, FALSE,
                           share ? g_ptr_array_ref(share->line_costs) : quern_line_costs_new());
     self->has_line_costs = lister->has_line_costs;
     g_array_unref(self->files);
     self->files = g_array_ref(files);
     self->file = share ? share->file : QUERN_NONE;
     self->file_index = index;
-    if (!quern_costs_is_comparison(self->context.costs))
-        self->hottest_cost = find_hottest_row(lister->context, files);
+    self->hottest_cost = holder->hottest_cost;
     const QuernSourceText *source = read_source(self, lister);
     self->loops = g_ptr_array_ref(lister->loops);
     g_autoptr(GArray) lost =
@@ -280,21 +289,16 @@ static QuernListing *list_file(QuernLister *lister, guint32 function, GArray *fi
     return self;
 }
 
-/* A function that has vanished has its files on the old side. */
-typedef struct {
-    QuernLister *lister;
-    guint32 function;
-    GArray *files;
-} Holder;
-
 static Holder find_files(QuernLister *self, guint32 function)
 {
     const QuernCosts *costs = self->context->costs;
-    Holder holder = {self, function, NULL};
+    Holder holder = {self, function, NULL, 0};
     if (costs->flags[function] & QUERN_FUNCTION_HAS_VANISHED)
         holder = (Holder){quern_lister_get_old(self),
-                          quern_costs_find_on_side(costs, QUERN_OLD, function), NULL};
+                          quern_costs_find_on_side(costs, QUERN_OLD, function), NULL, 0};
     holder.files = share_out_files(holder.lister, holder.function);
+    if (!quern_costs_is_comparison(holder.lister->context->costs))
+        holder.hottest_cost = find_hottest_row(holder.lister->context, holder.files);
     return holder;
 }
 
@@ -308,8 +312,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Holder, clear_holder)
 static QuernListing *list_held_file(QuernLister *self, guint32 function, const Holder *holder,
                                     guint index)
 {
-    g_autoptr(QuernListing) listing =
-        list_file(holder->lister, holder->function, holder->files, index);
+    g_autoptr(QuernListing) listing = list_file(holder, index);
     return holder->lister == self ? g_steal_pointer(&listing)
                                   : quern_listing_of_vanished(self, function, listing);
 }
