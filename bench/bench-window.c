@@ -1,6 +1,6 @@
 /* Times the real application from the inside, and prints a label and a figure on each line.
  *
- *   bench-window load|use PROFILE
+ *   bench-window load|use|inline PROFILE
  *   bench-window reopen PROFILE OTHER */
 #include "gtk/app/quern-application.h"
 #include "gtk/views/quern-view.h"
@@ -148,6 +148,11 @@ static void open_and_look(GtkWindow *window, const char *path)
         gtk_widget_activate_action(GTK_WIDGET(window), "win.show-view", "s", views[i]);
         settle();
     }
+    /* Work that is under way holds memory of its own. */
+    QuernSession *session = quern_window_get_session(QUERN_WINDOW(window));
+    while (quern_session_get_inline_progress(session) || quern_session_is_busy(session))
+        settle();
+    settle();
 }
 
 /* Opening a profile closes the one before. The first rounds fill the toolkit's caches. */
