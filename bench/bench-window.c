@@ -155,13 +155,15 @@ static void open_and_look(GtkWindow *window, const char *path)
     settle();
 }
 
-/* Opening a profile closes the one before. The first rounds fill the toolkit's caches. */
+/* Opening a profile closes the one before. The first rounds fill the toolkit's caches. The count is
+ * taken with the other profile open, since hidden views may or may not still hold the first one's
+ * figures from before inlining. */
 static void reopen(GtkWindow *window, char **paths)
 {
     Holdings before = {0};
     for (guint round = 0; round < N_WARM_UPS + N_REOPENINGS; round++) {
         before = round == N_WARM_UPS ? count_holdings() : before;
-        open_and_look(window, paths[(round + 1) % 2]);
+        open_and_look(window, paths[round % 2]);
     }
     Holdings after = count_holdings();
     g_print("Heap in use, KiB\t%.0f\nOpen files\t%.0f\n", after.kib - before.kib,
