@@ -70,9 +70,6 @@ static gboolean pack_piece(Packing *self, QuernPiece *piece)
         return FALSE;
     piece->from = part->block_nodes[from];
     piece->to = change->frame;
-    memcpy(part->call_costs + part->n_calls * width, piece->cost, width * sizeof *piece->cost);
-    self->pruned->pair_marks[part->n_calls] = piece->marks;
-    part->calls[part->n_calls++] = (QuernPartCall){piece->from, piece->to, piece->count};
     return TRUE;
 }
 
@@ -109,15 +106,13 @@ static QuernStrand pack(QuernNet *net)
         memcpy(part->summary, whole->summary, sizeof part->summary);
     part->block_nodes = g_new(guint32, n_vertices);
     part->self_costs = quern_new_large(gint64, n_vertices * net->width + 1);
-    part->calls = g_new(QuernPartCall, n_pieces);
-    part->call_costs = quern_new_large(gint64, n_pieces * net->width + 1);
     QuernPruned pruned = {whole,
                           g_array_ref(net->pieces),
                           net->vertices->len,
                           g_new(QuernFrameChange, n_vertices),
                           g_steal_pointer(&net->sizes),
                           g_new0(guint64, n_vertices),
-                          g_new0(guint64, n_pieces),
+                          g_new(const QuernPiece *, n_pieces),
                           net->total_marks,
                           NULL};
     strand.pruned = g_memdup2(&pruned, sizeof pruned);
@@ -129,7 +124,10 @@ static QuernStrand pack(QuernNet *net)
             quern_net_get_piece(net, i)->from = QUERN_NONE;
     quern_net_tidy(net);
     strand.n_blocks = part->n_blocks;
-    strand.n_pairs = part->n_calls;
+    strand.n_pairs = 0;
+    for (guint32 i = 0; i < net->pieces->len; i++)
+        if (quern_net_get_piece(net, i)->to != QUERN_NONE)
+            strand.pruned->pairs[strand.n_pairs++] = quern_net_get_piece(net, i);
     return strand;
 }
 
@@ -182,7 +180,7 @@ void quern_pruning_clear_strand(QuernStrand *strand)
     g_free(strand->pruned->changes);
     g_free(strand->pruned->sizes);
     g_free(strand->pruned->self_marks);
-    g_free(strand->pruned->pair_marks);
+    g_free(strand->pruned->pairs);
     g_free(strand->pruned);
 }
 

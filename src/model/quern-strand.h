@@ -60,15 +60,15 @@ typedef struct {
     gint64 cost[]; /* by column */
 } QuernSampledSite;
 
-/* What a strand that was pruned has beside its part. That has no sites, and no log. */
+/* What a strand that was pruned has beside its part. That has no calls, sites or log. */
 typedef struct {
     QuernPart *whole; /* the part of the profile */
     GArray *pieces;
     guint32 n_changes;
     QuernFrameChange *changes;
-    gint64 *sizes;       /* two vectors a change: the inclusive cost before, and after */
-    guint64 *self_marks; /* by block */
-    guint64 *pair_marks;
+    gint64 *sizes;            /* two vectors a change: the inclusive cost before, and after */
+    guint64 *self_marks;      /* by block */
+    const QuernPiece **pairs; /* those of @pieces that are calls */
     guint64 total_marks;
     GArray *sites; /* QuernSampledSite; NULL unless the part has stacks */
 } QuernPruned;
@@ -114,10 +114,14 @@ static inline QuernBlock quern_strand_get_block(const QuernStrand *self, guint32
 
 static inline QuernPair quern_strand_get_pair(const QuernStrand *self, guint32 index)
 {
+    if (self->pruned) {
+        const QuernPiece *piece = self->pruned->pairs[index];
+        return (QuernPair){&self->frames[piece->from], &self->frames[piece->to], piece->count,
+                           piece->cost, piece->marks};
+    }
     const QuernPartCall *call = &self->part->calls[index];
     return (QuernPair){&self->frames[call->caller], &self->frames[call->callee], call->count,
-                       self->part->call_costs + (gsize)index * self->part->header.width,
-                       self->pruned ? self->pruned->pair_marks[index] : 0};
+                       self->part->call_costs + (gsize)index * self->part->header.width, 0};
 }
 
 /* Under merged levels, deeper ones lie inside the calls of level 1. */
