@@ -17,6 +17,7 @@ cli_sources += files(
   'quern-scroll.c',
   'quern-status-lines.c',
   'quern-table-pane.c',
+  'quern-tabs.c',
   'quern-terminal.c',
   'quern-text-pane.c',
   'quern-time-strip.c',

@@ -1,35 +1,22 @@
 #include "tui/quern-browser.h"
 
 #include "base/quern-text.h"
-#include "code/quern-name.h"
 #include "code/quern-remote-copy.h"
-#include "present/quern-describe.h"
-#include "present/quern-prune-words.h"
 #include "session/quern-table-model.h"
 #include "settings/quern-settings.h"
-#include "tui/quern-flame-pane.h"
 #include "tui/quern-folder-screen.h"
 #include "tui/quern-footer.h"
-#include "tui/quern-listing-pane.h"
 #include "tui/quern-pair-pane.h"
 #include "tui/quern-prune-row.h"
 #include "tui/quern-status-lines.h"
 #include "tui/quern-table-pane.h"
-#include "tui/quern-text-pane.h"
+#include "tui/quern-tabs.h"
 #include "tui/quern-time-strip.h"
 
 enum {
-    MIN_WIDTH_FOR_TWO_PANES = 140,
-    MAX_LIST_WIDTH = 90,
     MIN_WIDTH = 30,
     MIN_HEIGHT = 8,
     MAX_HOLD_US = 1000 * 1000,
-};
-
-/* The views of the session come first, and then the warnings and the help, which has no label. */
-enum {
-    TAB_FUNCTIONS,
-    TAB_CALLS,
 };
 
 /* Where the user was before a step. */
@@ -37,14 +24,6 @@ typedef struct {
     guint tab;
     QuernStop stop;
 } Step;
-
-typedef struct {
-    const char *id;
-    const char *title;
-    const QuernViewInfo *info; /* of its first view; NULL for a page of text */
-    QuernPane *pane;
-    QuernRect rect; /* empty while it is out of sight */
-} Tab;
 
 typedef struct {
     GMainLoop *loop;
@@ -55,20 +34,11 @@ typedef struct {
     char *failure;
     int ending_signal;
 
-    GPtrArray *panes; /* all, those inside a pair too */
-    Tab *tabs;
-    guint warnings_tab;
-    QuernProfile *warned_profile; /* whose warnings that tab has */
-    guint help_tab;               /* the last */
-    guint current;
-    guint beside; /* the function list, on a wide terminal */
-    guint before_help;
+    QuernTabs tabs;
     GArray *steps;
     Step latest; /* before the latest input; its stop is empty once it is used */
     QuernPruneRow prune_row;
     QuernTimeStrip time_strip;
-    gboolean shows_values;
-    gboolean shows_both_listings;
     char *search;
 
     GArray *held_keys; /* typed ahead of the rows that they are meant for */
@@ -84,45 +54,7 @@ typedef struct {
 static const char *get_current_id(const Browser *self)
 {
     return self->folder.is_shown ? quern_folder_screen_get_id(&self->folder)
-                                 : self->tabs[self->current].id;
-}
-
-/* NULL if the tab is there. */
-static const char *explain_absence(const Browser *self, guint tab)
-{
-    const QuernViewContext *context = quern_session_get_context(self->session);
-    if (tab < self->warnings_tab)
-        return quern_view_info_explain_absence(self->tabs[tab].info, self->session);
-    return context && context->costs->profile->n_warnings > 0 ? NULL : _("There are no warnings.");
-}
-
-static gboolean has_label(const Browser *self, guint tab)
-{
-    return tab < self->help_tab && !explain_absence(self, tab);
-}
-
-/* Returns whether any of its views is at work. */
-static gboolean set_shown(Browser *self, guint tab, gboolean is_shown)
-{
-    gboolean is_busy = FALSE;
-    for (guint i = 0; i < self->panes->len; i++) {
-        const QuernPane *pane = self->panes->pdata[i];
-        if (!pane->info || pane->info->terminal_tab != tab + 1)
-            continue;
-        /* The status line counts the rows of the list. */
-        quern_view_model_set_shown(pane->model, is_shown || tab == TAB_FUNCTIONS);
-        is_busy |= quern_view_model_is_busy(pane->model);
-    }
-    return is_busy;
-}
-
-static void show_tab(Browser *self, guint tab)
-{
-    if (tab == self->help_tab)
-        self->before_help = self->current;
-    else if (tab != TAB_FUNCTIONS)
-        self->beside = tab;
-    self->current = tab;
+                                 : quern_tabs_get_current(&self->tabs)->id;
 }
 
 static void set_search(Browser *self, const char *text)
@@ -142,35 +74,27 @@ static void type_search(const char *text, QuernPromptEvent event, gpointer brows
 
 static gboolean shows_search(const Browser *self)
 {
-    return self->current == TAB_FUNCTIONS || g_str_equal(get_current_id(self), "flame");
+    return self->tabs.current == QUERN_TAB_FUNCTIONS || g_str_equal(get_current_id(self), "flame");
 }
 
 static void go_back(Browser *self)
 {
-    if (self->current == self->help_tab) {
-        self->current = self->before_help;
+    if (self->tabs.current == self->tabs.help) {
+        self->tabs.current = self->tabs.before_help;
     } else if (self->search && shows_search(self)) {
         set_search(self, "");
     } else if (self->steps->len > 0) {
         const Step *step = &g_array_index(self->steps, Step, self->steps->len - 1);
         quern_stop_clear(&self->latest.stop);
         quern_session_return_to(self->session, &step->stop);
-        show_tab(self, step->tab);
+        quern_tabs_show(&self->tabs, step->tab);
         g_array_set_size(self->steps, self->steps->len - 1);
-    } else if (self->current == TAB_FUNCTIONS && quern_folder_model_is_listed(self->folder.model)) {
+    } else if (self->tabs.current == QUERN_TAB_FUNCTIONS &&
+               quern_folder_model_is_listed(self->folder.model)) {
         quern_folder_screen_show(&self->folder);
     } else {
-        show_tab(self, TAB_FUNCTIONS);
+        quern_tabs_show(&self->tabs, QUERN_TAB_FUNCTIONS);
     }
-}
-
-static void cycle_tabs(Browser *self, guint step)
-{
-    guint tab = self->current;
-    do
-        tab = (tab + step) % (self->help_tab + 1);
-    while (!has_label(self, tab));
-    show_tab(self, tab);
 }
 
 static void choose_event(guint index, gpointer session)
@@ -208,16 +132,16 @@ static void toggle_inlining(Browser *self)
 
 static void ask_for_tab(Browser *self, guint tab)
 {
-    if (has_label(self, tab))
-        show_tab(self, tab);
-    else if (tab < self->help_tab)
-        quern_dialogue_say(&self->dialogue, explain_absence(self, tab));
+    if (quern_tabs_has_label(&self->tabs, tab))
+        quern_tabs_show(&self->tabs, tab);
+    else if (tab < self->tabs.help)
+        quern_dialogue_say(&self->dialogue, quern_tabs_explain_absence(&self->tabs, tab));
 }
 
 /* In a table, that need not be the selected function. */
 static void prune_at_cursor(Browser *self, QuernAction action, const QuernViewContext *context)
 {
-    QuernPane *pane = quern_pair_pane_get_focus(self->tabs[self->current].pane);
+    QuernPane *pane = quern_pair_pane_get_focus(quern_tabs_get_current(&self->tabs)->pane);
     const QuernTableRow *row =
         pane->klass == &quern_table_pane
             ? quern_table_model_get_row(pane->model, quern_table_pane_get_scroll(pane)->cursor)
@@ -239,7 +163,7 @@ static void act(Browser *self, QuernAction action, QuernKeyCode key,
         break;
     case QUERN_DO_NEXT_VIEW:
     case QUERN_DO_PREVIOUS_VIEW:
-        cycle_tabs(self, action == QUERN_DO_NEXT_VIEW ? 1 : self->help_tab);
+        quern_tabs_cycle(&self->tabs, action == QUERN_DO_NEXT_VIEW ? 1 : self->tabs.help);
         break;
     case QUERN_DO_SHOW_VIEW:
     case QUERN_DO_CHOOSE_PARTS:
@@ -248,11 +172,12 @@ static void act(Browser *self, QuernAction action, QuernKeyCode key,
                               : quern_views_find("parts")->terminal_tab - 1);
         break;
     case QUERN_DO_HELP:
-        show_tab(self, self->current == self->help_tab ? self->before_help : self->help_tab);
+        quern_tabs_show(&self->tabs, self->tabs.current == self->tabs.help ? self->tabs.before_help
+                                                                           : self->tabs.help);
         break;
     case QUERN_DO_SEARCH:
         if (!shows_search(self))
-            show_tab(self, TAB_FUNCTIONS);
+            quern_tabs_show(&self->tabs, QUERN_TAB_FUNCTIONS);
         self->dialogue.prompt = quern_prompt_new("/", FALSE, type_search, self);
         break;
     case QUERN_DO_CHOOSE_EVENT:
@@ -272,7 +197,7 @@ static void act(Browser *self, QuernAction action, QuernKeyCode key,
         quern_folder_model_step(self->folder.model, action == QUERN_DO_NEXT_PROFILE ? 1 : -1);
         break;
     case QUERN_DO_PERCENT:
-        self->shows_values = !self->shows_values;
+        self->tabs.shows_values = !self->tabs.shows_values;
         break;
     case QUERN_DO_SPLIT:
     case QUERN_DO_RELATIVE:
@@ -285,7 +210,7 @@ static void act(Browser *self, QuernAction action, QuernKeyCode key,
         toggle_inlining(self);
         break;
     case QUERN_DO_BESIDE:
-        self->shows_both_listings = !self->shows_both_listings;
+        self->tabs.shows_both_listings = !self->tabs.shows_both_listings;
         break;
     default:
         if (action >= QUERN_DO_SPAN && action <= QUERN_DO_WIDER)
@@ -303,11 +228,11 @@ static void note_input(Browser *self)
     quern_stop_clear(&self->latest.stop);
     quern_session_note_stop(self->session, quern_session_get_selected(self->session),
                             &self->latest.stop);
-    self->latest.tab = self->current;
+    self->latest.tab = self->tabs.current;
     if (self->has_had_input)
         return;
     self->has_had_input = TRUE;
-    for (const Tab *tab = self->tabs; tab->info; tab++)
+    for (const QuernTab *tab = self->tabs.items; tab->info; tab++)
         if (tab->info->content == QUERN_CONTENT_TREE || tab->info->content == QUERN_CONTENT_PICTURE)
             quern_view_model_set_whole(tab->pane->model, TRUE);
 }
@@ -316,7 +241,7 @@ static void note_input(Browser *self)
  * the view had, not to the row that was selected in it. */
 static gboolean act_in_pane(Browser *self, QuernAction action)
 {
-    QuernPane *pane = self->tabs[self->current].pane;
+    QuernPane *pane = quern_tabs_get_current(&self->tabs)->pane;
     if (action != QUERN_DO_ACTIVATE)
         return pane->klass->act(pane, action);
     guint32 root = pane->model ? quern_view_model_get_root(pane->model) : QUERN_NONE;
@@ -325,11 +250,11 @@ static gboolean act_in_pane(Browser *self, QuernAction action)
     gboolean is_taken = pane->klass->act(pane, action);
     if (!self->has_navigated)
         return is_taken;
-    Step step = {.tab = self->current};
+    Step step = {.tab = self->tabs.current};
     quern_session_note_stop(self->session, root, &step.stop);
     g_array_append_val(self->steps, step);
-    if (self->current == TAB_FUNCTIONS)
-        show_tab(self, TAB_CALLS);
+    if (self->tabs.current == QUERN_TAB_FUNCTIONS)
+        quern_tabs_show(&self->tabs, QUERN_TAB_CALLS);
     return TRUE;
 }
 
@@ -348,7 +273,7 @@ static void handle_key(Browser *self, QuernKeyCode key)
             g_clear_pointer(&self->dialogue.popup, quern_popup_free);
     } else if (self->folder.is_shown && quern_folder_screen_act(&self->folder, action)) {
         return;
-    } else if (action == QUERN_DO_QUIT && self->current == self->help_tab &&
+    } else if (action == QUERN_DO_QUIT && self->tabs.current == self->tabs.help &&
                !self->folder.is_shown) {
         go_back(self);
     } else if (action == QUERN_DO_QUIT) {
@@ -375,9 +300,10 @@ static gboolean must_wait(Browser *self, QuernKeyCode key)
         return TRUE;
     /* The list reads no file, and what it selects counts for the next view. */
     if (action >= QUERN_DO_BACK && action <= QUERN_DO_SHOW_VIEW)
-        return self->current == TAB_FUNCTIONS && !quern_opener_get_progress(self->opener) &&
-               set_shown(self, TAB_FUNCTIONS, TRUE);
-    return set_shown(self, self->current, TRUE) ||
+        return self->tabs.current == QUERN_TAB_FUNCTIONS &&
+               !quern_opener_get_progress(self->opener) &&
+               quern_tabs_set_shown(&self->tabs, QUERN_TAB_FUNCTIONS, TRUE);
+    return quern_tabs_set_shown(&self->tabs, self->tabs.current, TRUE) ||
            quern_view_model_is_busy(self->time_strip.model) ||
            (quern_session_is_busy(self->session) && !quern_opener_get_progress(self->opener));
 }
@@ -433,136 +359,20 @@ static void take_mouse(int x, int y, int wheel, gboolean is_double, gpointer bro
     }
     if (self->folder.is_shown)
         quern_folder_screen_click(&self->folder, x, y, wheel, is_double);
-    for (guint id = 0; id <= self->help_tab; id++) {
-        QuernPane *pane = self->tabs[id].pane;
-        if (!quern_rect_contains(self->tabs[id].rect, x, y))
+    for (guint id = 0; id <= self->tabs.help; id++) {
+        QuernPane *pane = self->tabs.items[id].pane;
+        if (!quern_rect_contains(self->tabs.items[id].rect, x, y))
             continue;
-        if (wheel == 0 && id != self->current)
-            show_tab(self, id);
+        if (wheel == 0 && id != self->tabs.current)
+            quern_tabs_show(&self->tabs, id);
         if (pane->klass->click(pane, x, y, wheel) && is_double)
             act_in_pane(self, QUERN_DO_ACTIVATE);
     }
 }
 
-/* Where room is short, the tabs lose their numbers, and then all but the current one its end. */
-static void draw_tabs(Browser *self, QuernRect line)
-{
-    int width = 0;
-    int n_tabs = 0;
-    for (guint id = 0; id <= self->help_tab; id++) {
-        width += has_label(self, id) ? quern_screen_measure(self->tabs[id].title) + 1 : 0;
-        n_tabs += has_label(self, id);
-    }
-    int padding = width + 3 * n_tabs <= line.width ? 2 : 0;
-    gboolean has_numbers = width + n_tabs <= line.width + 1;
-    int limit = width <= line.width + 1 ? line.width : (line.width - 12) / MAX(n_tabs - 1, 1) - 1;
-    for (guint id = 0; id <= self->help_tab; id++) {
-        if (!has_label(self, id))
-            continue;
-        QuernRect start = line;
-        const char *title = self->tabs[id].title;
-        char number[] = {(char)('1' + id), padding ? ' ' : '\0', '\0'};
-        attr_t style = id == self->current
-                           ? A_BOLD | A_UNDERLINE | quern_screen_ink(QUERN_INK_ACCENT)
-                       : id == self->warnings_tab      ? quern_screen_ink(QUERN_INK_WARNING)
-                       : self->tabs[id].rect.width > 0 ? A_UNDERLINE
-                                                       : A_NORMAL;
-        quern_screen_append(&line, has_numbers ? number : "", A_DIM);
-        quern_screen_write(
-            quern_rect_take_columns(
-                &line, MIN(quern_screen_measure(title), id == self->current ? line.width : limit)),
-            title, style, QUERN_FIT_CLIP);
-        quern_buttons_add(self->buttons, start, line, '1' + id);
-        quern_rect_take_columns(&line, 1 + padding / 2);
-    }
-}
-
-static void draw_function(Browser *self, QuernRect *pane)
-{
-    const QuernViewContext *context = quern_session_get_context(self->session);
-    guint32 function = quern_session_get_selected(self->session);
-    if (function == QUERN_NONE)
-        return;
-    const QuernCosts *costs = context->costs;
-    g_autofree char *name = quern_costs_dup_short_name(costs, function);
-    g_autofree char *location =
-        quern_describe_location(quern_costs_get_function(costs, function), FALSE);
-    g_autofree char *shares = quern_describe_costs(context, function);
-    g_autofree char *calls = quern_describe_calls(context, function);
-    g_autofree char *figures =
-        g_strjoin(context->shown[0]->old ? "\n" : " · ", shares, calls, NULL);
-    g_autofree char *cycle = quern_describe_cycle(context, function);
-    QuernRect line = quern_rect_take_lines(pane, 1);
-    quern_screen_append(&line, name, A_BOLD);
-    quern_rect_take_columns(&line, 2);
-    quern_screen_write(line, location, A_DIM, QUERN_FIT_RIGHT);
-    if (context->shown[0]->old) {
-        const char *remark = quern_describe_one_sidedness(context, function);
-        quern_screen_write_wrapped(pane, figures, A_NORMAL, 3);
-        quern_screen_write_wrapped(pane, remark ? remark : "", A_DIM, 2);
-        return;
-    }
-    /* A figure is left out rather than cut. */
-    for (char *last;
-         quern_screen_measure(figures) > pane->width && (last = g_strrstr(figures, " · "));)
-        *last = '\0';
-    quern_screen_write(quern_rect_take_lines(pane, 1), figures, A_NORMAL, QUERN_FIT_LEFT);
-    g_autofree char *hidden = quern_describe_hidden_calls(context, function);
-    if (hidden)
-        quern_screen_write_wrapped(pane, hidden, A_DIM, 2);
-    if (cycle && self->beside == TAB_CALLS)
-        quern_screen_write_wrapped(pane, cycle, A_DIM, 2);
-}
-
-static gboolean shows_both_listings(const Browser *self)
-{
-    const QuernViewInfo *info = self->tabs[self->current].info;
-    return self->shows_both_listings && info && info->content == QUERN_CONTENT_LISTING &&
-           !explain_absence(self, quern_views_find("assembly")->terminal_tab - 1);
-}
-
-static void draw_tab(Browser *self, guint id)
-{
-    Tab *tab = &self->tabs[id];
-    if (tab->info && id != TAB_FUNCTIONS && !shows_both_listings(self))
-        draw_function(self, &tab->rect);
-    tab->pane->klass->draw(tab->pane, tab->rect, id == self->current, self->shows_values);
-}
-
-static void divide_among_listings(Browser *self, QuernRect body)
-{
-    Tab *source = &self->tabs[quern_views_find("source")->terminal_tab - 1];
-    draw_function(self, &body);
-    if (body.width >= MIN_WIDTH_FOR_TWO_PANES) {
-        source->rect = quern_rect_take_columns(&body, body.width / 2);
-        quern_screen_repeat(quern_rect_take_columns(&body, 1), "│", A_DIM);
-    } else {
-        source->rect = quern_rect_take_lines(&body, body.height / 2);
-    }
-    self->tabs[quern_views_find("assembly")->terminal_tab - 1].rect = body;
-}
-
-static void divide_body(Browser *self, QuernRect body)
-{
-    if (shows_both_listings(self)) {
-        divide_among_listings(self, body);
-        return;
-    }
-    if (body.width < MIN_WIDTH_FOR_TWO_PANES || self->current == self->help_tab) {
-        self->tabs[self->current].rect = body;
-        return;
-    }
-    self->tabs[TAB_FUNCTIONS].rect =
-        quern_rect_take_columns(&body, MIN(body.width * 44 / 100, MAX_LIST_WIDTH));
-    quern_screen_repeat(quern_rect_take_columns(&body, 1), "│", A_DIM);
-    quern_rect_take_columns(&body, 1);
-    self->tabs[self->beside].rect = body;
-}
-
 /* Takes what lies above the views off @body. */
 static void draw_profile(Browser *self, QuernRect *body, QuernRect status)
 {
-    const QuernViewContext *context = quern_session_get_context(self->session);
     quern_status_draw_title(quern_rect_take_lines(body, 1), self->opener);
     const char *problem = quern_settings_get_problem(quern_session_get_settings(self->session));
     if (problem)
@@ -574,19 +384,9 @@ static void draw_profile(Browser *self, QuernRect *body, QuernRect status)
     g_array_append_val(g_array_append_val(self->buttons, mine), chips);
     g_array_append_vals(self->buttons,
                         &(QuernButton){quern_time_strip_draw(&self->time_strip, body), 'T'}, 1);
-    QuernRect tabs = quern_rect_take_lines(body, 1);
-    if (context)
-        divide_body(self, *body);
-    else
-        quern_screen_write_placeholder(*body,
-                                       _("The first functions appear as soon as they are read"));
-    for (guint id = 0; context && id <= self->help_tab; id++) {
-        set_shown(self, id, self->tabs[id].rect.width > 0);
-        if (self->tabs[id].rect.width > 0)
-            draw_tab(self, id);
-    }
-    draw_tabs(self, tabs);
-    quern_status_draw(status, &self->loading, self->tabs[TAB_FUNCTIONS].pane->model, self->search);
+    quern_tabs_draw(&self->tabs, body, self->buttons);
+    quern_status_draw(status, &self->loading, self->tabs.items[QUERN_TAB_FUNCTIONS].pane->model,
+                      self->search);
 }
 
 static void draw(gpointer browser)
@@ -596,8 +396,7 @@ static void draw(gpointer browser)
     QuernRect screen = {0, 0, COLS, LINES};
     werase(stdscr);
     g_array_set_size(self->buttons, 0);
-    for (guint id = 0; id <= self->help_tab; id++)
-        self->tabs[id].rect = (QuernRect){0};
+    quern_tabs_put_away(&self->tabs);
     if (screen.width < MIN_WIDTH || screen.height < MIN_HEIGHT) {
         quern_screen_write_wrapped(&screen, _("Too small"), A_NORMAL, LINES);
         wrefresh(stdscr);
@@ -609,7 +408,7 @@ static void draw(gpointer browser)
         quern_folder_screen_draw(&self->folder, body, status);
     else
         draw_profile(self, &body, status);
-    quern_footer_draw(&(QuernFooter){get_current_id(self), self->shows_values,
+    quern_footer_draw(&(QuernFooter){get_current_id(self), self->tabs.shows_values,
                                      quern_folder_model_is_listed(self->folder.model),
                                      self->buttons},
                       screen);
@@ -640,27 +439,12 @@ static void report(Browser *self, const char *message)
     queue_draw(self);
 }
 
-static char *list_warnings(const QuernProfile *profile)
-{
-    GString *text = g_string_new(NULL);
-    for (guint i = 0; i < profile->n_warnings; i++) {
-        g_autofree char *warning = quern_describe_warning(&profile->warnings[i]);
-        g_string_append_printf(text, "%s\n\n", warning);
-    }
-    return g_string_free(text, FALSE);
-}
-
 static void follow_session(Browser *self)
 {
-    const QuernViewContext *context = quern_session_get_context(self->session);
-    if (context && context->costs->profile != self->warned_profile) {
-        g_set_object(&self->warned_profile, context->costs->profile);
-        quern_text_pane_take_text(self->tabs[self->warnings_tab].pane,
-                                  list_warnings(self->warned_profile), FALSE);
-    }
+    quern_tabs_renew_warnings(&self->tabs);
     if (quern_folder_screen_give_way(&self->folder)) {
         g_array_set_size(self->steps, 0);
-        show_tab(self, TAB_FUNCTIONS);
+        quern_tabs_show(&self->tabs, QUERN_TAB_FUNCTIONS);
     }
     queue_draw(self);
 }
@@ -712,55 +496,6 @@ static void clear_step(gpointer step)
     quern_stop_clear(&((Step *)step)->stop);
 }
 
-static QuernPane *keep_pane(Browser *self, QuernPane *pane)
-{
-    g_ptr_array_add(self->panes, pane);
-    if (pane->model)
-        g_signal_connect_swapped(pane->model, "changed", G_CALLBACK(queue_draw), self);
-    return pane;
-}
-
-static void add_view(Browser *self, const QuernViewInfo *info)
-{
-    static const QuernPaneClass *const drawings[QUERN_N_CONTENTS] = {
-        [QUERN_CONTENT_FUNCTIONS] = &quern_table_pane,
-        [QUERN_CONTENT_TABLE] = &quern_table_pane,
-        [QUERN_CONTENT_PARTS] = &quern_table_pane,
-        [QUERN_CONTENT_TREE] = &quern_table_pane,
-        [QUERN_CONTENT_PICTURE] = &quern_flame_pane,
-        [QUERN_CONTENT_LISTING] = &quern_listing_pane,
-    };
-    Tab *tab = &self->tabs[info->terminal_tab - 1];
-    QuernPane *pane = keep_pane(
-        self, quern_pane_new(drawings[info->content], info, self->session, &self->dialogue));
-    if (tab->pane)
-        tab->pane = keep_pane(self, quern_pair_pane_new(tab->pane, pane));
-    else
-        *tab = (Tab){info->id, quern_view_info_get_terminal_title(info), info, pane, {0}};
-}
-
-static Tab make_page(Browser *self, const char *id, const char *title)
-{
-    QuernPane *pane = quern_pane_new(&quern_text_pane, NULL, self->session, &self->dialogue);
-    return (Tab){id, title, NULL, keep_pane(self, pane), {0}};
-}
-
-static void make_tabs(Browser *self)
-{
-    while (quern_views_find_terminal_tab(self->warnings_tab + 1))
-        self->warnings_tab++;
-    self->help_tab = self->warnings_tab + 1;
-    self->tabs = g_new0(Tab, self->help_tab + 1);
-    self->panes = g_ptr_array_new_with_free_func((GDestroyNotify)quern_pane_free);
-    for (const QuernViewInfo *info = quern_views; info->id; info++)
-        if (info->terminal_tab > 0)
-            add_view(self, info);
-    self->tabs[self->warnings_tab] = make_page(self, "warnings", _("Warnings"));
-    self->tabs[self->help_tab] = make_page(self, "help", _("Help"));
-    quern_text_pane_take_text(self->tabs[self->help_tab].pane, quern_keys_dup_help(FALSE), TRUE);
-    set_shown(self, TAB_FUNCTIONS, TRUE);
-}
-
 static void set_up(Browser *self)
 {
     g_autoptr(GSettings) settings = quern_settings_are_stored() ? quern_settings_new() : NULL;
@@ -774,12 +509,16 @@ static void set_up(Browser *self)
     self->prune_row = (QuernPruneRow){self->session, .dialogue = &self->dialogue};
     quern_time_strip_init(&self->time_strip, self->session, &self->dialogue);
     g_signal_connect_swapped(self->time_strip.model, "changed", G_CALLBACK(queue_draw), self);
-    self->beside = TAB_CALLS;
     self->buttons = g_array_new(FALSE, FALSE, sizeof(QuernButton));
     self->held_keys = g_array_new(FALSE, FALSE, sizeof(QuernKeyCode));
     self->steps = g_array_new(FALSE, FALSE, sizeof(Step));
     g_array_set_clear_func(self->steps, clear_step);
-    make_tabs(self);
+    quern_tabs_init(&self->tabs, self->session, &self->dialogue);
+    for (guint i = 0; i < self->tabs.panes->len; i++) {
+        const QuernPane *pane = self->tabs.panes->pdata[i];
+        if (pane->model)
+            g_signal_connect_swapped(pane->model, "changed", G_CALLBACK(queue_draw), self);
+    }
     g_signal_connect_swapped(self->session, "changed", G_CALLBACK(follow_session), self);
     g_signal_connect_swapped(self->session, "notify::inline", G_CALLBACK(queue_draw), self);
     g_signal_connect_swapped(self->session, "pruned", G_CALLBACK(note_pruning), self);
@@ -798,11 +537,9 @@ static void tear_down(Browser *self)
 {
     g_clear_pointer(&self->dialogue.prompt, quern_prompt_free);
     g_clear_pointer(&self->dialogue.popup, quern_popup_free);
-    g_ptr_array_unref(self->panes);
+    quern_tabs_clear(&self->tabs);
     quern_folder_screen_clear(&self->folder);
     quern_time_strip_clear(&self->time_strip);
-    g_free(self->tabs);
-    g_clear_object(&self->warned_profile);
     g_object_unref(self->opener);
     g_object_unref(self->session);
     g_clear_handle_id(&self->draw_source, g_source_remove);
