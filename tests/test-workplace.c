@@ -330,14 +330,17 @@ static gboolean has_cut_label(GtkWidget *widget, gconstpointer unused)
           g_strcmp0(gtk_buildable_get_buildable_id(GTK_BUILDABLE(widget)), "figures_label") == 0 ||
           gtk_widget_get_ancestor(widget, GTK_TYPE_COLUMN_VIEW)))
         return FALSE;
+    /* A column's title shares a box with its sort arrow. */
+    gboolean is_title = gtk_widget_get_ancestor(widget, GTK_TYPE_COLUMN_VIEW) != NULL;
+    GtkWidget *content = is_title ? gtk_widget_get_parent(widget) : widget;
     int needed;
-    gtk_widget_measure(widget, GTK_ORIENTATION_HORIZONTAL, -1, NULL, &needed, NULL, NULL);
-    GtkWidget *title = gtk_widget_get_ancestor(widget, GTK_TYPE_COLUMN_VIEW)
-                           ? gtk_widget_get_parent(gtk_widget_get_parent(widget))
-                           : widget;
-    if (needed > gtk_widget_get_allocated_width(title))
-        g_printerr("“%s” is cut\n", gtk_label_get_text(GTK_LABEL(widget)));
-    return needed > gtk_widget_get_allocated_width(title);
+    gtk_widget_measure(content, GTK_ORIENTATION_HORIZONTAL, -1, NULL, &needed, NULL, NULL);
+    int room = is_title ? gtk_widget_get_width(gtk_widget_get_parent(content))
+                        : gtk_widget_get_allocated_width(widget);
+    if (needed > room)
+        g_printerr("“%s” needs %d, and has %d\n", gtk_label_get_text(GTK_LABEL(widget)), needed,
+                   room);
+    return needed > room;
 }
 
 static void test_no_heading_is_cut(void)

@@ -391,12 +391,23 @@ static int measure_content(GtkWidget *widget, QuernColumnStyle style, gboolean i
     return measure_text(widget, "888,888", NULL);
 }
 
+/* As a header shows it: bold, and with room for the sort arrow. */
+static int measure_title(GtkWidget *widget, const char *title)
+{
+    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(widget, title);
+    g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+    pango_attr_list_insert(attributes, pango_attr_weight_new(PANGO_WEIGHT_BOLD));
+    pango_layout_set_attributes(layout, attributes);
+    int width;
+    pango_layout_get_pixel_size(layout, &width, NULL);
+    return width + ARROW_SIZE;
+}
+
 int quern_cell_suggest_width(GtkWidget *widget, const QuernColumn *column, guint depth,
                              gboolean is_narrow)
 {
     int content = MAX(measure_content(widget, column->style, is_narrow),
                       column->widest ? measure_text(widget, column->widest, NULL) : 0) +
                   (column->style == QUERN_COLUMN_NAME ? (int)depth * INDENT : 0);
-    return MAX(content, measure_text(widget, column->title, NULL) + ARROW_SIZE / 2) + 2 * PADDING +
-           2;
+    return MAX(content, measure_title(widget, column->title)) + 2 * PADDING + 2;
 }
