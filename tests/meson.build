@@ -24,7 +24,8 @@ if get_option('b_sanitize') == 'thread'
 endif
 
 foreach name : ['parser', 'costs', 'tables', 'text', 'random-runs', 'paths', 'overview', 'changes',
-  'parsed-chunk', 'views', 'prunes', 'sequence', 'panes', 'folder', 'threads', 'arena']
+  'parsed-chunk', 'views', 'prunes', 'sequence', 'panes', 'folder', 'threads', 'arena',
+  'packed-costs']
   test(name,
     executable('test-' + name, 'test-' + name + '.c', dependencies: support),
     depends: helpers,

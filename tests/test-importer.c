@@ -112,8 +112,9 @@ static void test_bytes_arrive_as_they_are(void)
     g_autoptr(QuernProfile) profile = load("a", 3, NULL);
     g_assert_cmpuint(profile->n_functions, ==, 2);
     g_assert_cmpstr(profile->functions[1].name, ==, "f");
-    g_assert_cmpint(profile->parts[0]->self_costs[0], ==, '\n');
-    g_assert_cmpint(profile->parts[0]->self_costs[1], ==, 3 * count);
+    const QuernPackedCosts *self_costs = profile->parts[0]->self_costs;
+    g_assert_cmpint(quern_packed_costs_get_first(self_costs, 0), ==, '\n');
+    g_assert_cmpint(quern_packed_costs_get_first(self_costs, 1), ==, 3 * count);
     g_assert_false(profile->parts[0]->incomplete);
     remove_files();
 }

@@ -49,11 +49,20 @@ static guint64 mix_node(guint64 hash, const QuernProfile *profile, guint32 index
                       profile, node->object);
 }
 
-static guint64 mix_costs(guint64 hash, const QuernPart *part, const gint64 *vectors, gsize index)
+static guint64 mix_costs(guint64 hash, const QuernPart *part, const gint64 *costs)
 {
-    for (guint i = 0; vectors && i < part->header.width; i++)
-        hash = mix(hash, (guint64)vectors[index * part->header.width + i]);
+    for (guint i = 0; i < part->header.width; i++)
+        hash = mix(hash, (guint64)costs[i]);
     return hash;
+}
+
+static guint64 mix_packed(guint64 hash, const QuernPart *part, const QuernPackedCosts *packed,
+                          guint32 item)
+{
+    gint64 costs[QUERN_MAX_EVENTS] = {0};
+    if (packed)
+        quern_columns_add_to(quern_packed_costs_get(packed, item), costs);
+    return mix_costs(hash, part, costs);
 }
 
 static void add_site(const QuernPart *part, const QuernSite *site, gpointer data)
@@ -68,7 +77,7 @@ static void add_site(const QuernPart *part, const QuernSite *site, gpointer data
     const guint64 numbers[] = {site->kind,           site->at.address,        site->at.line,
                                (guint64)site->count, (guint64)site->executed, site->target.address,
                                site->target.line};
-    guint64 hash = mix_costs(mix_node(1, print->profile, print->node), part, site->costs, 0);
+    guint64 hash = mix_costs(mix_node(1, print->profile, print->node), part, site->costs);
     for (gsize i = 0; i < G_N_ELEMENTS(numbers); i++)
         hash = mix(hash, numbers[i]);
     if (site->kind == QUERN_SITE_CALL)
@@ -90,17 +99,17 @@ static char *describe(QuernProfile *profile, QuernOmissions omissions)
     GString *text = g_string_new(NULL);
     for (guint index = 0; index < profile->n_parts; index++) {
         const QuernPart *part = profile->parts[index];
-        Print print = {profile, 0, mix_costs(part->incomplete ? 1 : 0, part, part->totals, 0),
+        Print print = {profile, 0, mix_costs(part->incomplete ? 1 : 0, part, part->totals),
                        omissions};
         for (guint32 i = 0; i < part->n_blocks; i++)
-            print.sum += mix_costs(
-                mix_costs(mix_node(2, profile, part->block_nodes[i]), part, part->self_costs, i),
+            print.sum += mix_packed(
+                mix_packed(mix_node(2, profile, part->block_nodes[i]), part, part->self_costs, i),
                 part, part->inclusive_costs, i);
         for (guint32 i = 0; i < part->n_calls; i++) {
             const QuernPartCall *call = &part->calls[i];
-            print.sum += mix_costs(mix_node(mix_node((guint64)call->count, profile, call->caller),
-                                            profile, call->callee),
-                                   part, part->call_costs, i);
+            print.sum += mix_packed(mix_node(mix_node((guint64)call->count, profile, call->caller),
+                                             profile, call->callee),
+                                    part, part->call_costs, i);
         }
         for (guint32 i = 0; i < part->n_runs; i++) {
             print.node = part->runs[i].node;

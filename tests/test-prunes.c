@@ -237,7 +237,7 @@ static void check_stacks(const Truth *truth, QuernCosts *costs)
     gint64 self[OUTSIDE + 1] = {0};
     for (guint32 i = 0; stacks && i < stacks->n_blocks; i++) {
         QuernBlock block = quern_strand_get_block(stacks, i);
-        self[index_of(costs, block.frame->function)] += block.self[0];
+        self[index_of(costs, block.frame->function)] += quern_columns_get(block.self, 0);
     }
     for (guint function = 0; function <= OUTSIDE; function++)
         g_assert_cmpint(self[function], ==, truth->self[function][0]);

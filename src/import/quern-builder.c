@@ -32,7 +32,7 @@ static void take_over(QuernBuilder *self, QuernProfile *base)
     g_array_append_vals(self->warnings, base->warnings, base->n_warnings);
     for (guint i = 0; i < base->n_parts; i++) {
         g_ptr_array_add(self->parts, quern_part_ref(base->parts[i]));
-        quern_part_add_costs(base->parts[i], base->parts[i]->totals, self->totals);
+        quern_part_add_costs(base->parts[i], quern_part_get_totals(base->parts[i]), self->totals);
     }
     self->has_lost_details = base->has_lost_details;
     for (char **file = base->files; *file; file++)
@@ -202,7 +202,7 @@ QuernPartBuilder *quern_builder_open_part(QuernBuilder *self, const QuernPartHea
 
 void quern_builder_add_part(QuernBuilder *self, QuernPart *part)
 {
-    quern_part_add_costs(part, part->totals, self->totals);
+    quern_part_add_costs(part, quern_part_get_totals(part), self->totals);
     g_ptr_array_add(self->parts, part);
 }
 

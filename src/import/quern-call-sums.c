@@ -6,26 +6,24 @@ enum {
     MAX_NEARBY = 48
 };
 
-void quern_call_sums_init(QuernCallSums *self, guint width)
+void quern_call_sums_init(QuernCallSums *self)
 {
     self->first_nearby = QUERN_NONE;
-    self->width = width;
     self->calls = g_array_new(FALSE, FALSE, sizeof(QuernPartCall));
-    self->costs = g_array_new(FALSE, TRUE, width * sizeof(gint64));
+    self->costs = quern_packed_costs_new();
     quern_index_init(&self->index);
 }
 
 void quern_call_sums_clear(QuernCallSums *self)
 {
     g_array_unref(self->calls);
-    g_array_unref(self->costs);
+    g_clear_pointer(&self->costs, quern_packed_costs_free);
     quern_index_clear(&self->index);
 }
 
 static guint32 append(QuernCallSums *self, const QuernPartCall *call)
 {
     *quern_array_push(self->calls, QuernPartCall) = *call;
-    quern_array_push_size(self->costs, self->width * sizeof(gint64));
     return self->calls->len - 1;
 }
 

@@ -5,14 +5,13 @@
 #include "profile/quern-part.h"
 
 typedef struct {
-    guint width;
-    GArray *calls; /* QuernPartCall */
-    GArray *costs; /* a vector per call */
+    GArray *calls;           /* QuernPartCall */
+    QuernPackedCosts *costs; /* by call; may be stolen */
     QuernIndex index;
     guint32 first_nearby; /* or QUERN_NONE */
 } QuernCallSums;
 
-void quern_call_sums_init(QuernCallSums *self, guint width);
+void quern_call_sums_init(QuernCallSums *self);
 void quern_call_sums_clear(QuernCallSums *self);
 guint32 quern_call_sums_append(QuernCallSums *self, const QuernPartCall *call, guint32 hash);
 

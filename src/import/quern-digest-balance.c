@@ -3,10 +3,10 @@
 static void add(const QuernPart *part, guint32 call, int sign, guint32 block, gint64 *vectors)
 {
     gsize width = part->header.width;
-    for (gsize i = 0; block != QUERN_NONE && i < width; i++)
-        vectors[block * width + i] =
-            (gint64)((guint64)vectors[block * width + i] +
-                     (guint64)part->call_costs[call * width + i] * (guint64)sign);
+    QuernColumns costs = quern_packed_costs_get(part->call_costs, call);
+    for (guint i = 0; block != QUERN_NONE && i < costs.n; i++)
+        vectors[block * width + i] = (gint64)((guint64)vectors[block * width + i] +
+                                              (guint64)quern_columns_get(costs, i) * (guint64)sign);
 }
 
 void quern_digest_add_balance(const QuernPart *part, GArray *block_of_node, int sign,

@@ -224,7 +224,14 @@ static gint64 *take_new_vectors(QuernWire *wire, gsize n_vectors, guint width)
     return take_vectors(wire, quern_new_large(gint64, n_vectors * width + 1), n_vectors, width);
 }
 
-static void take_blocks(Reader *self, QuernPart *part)
+static QuernPackedCosts *take_packed(QuernWire *wire, gsize n_vectors, guint width)
+{
+    g_autofree gint64 *vectors = take_new_vectors(wire, n_vectors, width);
+    return quern_packed_costs_new_from(vectors, n_vectors, width);
+}
+
+/* Returns the self costs, without their balance. */
+static gint64 *take_blocks(Reader *self, QuernPart *part)
 {
     QuernWire *wire = &self->wire;
     GArray *block_of_node = self->builder->block_of_node;
@@ -241,11 +248,12 @@ static void take_blocks(Reader *self, QuernPart *part)
     }
     for (guint32 i = 0; i < part->n_blocks; i++)
         g_array_index(block_of_node, guint32, part->block_nodes[i]) = QUERN_NONE;
-    part->self_costs = take_new_vectors(wire, part->n_blocks, width);
+    gint64 *self_costs = take_new_vectors(wire, part->n_blocks, width);
     part->inclusive_costs =
-        quern_take_below(wire, 2) ? take_new_vectors(wire, part->n_blocks, width) : NULL;
+        quern_take_below(wire, 2) ? take_packed(wire, part->n_blocks, width) : NULL;
     part->unfinished_node =
         quern_take_index(wire, &(QuernTranslation){part->block_nodes, part->n_blocks});
+    return self_costs;
 }
 
 static void take_calls(Reader *self, QuernPart *part)
@@ -263,16 +271,16 @@ static void take_calls(Reader *self, QuernPart *part)
         call->count = (gint64)quern_take_number(wire);
         quern_wire_expect(wire, call->count >= 0);
     }
-    part->call_costs = take_new_vectors(wire, part->n_calls, part->header.width);
+    part->call_costs = take_packed(wire, part->n_calls, part->header.width);
 }
 
 /* As in a file, the totals are the sums of the blocks. */
-static void check_totals(Reader *self, const QuernPart *part)
+static void check_totals(Reader *self, const QuernPart *part, const gint64 *self_costs)
 {
     for (guint column = 0; column < part->header.width; column++) {
         guint64 sum = 0;
         for (gsize block = 0; block < part->n_blocks; block++)
-            sum += (guint64)part->self_costs[block * part->header.width + column];
+            sum += (guint64)self_costs[block * part->header.width + column];
         quern_wire_expect(&self->wire, sum == (guint64)part->totals[column]);
     }
 }
@@ -283,10 +291,11 @@ static QuernPart *take_sums(Reader *self, const QuernPartHeader *header)
     part->peak_memory = quern_take_signed(&self->wire);
     take_vectors(&self->wire, part->summary, 1, header->width);
     take_vectors(&self->wire, part->totals, 1, header->width);
-    take_blocks(self, part);
+    g_autofree gint64 *self_costs = take_blocks(self, part);
     take_calls(self, part);
-    quern_digest_add_balance(part, self->builder->block_of_node, 1, part->self_costs);
-    check_totals(self, part);
+    quern_digest_add_balance(part, self->builder->block_of_node, 1, self_costs);
+    check_totals(self, part, self_costs);
+    part->self_costs = quern_packed_costs_new_from(self_costs, part->n_blocks, header->width);
     quern_details_take_part(self->details, &self->wire, part);
     return part;
 }

@@ -145,6 +145,13 @@ static void put_vectors(const Writer *self, const gint64 *vectors, gsize n_vecto
                 quern_put_signed(self->out, vectors[i * width + column]);
 }
 
+static void put_packed(const Writer *self, const QuernPackedCosts *costs, gsize n_vectors,
+                       guint width)
+{
+    g_autofree gint64 *vectors = quern_packed_costs_unpack(costs, n_vectors, width);
+    put_vectors(self, vectors, n_vectors, width);
+}
+
 static void put_blocks(Writer *self, const QuernPart *part)
 {
     quern_put_number(self->out, part->n_blocks);
@@ -154,12 +161,12 @@ static void put_blocks(Writer *self, const QuernPart *part)
         self->block_of_node[part->block_nodes[i]] = i;
     }
     g_autofree gint64 *rests =
-        g_memdup2(part->self_costs, sizeof *rests * part->n_blocks * part->header.width);
+        quern_packed_costs_unpack(part->self_costs, part->n_blocks, part->header.width);
     quern_digest_add_balance(part, self->builder->block_of_node, -1, rests);
     put_vectors(self, rests, part->n_blocks, part->header.width);
     quern_put_number(self->out, part->inclusive_costs != NULL);
-    put_vectors(self, part->inclusive_costs, part->inclusive_costs ? part->n_blocks : 0,
-                part->header.width);
+    if (part->inclusive_costs)
+        put_packed(self, part->inclusive_costs, part->n_blocks, part->header.width);
     quern_put_index(self->out, part->unfinished_node == QUERN_NONE
                                    ? QUERN_NONE
                                    : self->block_of_node[part->unfinished_node]);
@@ -181,7 +188,7 @@ static void put_calls(Writer *self, const QuernPart *part)
         quern_put_signed(self->out, (gint64)call->callee - (i > 0 ? call[-1].callee : 0));
         quern_put_number(self->out, (guint64)call->count);
     }
-    put_vectors(self, part->call_costs, part->n_calls, part->header.width);
+    put_packed(self, part->call_costs, part->n_calls, part->header.width);
 }
 
 static void keep(Writer *self, gconstpointer bytes, gsize length)

@@ -85,7 +85,7 @@ static guint64 *weigh_nodes(const QuernProfile *profile)
         const QuernPart *part = profile->parts[i];
         for (guint32 block = 0; block < part->n_blocks; block++)
             weights[part->block_nodes[block]] +=
-                quern_magnitude(part->self_costs[(gsize)block * part->header.width]);
+                quern_magnitude(quern_packed_costs_get_first(part->self_costs, block));
     }
     return weights;
 }

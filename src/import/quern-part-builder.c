@@ -17,10 +17,11 @@ QuernPartBuilder *quern_part_builder_new(const QuernPartHeader *header,
         self->grand_totals[i] = self->earlier_totals[i] = earlier_totals[header->events[i]];
     self->block_nodes = g_array_new(FALSE, FALSE, sizeof(guint32));
     self->block_visits = g_array_new(FALSE, TRUE, sizeof(guint8));
-    self->self_costs = g_array_new(FALSE, TRUE, header->width * sizeof(gint64));
+    self->self_costs = quern_packed_costs_new();
+    self->block = QUERN_NONE;
     self->first_calls = g_array_new(FALSE, FALSE, sizeof(guint32));
     self->block_of_node = block_of_node;
-    quern_call_sums_init(&self->calls, header->width);
+    quern_call_sums_init(&self->calls);
     quern_site_tally_init(&self->tally, header->width);
     self->writer = writer;
     writer->has_addresses = header->has_addresses;
@@ -31,11 +32,17 @@ void quern_part_builder_free(QuernPartBuilder *self)
 {
     g_array_unref(self->block_nodes);
     g_array_unref(self->block_visits);
-    g_array_unref(self->self_costs);
+    g_clear_pointer(&self->self_costs, quern_packed_costs_free);
     g_array_unref(self->first_calls);
     quern_call_sums_clear(&self->calls);
     quern_site_tally_clear(&self->tally);
     g_free(self);
+}
+
+static void store_block(QuernPartBuilder *self)
+{
+    if (self->block != QUERN_NONE)
+        quern_packed_costs_set(self->self_costs, self->block, self->node_costs, self->header.width);
 }
 
 guint32 quern_part_builder_enter_block(QuernPartBuilder *self, guint32 node)
@@ -46,12 +53,13 @@ guint32 quern_part_builder_enter_block(QuernPartBuilder *self, guint32 node)
         *quern_array_push(self->block_nodes, guint32) = node;
         *quern_array_push(self->first_calls, guint32) = self->calls.calls->len;
         *quern_array_push(self->block_visits, guint8) = 0;
-        quern_array_push_size(self->self_costs, self->header.width * sizeof(gint64));
     }
-    guint32 block = *known;
+    store_block(self);
+    self->block = *known;
     self->node = node;
-    self->node_costs = &g_array_index(self->self_costs, gint64, (gsize)block * self->header.width);
-    return block;
+    quern_columns_unpack(quern_packed_costs_get(self->self_costs, self->block), self->node_costs,
+                         self->header.width);
+    return self->block;
 }
 
 guint32 quern_part_builder_begin_block(QuernPartBuilder *self, guint32 node)
@@ -79,12 +87,9 @@ gboolean quern_part_builder_add_call(QuernPartBuilder *self, const QuernPosition
 
     guint32 item = quern_call_sums_ensure_nearby(&self->calls, self->node, callee);
     QuernPartCall *call = &g_array_index(self->calls.calls, QuernPartCall, item);
-    gint64 *sums = &g_array_index(self->calls.costs, gint64, (gsize)item * self->header.width);
-    if (__builtin_add_overflow(call->count, count, &call->count))
+    if (__builtin_add_overflow(call->count, count, &call->count) ||
+        !quern_packed_costs_add(self->calls.costs, item, quern_columns_view(costs, n_costs)))
         return FALSE;
-    for (guint i = 0; i < n_costs; i++)
-        if (__builtin_add_overflow(sums[i], costs[i], &sums[i]))
-            return FALSE;
 
     if (self->tallying) {
         QuernTalliedSite site = {at->address, at->line, at->file, self->node, callee};
@@ -107,20 +112,26 @@ void quern_part_builder_add_jump(QuernPartBuilder *self, const QuernPosition *at
     quern_site_writer_add(self->writer, QUERN_SITE_JUMP, at, values, n_values);
 }
 
-/* @take copies or steals the items of an array. The tally goes to @writer, which has the runs. */
-static QuernPart *make_part(QuernPartBuilder *self, gpointer (*take)(GArray *),
-                            QuernSiteWriter *writer)
+static QuernPackedCosts *take_costs(QuernPackedCosts **costs, gboolean is_copy)
 {
+    return is_copy ? quern_packed_costs_copy(*costs) : g_steal_pointer(costs);
+}
+
+/* The tally goes to @writer, which has the runs. */
+static QuernPart *make_part(QuernPartBuilder *self, gboolean is_copy, QuernSiteWriter *writer)
+{
+    gpointer (*take)(GArray *) = is_copy ? quern_array_copy_items : quern_array_steal_items;
+    store_block(self);
     QuernPart *part = quern_part_new(&self->header);
     for (guint i = 0; i < self->header.width; i++)
         part->totals[i] =
             (gint64)((guint64)self->grand_totals[i] - (guint64)self->earlier_totals[i]);
     part->n_blocks = self->block_nodes->len;
     part->block_nodes = take(self->block_nodes);
-    part->self_costs = take(self->self_costs);
+    part->self_costs = take_costs(&self->self_costs, is_copy);
     part->n_calls = self->calls.calls->len;
     part->calls = take(self->calls.calls);
-    part->call_costs = take(self->calls.costs);
+    part->call_costs = take_costs(&self->calls.costs, is_copy);
     if (self->pack)
         self->pack(part, &self->tally, writer, self->pack_data);
     else
@@ -138,7 +149,7 @@ QuernPart *quern_part_builder_snapshot(QuernPartBuilder *self)
     writer.has_addresses = self->header.has_addresses;
     quern_site_writer_flush(self->writer);
     g_array_append_vals(writer.runs, self->writer->runs->data, self->writer->runs->len);
-    QuernPart *part = make_part(self, quern_array_copy_items, &writer);
+    QuernPart *part = make_part(self, TRUE, &writer);
     quern_site_writer_clear(&writer);
     part->own_arena = arena;
     part->incomplete = TRUE;
@@ -148,7 +159,7 @@ QuernPart *quern_part_builder_snapshot(QuernPartBuilder *self)
 
 QuernPart *quern_part_builder_finish(QuernPartBuilder *self, gboolean was_cut)
 {
-    QuernPart *part = make_part(self, quern_array_steal_items, self->writer);
+    QuernPart *part = make_part(self, FALSE, self->writer);
     part->incomplete = was_cut;
     for (guint32 block = 0; block < part->n_blocks; block++)
         g_array_index(self->block_of_node, guint32, part->block_nodes[block]) = QUERN_NONE;

@@ -17,9 +17,9 @@ typedef struct {
 
     GArray *block_nodes;
     GArray *block_visits;
-    GArray *self_costs;
-    GArray *first_calls;   /* by block: where the calls of its first visit start */
-    GArray *block_of_node; /* borrowed */
+    QuernPackedCosts *self_costs; /* but for the current block */
+    GArray *first_calls;          /* by block: where the calls of its first visit start */
+    GArray *block_of_node;        /* borrowed */
     QuernCallSums calls;
     QuernSiteWriter *writer; /* borrowed */
     QuernSiteTally tally;
@@ -27,8 +27,9 @@ typedef struct {
     gpointer pack_data;
     gboolean omits_lines; /* see quern-omissions.h */
 
-    guint32 node; /* of the current block */
-    gint64 *node_costs;
+    guint32 block; /* the current one, or QUERN_NONE */
+    guint32 node;
+    gint64 node_costs[QUERN_MAX_EVENTS];
     gboolean tallying;
     guint32 site; /* of the latest call that was tallied */
 } QuernPartBuilder;

@@ -23,8 +23,8 @@ typedef struct {
     guint32 *first_callees; /* by entry, and then for the top; only of those that have a cost */
     guint32 *next_callees;
     GArray *block_nodes;
-    GArray *self_costs;
-    GArray *inclusive_costs;
+    QuernPackedCosts *self_costs;
+    QuernPackedCosts *inclusive_costs;
     QuernCallSums calls;
     QuernSiteTally sites;
     GArray *depths[3]; /* how often each block, pair and site is on the stack */
@@ -48,6 +48,12 @@ static void add_costs(const Summing *self, gint64 *sums, const gint64 *costs)
 {
     for (gsize column = 0; column < self->width; column++)
         sums[column] = quern_add_saturated(sums[column], costs[column]);
+}
+
+static void add_packed(const Summing *self, QuernPackedCosts *sums, guint32 item,
+                       const gint64 *costs)
+{
+    quern_packed_costs_add(sums, item, quern_columns_view(costs, (guint)self->width));
 }
 
 static gboolean has_cost(const Summing *self, const gint64 *costs)
@@ -96,17 +102,15 @@ static Visit enter(Summing *self, guint32 entry)
     const gint64 *costs = self->inclusive + entry * self->width;
     QuernTalliedSite site = make_site(self, entry, QUERN_NONE);
     guint32 *block = quern_ensure_index(self->summer->block_of_node, site.node);
-    if (*block == QUERN_NONE) {
+    if (*block == QUERN_NONE)
         *block = g_array_append_val(self->block_nodes, site.node)->len - 1;
-        g_array_set_size(self->self_costs, *block + 1);
-        g_array_set_size(self->inclusive_costs, *block + 1);
-    }
     Visit visit = {entry, self->first_callees[entry], 0, *block, QUERN_NONE, QUERN_NONE};
-    add_costs(self, &g_array_index(self->self_costs, gint64, *block * self->width), own);
     if (open_item(self->depths[0], *block))
-        add_costs(self, &g_array_index(self->inclusive_costs, gint64, *block * self->width), costs);
-    if (has_cost(self, own))
+        add_packed(self, self->inclusive_costs, *block, costs);
+    if (has_cost(self, own)) {
+        add_packed(self, self->self_costs, *block, own);
         quern_site_tally_add(&self->sites, &site, 0, own, (guint)self->width);
+    }
     guint32 caller = quern_stacks_get_entry(self->stacks, entry)->caller;
     if (caller == QUERN_NONE)
         return visit;
@@ -115,7 +119,7 @@ static Visit enter(Summing *self, guint32 entry)
     visit.site = quern_site_tally_add(
         &self->sites, &call, quern_stacks_get_place(self->stacks, entry)->is_inlined, costs, 0);
     if (open_item(self->depths[1], visit.pair))
-        add_costs(self, &g_array_index(self->calls.costs, gint64, visit.pair * self->width), costs);
+        add_packed(self, self->calls.costs, visit.pair, costs);
     if (open_item(self->depths[2], visit.site))
         add_costs(self, quern_site_tally_get_values(&self->sites, visit.site) + QUERN_CALL_COSTS,
                   costs);
@@ -188,13 +192,12 @@ static void hand_over(Summing *self, QuernPart *part)
                       g_array_index(self->block_nodes, guint32, i)) = QUERN_NONE;
     part->n_blocks = self->block_nodes->len;
     part->block_nodes = quern_array_steal_items(self->block_nodes);
-    part->self_costs = quern_array_steal_items(self->self_costs);
-    part->inclusive_costs = quern_array_steal_items(self->inclusive_costs);
+    part->self_costs = self->self_costs;
+    part->inclusive_costs = self->inclusive_costs;
     part->n_calls = self->calls.calls->len;
     part->calls = quern_array_steal_items(self->calls.calls);
-    part->call_costs = quern_array_steal_items(self->calls.costs);
-    GArray *arrays[] = {self->block_nodes, self->self_costs, self->inclusive_costs,
-                        self->depths[0],   self->depths[1],  self->depths[2]};
+    part->call_costs = g_steal_pointer(&self->calls.costs);
+    GArray *arrays[] = {self->block_nodes, self->depths[0], self->depths[1], self->depths[2]};
     for (gsize i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
     quern_call_sums_clear(&self->calls);
@@ -206,7 +209,6 @@ QuernPart *quern_stack_summer_sum(QuernStackSummer *self, const QuernPartHeader 
 {
     g_return_val_if_fail(header->width > 0, NULL);
     gsize n_entries = stacks->entries->len;
-    guint size = header->width * (guint)sizeof(gint64);
     g_autofree gint64 *own = quern_stacks_list_self_costs(stacks, span, header->width);
     g_autofree gint64 *inclusive = g_new0(gint64, n_entries * header->width + 1);
     g_autofree guint32 *first_callees = quern_new_indices(n_entries);
@@ -220,11 +222,11 @@ QuernPart *quern_stack_summer_sum(QuernStackSummer *self, const QuernPartHeader 
                        first_callees,
                        next_callees,
                        g_array_new(FALSE, FALSE, sizeof(guint32)),
-                       g_array_new(FALSE, TRUE, size),
-                       .inclusive_costs = g_array_new(FALSE, TRUE, size)};
+                       quern_packed_costs_new(),
+                       .inclusive_costs = quern_packed_costs_new()};
     for (gsize i = 0; i < G_N_ELEMENTS(summing.depths); i++)
         summing.depths[i] = g_array_new(FALSE, TRUE, sizeof(guint32));
-    quern_call_sums_init(&summing.calls, header->width);
+    quern_call_sums_init(&summing.calls);
     quern_site_tally_init(&summing.sites, header->width);
 
     QuernPart *part = quern_part_new(header);

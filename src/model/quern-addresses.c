@@ -67,7 +67,7 @@ static void follow_stubs(const QuernProfile *profile, const QuernPart *part,
             stub_of_function[quern_profile_get_function_of_node(profile, part->block_nodes[i])];
         if (stub != QUERN_NONE)
             stubs[stub].self_cost = quern_add_saturated(
-                stubs[stub].self_cost, part->self_costs[(gsize)i * part->header.width]);
+                stubs[stub].self_cost, quern_packed_costs_get_first(part->self_costs, i));
     }
     for (const QuernPartCall *call = part->calls; call < part->calls + part->n_calls; call++) {
         guint32 index = stub_of_function[quern_profile_get_function_of_node(profile, call->caller)];

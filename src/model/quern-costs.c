@@ -236,9 +236,10 @@ static void add_totals(QuernCosts *self, const QuernStrand *strand)
     for (guint i = 0; i < part->header.width; i++)
         bases[i] = part->incomplete && part->summary[i] > 0 ? MAX(part->summary[i], part->totals[i])
                                                             : part->totals[i];
-    quern_strand_add(strand, part->totals, self->totals);
-    quern_strand_add(strand, self->profile->parts[strand->index]->totals, self->run_totals);
-    quern_strand_add(strand, bases, self->bases);
+    quern_strand_add(strand, quern_part_get_totals(part), self->totals);
+    quern_strand_add(strand, quern_part_get_totals(self->profile->parts[strand->index]),
+                     self->run_totals);
+    quern_strand_add(strand, quern_strand_view(strand, bases), self->bases);
     self->incomplete |= part->incomplete;
     quern_vector_mark(self->totals, strand->pruned ? strand->pruned->total_marks : 0);
     quern_vector_mark(self->bases, (guint64)self->totals[QUERN_SLOT_MARKS]);
@@ -312,10 +313,10 @@ guint64 quern_costs_find_loose_events(const QuernCosts *self, const QuernStrand 
 static void add_block(const QuernStrand *strand, const QuernBlock *block, gint64 *own,
                       gint64 *incoming)
 {
-    if (block->inclusive)
+    if (block->inclusive.bytes)
         quern_strand_add(strand, block->inclusive, incoming);
     if (quern_strand_is_outermost(strand, block->frame))
-        quern_strand_add(strand, block->inclusive ? block->inclusive : block->self, own);
+        quern_strand_add(strand, block->inclusive.bytes ? block->inclusive : block->self, own);
 }
 
 /* Whether inlined code makes a call that the figure of its host leaves out. */
@@ -334,8 +335,8 @@ static void take_from_host(const QuernStrand *strand, const QuernPair *pair, gin
 {
     gint64 negated[QUERN_MAX_EVENTS];
     for (guint column = 0; column < strand->part->header.width; column++)
-        negated[column] = -MAX(pair->cost[column], -G_MAXINT64);
-    quern_strand_add(strand, negated, own);
+        negated[column] = -MAX(quern_columns_get(pair->cost, column), -G_MAXINT64);
+    quern_strand_add(strand, quern_strand_view(strand, negated), own);
 }
 
 static void add_pair(const QuernCosts *self, const QuernStrand *strand, const QuernPair *pair,
@@ -593,7 +594,7 @@ static void measure_in_strand(const QuernCosts *self, const QuernStrand *strand,
 {
     gint64 incoming[QUERN_MAX_SLOTS] = {0};
     gint64 total[QUERN_MAX_SLOTS] = {0};
-    quern_strand_add(strand, strand->part->totals, total);
+    quern_strand_add(strand, quern_part_get_totals(strand->part), total);
     for (guint32 i = 0; i < strand->n_blocks; i++) {
         QuernBlock block = quern_strand_get_block(strand, i);
         if (block.frame->function == function)
@@ -615,7 +616,7 @@ void quern_costs_measure_part(const QuernCosts *self, guint part, guint32 functi
     g_return_if_fail(part < self->profile->n_parts);
     self = quern_costs_get_side(self, QUERN_NEW);
     const QuernStrand *strand = &self->all_strands[part];
-    quern_strand_add(strand, strand->part->totals, total);
+    quern_strand_add(strand, quern_part_get_totals(strand->part), total);
     quern_vector_mark(total, strand->pruned ? strand->pruned->total_marks : 0);
     if (function >= self->n_functions)
         return;

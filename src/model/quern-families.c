@@ -18,7 +18,7 @@ static double *weigh_functions(const QuernProfile *profile)
         const QuernPart *part = profile->parts[i];
         for (guint32 block = 0; block < part->n_blocks; block++)
             weights[quern_profile_get_function_of_node(profile, part->block_nodes[block])] +=
-                (double)quern_magnitude(part->self_costs[(gsize)block * part->header.width]);
+                (double)quern_magnitude(quern_packed_costs_get_first(part->self_costs, block));
     }
     return weights;
 }

@@ -73,8 +73,9 @@ static void add_strand(Lane *self, const QuernStrand *strand, gboolean needs_unt
         else if (edge.caller != edge.callee)
             g_array_append_val(self->edges, edge);
     }
-    double total = quern_strand_weigh(strand, strand->part->totals, weights);
-    double stated = quern_strand_weigh(strand, strand->part->summary, weights);
+    double total = quern_strand_weigh(strand, quern_part_get_totals(strand->part), weights);
+    double stated =
+        quern_strand_weigh(strand, quern_strand_view(strand, strand->part->summary), weights);
     self->total += total;
     self->stated_total += !strand->part->incomplete ? total
                           : stated > total          ? stated

@@ -40,7 +40,7 @@ GPtrArray *quern_hidden_costs_list(QuernCosts *costs, guint32 function)
         if (piece->to == QUERN_NONE && piece->origin != QUERN_NONE)
             quern_hidden_costs_add(self, costs, strand,
                                    &(QuernPair){NULL, &strand->frames[piece->origin], piece->count,
-                                                piece->cost,
+                                                quern_strand_view(strand, piece->cost),
                                                 piece->is_misplaced ? all : piece->marks});
     }
     return self;

@@ -10,16 +10,14 @@ typedef struct {
     guint width;
     guint32 host;
     GArray *block_nodes;
-    GArray *self_costs;
-    GArray *inclusive_costs; /* by block, like the two before */
+    QuernPackedCosts *self_costs;
+    GArray *inclusive_costs; /* plain vectors by block, like the two before */
     QuernCallSums calls;
 } Summing;
 
-static void add_to(const Summing *self, GArray *sums, guint32 index, const gint64 *costs)
+static gint64 *get_inclusive(const Summing *self, guint32 block)
 {
-    gint64 *sum = &g_array_index(sums, gint64, (gsize)index * self->width);
-    for (guint i = 0; i < self->width; i++)
-        sum[i] = quern_add_saturated(sum[i], costs[i]);
+    return &g_array_index(self->inclusive_costs, gint64, (gsize)block * self->width);
 }
 
 static guint32 ensure_block(const Summing *self, guint32 node)
@@ -27,18 +25,17 @@ static guint32 ensure_block(const Summing *self, guint32 node)
     guint32 *block = quern_ensure_index(self->block_of_node, node);
     if (*block == QUERN_NONE) {
         *block = g_array_append_val(self->block_nodes, node)->len - 1;
-        g_array_set_size(self->self_costs, *block + 1);
         g_array_set_size(self->inclusive_costs, *block + 1);
     }
     return *block;
 }
 
-static void add_call(Summing *self, const QuernPartCall *call, const gint64 *costs)
+static void add_call(Summing *self, const QuernPartCall *call, QuernColumns costs)
 {
     guint32 item = quern_call_sums_ensure(&self->calls, call->caller, call->callee);
     gint64 *count = &g_array_index(self->calls.calls, QuernPartCall, item).count;
     *count = quern_add_saturated(*count, call->count);
-    add_to(self, self->calls.costs, item, costs);
+    quern_packed_costs_add(self->calls.costs, item, costs);
 }
 
 /* QUERN_NONE unless it has a block in this part. */
@@ -75,14 +72,15 @@ static void add_site(const QuernPart *part, const QuernSite *site, gpointer data
     const QuernInstructionScope *found =
         quern_inlining_find_scope(self->profile->inlining, self->host, site->at.address);
     guint32 block = enter_scope(self, found ? found->scope : QUERN_NONE);
-    add_to(self, self->inclusive_costs, block, site->costs);
+    QuernColumns costs = quern_columns_view(site->costs, self->width);
+    quern_columns_add_to(costs, get_inclusive(self, block));
     if (site->kind == QUERN_SITE_COST)
-        add_to(self, self->self_costs, block, site->costs);
+        quern_packed_costs_add(self->self_costs, block, costs);
     else
         add_call(self,
                  &(QuernPartCall){g_array_index(self->block_nodes, guint32, block), site->callee,
                                   site->count},
-                 site->costs);
+                 costs);
 }
 
 static gboolean is_host(const Summing *self, guint32 node)
@@ -92,24 +90,24 @@ static gboolean is_host(const Summing *self, guint32 node)
 
 static void add_up(Summing *self, const QuernPart *part)
 {
-    gsize width = self->width;
     for (guint32 i = 0; i < part->n_blocks; i++) {
         guint32 block = ensure_block(self, part->block_nodes[i]);
         if (!is_host(self, part->block_nodes[i]))
-            add_to(self, self->self_costs, block, part->self_costs + i * width);
+            quern_packed_costs_add(self->self_costs, block,
+                                   quern_packed_costs_get(part->self_costs, i));
     }
     for (guint32 i = 0; i < part->n_calls; i++)
         if (!is_host(self, part->calls[i].caller))
-            add_call(self, &part->calls[i], part->call_costs + i * width);
+            add_call(self, &part->calls[i], quern_packed_costs_get(part->call_costs, i));
     for (guint32 i = 0; i < part->n_runs && !quern_is_cancelled(); i++)
         if (is_host(self, self->host = part->runs[i].node))
             quern_site_run_unpack(&part->runs[i], part, add_site, self);
     for (guint32 block = self->block_nodes->len; block-- > 0;) {
         guint32 node = g_array_index(self->block_nodes, guint32, block);
         const QuernInlinedNode *inlined = quern_inlining_get_node(self->profile->inlining, node);
-        const gint64 *costs = &g_array_index(self->inclusive_costs, gint64, block * width);
+        QuernColumns costs = quern_columns_view(get_inclusive(self, block), self->width);
         if (inlined) {
-            add_to(self, self->inclusive_costs, ensure_block(self, inlined->caller), costs);
+            quern_columns_add_to(costs, get_inclusive(self, ensure_block(self, inlined->caller)));
             add_call(self, &(QuernPartCall){inlined->caller, node, 0}, costs);
         }
     }
@@ -144,10 +142,10 @@ static QuernPart *sum_part(Summing *self, const QuernPart *old)
 {
     guint size = (self->width = old->header.width) * (guint)sizeof(gint64);
     g_autoptr(GArray) block_nodes = self->block_nodes = g_array_new(FALSE, FALSE, sizeof(guint32));
-    g_autoptr(GArray) self_costs = self->self_costs = g_array_new(FALSE, TRUE, size);
+    self->self_costs = quern_packed_costs_new();
     G_GNUC_UNUSED g_autoptr(GArray) inclusive_costs = self->inclusive_costs =
         g_array_new(FALSE, TRUE, size);
-    quern_call_sums_init(&self->calls, self->width);
+    quern_call_sums_init(&self->calls);
     add_up(self, old);
     g_autoptr(GArray) runs = list_runs(self, old);
 
@@ -157,10 +155,10 @@ static QuernPart *sum_part(Summing *self, const QuernPart *old)
     memcpy(part->summary, old->summary, sizeof part->summary);
     part->n_blocks = block_nodes->len;
     part->block_nodes = quern_array_steal_items(block_nodes);
-    part->self_costs = quern_array_steal_items(self_costs);
+    part->self_costs = self->self_costs;
     part->n_calls = self->calls.calls->len;
     part->calls = quern_array_steal_items(self->calls.calls);
-    part->call_costs = quern_array_steal_items(self->calls.costs);
+    part->call_costs = g_steal_pointer(&self->calls.costs);
     part->n_runs = runs->len;
     part->runs = quern_array_steal_items(runs);
     quern_call_sums_clear(&self->calls);

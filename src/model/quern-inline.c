@@ -249,7 +249,7 @@ static GArray *list_objects(const Inliner *self)
         total += (double)quern_magnitude(profile->parts[i]->totals[0]);
     for (guint i = 0; i < profile->n_parts; i++) {
         const QuernPart *part = profile->parts[i];
-        for (gsize block = 0; has_addresses_to_look_up(part, quirks) && block < part->n_blocks;
+        for (guint32 block = 0; has_addresses_to_look_up(part, quirks) && block < part->n_blocks;
              block++) {
             const char *path = get_object(self, part->block_nodes[block]);
             if (!path)
@@ -259,7 +259,7 @@ static GArray *list_objects(const Inliner *self)
                     places, (gpointer)path,
                     GUINT_TO_POINTER(g_array_append_vals(objects, &(Object){path, 0}, 1)->len - 1));
             g_array_index(objects, Object, GPOINTER_TO_UINT(g_hash_table_lookup(places, path)))
-                .share += (double)part->self_costs[block * part->header.width] / total;
+                .share += (double)quern_packed_costs_get_first(part->self_costs, block) / total;
         }
     }
     g_array_sort(objects, compare_shares);

@@ -114,8 +114,8 @@ static QuernLineCost *ensure_line(Gathering *self, QuernPosition at)
 static void add_call(const Gathering *self, QuernLineCost *line, const QuernFunctionSite *call)
 {
     const QuernSite *site = &call->site;
-    QuernPair pair = {call->frame, &call->strand->frames[site->callee], site->count, site->costs,
-                      call->marks};
+    QuernPair pair = {call->frame, &call->strand->frames[site->callee], site->count,
+                      quern_strand_view(call->strand, site->costs), call->marks};
     if (call->is_hidden) {
         quern_hidden_costs_add(line->hidden, self->costs, call->strand, &pair);
         return;
@@ -168,7 +168,7 @@ static void add_site(const QuernFunctionSite *found, gpointer data)
     }
     if (site->kind == QUERN_SITE_COST || found->is_hidden) {
         gint64 *vector = found->inlined ? line->whole : line->vector;
-        quern_strand_add(found->strand, site->costs, vector);
+        quern_strand_add(found->strand, quern_strand_view(found->strand, site->costs), vector);
         quern_vector_mark(vector, found->marks & ~QUERN_MARK_CALLS);
     }
     /* The jumps of inlined code say nothing of the line that calls it. */

@@ -105,11 +105,12 @@ static void offer_lead(const QuernNames *self, guint32 node, double cost, double
 /* The first function has all the others under it, and so is the costliest. */
 static void find_lead(const QuernNames *self, const QuernPart *part, double *costs, Lead *lead)
 {
-    gsize width = part->header.width;
     for (guint32 i = 0; i < part->n_blocks; i++)
-        offer_lead(self, part->block_nodes[i], (double)part->self_costs[i * width], costs, lead);
+        offer_lead(self, part->block_nodes[i],
+                   (double)quern_packed_costs_get_first(part->self_costs, i), costs, lead);
     for (guint32 i = 0; i < part->n_calls; i++)
-        offer_lead(self, part->calls[i].caller, (double)part->call_costs[i * width], costs, lead);
+        offer_lead(self, part->calls[i].caller,
+                   (double)quern_packed_costs_get_first(part->call_costs, i), costs, lead);
     for (guint32 i = 0; i < part->n_blocks; i++)
         costs[quern_profile_get_function_of_node(self->profile, part->block_nodes[i])] = 0;
 }

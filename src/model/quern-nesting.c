@@ -63,12 +63,11 @@ static guint32 ensure_vertex(const Search *self, guint32 node)
 static void list_calls(const Search *self)
 {
     const QuernPart *part = self->part;
-    gsize width = part->header.width;
     g_autofree gint64 *sums =
         g_new0(gint64, 2 * ((gsize)part->n_blocks + 2 * (gsize)part->n_calls + 1));
     for (guint32 i = 0; i < part->n_blocks; i++) {
         gint64 *leaving = &sums[2 * (gsize)ensure_vertex(self, part->block_nodes[i])];
-        *leaving = quern_add_saturated(*leaving, part->self_costs[i * width]);
+        *leaving = quern_add_saturated(*leaving, quern_packed_costs_get_first(part->self_costs, i));
     }
     for (guint32 i = 0; i < part->n_calls; i++) {
         const QuernPartCall *pair = &part->calls[i];
@@ -76,7 +75,7 @@ static void list_calls(const Search *self)
             continue;
         Call call = {.arc.from = ensure_vertex(self, pair->caller),
                      .caller = pair->caller,
-                     .cost = part->call_costs[i * width]};
+                     .cost = quern_packed_costs_get_first(part->call_costs, i)};
         call.arc.to = ensure_vertex(self, pair->callee);
         gint64 *leaving = &sums[2 * (gsize)call.arc.from];
         gint64 *arriving = &sums[2 * (gsize)call.arc.to + 1];

@@ -32,7 +32,7 @@ static gboolean has_same_ends(gconstpointer net, guint32 item, gconstpointer end
 
 /* Several nodes of a part can be one frame. */
 static void take_in(Intake *self, const QuernFrame *caller, const QuernFrame *callee, gint64 count,
-                    const gint64 *costs)
+                    QuernColumns costs)
 {
     QuernNet *net = self->net;
     QuernArc ends = {.from = ensure_vertex(self, caller)};
@@ -50,7 +50,7 @@ static void take_in(Intake *self, const QuernFrame *caller, const QuernFrame *ca
             : quern_net_get_piece(net, index);
     piece->is_whole = TRUE;
     piece->count = quern_add_saturated(piece->count, count);
-    quern_net_add_costs(net, piece->cost, costs);
+    quern_columns_add_to(costs, piece->cost);
 }
 
 /* clone returns twice: to its caller, having called nothing, and as the new thread. */

@@ -1,6 +1,5 @@
 #include "model/quern-pruning.h"
 
-#include "base/quern-large.h"
 #include "model/quern-dropping.h"
 #include "model/quern-hiding.h"
 #include "model/quern-narrowing.h"
@@ -49,12 +48,12 @@ typedef struct {
 static gboolean pack_piece(Packing *self, QuernPiece *piece)
 {
     QuernPart *part = self->part;
-    gsize width = self->net->width;
     guint32 from = piece->from == QUERN_NONE ? QUERN_NONE : self->blocks[piece->from];
     if (from == QUERN_NONE)
         return FALSE;
     if (piece->to == QUERN_NONE) {
-        quern_net_add_costs(self->net, part->self_costs + from * width, piece->cost);
+        quern_packed_costs_add(part->self_costs, from,
+                               quern_strand_view(self->net->strand, piece->cost));
         self->pruned->self_marks[from] |= piece->marks & ~QUERN_MARK_CALLS;
         piece->from = part->block_nodes[from];
         return TRUE;
@@ -105,7 +104,7 @@ static QuernStrand pack(QuernNet *net)
     if (memcmp(part->totals, whole->totals, sizeof part->totals) == 0)
         memcpy(part->summary, whole->summary, sizeof part->summary);
     part->block_nodes = g_new(guint32, n_vertices);
-    part->self_costs = quern_new_large(gint64, n_vertices * net->width + 1);
+    part->self_costs = quern_packed_costs_new();
     QuernPruned pruned = {whole,
                           g_array_ref(net->pieces),
                           net->vertices->len,
@@ -211,11 +210,13 @@ void quern_pruning_add_change(const QuernStrand *strand, guint32 index, gint64 *
     after[QUERN_SLOT_CALLS] = quern_add_saturated(after[QUERN_SLOT_CALLS], change->n_entries);
     quern_vector_mark(after, change->marks & QUERN_MARK_CALLS);
     if (quern_strand_is_outermost(strand, &strand->frames[change->frame])) {
-        quern_strand_add(strand, before, sums + (gsize)QUERN_SUM_BEFORE * n_slots);
-        quern_strand_add(strand, before + width, after);
+        quern_strand_add(strand, quern_strand_view(strand, before),
+                         sums + (gsize)QUERN_SUM_BEFORE * n_slots);
+        quern_strand_add(strand, quern_strand_view(strand, before + width), after);
         quern_vector_mark(after, change->marks);
     } else if (change->is_orphan) {
-        quern_strand_add(strand, before + width, sums + (gsize)QUERN_SUM_ORPHANED * n_slots);
+        quern_strand_add(strand, quern_strand_view(strand, before + width),
+                         sums + (gsize)QUERN_SUM_ORPHANED * n_slots);
         quern_vector_mark(after, change->marks);
     }
 }

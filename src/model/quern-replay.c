@@ -297,9 +297,10 @@ static void keep_what_was_seen(Summing *self)
     }
     for (guint32 i = 0; i < strand->n_blocks; i++) {
         QuernBlock block = quern_strand_get_block(strand, i);
-        add_costs(&self->walk,
-                  quern_net_get_size(net, self->vertices[block.frame->identity]) - net->width,
-                  block.inclusive);
+        block.inclusive.n = MIN(block.inclusive.n, width);
+        quern_columns_add_to(block.inclusive,
+                             quern_net_get_size(net, self->vertices[block.frame->identity]) -
+                                 net->width);
     }
     for (guint32 i = 0; i < net->pieces->len; i++)
         if (get_tally(self, i)->is_seen)
@@ -475,7 +476,7 @@ QuernPart *quern_replay_into_log(const QuernStrand *whole, const GArray *selecti
     part->call_log = quern_call_log_new(part->own_arena, width);
     part->n_blocks = whole->n_frames;
     part->block_nodes = g_new(guint32, part->n_blocks);
-    part->self_costs = g_new0(gint64, (gsize)part->n_blocks * part->header.width + 1);
+    part->self_costs = quern_packed_costs_new();
     for (guint32 i = 0; i < part->n_blocks; i++)
         part->block_nodes[i] = i;
     Logging self = {{whole, selections, functions, NULL, .leave = leave_into_log}, .part = part};

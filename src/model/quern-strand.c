@@ -5,24 +5,24 @@
 /* The last quarter of the stacks is kept for calls that have this share of some event's total. */
 #define NOTABLE_SHARE 1e-5
 
-double quern_strand_weigh(const QuernStrand *self, const gint64 *columns, const gint64 *weights)
+double quern_strand_weigh(const QuernStrand *self, QuernColumns columns, const gint64 *weights)
 {
     const QuernPartHeader *header = &self->part->header;
     double cost = 0;
-    for (guint i = 0; i < header->width; i++)
-        cost += (double)columns[i] * (double)weights[header->events[i]];
+    for (guint i = 0; i < columns.n; i++)
+        cost += (double)quern_columns_get(columns, i) * (double)weights[header->events[i]];
     return cost;
 }
 
-static guint64 find_signed_events(const QuernPartHeader *header, const gint64 *columns,
-                                  gsize n_costs)
+static guint64 find_signed_events(const QuernPartHeader *header, const QuernPackedCosts *costs,
+                                  guint32 n_vectors)
 {
-    gint64 any = 0;
     guint64 events = 0;
-    for (gsize i = 0; i < n_costs * header->width; i++)
-        any |= columns[i];
-    for (gsize i = 0; any < 0 && i < n_costs * header->width; i++)
-        events |= (guint64)(columns[i] < 0) << header->events[i % header->width];
+    for (guint32 item = 0; costs->may_be_negative && item < n_vectors; item++) {
+        QuernColumns columns = quern_packed_costs_get(costs, item);
+        for (guint i = 0; i < columns.n; i++)
+            events |= (guint64)(quern_columns_get(columns, i) < 0) << header->events[i];
+    }
     return events;
 }
 
@@ -138,7 +138,7 @@ static void add_call(const QuernLoggedCall *call, gpointer data)
         return;
     gint64 costs[QUERN_MAX_EVENTS];
     memset(costs, 0, self->width * sizeof *costs);
-    quern_part_add_costs(self->strand->part, call->costs, costs);
+    quern_part_add_costs(self->strand->part, quern_strand_view(self->strand, call->costs), costs);
     OpenCall *caller = find_caller(self);
     const QuernFrame *frame = quern_strand_get_block(self->strand, call->block).frame;
     const Step *step = ensure_step(self, caller ? caller->frame : QUERN_NONE, frame, costs);
@@ -167,7 +167,7 @@ static QuernPart *add_up_totals(const QuernStrand *strands, guint n_strands)
         for (guint i = 0; strand->part->call_log && i < header->width; i++)
             sums->header.width = MAX(sums->header.width, header->events[i] + 1U);
         if (strand->part->call_log)
-            quern_part_add_costs(strand->part, strand->part->totals, sums->totals);
+            quern_part_add_costs(strand->part, quern_part_get_totals(strand->part), sums->totals);
     }
     for (guint i = 0; i < sums->header.width; i++)
         sums->header.events[i] = (guint8)i;
@@ -246,9 +246,11 @@ QuernStrand *quern_strand_new_stacks(const QuernStrand *strands, guint n_strands
     part->block_nodes = g_new(guint32, part->n_blocks);
     for (guint32 i = 0; i < part->n_blocks; i++)
         part->block_nodes[i] = i;
-    part->self_costs = g_array_steal(self_costs, NULL);
+    part->self_costs =
+        quern_packed_costs_new_from((gpointer)self_costs->data, part->n_blocks, part->header.width);
     part->calls = g_array_steal(pairs, NULL);
-    part->call_costs = g_array_steal(pair_costs, NULL);
+    part->call_costs =
+        quern_packed_costs_new_from((gpointer)pair_costs->data, part->n_calls, part->header.width);
     QuernStrand stacks = {part,
                           QUERN_NONE,
                           part->n_blocks,

@@ -90,25 +90,31 @@ typedef struct {
 /* Costs are by the strand's own columns. */
 typedef struct {
     const QuernFrame *frame;
-    const gint64 *self;
-    const gint64 *inclusive; /* NULL but under QUERN_RULE_CALL_TREE */
-    guint64 marks;           /* of its self cost */
+    QuernColumns self;
+    QuernColumns inclusive; /* without bytes, but under QUERN_RULE_CALL_TREE */
+    guint64 marks;          /* of its self cost */
 } QuernBlock;
 
 typedef struct {
     const QuernFrame *caller;
     const QuernFrame *callee;
     gint64 count;
-    const gint64 *cost;
+    QuernColumns cost;
     guint64 marks;
 } QuernPair;
+
+static inline QuernColumns quern_strand_view(const QuernStrand *self, const gint64 *costs)
+{
+    return quern_columns_view(costs, self->part->header.width);
+}
 
 static inline QuernBlock quern_strand_get_block(const QuernStrand *self, guint32 index)
 {
     const QuernPart *part = self->part;
-    gsize start = (gsize)index * part->header.width;
-    return (QuernBlock){&self->frames[part->block_nodes[index]], part->self_costs + start,
-                        part->inclusive_costs ? part->inclusive_costs + start : NULL,
+    return (QuernBlock){&self->frames[part->block_nodes[index]],
+                        quern_packed_costs_get(part->self_costs, index),
+                        part->inclusive_costs ? quern_packed_costs_get(part->inclusive_costs, index)
+                                              : (QuernColumns){0},
                         self->pruned ? self->pruned->self_marks[index] : 0};
 }
 
@@ -117,11 +123,11 @@ static inline QuernPair quern_strand_get_pair(const QuernStrand *self, guint32 i
     if (self->pruned) {
         const QuernPiece *piece = self->pruned->pairs[index];
         return (QuernPair){&self->frames[piece->from], &self->frames[piece->to], piece->count,
-                           piece->cost, piece->marks};
+                           quern_strand_view(self, piece->cost), piece->marks};
     }
     const QuernPartCall *call = &self->part->calls[index];
     return (QuernPair){&self->frames[call->caller], &self->frames[call->callee], call->count,
-                       self->part->call_costs + (gsize)index * self->part->header.width, 0};
+                       quern_packed_costs_get(self->part->call_costs, index), 0};
 }
 
 /* Under merged levels, deeper ones lie inside the calls of level 1. */
@@ -152,13 +158,13 @@ static inline QuernSampledSite *quern_sampled_sites_get(const GArray *sites, gui
     return (gpointer)(sites->data + (gsize)index * g_array_get_element_size((GArray *)sites));
 }
 
-static inline void quern_strand_add(const QuernStrand *self, const gint64 *columns, gint64 *vector)
+static inline void quern_strand_add(const QuernStrand *self, QuernColumns columns, gint64 *vector)
 {
     quern_part_add_costs(self->part, columns, vector + QUERN_SLOT_EVENTS);
 }
 
 /* @weights is by event. */
-double quern_strand_weigh(const QuernStrand *self, const gint64 *columns, const gint64 *weights);
+double quern_strand_weigh(const QuernStrand *self, QuernColumns columns, const gint64 *weights);
 /* The set of events that have a negative cost. */
 guint64 quern_strand_find_signed_events(const QuernStrand *self);
 /* Whether it has a log of every call, and that holds all of @events. */

@@ -4,6 +4,7 @@ core_sources += files(
   'quern-formula.c',
   'quern-inlining.c',
   'quern-known-events.c',
+  'quern-packed-costs.c',
   'quern-part-choice.c',
   'quern-part.c',
   'quern-producer.c',

@@ -18,13 +18,13 @@ static void clear_part(gpointer data)
 {
     QuernPart *self = data;
     g_free(self->block_nodes);
-    g_free(self->self_costs);
-    g_free(self->inclusive_costs);
+    g_clear_pointer(&self->self_costs, quern_packed_costs_free);
+    g_clear_pointer(&self->inclusive_costs, quern_packed_costs_free);
     g_clear_pointer(&self->call_log, quern_call_log_free);
     g_clear_pointer(&self->stacks, quern_stacks_unref);
     g_free(self->logged_entries);
     g_free(self->calls);
-    g_free(self->call_costs);
+    g_clear_pointer(&self->call_costs, quern_packed_costs_free);
     g_free(self->runs);
     g_clear_pointer(&self->own_arena, quern_arena_unref);
 }

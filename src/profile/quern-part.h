@@ -2,6 +2,7 @@
 #pragma once
 
 #include "profile/quern-call-log.h"
+#include "profile/quern-packed-costs.h"
 #include "profile/quern-producer.h"
 #include "profile/quern-stacks.h"
 
@@ -64,10 +65,10 @@ typedef struct {
 
     guint32 n_blocks; /* nodes with a block of their own */
     guint32 *block_nodes;
-    gint64 *self_costs; /* a vector per block */
-    /* A vector per block where the true call tree was rebuilt, else NULL. If set, @call_costs also
+    QuernPackedCosts *self_costs; /* by block */
+    /* By block where the true call tree was rebuilt, else NULL. If set, @call_costs also
      * count each moment once, however deep the recursion. */
-    gint64 *inclusive_costs;
+    QuernPackedCosts *inclusive_costs;
     guint32 unfinished_node; /* whose last block is cut off from that tree, or QUERN_NONE */
 
     QuernCallLog *call_log; /* of that tree, once the part is read and if it was asked for */
@@ -77,7 +78,7 @@ typedef struct {
 
     guint32 n_calls;
     QuernPartCall *calls;
-    gint64 *call_costs; /* a vector per call */
+    QuernPackedCosts *call_costs; /* by call */
 
     guint32 n_runs;
     QuernSiteRun *runs;
@@ -92,12 +93,17 @@ guint quern_part_hash_thread(gconstpointer part);
 gboolean quern_part_is_same_thread(gconstpointer a, gconstpointer b);
 
 /* Adds a vector of this part to @sums, which is indexed by the profile's events. */
-static inline void quern_part_add_costs(const QuernPart *self, const gint64 *vector, gint64 *sums)
+static inline void quern_part_add_costs(const QuernPart *self, QuernColumns costs, gint64 *sums)
 {
-    for (guint column = 0; column < self->header.width; column++) {
+    for (guint column = 0; column < costs.n; column++) {
         gint64 *sum = &sums[self->header.events[column]];
-        *sum = quern_add_saturated(*sum, vector[column]);
+        *sum = quern_add_saturated(*sum, quern_columns_get(costs, column));
     }
+}
+
+static inline QuernColumns quern_part_get_totals(const QuernPart *self)
+{
+    return quern_columns_view(self->totals, self->header.width);
 }
 
 /* The cost of one of the part's samples. @weights is by the profile's events. */

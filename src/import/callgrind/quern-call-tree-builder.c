@@ -163,14 +163,14 @@ QUERN_HOT_INLINE void push(QuernCallTreeBuilder *self, const Entry *head, const 
 }
 
 /* Empties @set into @vectors, or onto the stack if that is NULL. */
-static void drain(QuernCallTreeBuilder *self, SumSet *set, gint64 *vectors)
+static void drain(QuernCallTreeBuilder *self, SumSet *set, QuernPackedCosts *vectors)
 {
     gboolean of_calls = set == &self->call_sums;
     for (guint i = 0; i < set->touched->len; i++) {
         guint32 index = g_array_index(set->touched, guint32, i);
         Sum *sum = get_sum(self, set, index);
         if (vectors)
-            add_costs(vectors + (gsize)index * self->width, sum->costs, self->width);
+            quern_packed_costs_add(vectors, index, quern_columns_view(sum->costs, self->width));
         else
             push(self,
                  &(Entry){.block = of_calls ? QUERN_NONE : index,
@@ -355,19 +355,20 @@ void quern_call_tree_builder_report(QuernCallTreeBuilder *self, QuernPart *part)
         self->sound = FALSE;
         return;
     }
-    part->inclusive_costs = g_new0(gint64, (gsize)part->n_blocks * self->width + 1);
+    part->inclusive_costs = quern_packed_costs_new();
     if (self->open_block != QUERN_NONE) {
         /* Its callees are not known, so its call lines have to be believed. */
-        gint64 *costs = part->inclusive_costs + (gsize)self->open_block * self->width;
-        add_costs(costs, self->open_costs, self->width);
-        add_costs(costs, self->open_call_costs, self->width);
+        quern_packed_costs_set(part->inclusive_costs, self->open_block, self->open_costs,
+                               self->width);
+        quern_packed_costs_add(part->inclusive_costs, self->open_block,
+                               quern_columns_view(self->open_call_costs, self->width));
         part->unfinished_node = part->block_nodes[self->open_block];
     }
     for (guint32 call = 0; call < part->n_calls; call++) {
         gboolean is_summed = call < self->call_sums.sums->len &&
                              get_sum(self, &self->call_sums, call)->covered_from > 0;
         if (is_summed || part->calls[call].caller != part->unfinished_node)
-            memset(part->call_costs + (gsize)call * self->width, 0, self->width * sizeof(gint64));
+            quern_packed_costs_set(part->call_costs, call, NULL, 0);
     }
     drain(self, &self->block_sums, part->inclusive_costs);
     drain(self, &self->call_sums, part->call_costs);

@@ -1,8 +1,7 @@
 #include "import/callgrind/quern-kept-memory.h"
 
 enum {
-    FILE_WIDTH = QUERN_KEPT_COLUMN,
-    WIDTH,
+    WIDTH = QUERN_KEPT_COLUMN + 1
 };
 
 typedef struct {
@@ -13,13 +12,15 @@ typedef struct {
     gint64 own;
 } Balance;
 
-static gint64 *widen(gint64 **vectors, gsize n_vectors)
+static gint64 get_growth(const QuernPackedCosts *costs, guint32 item)
 {
-    gint64 *wide = g_new0(gint64, n_vectors * WIDTH + 1);
-    for (gsize i = 0; i < n_vectors; i++)
-        memcpy(wide + i * WIDTH, *vectors + i * FILE_WIDTH, FILE_WIDTH * sizeof *wide);
-    g_free(*vectors);
-    return *vectors = wide;
+    return quern_columns_get(quern_packed_costs_get(costs, item), QUERN_GROWTH_COLUMN);
+}
+
+static void add_kept(QuernPackedCosts *costs, guint32 item, gint64 kept)
+{
+    const gint64 vector[WIDTH] = {[QUERN_KEPT_COLUMN] = kept};
+    quern_packed_costs_add(costs, item, quern_columns_view(vector, WIDTH));
 }
 
 static Balance *ensure_balance(GHashTable *balances, guint32 node)
@@ -30,14 +31,13 @@ static Balance *ensure_balance(GHashTable *balances, guint32 node)
     return balance;
 }
 
-static void add_calls(QuernPart *part, const gint64 *stated, GHashTable *balances)
+static void add_calls(QuernPart *part, const QuernPackedCosts *stated, GHashTable *balances)
 {
-    gint64 *costs = widen(&part->call_costs, part->n_calls);
-    for (gsize i = 0; i < part->n_calls; i++) {
-        gint64 kept = MAX(stated[i * FILE_WIDTH + QUERN_GROWTH_COLUMN], 0);
+    for (guint32 i = 0; i < part->n_calls; i++) {
+        gint64 kept = MAX(get_growth(stated, i), 0);
         Balance *caller = ensure_balance(balances, part->calls[i].caller);
         Balance *callee = ensure_balance(balances, part->calls[i].callee);
-        costs[i * WIDTH + QUERN_KEPT_COLUMN] = kept;
+        add_kept(part->call_costs, i, kept);
         if (caller == callee)
             continue;
         callee->is_called = TRUE;
@@ -49,24 +49,22 @@ static void add_calls(QuernPart *part, const gint64 *stated, GHashTable *balance
 /* No line says what a function without a caller kept. It is taken to have freed nothing. */
 static void add_blocks(QuernPart *part, GHashTable *balances)
 {
-    gint64 *self_costs = widen(&part->self_costs, part->n_blocks);
-    gint64 *inclusive =
-        part->inclusive_costs ? widen(&part->inclusive_costs, part->n_blocks) : NULL;
     gint64 *total = &part->totals[QUERN_KEPT_COLUMN];
-    for (gsize i = 0; i < part->n_blocks; i++) {
+    for (guint32 i = 0; i < part->n_blocks; i++) {
         Balance *balance = ensure_balance(balances, part->block_nodes[i]);
         balance->own = balance->is_called ? balance->incoming - balance->outgoing
-                                          : self_costs[i * WIDTH + QUERN_GROWTH_COLUMN];
-        self_costs[i * WIDTH + QUERN_KEPT_COLUMN] = balance->own;
+                                          : get_growth(part->self_costs, i);
+        add_kept(part->self_costs, i, balance->own);
         *total = quern_add_saturated(*total, balance->own);
-        if (inclusive)
-            inclusive[i * WIDTH + QUERN_KEPT_COLUMN] =
-                quern_add_saturated(balance->own, balance->outgoing);
+        if (part->inclusive_costs)
+            add_kept(part->inclusive_costs, i,
+                     quern_add_saturated(balance->own, balance->outgoing));
     }
 }
 
-void quern_kept_memory_add(QuernPart *part, const gint64 *stated, const QuernSiteTally *tally,
-                           const GArray *site_growth, QuernSiteWriter *writer)
+void quern_kept_memory_add(QuernPart *part, const QuernPackedCosts *stated,
+                           const QuernSiteTally *tally, const GArray *site_growth,
+                           QuernSiteWriter *writer)
 {
     g_autoptr(GHashTable) balances = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     part->header.events[QUERN_KEPT_COLUMN] = (guint8)part->header.kept_event;

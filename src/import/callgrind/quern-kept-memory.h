@@ -11,5 +11,6 @@
 /* Adds the kept column to @part, and writes the sites of @tally with both columns. @stated has a
  * vector per call, as the file has it. @site_growth is by site, and NULL if the blocks do not nest.
  */
-void quern_kept_memory_add(QuernPart *part, const gint64 *stated, const QuernSiteTally *tally,
-                           const GArray *site_growth, QuernSiteWriter *writer);
+void quern_kept_memory_add(QuernPart *part, const QuernPackedCosts *stated,
+                           const QuernSiteTally *tally, const GArray *site_growth,
+                           QuernSiteWriter *writer);

@@ -427,9 +427,9 @@ static guint32 add_kept_event(Parser *self)
 static void pack_with_call_tree(QuernPart *part, const QuernSiteTally *tally,
                                 QuernSiteWriter *writer, gpointer call_tree)
 {
-    gsize size = (gsize)part->n_calls * part->header.width * sizeof(gint64);
     gboolean has_kept_event = part->header.kept_event != QUERN_NONE;
-    g_autofree gint64 *stated = has_kept_event ? g_memdup2(part->call_costs, size) : NULL;
+    g_autoptr(QuernPackedCosts) stated =
+        has_kept_event ? quern_packed_costs_copy(part->call_costs) : NULL;
     quern_call_tree_builder_report(call_tree, part);
     if (has_kept_event)
         quern_kept_memory_add(part, stated, tally,

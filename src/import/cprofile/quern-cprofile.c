@@ -166,8 +166,8 @@ static gboolean read_functions(Reader *self, const char *file, const char *inter
     if (!interruption && n_functions < self->all->items->len / 2)
         interruption = _("some of its entries are not as cProfile writes them");
     QuernPart *part = quern_builder_close_part(self->builder, interruption != NULL);
-    part->inclusive_costs =
-        quern_array_steal_items(g_array_set_size(self->inclusive_costs, part->n_blocks + 1));
+    part->inclusive_costs = quern_packed_costs_new_from((gpointer)self->inclusive_costs->data,
+                                                        self->inclusive_costs->len, 1);
     if (self->has_overflowed || n_functions == 0)
         return quern_load_error_set(error, QUERN_LOAD_ERROR_INVALID, file, 0,
                                     self->has_overflowed
