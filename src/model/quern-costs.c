@@ -395,11 +395,14 @@ static void add_strand(QuernCosts *self, const QuernStrand *strand, gint64 *inco
                        guint8 *has_frame)
 {
     gsize n_slots = self->n_slots;
+    /* After pruning, the sums serve only cycles. */
+    gboolean needs_sums = !self->unpruned || self->n_cycles > 0;
     for (guint32 i = 0; i < strand->n_blocks; i++) {
         QuernBlock block = quern_strand_get_block(strand, i);
         gsize start = block.frame->function * n_slots;
         has_frame[block.frame->identity] = TRUE;
-        add_block(strand, &block, self->inclusive_costs + start, incoming + start);
+        if (needs_sums)
+            add_block(strand, &block, self->inclusive_costs + start, incoming + start);
     }
     for (guint32 i = 0; i < strand->n_pairs; i++) {
         QuernPair pair = quern_strand_get_pair(strand, i);
@@ -412,8 +415,7 @@ static void add_strand(QuernCosts *self, const QuernStrand *strand, gint64 *inco
         if (pair.caller->function == callee)
             self->flags[callee] |= QUERN_FUNCTION_RECURSES;
         self->has_recursion |= pair.caller->function == callee;
-        /* After pruning, these sums serve only cycles. */
-        if (!self->unpruned || self->n_cycles > 0)
+        if (needs_sums)
             add_pair(self, strand, &pair, self->inclusive_costs + pair.caller->function * n_slots,
                      incoming + callee * n_slots);
         if (!self->unpruned && is_in_cycle_of_host(self, strand, &pair))

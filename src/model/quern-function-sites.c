@@ -61,7 +61,7 @@ static GHashTable *list_origins(QuernCosts *costs, guint32 function)
     return origins;
 }
 
-/* NULL if nothing is left of it. A jump belongs to the code that makes it. */
+/* NULL if nothing is left of it, or it was spared. A jump belongs to the code that makes it. */
 static Origin *find_origin(const Visit *self, const QuernSite *site)
 {
     const QuernStrand *strand = self->current.strand;
@@ -203,13 +203,21 @@ static void pass_as_recorded(Visit *self, const Origin *origin, const QuernSite 
     self->func(current, self->user_data);
 }
 
+/* For a site without an origin. */
+static gboolean is_as_recorded(const Visit *self)
+{
+    const QuernPruned *pruned = self->current.strand->pruned;
+    return !pruned ||
+           (pruned->spared.blocks->len > 0 && is_shown(self, self->current.frame->identity));
+}
+
 static void pass_site(const QuernPart *part, const QuernSite *site, gpointer data)
 {
     Visit *self = data;
     Origin *origin = self->origins ? find_origin(self, site) : NULL;
     gboolean is_recorded = site->inlined && (self->by_instruction || site->kind == QUERN_SITE_JUMP);
     self->current = (QuernFunctionSite){self->current.strand, self->current.frame, .site = *site};
-    if ((self->origins && !origin) || (is_recorded && !find_inlined(self, site)))
+    if ((!origin && !is_as_recorded(self)) || (is_recorded && !find_inlined(self, site)))
         return;
     if (site->kind == QUERN_SITE_JUMP) {
         pass_jump(self, origin, site);

@@ -62,7 +62,8 @@ static void book_difference(QuernNet *self, const GArray *absorbed, guint column
 
 void quern_net_balance(QuernNet *self, gboolean is_fixed)
 {
-    gint64 missing[QUERN_MAX_EVENTS] = {0};
+    gint64 missing[QUERN_MAX_EVENTS];
+    memcpy(missing, self->spared_costs, sizeof missing);
     gint64 weights[QUERN_MAX_EVENTS] = {0};
     g_autoptr(GArray) estimates = g_array_new(FALSE, FALSE, sizeof(guint32));
     g_autoptr(GArray) absorbed = g_array_new(FALSE, FALSE, sizeof(guint32));

@@ -1,5 +1,6 @@
 #include "model/quern-net-builder.h"
 
+#include "base/quern-array.h"
 #include "base/quern-index.h"
 #include "base/quern-large.h"
 #include "model/quern-cycles.h"
@@ -53,6 +54,37 @@ static void take_in(Intake *self, const QuernFrame *caller, const QuernFrame *ca
     quern_columns_add_to(costs, piece->cost);
 }
 
+/* Valgrind counts a call each time that it is on the stack, so its cycles add up like the rest. */
+static gboolean has_sound_cycles(const QuernStrand *strand)
+{
+    return (strand->part->header.producer->quirks & QUERN_QUIRK_NAME_SUFFIXES) != 0;
+}
+
+/* To find loose cycles, or to replay a log, takes all of the strand. */
+static void take_in_strand(Intake *self)
+{
+    QuernNet *net = self->net;
+    const QuernStrand *strand = net->strand;
+    gboolean can_spare = has_sound_cycles(strand) && strand->rule != QUERN_RULE_CALL_TREE;
+    for (guint32 i = 0; i < strand->n_blocks; i++) {
+        QuernBlock block = quern_strand_get_block(strand, i);
+        if (can_spare && self->frames[block.frame->identity].is_spared) {
+            *quern_array_push(net->spared.blocks, guint32) = i;
+            quern_columns_add_to(block.self, net->spared_costs);
+        } else {
+            take_in(self, block.frame, NULL, 0, block.self);
+        }
+    }
+    for (guint32 i = 0; i < strand->n_pairs; i++) {
+        QuernPair pair = quern_strand_get_pair(strand, i);
+        if (can_spare && self->frames[pair.caller->identity].is_spared &&
+            self->frames[pair.callee->identity].is_spared)
+            *quern_array_push(net->spared.calls, guint32) = i;
+        else
+            take_in(self, pair.caller, pair.callee, pair.count, pair.cost);
+    }
+}
+
 /* clone returns twice: to its caller, having called nothing, and as the new thread. */
 static void part_thread_start(QuernNet *self, guint32 vertex)
 {
@@ -84,13 +116,10 @@ static void part_thread_start(QuernNet *self, guint32 vertex)
     }
 }
 
-/* Valgrind counts a call each time that it is on the stack, so its cycles add up like the rest. */
 static guint32 *find_loose_cycles(QuernNet *self, guint32 *n_cycles)
 {
     g_autoptr(GArray) arcs = g_array_new(FALSE, FALSE, sizeof(QuernArc));
-    gboolean adds_up =
-        (self->strand->part->header.producer->quirks & QUERN_QUIRK_NAME_SUFFIXES) != 0;
-    for (guint32 i = 0; !adds_up && i < self->pieces->len; i++) {
+    for (guint32 i = 0; !has_sound_cycles(self->strand) && i < self->pieces->len; i++) {
         const QuernPiece *piece = quern_net_get_piece(self, i);
         if (piece->to != QUERN_NONE)
             g_array_append_vals(arcs, &(QuernArc){piece->from, piece->to}, 1);
@@ -169,6 +198,8 @@ void quern_net_init(QuernNet *self, const QuernStrand *strand, QuernNetFrame *fr
                        .pieces = g_array_sized_new(
                            FALSE, TRUE, (guint)(sizeof(QuernPiece) + width * sizeof(gint64)),
                            strand->n_blocks + strand->n_pairs + strand->n_pairs / 16 + 16),
+                       .spared = {g_array_new(FALSE, FALSE, sizeof(guint32)),
+                                  g_array_new(FALSE, FALSE, sizeof(guint32))},
                        .has_true_levels = strand->rule == QUERN_RULE_LEVELS,
                        .is_whole = TRUE};
     quern_prefer_large_pages(self->pieces->data, (gsize)(strand->n_blocks + strand->n_pairs) *
@@ -177,14 +208,7 @@ void quern_net_init(QuernNet *self, const QuernStrand *strand, QuernNetFrame *fr
     Intake intake = {self, frames, {0}};
     quern_index_init(&intake.pieces);
     ensure_vertex(&intake, &strand->frames[strand->n_frames - 1]);
-    for (guint32 i = 0; i < strand->n_blocks; i++) {
-        QuernBlock block = quern_strand_get_block(strand, i);
-        take_in(&intake, block.frame, NULL, 0, block.self);
-    }
-    for (guint32 i = 0; i < strand->n_pairs; i++) {
-        QuernPair pair = quern_strand_get_pair(strand, i);
-        take_in(&intake, pair.caller, pair.callee, pair.count, pair.cost);
-    }
+    take_in_strand(&intake);
     quern_index_clear(&intake.pieces);
     guint32 n_frames = self->vertices->len;
     for (guint32 vertex = 0; vertex < n_frames; vertex++)

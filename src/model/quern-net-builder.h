@@ -5,9 +5,10 @@
 
 /* What is known of a frame before any strand is read. */
 typedef struct {
-    guint32 function;   /* of the profile */
-    guint32 vertex;     /* QUERN_NONE, but while a net is being made */
-    gboolean is_shared; /* its identity has several nodes */
+    guint32 function; /* of the profile */
+    guint32 vertex;   /* QUERN_NONE, but while a net is being made */
+    bool is_shared;   /* its identity has several nodes */
+    bool is_spared;   /* it stays, and only its calls from or to other frames can change */
 } QuernNetFrame;
 
 /* @frames has one for each frame of @strand, the last of which is that of the outside. */

@@ -132,5 +132,7 @@ void quern_net_clear(QuernNet *self)
     free_links(self);
     g_clear_pointer(&self->vertices, g_array_unref);
     g_clear_pointer(&self->pieces, g_array_unref);
+    g_clear_pointer(&self->spared.blocks, g_array_unref);
+    g_clear_pointer(&self->spared.calls, g_array_unref);
     g_free(self->sizes);
 }

@@ -1,5 +1,6 @@
 /* One strand while it is being pruned: its frames as vertices, and all its costs as pieces that
- * lead from a vertex to another, or end in it. As much leaves a vertex as arrives there. */
+ * lead from a vertex to another, or end in it. As much leaves a vertex as arrives there.
+ * Where nothing but hiding is done, it may have only the hidden frames and the calls at them. */
 #pragma once
 
 #include "model/quern-prune.h"
@@ -36,6 +37,8 @@ typedef struct {
     GArray *vertices;
     GArray *pieces;
     gint64 *sizes; /* two vectors a vertex: inclusive cost at first, and now */
+    QuernSpared spared;
+    gint64 spared_costs[QUERN_MAX_EVENTS]; /* of those blocks */
     gint64 totals[QUERN_MAX_EVENTS];
     guint64 total_marks;
     gboolean has_true_levels; /* a deeper level still lies inside level 1 */

@@ -106,6 +106,7 @@ static QuernStrand pack(QuernNet *net)
     part->block_nodes = g_new(guint32, n_vertices);
     part->self_costs = quern_packed_costs_new();
     QuernPruned pruned = {whole,
+                          {g_array_ref(net->spared.blocks), g_array_ref(net->spared.calls)},
                           g_array_ref(net->pieces),
                           net->vertices->len,
                           g_new(QuernFrameChange, n_vertices),
@@ -122,11 +123,12 @@ static QuernStrand pack(QuernNet *net)
         if (!pack_piece(&packing, quern_net_get_piece(net, i)))
             quern_net_get_piece(net, i)->from = QUERN_NONE;
     quern_net_tidy(net);
-    strand.n_blocks = part->n_blocks;
-    strand.n_pairs = 0;
+    guint32 n_pairs = 0;
     for (guint32 i = 0; i < net->pieces->len; i++)
         if (quern_net_get_piece(net, i)->to != QUERN_NONE)
-            strand.pruned->pairs[strand.n_pairs++] = quern_net_get_piece(net, i);
+            strand.pruned->pairs[n_pairs++] = quern_net_get_piece(net, i);
+    strand.n_blocks = net->spared.blocks->len + part->n_blocks;
+    strand.n_pairs = net->spared.calls->len + n_pairs;
     return strand;
 }
 
@@ -149,12 +151,23 @@ static void prune_net(const QuernPruning *self, QuernNet *net)
         quern_replay_into_net(net, self->selections, self->functions);
 }
 
+static gboolean is_spared(const QuernPruning *self, guint32 function)
+{
+    for (guint i = 0; i < self->selections->len; i++) {
+        const QuernSelection *selection = &g_array_index(self->selections, QuernSelection, i);
+        if (selection->kind != QUERN_PRUNE_HIDE || selection->is_chosen[function])
+            return FALSE;
+    }
+    return TRUE;
+}
+
 void quern_pruning_apply(const QuernPruning *self, QuernStrand *strands, guint n_strands)
 {
     guint32 n_frames = n_strands > 0 ? strands->n_frames : 0;
     g_autofree QuernNetFrame *frames = g_new(QuernNetFrame, n_frames + 1);
     for (guint32 i = 0; i < n_frames; i++) {
-        frames[i] = (QuernNetFrame){self->functions[i], QUERN_NONE, FALSE};
+        frames[i] = (QuernNetFrame){self->functions[i], QUERN_NONE,
+                                    .is_spared = is_spared(self, self->functions[i])};
         frames[strands->frames[i].identity].is_shared |= strands->frames[i].identity != i;
     }
     for (guint i = 0; i < n_strands; i++) {
@@ -174,6 +187,8 @@ void quern_pruning_apply(const QuernPruning *self, QuernStrand *strands, guint n
 void quern_pruning_clear_strand(QuernStrand *strand)
 {
     quern_part_unref(strand->part);
+    g_array_unref(strand->pruned->spared.blocks);
+    g_array_unref(strand->pruned->spared.calls);
     g_array_unref(strand->pruned->pieces);
     g_clear_pointer(&strand->pruned->sites, g_array_unref);
     g_free(strand->pruned->changes);

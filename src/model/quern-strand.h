@@ -60,14 +60,22 @@ typedef struct {
     gint64 cost[]; /* by column */
 } QuernSampledSite;
 
+/* The blocks and calls that pruning could not change. They have no pieces, and are read from the
+ * whole part. */
+typedef struct {
+    GArray *blocks; /* guint32, like the next */
+    GArray *calls;
+} QuernSpared;
+
 /* What a strand that was pruned has beside its part. That has no calls, sites or log. */
 typedef struct {
-    QuernPart *whole; /* the part of the profile */
+    QuernPart *whole;   /* the part of the profile */
+    QuernSpared spared; /* these come first among its blocks and pairs */
     GArray *pieces;
     guint32 n_changes;
     QuernFrameChange *changes;
     gint64 *sizes;            /* two vectors a change: the inclusive cost before, and after */
-    guint64 *self_marks;      /* by block */
+    guint64 *self_marks;      /* by block of its own part */
     const QuernPiece **pairs; /* those of @pieces that are calls */
     guint64 total_marks;
     GArray *sites; /* QuernSampledSite; NULL unless the part has stacks */
@@ -108,26 +116,45 @@ static inline QuernColumns quern_strand_view(const QuernStrand *self, const gint
     return quern_columns_view(costs, self->part->header.width);
 }
 
+/* Pruning takes the frames that share an identity as one. */
+static inline const QuernFrame *quern_strand_get_frame(const QuernStrand *self, guint32 node)
+{
+    return &self->frames[self->pruned ? self->frames[node].identity : node];
+}
+
 static inline QuernBlock quern_strand_get_block(const QuernStrand *self, guint32 index)
 {
     const QuernPart *part = self->part;
-    return (QuernBlock){&self->frames[part->block_nodes[index]],
+    const QuernPruned *pruned = self->pruned;
+    guint64 marks = 0;
+    if (pruned && index < pruned->spared.blocks->len) {
+        part = pruned->whole;
+        index = g_array_index(pruned->spared.blocks, guint32, index);
+    } else if (pruned) {
+        index -= pruned->spared.blocks->len;
+        marks = pruned->self_marks[index];
+    }
+    return (QuernBlock){quern_strand_get_frame(self, part->block_nodes[index]),
                         quern_packed_costs_get(part->self_costs, index),
                         part->inclusive_costs ? quern_packed_costs_get(part->inclusive_costs, index)
                                               : (QuernColumns){0},
-                        self->pruned ? self->pruned->self_marks[index] : 0};
+                        marks};
 }
 
 static inline QuernPair quern_strand_get_pair(const QuernStrand *self, guint32 index)
 {
-    if (self->pruned) {
-        const QuernPiece *piece = self->pruned->pairs[index];
+    const QuernPruned *pruned = self->pruned;
+    if (pruned && index >= pruned->spared.calls->len) {
+        const QuernPiece *piece = pruned->pairs[index - pruned->spared.calls->len];
         return (QuernPair){&self->frames[piece->from], &self->frames[piece->to], piece->count,
                            quern_strand_view(self, piece->cost), piece->marks};
     }
-    const QuernPartCall *call = &self->part->calls[index];
-    return (QuernPair){&self->frames[call->caller], &self->frames[call->callee], call->count,
-                       quern_packed_costs_get(self->part->call_costs, index), 0};
+    const QuernPart *part = pruned ? pruned->whole : self->part;
+    index = pruned ? g_array_index(pruned->spared.calls, guint32, index) : index;
+    const QuernPartCall *call = &part->calls[index];
+    return (QuernPair){quern_strand_get_frame(self, call->caller),
+                       quern_strand_get_frame(self, call->callee), call->count,
+                       quern_packed_costs_get(part->call_costs, index), 0};
 }
 
 /* Under merged levels, deeper ones lie inside the calls of level 1. */
