@@ -89,6 +89,16 @@ class Top(CliTest):
             ["sqlite3_step", "sqlite3VdbeExec"],
         )
 
+    def test_a_limit_gives_the_start_of_the_whole_list(self):
+        for sort in ["self", "inclusive", "calls", "name"]:
+            whole = self.names(SQLITE, "--sort", sort, "--limit", "0")
+            self.assertGreater(len(whole), 700)
+            for limit in [7, 300]:
+                self.assertEqual(
+                    self.names(SQLITE, "--sort", sort, "--limit", str(limit)), whole[:limit]
+                )
+        self.assertIn(f"and {len(whole) - 7:,} more", self.cli("top", SQLITE, "--limit", "7").stdout)
+
     def test_split(self):
         self.assertEqual(self.names(SQLITE, "--filter", "3_STEP"), ["sqlite3_step"])
         self.assertCountEqual(

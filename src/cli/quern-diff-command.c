@@ -5,6 +5,7 @@
 #include "model/quern-inline.h"
 #include "present/quern-describe.h"
 #include "present/quern-format.h"
+#include "present/quern-function-table.h"
 
 typedef struct {
     const QuernOptions *options;
@@ -111,7 +112,7 @@ static void write_report(const Diff *self, QuernTable *table, gboolean is_markdo
     for (guint i = 0; i < self->n_subjects; i++)
         write_costs(self, self->subjects[i], is_markdown);
     quern_print("\n");
-    guint n_rows = quern_table_get_n_rows(table);
+    guint n_rows = quern_function_table_count_all_rows(table);
     if (n_rows == 0)
         quern_print("%s\n", self->options->filter ? _("No changed function matches the filter.")
                             : self->options->grouping != QUERN_GROUP_NONE

@@ -12,6 +12,7 @@ QuernTable *quern_function_list_new(const QuernOptions *options, const QuernView
                                 .grouping = grouping,
                                 .groups_only = grouping != QUERN_GROUP_NONE,
                                 .is_report = is_diff,
+                                .max_functions = options->limit,
                                 .changed_only = is_diff && !quern_options_are_for_scripts(options)};
     return quern_function_table_new(context, &query);
 }

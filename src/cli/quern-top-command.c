@@ -2,6 +2,7 @@
 #include "cli/quern-json.h"
 #include "cli/quern-output.h"
 #include "present/quern-describe.h"
+#include "present/quern-function-table.h"
 
 #include <unistd.h>
 
@@ -10,7 +11,7 @@ static void write_text(const QuernOptions *options, const QuernViewContext *cont
 {
     g_autofree char *count = quern_describe_count(context->costs, context->costs->n_present);
     g_autofree char *base = quern_describe_base(context);
-    guint n_rows = quern_table_get_n_rows(table);
+    guint n_rows = quern_function_table_count_all_rows(table);
     g_autofree char *memory = quern_describe_memory(context, QUERN_NONE);
     quern_print("%s · %s\n", count, base);
     if (memory)

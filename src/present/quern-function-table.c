@@ -15,10 +15,15 @@ enum {
     FIELD_KIND,
 };
 
+enum {
+    MIN_BATCH = 256
+};
+
 typedef struct {
     QuernGroups *groups;
     QuernCosts *split_costs; /* the item of a detail row is a function of these */
     guint n_matches;
+    guint n_left_out;
 } List;
 
 static void free_list(gpointer data)
@@ -203,16 +208,32 @@ static gboolean is_wanted(const QuernTable *self, const QuernTableRow *row,
     return !query->changed_only;
 }
 
+static void keep_first(QuernTable *self, GArray *rows, QuernSort sort, guint max_rows)
+{
+    /* Among equal changes, those of inclusive cost come first. */
+    if (self->context.shown[0]->old)
+        quern_table_sort_rows(self, (gpointer)rows->data, rows->len,
+                              (QuernSort){"inclusive", FALSE});
+    quern_table_sort_rows(self, (gpointer)rows->data, rows->len, sort);
+    guint n_kept = MIN(rows->len, max_rows);
+    ((List *)self->data)->n_left_out += rows->len - n_kept;
+    g_array_set_size(rows, n_kept);
+}
+
 static GArray *list_matches(QuernTable *self, const QuernFunctionQuery *query)
 {
     const QuernCosts *costs = self->context.costs;
+    guint max_rows = query->max_functions > 0 && query->grouping == QUERN_GROUP_NONE
+                         ? query->max_functions
+                         : G_MAXUINT;
     g_autofree guint8 *is_open = g_new0(guint8, costs->n_functions + 1);
     for (guint i = 0; query->open_functions && i < query->open_functions->len; i++) {
         guint32 function = quern_function_ref_find(query->open_functions->pdata[i], costs);
         if (function != QUERN_NONE)
             is_open[function] = TRUE;
     }
-    GArray *rows = g_array_sized_new(FALSE, FALSE, sizeof(QuernTableRow), costs->n_present + 1);
+    GArray *rows =
+        g_array_sized_new(FALSE, FALSE, sizeof(QuernTableRow), MIN(costs->n_present + 1, max_rows));
     for (guint32 i = 0; i < costs->n_functions && (i % 4096 != 0 || !quern_is_cancelled()); i++) {
         QuernTableRow row = {
             .item = i, .function = i, .depth = query->grouping != QUERN_GROUP_NONE};
@@ -221,12 +242,10 @@ static GArray *list_matches(QuernTable *self, const QuernFunctionQuery *query)
         if (costs->flags[i] & QUERN_FUNCTION_PRESENT && is_wanted(self, &row, query) &&
             (!query->matcher || quern_name_matcher_matches_function(query->matcher, costs, i)))
             g_array_append_val(rows, row);
+        if (rows->len / 2 >= MAX(max_rows, MIN_BATCH))
+            keep_first(self, rows, query->sort, max_rows);
     }
-    /* Among equal changes, those of inclusive cost come first. */
-    if (self->context.shown[0]->old)
-        quern_table_sort_rows(self, (gpointer)rows->data, rows->len,
-                              (QuernSort){"inclusive", FALSE});
-    quern_table_sort_rows(self, (gpointer)rows->data, rows->len, query->sort);
+    keep_first(self, rows, query->sort, max_rows);
     return rows;
 }
 
@@ -305,13 +324,19 @@ QuernTable *quern_function_table_new(const QuernViewContext *context,
                           : _("There are no costs in the chosen parts of this profile.");
     add_columns(self, query);
     g_autoptr(GArray) matches = list_matches(self, query);
-    list->n_matches = matches->len;
+    list->n_matches = matches->len + list->n_left_out;
     if (query->grouping != QUERN_GROUP_NONE)
         add_groups(self, matches, query);
     else
         for (guint i = 0; i < matches->len; i++)
             add_function(self, &g_array_index(matches, QuernTableRow, i), query->sort);
     return quern_table_finish(self);
+}
+
+guint quern_function_table_count_all_rows(const QuernTable *self)
+{
+    g_return_val_if_fail(self->kind == &kind, 0);
+    return quern_table_get_n_rows(self) + ((const List *)self->data)->n_left_out;
 }
 
 char *quern_function_table_describe_count(const QuernTable *self)

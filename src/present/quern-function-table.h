@@ -17,6 +17,7 @@ typedef struct {
     gboolean groups_only; /* none is open, even with a matcher */
     gboolean is_report;   /* changes are printed, so each figure needs a column */
     gboolean changed_only;
+    guint max_functions; /* that the table need hold, unless they are grouped; 0 for all */
 
     GPtrArray *open_functions; /* QuernFunctionRef */
     QuernCosts *split_costs;   /* for their variants; made here if it is needed and NULL */
@@ -25,6 +26,8 @@ typedef struct {
 QuernTable *quern_function_table_new(const QuernViewContext *context,
                                      const QuernFunctionQuery *query);
 
+/* How many rows it would have without @max_functions. */
+guint quern_function_table_count_all_rows(const QuernTable *self);
 /* "12 of 1,207 functions": those that match, shown or inside a closed group. */
 char *quern_function_table_describe_count(const QuernTable *self);
 /* NULL if not grouped. The item of a heading row is its group. */
