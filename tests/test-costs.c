@@ -180,6 +180,24 @@ static void test_xdebug_that_does_not_nest(void)
     g_assert_cmpint(inclusive_of(costs, "{main}"), ==, 6);
 }
 
+/* The calls stand in another order than their blocks, and name another file. */
+static void test_xdebug_nests_by_names(void)
+{
+    g_autoptr(QuernCosts) costs =
+        costs_of(parse("creator: xdebug 3\nevents: A\nfl=x\nfn=a\n1 1\nfn=b\n1 2\nfn=a\n1 4\n"
+                       "cfn=b\ncalls=1 0 0\n1 2\ncfl=y\ncfn=a\ncalls=1 0 0\n1 1\n"
+                       "fn={main}\n1 8\ncfn=a\ncalls=1 0 0\n1 7\nsummary: 15\n"));
+    g_assert_cmpint(costs->strands[0].rule, ==, QUERN_RULE_CALL_TREE);
+    g_assert_cmpint(inclusive_of(costs, "a"), ==, 7);
+    gint64 into_b = 0;
+    for (guint32 i = 0; i < costs->strands->n_pairs; i++) {
+        QuernPair pair = quern_strand_get_pair(costs->strands, i);
+        if (g_str_equal(quern_costs_get_name(costs, pair.callee->function), "b"))
+            into_b += quern_columns_get(pair.cost, 0);
+    }
+    g_assert_cmpint(into_b, ==, 2);
+}
+
 static void test_cut_xdebug_keeps_its_tree(void)
 {
     g_autoptr(QuernCosts) costs =
@@ -275,6 +293,7 @@ int main(int argc, char **argv)
     g_test_add_func("/costs/cut-file-is-measured-by-its-summary",
                     test_cut_file_is_measured_by_its_summary);
     g_test_add_func("/costs/xdebug-that-does-not-nest", test_xdebug_that_does_not_nest);
+    g_test_add_func("/costs/xdebug-nests-by-names", test_xdebug_nests_by_names);
     g_test_add_func("/costs/cut-xdebug-keeps-its-tree", test_cut_xdebug_keeps_its_tree);
     g_test_add_func("/costs/groups", test_groups);
     g_test_add_func("/costs/choice-of-parts", test_choice_of_parts);

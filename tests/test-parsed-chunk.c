@@ -236,7 +236,7 @@ static void test_calls_that_look_alike_are_kept_apart(void)
                                    g_rand_boolean(random)
                                        ? "\nfl=(%u)\nfn=(%u)\n%u %u %u\n"
                                        : "cfl=(%u)\ncfn=(%u)\ncalls=1 0 0\n%u %u %u\n",
-                                   file, function, line, i, i % 3 * 40);
+                                   file, function, line, i * i * (i % 200), i % 3 * 40);
         }
         gsize n_ahead = 0;
         g_autofree char *expected = read_line_by_line(text, QUERN_OMIT_NOTHING);

@@ -31,7 +31,8 @@ typedef struct {
     guint32 node;
     gint64 node_costs[QUERN_MAX_EVENTS];
     gboolean tallying;
-    guint32 site; /* of the latest call that was tallied */
+    guint32 pair; /* of the latest call */
+    guint32 site; /* the same, if it was tallied */
 } QuernPartBuilder;
 
 /* @earlier_totals is by event. @block_of_node is all QUERN_NONE, and is so again in the end. */

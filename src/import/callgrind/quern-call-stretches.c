@@ -5,38 +5,32 @@
 #include "base/quern-index.h"
 #include "import/callgrind/quern-scan.h"
 
+typedef guint64 WordPair __attribute__((vector_size(16)));
+
 enum {
     MEMO_BITS = 10,
-    WORD_PAIR = 16,
-    MAX_MEMO_LENGTH = 3 * WORD_PAIR,
+    MAX_MEMO_LENGTH = 3 * sizeof(WordPair),
 };
 
 /* A record is a head, which names a site, and then costs. Programs repeat themselves, so a head
  * that has followed the same site before is compared with that text, and not read again. */
-typedef struct {
+typedef struct Memo {
     const char *head;
-    guint32 length;  /* with the space after it; no head is shorter than WORD_PAIR */
-    guint32 item;    /* of its site */
-    guint32 follows; /* the item before it, plus one */
+    struct Memo *next; /* what came after it last time */
+    guint32 length;    /* with the space after it; no head is shorter than a WordPair */
+    guint32 item;      /* of its site */
+    guint64 follows;   /* the item before it, plus one; 0 if it cannot be used */
 } Memo;
 
 typedef struct {
     QuernParsedChunk *parsed;
     QuernIndex index; /* of the sites of all stretches */
     QuernStretch stretch;
+    Memo stray; /* stands for a head that is not kept */
     Memo memos[1 << MEMO_BITS];
 } CallFinder;
 
 /* @before, then a number. @at may be NULL. */
-QUERN_HOT_INLINE const char *read_field(const char *at, const char *before, guint32 *number)
-{
-    if (G_UNLIKELY(!at || memcmp(at, before, strlen(before)) != 0))
-        return NULL;
-    guint length = quern_scan_digits(at + strlen(before), number);
-    return G_LIKELY(length - 1 < 7) ? at + strlen(before) + length : NULL;
-}
-
-/* The same for ids and lines, whose lengths a processor does foresee. */
 QUERN_HOT_INLINE const char *read_id(const char *at, const char *before, guint32 *number)
 {
     guint64 value = 0;
@@ -47,19 +41,27 @@ QUERN_HOT_INLINE const char *read_id(const char *at, const char *before, guint32
     return G_LIKELY(value < QUERN_PARSED_BLOCK) ? at : NULL;
 }
 
-/* Memory is mostly 0, and negative where it was freed. */
+QUERN_HOT_INLINE const char *read_cost(const char *at, gint32 *cost)
+{
+    const char *end = quern_scan_three_digits(at, (guint32 *)cost);
+    if (G_LIKELY(end))
+        return end;
+    guint64 number = 0;
+    end = quern_scan_short_decimal(at + (*at == '-'), &number);
+    *cost = *at == '-' ? -(gint32)(number & G_MAXINT32) : (gint32)(number & G_MAXINT32);
+    return number <= G_MAXINT32 ? end : NULL;
+}
+
+/* Memory is mostly 0. */
 QUERN_HOT_INLINE const char *read_record_costs(const char *at, guint width, gint32 *costs)
 {
-    guint32 number = 0;
-    at = read_field(at, " ", &number);
-    costs[0] = (gint32)number;
     costs[1] = 0;
-    if (width > 1 && at) {
+    if (G_UNLIKELY(!(at = read_cost(at, &costs[0]))))
+        return NULL;
+    if (width > 1) {
         if (G_LIKELY(memcmp(at, " 0\n", 3) == 0))
             return at + 3;
-        gboolean is_negative = at[1] == '-';
-        at = G_UNLIKELY(is_negative) ? read_field(at, " -", &number) : read_field(at, " ", &number);
-        costs[1] = is_negative ? -(gint32)number : (gint32)number;
+        at = *at == ' ' ? read_cost(at + 1, &costs[1]) : NULL;
     }
     return at && *at == '\n' ? at + 1 : NULL;
 }
@@ -114,35 +116,50 @@ QUERN_HOT_INLINE Memo *find_memo(CallFinder *self, const char *head, guint32 pre
     return &self->memos[(words[0] + words[1] + previous) * 0x9e3779b97f4a7c15U >> (64 - MEMO_BITS)];
 }
 
-QUERN_HOT_INLINE gboolean repeats(const Memo *memo, const char *head, guint32 previous)
+QUERN_HOT_INLINE WordPair find_differences(const char *a, const char *b)
 {
-    gsize last = memo->length - WORD_PAIR;
-    return memo->follows == previous + 1 && memo->length > 0 &&
-           memcmp(memo->head, head, WORD_PAIR) == 0 &&
-           memcmp(memo->head + last / 2, head + last / 2, WORD_PAIR) == 0 &&
-           memcmp(memo->head + last, head + last, WORD_PAIR) == 0;
+    WordPair ours, theirs;
+    memcpy(&ours, a, sizeof ours);
+    memcpy(&theirs, b, sizeof theirs);
+    return ours ^ theirs;
 }
 
-/* @item is the site of the record before, or QUERN_NONE, and becomes that of this one. */
-QUERN_HOT_INLINE const char *read_record(CallFinder *self, guint width, const char *head,
-                                         guint32 *item, gint32 *costs)
+QUERN_HOT_INLINE gboolean repeats(const Memo *memo, const char *head, guint32 previous)
 {
-    guint32 previous = *item;
-    Memo *memo = find_memo(self, head, previous);
-    if (G_LIKELY(repeats(memo, head, previous))) {
-        *item = memo->item;
-        return read_record_costs(head + memo->length - 1, width, costs);
-    }
+    if (memo->follows != previous + (guint64)1)
+        return FALSE;
+    gsize last = memo->length - sizeof(WordPair);
+    WordPair differences = find_differences(memo->head, head) |
+                           find_differences(memo->head + last / 2, head + last / 2) |
+                           find_differences(memo->head + last, head + last);
+    return (differences[0] | differences[1]) == 0;
+}
+
+/* Returns NULL unless all of the record can be read. */
+static Memo *learn_head(CallFinder *self, const char *head, guint32 previous)
+{
     QuernParsedSite key = {.caller = find_caller(self, previous)};
     const char *space = read_head(head, &key);
-    const char *end = read_record_costs(space, width, costs);
-    if (!end)
+    gint32 costs[QUERN_PARSED_CALL_WIDTH];
+    if (!space || *space != ' ' ||
+        !read_record_costs(space + 1, self->parsed->layout & QUERN_LAYOUT_WIDTH, costs))
         return NULL;
-    *item = ensure_site(self, key);
     /* Each stretch has sites of its own, so what starts one cannot serve the next. */
-    if (previous != QUERN_NONE && space - head < MAX_MEMO_LENGTH)
-        *memo = (Memo){head, (guint32)(space - head + 1), *item, previous + 1};
-    return end;
+    gboolean is_kept = previous != QUERN_NONE && space - head < MAX_MEMO_LENGTH;
+    Memo *memo = is_kept ? find_memo(self, head, previous) : &self->stray;
+    *memo = (Memo){head, &self->stray, (guint32)(space - head + 1), ensure_site(self, key),
+                   is_kept ? previous + 1 : 0};
+    return memo;
+}
+
+/* The guess comes first, since the processor can then go on before the head is even loaded. */
+QUERN_HOT_INLINE Memo *recall_head(CallFinder *self, const char *head, Memo *before)
+{
+    guint32 previous = before->item;
+    if (G_LIKELY(repeats(before->next, head, previous)))
+        return before->next;
+    Memo *memo = before->next = find_memo(self, head, previous);
+    return G_LIKELY(repeats(memo, head, previous)) ? memo : learn_head(self, head, previous);
 }
 
 /* Returns where it ends. */
@@ -152,15 +169,19 @@ QUERN_HOT_INLINE const char *read_stretch(CallFinder *self, guint width, const c
     QuernParsedRecord *first =
         (QuernParsedRecord *)(gpointer)self->parsed->items->data + self->stretch.first;
     QuernParsedRecord *record = first;
-    guint32 item = QUERN_NONE;
+    guint32 first_site = self->stretch.first_sum;
+    Memo *memo = &self->stray;
+    *memo = (Memo){.next = memo, .item = QUERN_NONE};
     for (const char *next; line < stop; line = next, record++) {
-        if (G_UNLIKELY(!(next = read_record(self, width, line, &item, record->costs))))
+        gint32 costs[QUERN_PARSED_CALL_WIDTH];
+        if (G_UNLIKELY(!(memo = recall_head(self, line, memo)) ||
+                       !(next = read_record_costs(line + memo->length, width, costs))))
             break;
-        QuernParsedSite *site = get_site(self, item);
+        QuernParsedSite *site = get_site(self, memo->item);
         site->count++;
         for (guint i = 0; i < QUERN_PARSED_CALL_WIDTH; i++)
-            site->costs[i] += record->costs[i];
-        record->site = item - self->stretch.first_sum;
+            site->costs[i] += record->costs[i] = costs[i];
+        record->site = memo->item - first_site;
     }
     self->stretch.n_items = (guint32)(record - first);
     self->stretch.n_lines = 4 * self->stretch.n_items;
@@ -174,7 +195,9 @@ void quern_find_call_stretches(QuernParsedChunk *self, const char *text, const c
     quern_index_init(&finder.index);
     for (const char *line = text; line < stop; line = (const char *)rawmemchr(line, '\n') + 1) {
         stretch->start = (guint32)(line - text);
-        line = read_stretch(&finder, self->layout & QUERN_LAYOUT_WIDTH, line, stop);
+        line = (self->layout & QUERN_LAYOUT_WIDTH) == QUERN_PARSED_CALL_WIDTH
+                   ? read_stretch(&finder, QUERN_PARSED_CALL_WIDTH, line, stop)
+                   : read_stretch(&finder, 1, line, stop);
         if (stretch->n_items == 0)
             continue;
         stretch->end = (guint32)(line - text);

@@ -14,26 +14,27 @@ typedef struct QuernCallTreeBuilder QuernCallTreeBuilder;
 QuernCallTreeBuilder *quern_call_tree_builder_new(QuernPartBuilder *part, gboolean logs_calls);
 void quern_call_tree_builder_free(QuernCallTreeBuilder *self);
 
-/* Finishes the block before. @block numbers the part's functions from 0, in order of arrival. */
-void quern_call_tree_builder_begin_block(QuernCallTreeBuilder *self, guint32 block, guint32 node,
-                                         guint32 name);
+/* The head of a block, or a call line, as the part builder has taken it. */
+typedef struct {
+    guint32 node; /* of the block or the callee */
+    guint32 name;
+    guint32
+        block; /* numbers the part's functions from 0, in order of arrival; QUERN_NONE for a call */
+    guint32 pair; /* these two of a call: among the part's calls, and in its tally */
+    guint32 site;
+} QuernResolvedSite;
+
+/* Finishes the block before. */
+void quern_call_tree_builder_begin_block(QuernCallTreeBuilder *self, const QuernResolvedSite *head);
 void quern_call_tree_builder_add_self(QuernCallTreeBuilder *self, const gint64 *costs,
                                       guint n_costs);
-void quern_call_tree_builder_add_call(QuernCallTreeBuilder *self, guint32 callee_name, guint32 site,
+void quern_call_tree_builder_add_call(QuernCallTreeBuilder *self, const QuernResolvedSite *call,
                                       gint64 count, const gint64 *costs, guint n_costs);
-
-/* What a site of a parsed chunk is. */
-typedef struct {
-    guint32 block; /* QUERN_NONE for a call */
-    guint32 node;
-    guint32 name;
-    guint32 site; /* of a call, in the tally */
-} QuernResolvedSite;
 
 /* The same as those three for each record. @resolved is by site. */
 void quern_call_tree_builder_add_records(QuernCallTreeBuilder *self,
                                          const QuernParsedRecord *records, guint n_records,
-                                         const QuernResolvedSite *resolved);
+                                         const QuernResolvedSite *resolved, guint n_sites);
 
 /* Finishes the last block if it can. FALSE means that this block alone does not fit, as when the
  * file was cut among its calls. */

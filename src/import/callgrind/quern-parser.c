@@ -990,7 +990,8 @@ static gboolean begin_block(Parser *self)
     guint32 node = ensure_node(self, body->function);
     guint32 block = quern_part_builder_begin_block(self->part, node);
     if (self->call_tree)
-        quern_call_tree_builder_begin_block(self->call_tree, block, node, body->function.name);
+        quern_call_tree_builder_begin_block(
+            self->call_tree, &(QuernResolvedSite){node, body->function.name, .block = block});
     body->in_block = TRUE;
     return TRUE;
 }
@@ -1070,14 +1071,17 @@ static const char *finish_cost_line(Parser *self, const char *line, const char *
         return add_jump(self, costs, n_costs, end);
     if (await != AWAIT_CALL)
         return await == AWAIT_SKIP ? end : add_cost(self, &body->at, costs, n_costs, end);
-    body->values[QUERN_CALL_CALLEE] = ensure_node(self, body->awaited_callee);
+    guint32 callee = ensure_node(self, body->awaited_callee);
+    body->values[QUERN_CALL_CALLEE] = callee;
     for (guint i = 0; i < n_costs; i++)
         body->values[QUERN_CALL_COSTS + i] = costs[i];
     gboolean fits = quern_part_builder_add_call(self->part, &body->at, body->values, n_costs);
     if (self->call_tree)
-        quern_call_tree_builder_add_call(self->call_tree, body->awaited_callee.name,
-                                         self->part->site, body->values[QUERN_CALL_COUNT], costs,
-                                         n_costs);
+        quern_call_tree_builder_add_call(self->call_tree,
+                                         &(QuernResolvedSite){callee, body->awaited_callee.name,
+                                                              QUERN_NONE, self->part->pair,
+                                                              self->part->site},
+                                         body->values[QUERN_CALL_COUNT], costs, n_costs);
     return fits ? end : fail_overflow(self);
 }
 
@@ -1351,7 +1355,7 @@ static gboolean sum_sites(Parser *self, const QuernParsedSite *sites, const Quer
     for (guint i = 0; i < n_sites; i++) {
         const QuernParsedSite *site = &sites[i];
         guint32 node = ensure_node(self, names[i]);
-        resolved[i] = (QuernResolvedSite){QUERN_NONE, node, names[i].name, QUERN_NONE};
+        resolved[i] = (QuernResolvedSite){node, names[i].name, .block = QUERN_NONE};
         if (site->caller == QUERN_PARSED_BLOCK) {
             resolved[i].block = quern_part_builder_enter_block(part, node);
             fits &=
@@ -1367,6 +1371,7 @@ static gboolean sum_sites(Parser *self, const QuernParsedSite *sites, const Quer
             &(QuernPosition){0, site->line,
                              is_in_open ? self->body.at.file : names[site->caller].file},
             values, part->header.width);
+        resolved[i].pair = part->pair;
         resolved[i].site = part->site;
     }
     part->node = open_node;
@@ -1413,7 +1418,8 @@ static gboolean take_calls(Parser *self, const QuernParsedChunk *parsed,
         fail_overflow(self);
         return FALSE;
     }
-    quern_call_tree_builder_add_records(self->call_tree, records, stretch->n_items, resolved);
+    quern_call_tree_builder_add_records(self->call_tree, records, stretch->n_items, resolved,
+                                        stretch->n_sums);
     self->body.callee_file.is_set = FALSE;
     end_calls(self, records, stretch->n_items, sites, names);
     return TRUE;

@@ -60,22 +60,20 @@ QUERN_HOT_INLINE const char *quern_scan_short_decimal(const char *at, guint64 *n
     return G_LIKELY(at - start <= 18) ? at : NULL;
 }
 
-/* Reads up to 7 digits with no branch on their number, which a processor cannot foresee. Returns
- * how many there are, or 8 if there are more. It looks at 8 bytes. */
-QUERN_HOT_INLINE guint quern_scan_digits(const char *at, guint32 *number)
+/* Reads up to 3 digits with no branch on their number, which a processor cannot foresee. Returns
+ * NULL if there are none, or more. It looks at 4 bytes. */
+QUERN_HOT_INLINE const char *quern_scan_three_digits(const char *at, guint32 *number)
 {
-    guint64 word;
+    guint32 word;
     memcpy(&word, at, sizeof word);
-    word = GUINT64_FROM_LE(word) ^ 0x3030303030303030U;
-    guint64 others = ((word + 0x7676767676767676U) | word) & 0x8080808080808080U;
-    if (G_UNLIKELY(others == 0))
-        return 8;
-    guint length = (guint)__builtin_ctzll(others) / 8;
-    word = word << 8 << (56 - 8 * length);
-    word = (word * 2561 >> 8) & 0x00ff00ff00ff00ffU;
-    word = (word * 6553601 >> 16) & 0x0000ffff0000ffffU;
-    *number = (guint32)(word * 42949672960001U >> 32);
-    return length;
+    word = GUINT32_FROM_LE(word) ^ 0x30303030U;
+    guint32 others = ((word + 0x76767676U) | word) & 0x80808080U;
+    if (G_UNLIKELY(others == 0 || (guint8)others != 0))
+        return NULL;
+    guint n_bits = (guint)__builtin_ctz(others) - 7;
+    word <<= 32 - n_bits;
+    *number = ((word * 2561 >> 8) & 0x00ff00ffU) * 6553601 >> 16;
+    return at + n_bits / 8;
 }
 
 QUERN_HOT_INLINE QuernScanResult quern_scan_number(const char **cursor, guint64 *number)
