@@ -1,5 +1,7 @@
 #include "base/quern-index.h"
 
+#include "base/quern-large.h"
+
 enum {
     FIRST_SIZE = 256
 };
@@ -28,7 +30,9 @@ void quern_index_add(QuernIndex *self, guint32 hash, guint32 item)
         g_autofree QuernSlot *old = self->slots;
         gsize old_size = (gsize)self->mask + 1;
         self->mask = self->mask * 2 + 1;
-        self->slots = g_new0(QuernSlot, old_size * 2);
+        /* Cleared here, since a fresh page that is read before it is written faults twice. */
+        gsize size = old_size * 2 * sizeof(QuernSlot);
+        self->slots = memset(quern_prefer_large_pages(g_malloc(size), size), 0, size);
         for (gsize i = 0; i < old_size; i++)
             if (old[i].item_plus_one != 0)
                 insert(self, old[i]);

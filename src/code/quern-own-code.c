@@ -74,31 +74,39 @@ static gboolean has_word(const char *words, const char *word, gsize length)
     return FALSE;
 }
 
-static gboolean has_match(const char *patterns, const char *path)
+static GPtrArray *compile(gboolean of_files)
 {
-    g_auto(GStrv) each = g_strsplit(patterns ? patterns : "", "|", -1);
+    GPtrArray *specs = g_ptr_array_new();
+    for (gsize i = 0; i < G_N_ELEMENTS(foreign); i++) {
+        const char *patterns = of_files ? foreign[i].files : foreign[i].objects;
+        g_auto(GStrv) each = g_strsplit(patterns ? patterns : "", "|", -1);
+        for (char **pattern = each; *pattern; pattern++)
+            g_ptr_array_add(specs, g_pattern_spec_new(*pattern));
+    }
+    return specs;
+}
+
+static gboolean is_foreign_path(const char *path, gboolean is_file)
+{
+    static GPtrArray *specs[2];
+    if (g_once_init_enter(&specs[is_file]))
+        g_once_init_leave(&specs[is_file], compile(is_file));
     g_autofree char *slashed = g_strdelimit(g_utf8_make_valid(path, -1), "\\", '/');
-    for (char **pattern = each; *pattern; pattern++)
-        if (g_pattern_match_simple(*pattern, slashed) ||
-            g_pattern_match_simple(*pattern, quern_path_get_name(slashed)))
+    for (guint i = 0; i < specs[is_file]->len; i++)
+        if (g_pattern_spec_match_string(specs[is_file]->pdata[i], slashed) ||
+            g_pattern_spec_match_string(specs[is_file]->pdata[i], quern_path_get_name(slashed)))
             return TRUE;
     return FALSE;
 }
 
 gboolean quern_object_is_foreign(const char *object)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(foreign); i++)
-        if (has_match(foreign[i].objects, object))
-            return TRUE;
-    return FALSE;
+    return is_foreign_path(object, FALSE);
 }
 
 gboolean quern_file_is_foreign(const char *file)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(foreign); i++)
-        if (has_match(foreign[i].files, file))
-            return TRUE;
-    return FALSE;
+    return is_foreign_path(file, TRUE);
 }
 
 gboolean quern_function_owns_file(const QuernFunction *function, const char *file)

@@ -241,8 +241,6 @@ static QuernProfile *make_profile(QuernBuilder *self, gboolean partial)
     profile->formulas = quern_array_copy_items(self->formulas);
     profile->n_warnings = self->warnings->len;
     profile->warnings = quern_array_copy_items(self->warnings);
-    profile->n_nodes = self->nodes->len;
-    profile->nodes = quern_array_copy_items(self->nodes);
     profile->files = g_strdupv((char **)self->files->pdata);
 
     g_autofree gpointer *paths = g_hash_table_get_keys_as_array(self->paths, &profile->n_paths);
@@ -262,6 +260,8 @@ static QuernProfile *make_profile(QuernBuilder *self, gboolean partial)
 
     profile->has_call_counts = has_call_counts(profile);
     quern_builder_split_names(self);
+    profile->n_nodes = self->nodes->len;
+    profile->nodes = (partial ? quern_array_copy_items : quern_array_steal_items)(self->nodes);
     quern_identity_assign(profile, &self->strings, self->name_splits);
     profile->n_strings = self->strings.texts->len;
     profile->strings = g_memdup2(self->strings.texts->pdata, profile->n_strings * sizeof(char *));

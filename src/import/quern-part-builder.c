@@ -85,10 +85,15 @@ gboolean quern_part_builder_add_call(QuernPartBuilder *self, const QuernPosition
     gint64 count = values[QUERN_CALL_COUNT];
     const gint64 *costs = values + QUERN_CALL_COSTS;
 
+    guint32 n_known = self->calls.calls->len;
     self->pair = quern_call_sums_ensure_nearby(&self->calls, self->node, callee);
     QuernPartCall *call = &g_array_index(self->calls.calls, QuernPartCall, self->pair);
-    if (__builtin_add_overflow(call->count, count, &call->count) ||
-        !quern_packed_costs_add(self->calls.costs, self->pair, quern_columns_view(costs, n_costs)))
+    if (__builtin_add_overflow(call->count, count, &call->count))
+        return FALSE;
+    if (self->pair == n_known)
+        quern_packed_costs_set(self->calls.costs, self->pair, costs, n_costs);
+    else if (!quern_packed_costs_add(self->calls.costs, self->pair,
+                                     quern_columns_view(costs, n_costs)))
         return FALSE;
 
     if (self->tallying) {

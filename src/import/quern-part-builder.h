@@ -74,6 +74,26 @@ QUERN_HOT_INLINE gboolean quern_part_builder_add_cost(QuernPartBuilder *self,
     return TRUE;
 }
 
+/* Adds to the current block, but to no site. Returns FALSE, and adds nothing, on overflow. */
+QUERN_HOT_INLINE gboolean quern_part_builder_add_sums(QuernPartBuilder *self, const gint64 *sums,
+                                                      gsize n_sums)
+{
+    for (gsize i = 0; i < n_sums; i++) {
+        gint64 own, total;
+        if (G_UNLIKELY(__builtin_add_overflow(self->node_costs[i], sums[i], &own) ||
+                       __builtin_add_overflow(self->grand_totals[i], sums[i], &total))) {
+            while (i-- > 0) {
+                self->node_costs[i] -= sums[i];
+                self->grand_totals[i] -= sums[i];
+            }
+            return FALSE;
+        }
+        self->node_costs[i] = own;
+        self->grand_totals[i] = total;
+    }
+    return TRUE;
+}
+
 /* @values are those of a packed call, with @n_costs costs. Returns FALSE on overflow. */
 gboolean quern_part_builder_add_call(QuernPartBuilder *self, const QuernPosition *at,
                                      const gint64 *values, guint n_costs);

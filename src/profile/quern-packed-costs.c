@@ -67,32 +67,43 @@ static void make_room(QuernPackedCosts *self, QuernPackedPlace *place, guint n, 
         self->bytes = g_realloc(self->bytes, self->capacity = 2 * self->length + WORD);
 }
 
+/* How many bytes the largest of them needs, with its sign. */
+static guint measure(QuernPackedCosts *self, const gint64 *costs, guint n_costs)
+{
+    gint64 bits = 0;
+    for (guint i = 0; i < n_costs; i++)
+        bits |= costs[i];
+    if (G_UNLIKELY(bits < 0)) {
+        self->may_be_negative = TRUE;
+        bits = 0;
+        for (guint i = 0; i < n_costs; i++)
+            bits |= costs[i] < 0 ? ~costs[i] : costs[i];
+    }
+    return (guint)(71 - __builtin_clzll((guint64)bits << 1 | 1)) / 8;
+}
+
 void quern_packed_costs_set(QuernPackedCosts *self, guint32 item, const gint64 *costs,
                             guint n_costs)
 {
-    guint n = 0;
-    gint64 signs = 0;
-    guint64 magnitudes = 0;
-    for (guint i = 0; i < n_costs; i++) {
-        n = costs[i] != 0 ? i + 1 : n;
-        signs |= costs[i];
-        magnitudes |= (guint64)(costs[i] < 0 ? ~costs[i] : costs[i]);
-    }
-    self->may_be_negative |= signs < 0;
+    while (n_costs > 0 && costs[n_costs - 1] == 0)
+        n_costs--;
     QuernPackedPlace *place = ensure_place(self, item);
-    make_room(self, place, n, (guint)(71 - __builtin_clzll(magnitudes << 1 | 1)) / 8);
+    make_room(self, place, n_costs, measure(self, costs, n_costs));
 
-    /* Whole words are written, so those that follow the vector are put back. */
+    /* Whole words are written, so what follows the vector is put back. A fresh page must not be
+     * read first, or it faults twice. */
     gsize size = place->size;
     guint8 *start = self->bytes + place->start;
     guint8 *end = start + place->n * size;
-    guint8 following[WORD];
-    memcpy(following, end, WORD);
-    for (guint i = 0; start < end; i++, start += size) {
-        guint64 word = i < n ? (guint64)costs[i] : 0;
-        word <<= G_BYTE_ORDER == G_LITTLE_ENDIAN ? 0 : 64 - 8 * size;
+    guint8 following[WORD] = {0};
+    if (end < self->bytes + self->length)
+        memcpy(following, end, WORD);
+    for (guint i = 0; i < n_costs; i++, start += size) {
+        guint64 word = (guint64)costs[i] << (G_BYTE_ORDER == G_LITTLE_ENDIAN ? 0 : 64 - 8 * size);
         memcpy(start, &word, WORD);
     }
+    if (start < end)
+        memset(start, 0, (gsize)(end - start));
     memcpy(end, following, WORD);
 }
 

@@ -153,8 +153,7 @@ QUERN_HOT_INLINE void keep_stretch(QuernParsedChunk *self, QuernStretch stretch,
 {
     stretch.first_sum = self->sums->len;
     *quern_array_push(self->stretches, QuernStretch) = stretch;
-    for (guint i = 0; i < stretch.n_sums; i++)
-        *quern_array_push(self->sums, gint64) = sums[i];
+    g_array_append_vals(self->sums, sums, stretch.n_sums);
 }
 
 /* These two return where the stretch ends. */

@@ -1312,15 +1312,8 @@ static gboolean take_costs(Parser *self, const QuernParsedChunk *parsed,
         writer->at.address != at->address || writer->at.line != at->line)
         return FALSE;
     const gint64 *sums = &g_array_index(parsed->sums, gint64, stretch->first_sum);
-    gboolean overflows = FALSE;
-    for (guint i = 0; i < stretch->n_sums; i++)
-        overflows |= MAX(part->node_costs[i], part->grand_totals[i]) > G_MAXINT64 - sums[i];
-    if (overflows)
+    if (!quern_part_builder_add_sums(part, sums, stretch->n_sums))
         return FALSE;
-    for (guint i = 0; i < stretch->n_sums; i++) {
-        part->node_costs[i] += sums[i];
-        part->grand_totals[i] += sums[i];
-    }
     at->address += stretch->address_step;
     at->line += stretch->line_step;
     if (parsed->layout & QUERN_LAYOUT_ONLY_SUMS)
