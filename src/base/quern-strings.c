@@ -30,26 +30,35 @@ static gboolean has_text(gconstpointer items, guint32 item, gconstpointer data)
            memcmp(g_ptr_array_index(self->texts, item), key->text, key->length) == 0;
 }
 
-static guint32 add(QuernStrings *self, const char *kept_text, guint32 length, guint32 hash)
+static void index_next(QuernStrings *self, guint32 length, guint32 hash)
 {
-    quern_index_add(&self->index, hash, self->texts->len);
-    g_ptr_array_add(self->texts, (gpointer)kept_text);
+    quern_index_add(&self->index, hash, self->lengths->len);
     *quern_array_push(self->lengths, guint32) = length;
-    return self->texts->len - 1;
+}
+
+static void index_adopted(QuernStrings *self)
+{
+    while (self->lengths->len < self->texts->len) {
+        const char *text = g_ptr_array_index(self->texts, self->lengths->len);
+        gsize length = strlen(text);
+        index_next(self, (guint32)length, quern_hash_bytes(text, length));
+    }
 }
 
 guint32 quern_strings_intern(QuernStrings *self, const char *text, gsize length)
 {
+    index_adopted(self);
     Key key = {text, (guint32)length};
     guint32 hash = quern_hash_bytes(text, length);
     guint32 string = quern_index_find(&self->index, hash, has_text, self, &key);
     if (string != QUERN_NONE)
         return string;
-    return add(self, quern_arena_add_text(self->arena, text, length), key.length, hash);
+    g_ptr_array_add(self->texts, (gpointer)quern_arena_add_text(self->arena, text, length));
+    index_next(self, key.length, hash);
+    return self->texts->len - 1;
 }
 
 void quern_strings_adopt(QuernStrings *self, const char *text)
 {
-    gsize length = strlen(text);
-    add(self, text, (guint32)length, quern_hash_bytes(text, length));
+    g_ptr_array_add(self->texts, (gpointer)text);
 }

@@ -7,7 +7,7 @@
 typedef struct {
     QuernArena *arena; /* borrowed */
     GPtrArray *texts;
-    GArray *lengths;
+    GArray *lengths; /* of those in the index; adopted ones wait for the next search */
     QuernIndex index;
 } QuernStrings;
 
