@@ -25,7 +25,7 @@ QuernPackedCosts *quern_packed_costs_new_from(const gint64 *vectors, gsize n_vec
 static QuernPackedPlace *ensure_place(QuernPackedCosts *self, guint32 item)
 {
     while (item >= self->places->len)
-        quern_array_push(self->places, QuernPackedPlace)->n = 0;
+        *quern_array_push(self->places, QuernPackedPlace) = (QuernPackedPlace){0};
     return &g_array_index(self->places, QuernPackedPlace, item);
 }
 

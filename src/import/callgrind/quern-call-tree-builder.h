@@ -18,9 +18,8 @@ void quern_call_tree_builder_free(QuernCallTreeBuilder *self);
 typedef struct {
     guint32 node; /* of the block or the callee */
     guint32 name;
-    guint32
-        block; /* numbers the part's functions from 0, in order of arrival; QUERN_NONE for a call */
-    guint32 pair; /* these two of a call: among the part's calls, and in its tally */
+    guint32 block; /* from 0, in order of arrival; QUERN_NONE for a call */
+    guint32 pair;  /* these two of a call: among the part's calls, and in its tally */
     guint32 site;
 } QuernResolvedSite;
 
