@@ -97,7 +97,8 @@ class Top(CliTest):
                 self.assertEqual(
                     self.names(SQLITE, "--sort", sort, "--limit", str(limit)), whole[:limit]
                 )
-        self.assertIn(f"and {len(whole) - 7:,} more", self.cli("top", SQLITE, "--limit", "7").stdout)
+        shortened = self.cli("top", SQLITE, "--limit", "7").stdout
+        self.assertIn(f"and {len(whole) - 7:,} more", shortened)
 
     def test_split(self):
         self.assertEqual(self.names(SQLITE, "--filter", "3_STEP"), ["sqlite3_step"])
