@@ -350,6 +350,7 @@ void quern_call_tree_builder_add_call(QuernCallTreeBuilder *self, const QuernRes
 static void add_record(QuernCallTreeBuilder *self, const QuernParsedRecord *record,
                        const QuernResolvedSite *site)
 {
+    g_assert(self->width <= QUERN_PARSED_CALL_WIDTH);
     const gint64 costs[] = {record->costs[0], record->costs[1]};
     if (site->block == QUERN_NONE) {
         quern_call_tree_builder_add_call(self, site, 1, costs, self->width);
