@@ -83,7 +83,7 @@ test('fuzz-finds',
 )
 
 # build-aux/test runs the suite "long" only once, under the sanitizers.
-long_tests = ['record', 'my_code', 'inline', 'samplers']
+long_tests = ['annotate', 'record', 'diff', 'widths', 'my_code', 'inline', 'loops', 'samplers', 'web_page']
 python = find_program('python3')
 foreach name : ['commands', 'inputs', 'damage', 'recordings', 'annotate', 'paths', 'browser', 'manuals',
   'record', 'locale', 'diff', 'saving', 'widths', 'producers', 'my_code', 'inline', 'loops', 'stacks',
@@ -155,6 +155,7 @@ if get_option('gui')
     ],
     depends: [quern, schemas, helpers],
     env: test_environment + {'QUERN': quern.full_path()},
+    suite: 'long',
     timeout: 180,
   )
   test('launch', with_display,
